@@ -1,0 +1,114 @@
+//! The two ways in which a class is refused: its file is malformed, or its code is unsafe.
+
+use std::fmt;
+
+use crate::{ClassFile, Method};
+
+/// Why some bytes are not a class file that this VM can load.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FormatError {
+    error_class: &'static str,
+    message: Box<str>,
+}
+
+impl FormatError {
+    const MALFORMED: &str = "java/lang/ClassFormatError";
+    const TRUNCATED: &str = "Truncated class file";
+
+    #[cold]
+    pub(crate) fn new(message: impl Into<Box<str>>) -> Self {
+        Self { error_class: Self::MALFORMED, message: message.into() }
+    }
+
+    #[cold]
+    pub(crate) fn truncated() -> Self {
+        Self::new(Self::TRUNCATED)
+    }
+
+    pub(crate) fn unsupported_version(message: String) -> Self {
+        Self { error_class: "java/lang/UnsupportedClassVersionError", message: message.into() }
+    }
+
+    /// Adds the class's name, where HotSpot does.
+    pub(crate) fn in_class_file(self, name: &str) -> Self {
+        if &*self.message == Self::TRUNCATED || self.error_class != Self::MALFORMED {
+            return self;
+        }
+        Self::new(format!("{} in class file {name}", self.message))
+    }
+
+    /// The `LinkageError` to throw.
+    pub fn error_class(&self) -> &'static str {
+        self.error_class
+    }
+}
+
+impl fmt::Display for FormatError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(&self.message)
+    }
+}
+
+impl std::error::Error for FormatError {}
+
+/// Fails with a [`FormatError`] unless the condition holds.
+macro_rules! require {
+    ($condition:expr, $($message:tt)*) => {
+        let holds: bool = $condition;
+        if !holds {
+            return Err($crate::FormatError::new(format!($($message)*)));
+        }
+    };
+}
+pub(crate) use require;
+
+/// Why a method's code may not run. It becomes a `java.lang.VerifyError`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct VerifyError(Box<Details>);
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+struct Details {
+    problem: &'static str,
+    reason: String,
+    method: Option<String>,
+    instruction: Option<(u16, &'static str)>,
+}
+
+impl VerifyError {
+    /// `problem` names the broken rule, in HotSpot's words; `reason` says what was expected and found.
+    #[cold]
+    pub(crate) fn new(problem: &'static str, reason: impl Into<String>) -> Self {
+        Self(Box::new(Details { problem, reason: reason.into(), ..Details::default() }))
+    }
+
+    /// Names the instruction at fault, unless one is named already.
+    pub(crate) fn at(mut self, bytecode: &[u8], bci: u16) -> Self {
+        let opcode = bytecode.get(usize::from(bci)).and_then(|&byte| crate::Opcode::of(byte));
+        self.0.instruction.get_or_insert((bci, opcode.map_or("<illegal>", |opcode| opcode.mnemonic)));
+        self
+    }
+
+    /// Names the method at fault.
+    pub fn in_method(mut self, class: &ClassFile, method: &Method) -> Self {
+        let pool = &class.constant_pool;
+        let (name, descriptor) = (pool.utf8(method.name), pool.utf8(method.descriptor));
+        self.0.method = Some(format!("{}.{name}{descriptor}", class.name()));
+        self
+    }
+}
+
+impl fmt::Display for VerifyError {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        let Details { problem, reason, method, instruction } = &*self.0;
+        write!(formatter, "{problem}\nException Details:\n  Location:\n   ")?;
+        if let Some(method) = method {
+            write!(formatter, " {method}")?;
+        }
+        if let Some((bci, mnemonic)) = instruction {
+            write!(formatter, " @{bci}: {mnemonic}")?;
+        }
+        write!(formatter, "\n  Reason:\n    {reason}")
+    }
+}
+
+impl std::error::Error for VerifyError {}
