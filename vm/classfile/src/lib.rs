@@ -6,6 +6,7 @@
 //! This crate never loads a class, and knows nothing of heaps, threads or tiers.
 
 mod access_flags;
+mod analysis;
 mod annotations;
 mod attributes;
 mod class_file;
@@ -21,6 +22,9 @@ mod reader;
 mod types;
 
 pub use access_flags::AccessFlags;
+pub use analysis::frame::Frame;
+pub use analysis::frame_types::FrameTypes;
+pub use analysis::liveness::Liveness;
 pub use attributes::{Attributes, BootstrapMethod, InnerClass, RecordComponent};
 pub use class_file::{ClassFile, Field, Method};
 pub use code::{Code, ExceptionHandler, LineNumber, LocalVariable};
