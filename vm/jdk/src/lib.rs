@@ -1,0 +1,3 @@
+//! Boots the OpenJDK 25 class library on Siphon, and supplies its natives.
+
+pub mod os;

@@ -1,0 +1,340 @@
+//! What the class library needs of an operating system.
+//!
+//! The library is the Linux one on every host, so this interface speaks Linux: paths are bytes
+//! separated by `/`, relative ones start at the working directory, and errors are Linux's numbers.
+//! A host translates. Descriptors 0, 1 and 2 are the standard streams, open from the start.
+//!
+//! Invariant: no call waits for input. It answers [`Errno::AGAIN`], the native parks its thread,
+//! and the host calls `Vm::wake_io_waiters` when something arrives.
+
+use std::fmt;
+
+/// The outcome of a call to the operating system.
+pub type Result<T> = std::result::Result<T, Errno>;
+
+/// An error, by its number on Linux.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Errno(pub i32);
+
+macro_rules! errors {
+    ($($number:literal $name:ident $message:literal)*) => {
+        impl Errno {
+            $(#[doc = $message] pub const $name: Errno = Errno($number);)*
+        }
+
+        /// The wording of `strerror`, which Java programs see in their exceptions.
+        impl fmt::Display for Errno {
+            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+                match self.0 {
+                    $($number => f.write_str($message),)*
+                    other => write!(f, "Unknown error {other}"),
+                }
+            }
+        }
+    };
+}
+
+errors! {
+    1 PERM "Operation not permitted"
+    2 NOENT "No such file or directory"
+    4 INTR "Interrupted system call"
+    5 IO "Input/output error"
+    6 NXIO "No such device or address"
+    9 BADF "Bad file descriptor"
+    11 AGAIN "Resource temporarily unavailable"
+    12 NOMEM "Cannot allocate memory"
+    13 ACCESS "Permission denied"
+    16 BUSY "Device or resource busy"
+    17 EXIST "File exists"
+    18 XDEV "Invalid cross-device link"
+    19 NODEV "No such device"
+    20 NOTDIR "Not a directory"
+    21 ISDIR "Is a directory"
+    22 INVAL "Invalid argument"
+    23 NFILE "Too many open files in system"
+    24 MFILE "Too many open files"
+    26 TXTBSY "Text file busy"
+    27 FBIG "File too large"
+    28 NOSPC "No space left on device"
+    29 SPIPE "Illegal seek"
+    30 ROFS "Read-only file system"
+    31 MLINK "Too many links"
+    32 PIPE "Broken pipe"
+    35 DEADLK "Resource deadlock avoided"
+    36 NAMETOOLONG "File name too long"
+    38 NOSYS "Function not implemented"
+    39 NOTEMPTY "Directory not empty"
+    40 LOOP "Too many levels of symbolic links"
+    95 NOTSUP "Operation not supported"
+    122 DQUOT "Disk quota exceeded"
+}
+
+impl std::error::Error for Errno {}
+
+/// An open file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Descriptor(pub i32);
+
+impl Descriptor {
+    pub const STDIN: Descriptor = Descriptor(0);
+    pub const STDOUT: Descriptor = Descriptor(1);
+    pub const STDERR: Descriptor = Descriptor(2);
+}
+
+/// How to open a file. A directory can be opened, but only for reading.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct OpenOptions {
+    pub read: bool,
+    pub write: bool,
+    /// Every write goes to the end.
+    pub append: bool,
+    pub truncate: bool,
+    /// Create the file with these permission bits (less the host's mask), if it is absent.
+    pub create: Option<u32>,
+    /// With `create`: fail with [`Errno::EXIST`] if the name is taken.
+    pub exclusive: bool,
+    /// Fail with [`Errno::LOOP`] if the last name is a symbolic link.
+    pub no_follow: bool,
+    /// A write returns only when it has reached the device.
+    pub synchronous: bool,
+}
+
+impl OpenOptions {
+    pub fn read_only() -> OpenOptions {
+        OpenOptions { read: true, ..OpenOptions::default() }
+    }
+}
+
+/// The file that an inquiry or a change is about.
+#[derive(Clone, Copy, Debug)]
+pub enum Target<'a> {
+    /// The file at this path, after following symbolic links.
+    Path(&'a [u8]),
+    /// The same, except that a link in the last place is itself the file.
+    Link(&'a [u8]),
+    Open(Descriptor),
+}
+
+/// A file's type. The values are the type bits of Linux's `st_mode`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum FileKind {
+    Pipe = 0o010000,
+    CharacterDevice = 0o020000,
+    Directory = 0o040000,
+    BlockDevice = 0o060000,
+    #[default]
+    Regular = 0o100000,
+    SymbolicLink = 0o120000,
+    Socket = 0o140000,
+}
+
+/// A moment, counted from the start of 1970 in UTC.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Timestamp {
+    pub seconds: i64,
+    /// Below one thousand million.
+    pub nanos: u32,
+}
+
+impl Timestamp {
+    pub fn from_nanos(nanos: i64) -> Timestamp {
+        Timestamp { seconds: nanos.div_euclid(1_000_000_000), nanos: nanos.rem_euclid(1_000_000_000) as u32 }
+    }
+
+    pub fn from_millis(millis: i64) -> Timestamp {
+        Timestamp { seconds: millis.div_euclid(1000), nanos: millis.rem_euclid(1000) as u32 * 1_000_000 }
+    }
+
+    pub fn millis(self) -> i64 {
+        self.seconds.saturating_mul(1000).saturating_add(i64::from(self.nanos / 1_000_000))
+    }
+}
+
+/// What `stat` tells.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Metadata {
+    pub kind: FileKind,
+    /// The low twelve bits of the mode, as in `0o644`.
+    pub permissions: u32,
+    pub size: u64,
+    /// With `inode`, the file's identity: equal pairs mean the same file.
+    pub device: u64,
+    pub inode: u64,
+    pub links: u32,
+    pub user: u32,
+    pub group: u32,
+    pub accessed: Timestamp,
+    pub modified: Timestamp,
+    pub changed: Timestamp,
+}
+
+/// The size of a file system, in bytes.
+#[derive(Clone, Copy, Debug)]
+pub struct Space {
+    pub block_size: u64,
+    pub total: u64,
+    pub free: u64,
+    /// What is free for an ordinary user.
+    pub usable: u64,
+}
+
+/// What to do with a range of a file, as seen by other processes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Lock {
+    Shared,
+    Exclusive,
+    Release,
+}
+
+/// Facts that stay the same while the VM runs.
+#[derive(Clone, Debug)]
+pub struct SystemFacts {
+    pub environment: Vec<(Vec<u8>, Vec<u8>)>,
+    /// An absolute path. Java has no way to change it.
+    pub working_directory: String,
+    pub user_name: String,
+    pub user_home: String,
+    pub host_name: String,
+    /// The value of `os.version`.
+    pub version: String,
+    /// The default locale as POSIX writes it (`de_CH`), where `LC_ALL` and `LANG` name none.
+    pub locale: Option<String>,
+    /// A name from the time-zone database (`Europe/Zurich`), where `TZ` names none.
+    pub time_zone: Option<String>,
+    pub processors: u32,
+    pub process_id: u32,
+}
+
+impl SystemFacts {
+    /// The value of an environment variable.
+    pub fn variable(&self, name: &str) -> Option<String> {
+        let (_, value) = self.environment.iter().find(|(key, _)| key == name.as_bytes())?;
+        Some(String::from_utf8_lossy(value).into_owned())
+    }
+}
+
+/// Files, clocks and facts about the machine. Each method behaves as the POSIX call it resembles.
+///
+/// A host without links, owners or other processes leaves the methods about them as they are.
+pub trait OperatingSystem {
+    fn facts(&self) -> &SystemFacts;
+    fn now(&self) -> Timestamp;
+    /// Nanoseconds since some fixed moment. Never decreases.
+    fn monotonic_nanos(&self) -> u64;
+    /// Fills the buffer with bytes fit for cryptography.
+    fn entropy(&self, buffer: &mut [u8]) -> Result<()>;
+
+    fn open(&self, path: &[u8], options: OpenOptions) -> Result<Descriptor>;
+    fn close(&self, file: Descriptor) -> Result<()>;
+    /// Reads at the file's position, and advances it. Zero bytes means the end.
+    fn read(&self, file: Descriptor, buffer: &mut [u8]) -> Result<usize>;
+    fn write(&self, file: Descriptor, bytes: &[u8]) -> Result<usize>;
+    /// Reads without moving the file's position. It may give fewer bytes than were asked for.
+    fn read_at(&self, file: Descriptor, buffer: &mut [u8], position: u64) -> Result<usize>;
+    fn write_at(&self, file: Descriptor, bytes: &[u8], position: u64) -> Result<usize>;
+    /// Returns the new position. A terminal or a pipe answers [`Errno::SPIPE`].
+    fn seek(&self, file: Descriptor, position: std::io::SeekFrom) -> Result<u64>;
+    fn set_length(&self, file: Descriptor, length: u64) -> Result<()>;
+    /// How many bytes a terminal or a pipe can give now. Never asked of a regular file.
+    fn available(&self, file: Descriptor) -> Result<usize>;
+    fn is_terminal(&self, file: Descriptor) -> bool;
+
+    fn metadata(&self, target: Target) -> Result<Metadata>;
+    fn set_permissions(&self, target: Target, permissions: u32) -> Result<()>;
+    /// `None` leaves that time as it is.
+    fn set_times(
+        &self,
+        target: Target,
+        accessed: Option<Timestamp>,
+        modified: Option<Timestamp>,
+    ) -> Result<()>;
+    /// Checks that the file exists, and that the user may read (4), write (2) and execute (1) it.
+    fn access(&self, path: &[u8], wanted: u32) -> Result<()>;
+    /// The absolute path of an existing file, with no link, `.` or `..` in it.
+    fn real_path(&self, path: &[u8]) -> Result<Vec<u8>>;
+    /// The names in a directory, without `.` and `..`.
+    fn list_directory(&self, path: &[u8]) -> Result<Vec<Vec<u8>>>;
+    fn create_directory(&self, path: &[u8], permissions: u32) -> Result<()>;
+    fn remove_directory(&self, path: &[u8]) -> Result<()>;
+    fn remove_file(&self, path: &[u8]) -> Result<()>;
+    fn rename(&self, from: &[u8], to: &[u8]) -> Result<()>;
+
+    /// Returns when all that was written has reached the device, if there is one.
+    fn flush(&self, _file: Descriptor) -> Result<()> {
+        Ok(())
+    }
+
+    /// Answers [`Errno::AGAIN`] if another process holds the range. Length 0 means "to the end".
+    fn lock(&self, _file: Descriptor, _lock: Lock, _start: u64, _length: u64) -> Result<()> {
+        Ok(())
+    }
+
+    fn create_hard_link(&self, _existing: &[u8], _link: &[u8]) -> Result<()> {
+        Err(Errno::NOTSUP)
+    }
+
+    fn create_symbolic_link(&self, _contents: &[u8], _link: &[u8]) -> Result<()> {
+        Err(Errno::NOTSUP)
+    }
+
+    /// Answers [`Errno::INVAL`] for a file that is not a symbolic link.
+    fn read_link(&self, path: &[u8]) -> Result<Vec<u8>> {
+        self.metadata(Target::Link(path)).and(Err(Errno::INVAL))
+    }
+
+    /// `None` leaves that owner as it is.
+    fn set_owner(&self, _target: Target, _user: Option<u32>, _group: Option<u32>) -> Result<()> {
+        Err(Errno::NOTSUP)
+    }
+
+    /// The size of the file system that holds `path`.
+    fn space(&self, _path: &[u8]) -> Result<Space> {
+        Err(Errno::NOTSUP)
+    }
+
+    /// Turns a terminal's echo on or off, and returns what it was.
+    fn set_echo(&self, _terminal: Descriptor, _on: bool) -> Result<bool> {
+        Err(Errno::NOTSUP)
+    }
+
+    /// Nanoseconds of processor time that the process has used, if the host can tell.
+    fn processor_nanos(&self) -> Option<u64> {
+        None
+    }
+}
+
+impl dyn OperatingSystem + '_ {
+    /// Fills the buffer from `position`. A file that ends too soon gives [`Errno::IO`].
+    pub fn read_exact_at(&self, file: Descriptor, buffer: &mut [u8], position: u64) -> Result<()> {
+        let mut done = 0;
+        while done < buffer.len() {
+            match self.read_at(file, &mut buffer[done..], position + done as u64)? {
+                0 => return Err(Errno::IO),
+                count => done += count,
+            }
+        }
+        Ok(())
+    }
+
+    pub fn write_all(&self, file: Descriptor, mut bytes: &[u8]) -> Result<()> {
+        while !bytes.is_empty() {
+            bytes = &bytes[self.write(file, bytes)?..];
+        }
+        Ok(())
+    }
+
+    /// The whole contents of a file.
+    pub fn read_file(&self, path: &[u8]) -> Result<Vec<u8>> {
+        let file = self.open(path, OpenOptions::read_only())?;
+        let mut contents = Vec::new();
+        let mut chunk = [0; 8192];
+        let outcome = loop {
+            match self.read(file, &mut chunk) {
+                Ok(0) => break Ok(contents),
+                Ok(count) => contents.extend_from_slice(&chunk[..count]),
+                Err(error) => break Err(error),
+            }
+        };
+        self.close(file).and(outcome)
+    }
+}
