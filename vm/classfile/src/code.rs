@@ -136,6 +136,11 @@ impl ClassFile {
         })
     }
 
+    pub(crate) fn stack_map_table(&self, method: &Method) -> Option<Reader<'_>> {
+        let code = self.read_code(&mut self.find(&method.attributes, "Code")?).ok()?;
+        self.find(&code.attributes, "StackMapTable")
+    }
+
     /// The rows of a table that may be spread over several attributes.
     fn rows_of<const N: usize>(&self, attributes: &Attributes, name: &str) -> impl Iterator<Item = [u16; N]> {
         self.find_all(attributes, name).filter_map(|mut reader| reader.table().ok()).flatten()

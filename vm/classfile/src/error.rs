@@ -29,6 +29,11 @@ impl FormatError {
         Self { error_class: "java/lang/UnsupportedClassVersionError", message: message.into() }
     }
 
+    pub(crate) fn not_a_class(name: &str) -> Self {
+        let message = format!("{name} is not a class because access_flag ACC_MODULE is set");
+        Self { error_class: "java/lang/NoClassDefFoundError", message: message.into() }
+    }
+
     /// Adds the class's name, where HotSpot does.
     pub(crate) fn in_class_file(self, name: &str) -> Self {
         if &*self.message == Self::TRUNCATED || self.error_class != Self::MALFORMED {

@@ -1,0 +1,126 @@
+//! Verification by type inference (JVMS 4.10.2), for class files from before stack maps were required.
+//!
+//! Frames flow forward and are merged where paths meet, until nothing changes. A merge only ever makes a type
+//! more general, and a method names only so many types, so that point is reached.
+
+use super::context::{MethodContext, Place, Use};
+use super::rules::Locals;
+use super::types::{Type, TypeFrame};
+use crate::VerifyError;
+use crate::analysis::blocks::{Blocks, Worklist};
+
+pub(super) fn infer(context: &mut MethodContext, blocks: &Blocks) -> Result<(), VerifyError> {
+    let mut inference =
+        Inference { blocks, entries: vec![None; blocks.count()], worklist: Worklist::new(blocks) };
+    let entry = context.entry_frame();
+    inference.flow_into(context, 0, &entry)?;
+    while let Some(block) = inference.worklist.pop() {
+        if let Some(frame) = inference.entries[block].clone() {
+            inference.visit(context, block, frame)?;
+        }
+    }
+    Ok(())
+}
+
+struct Inference<'b> {
+    blocks: &'b Blocks,
+    /// The frame at the start of each block that has been reached.
+    entries: Vec<Option<TypeFrame>>,
+    worklist: Worklist,
+}
+
+impl Inference<'_> {
+    fn visit(
+        &mut self,
+        context: &mut MethodContext,
+        block: usize,
+        mut frame: TypeFrame,
+    ) -> Result<(), VerifyError> {
+        let (blocks, range) = (self.blocks, self.blocks.range(block));
+        context.budget.spend(16 * range.len() + frame.size())?;
+        let mut locals = Locals::Changed;
+        for (bci, instruction, next) in blocks.instructions(context.code, block) {
+            context.bci = bci;
+            if locals != Locals::Same {
+                self.throw(context, &frame)?;
+            }
+            locals = context.step(&mut frame, &instruction)?;
+            if locals == Locals::Initialized {
+                self.throw(context, &frame)?;
+            }
+            if next == range.end {
+                for successor in blocks.successors(block, &instruction)? {
+                    self.flow_into(context, successor, &frame)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn throw(&mut self, context: &mut MethodContext, frame: &TypeFrame) -> Result<(), VerifyError> {
+        context.throw(frame, |context, handler, frame| {
+            self.flow_into(context, self.blocks.containing(handler), frame)
+        })
+    }
+
+    fn flow_into(
+        &mut self,
+        context: &mut MethodContext,
+        block: usize,
+        frame: &TypeFrame,
+    ) -> Result<(), VerifyError> {
+        let has_changed = match &mut self.entries[block] {
+            Some(entry) => merge_frames(context, entry, frame)?,
+            unreached => {
+                context.budget.keep(frame.size(), size_of::<Type>())?;
+                *unreached = Some(frame.clone());
+                true
+            }
+        };
+        if has_changed {
+            self.worklist.push(block);
+        }
+        Ok(())
+    }
+}
+
+/// Generalizes `entry` until it is true of `frame` too, and tells whether that changed it.
+fn merge_frames(
+    context: &mut MethodContext,
+    entry: &mut TypeFrame,
+    frame: &TypeFrame,
+) -> Result<bool, VerifyError> {
+    context.budget.spend(entry.size())?;
+    let (expected, found) = (entry.stack.len(), frame.stack.len());
+    if expected != found {
+        let reason =
+            format!("Expected {expected} slots on the operand stack, as on another path, found {found}.");
+        return Err(VerifyError::new("Inconsistent stack height", reason));
+    }
+    let mut has_changed = frame.is_this_uninitialized && !entry.is_this_uninitialized;
+    entry.is_this_uninitialized |= frame.is_this_uninitialized;
+    for (slot, known) in entry.locals.iter_mut().enumerate() {
+        let merged = merge(context, *known, frame.local(slot))?.unwrap_or(Type::Top);
+        has_changed |= std::mem::replace(known, merged) != merged;
+    }
+    for (slot, known) in entry.stack.iter_mut().enumerate() {
+        let Some(merged) = merge(context, *known, frame.stack[slot])? else {
+            let usage = Use { problem: "Mismatched stack types", place: Place::Stack(slot) };
+            return Err(context.mismatch(frame.stack[slot], &context.outer.types.describe(*known), usage));
+        };
+        has_changed |= std::mem::replace(known, merged) != merged;
+    }
+    Ok(has_changed)
+}
+
+/// The type of a value that is an `a` or a `b`, if anything could use it.
+fn merge(context: &mut MethodContext, a: Type, b: Type) -> Result<Option<Type>, VerifyError> {
+    match (a, b) {
+        _ if a == b => Ok(Some(a)),
+        (Type::Null | Type::Object(_), Type::Null | Type::Object(_)) => {
+            let types = &context.outer.types;
+            context.one_of([types.alternatives(a), types.alternatives(b)].concat()).map(Some)
+        }
+        _ => Ok(None),
+    }
+}
