@@ -151,7 +151,7 @@ impl Tracer<'_> {
                 None => self.unnamed_local(slot, self.states[&bci].stored),
             },
             ArrayLoad(BasicType::Int | BasicType::Reference) => {
-                let array = self.describe(source, 0, fewer_links).unwrap_or("...".into());
+                let array = self.describe(source, 0, fewer_links).unwrap_or("<array>".into());
                 format!("{array}[{}]", self.describe(source, 1, links).unwrap_or("...".into()))
             }
             GetStatic(index) => format!("{}.{}", owner_name(pool, index), pool.member(index).name),

@@ -1,0 +1,88 @@
+//! No class file makes this crate panic, and the analyses accept whatever the verifier does.
+
+use siphon_classfile::{ClassFile, FrameTypes, Liveness, check_format, null_pointer_message, verify};
+
+use crate::assembler::{Class, INSTANCE, STATIC};
+use crate::verifier::Library;
+
+const ROUNDS: usize = 100_000;
+
+fn sample(version: u16) -> Vec<u8> {
+    let mut class = Class::new(version);
+    class.field(0, "x", "J", &[]);
+    class.method(INSTANCE, "<init>()V", "aload_0; invokespecial java/lang/Object <init> ()V; return");
+    class.method(
+        STATIC,
+        "f(I[[I)LT;",
+        "a: frame I [[I; line 1; n: new T; dup; iload_0; tableswitch b b c
+         b: frame I [[I / new@n new@n; iinc 0 1
+         c: frame I [[I / new@n new@n; invokespecial T <init> ()V
+         dup; ldc2_w long 5; dup2_x1; putfield T x J; lstore_2
+         aload_1; iload_0; aaload; arraylength; lookupswitch d 1 d 7 d
+         d: frame I [[I J / T; areturn
+         h: frame I [[I / java/lang/Throwable; pop; goto a
+         catch a d h java/lang/Exception; variable 0 i a h",
+    );
+    if version < 51 {
+        class.method(
+            STATIC,
+            "g(I)V",
+            "a: jsr s; jsr s; return; h: astore_3; jsr s; aload_3; athrow
+             s: astore_1; jsr t; iload_0; ifeq a; ret 1; t: astore_2; line 2; ret 2; catch a h h",
+        );
+    }
+    let (this, name, descriptor) = (class.class("T"), class.utf8("x"), class.utf8("J"));
+    class.add_attribute("InnerClasses", &[1, this, 0, name, 0]);
+    class.add_attribute("Record", &[1, name, descriptor, 0]);
+    class.add_attribute("SourceFile", &[name]);
+    class.bytes()
+}
+
+/// Does all that the VM would, and tells whether the class passed the verifier.
+fn exercise(bytes: Vec<u8>) -> bool {
+    let Ok(class) = ClassFile::parse(bytes.into()) else { return false };
+    let _ = (class.inner_classes(), class.record_components(), class.source_file(), class.nest_members());
+    let is_verified = check_format(&class, false).is_ok() && verify(&class, &Library(&class)).is_ok();
+    for method in &class.methods {
+        let Some(code) = class.code(method) else { continue };
+        match code
+            .without_subroutines()
+            .and_then(|code| Ok((FrameTypes::analyze(&class, method, &code)?, code)))
+        {
+            Err(error) => assert!(!is_verified, "{error}"),
+            Ok((types, code)) => {
+                let liveness = Liveness::analyze(&code, &types);
+                for (bci, _) in code.instructions() {
+                    let locals = types.frame_at(&class, &code, bci).locals;
+                    assert!(!liveness.is_live(bci, 0) || locals[0].is_some());
+                    null_pointer_message(&class, method, &code, bci);
+                }
+            }
+        }
+    }
+    is_verified
+}
+
+#[test]
+fn mutants_never_panic() {
+    let mut state = 0x2545_f491_4f6c_dd1d_u64;
+    let mut random = |limit: usize| {
+        state ^= state << 13;
+        state ^= state >> 7;
+        state ^= state << 17;
+        (state >> 32) as usize % limit
+    };
+    for original in [49, 69].map(sample) {
+        assert!(exercise(original.clone()));
+        let mut verified = 0;
+        for _ in 0..ROUNDS {
+            let mut bytes = original.clone();
+            for _ in 0..=random(3) {
+                let byte = &mut bytes[random(original.len())];
+                *byte = [random(256) as u8, byte.wrapping_add(1), byte.wrapping_sub(1), 0, 255][random(5)];
+            }
+            verified += usize::from(exercise(bytes));
+        }
+        assert!((ROUNDS / 100..ROUNDS / 2).contains(&verified), "{verified} mutants passed");
+    }
+}
