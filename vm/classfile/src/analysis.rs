@@ -1,6 +1,7 @@
 //! What can be worked out about one method's code without loading any class.
 //!
-//! The analyses keep state only at the starts of [`blocks`], and replay a block to answer for a bci inside it.
+//! The analyses keep state only at the starts of [`blocks`], and replay a block to answer for a bci inside
+//! it.
 
 pub(crate) mod blocks;
 pub(crate) mod budget;

@@ -104,7 +104,8 @@ impl ClassFile {
         rows.into_iter().flatten().map(inner_class).collect()
     }
 
-    /// The `Class` around a local or anonymous class, and the `NameAndType` of the method (0 if there is none).
+    /// The `Class` around a local or anonymous class, and the `NameAndType` of the method (0 if there is
+    /// none).
     pub fn enclosing_method(&self) -> Option<(u16, u16)> {
         let mut reader = self.find(&self.attributes, "EnclosingMethod")?;
         Some((reader.u16().ok()?, reader.u16().ok()?))
@@ -124,7 +125,8 @@ impl ClassFile {
         self.indices_in(&method.attributes, "Exceptions").unwrap_or_default()
     }
 
-    /// The name index and flags of each parameter. These are unchecked: it is reflection that reports bad ones.
+    /// The name index and flags of each parameter. These are unchecked: it is reflection that reports bad
+    /// ones.
     pub fn method_parameters(&self, method: &Method) -> Option<Vec<(u16, u16)>> {
         let mut reader = self.find(&method.attributes, "MethodParameters")?;
         let count = reader.u8().ok()?;

@@ -1,7 +1,9 @@
-//! The constant pool: the numbers, text and symbolic references that the rest of a class file points to (JVMS 4.4).
+//! The constant pool: the numbers, text and symbolic references that the rest of a class file points to (JVMS
+//! 4.4).
 //!
 //! Invariant: each entry refers only to entries of the right tag, and each descriptor is well formed.
-//! So an accessor that is given an index of the right tag cannot fail. Given any other, it answers with empty text.
+//! So an accessor that is given an index of the right tag cannot fail. Given any other, it answers with empty
+//! text.
 
 use std::collections::BTreeMap;
 
@@ -16,7 +18,8 @@ pub struct TextRange {
     end: u32,
 }
 
-/// An entry of the pool. Each `u16` is the index of another entry, but `bootstrap` is that of a bootstrap method.
+/// An entry of the pool. Each `u16` is the index of another entry, but `bootstrap` is that of a bootstrap
+/// method.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Constant {
     /// Index 0, the index after a long or a double, or one past the end.

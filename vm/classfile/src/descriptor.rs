@@ -1,6 +1,8 @@
-//! Descriptors: types written as text, such as `[I` for `int[]` and `(IJ)V` for `void f(int, long)` (JVMS 4.3).
+//! Descriptors: types written as text, such as `[I` for `int[]` and `(IJ)V` for `void f(int, long)` (JVMS
+//! 4.3).
 //!
-//! The parser checks every descriptor in a class file, so the functions here take well-formed ones for granted.
+//! The parser checks every descriptor in a class file, so the functions here take well-formed ones for
+//! granted.
 
 use crate::{BasicType, Kind};
 

@@ -67,7 +67,7 @@ macro_rules! require {
 }
 pub(crate) use require;
 
-/// Why a method's code may not run. It becomes a `java.lang.VerifyError`.
+/// Why a method's code may not run.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct VerifyError(Box<Details>);
 
@@ -75,6 +75,7 @@ pub struct VerifyError(Box<Details>);
 struct Details {
     problem: &'static str,
     reason: String,
+    is_malformed_table: bool,
     method: Option<String>,
     instruction: Option<(u16, &'static str)>,
 }
@@ -84,6 +85,18 @@ impl VerifyError {
     #[cold]
     pub(crate) fn new(problem: &'static str, reason: impl Into<String>) -> Self {
         Self(Box::new(Details { problem, reason: reason.into(), ..Details::default() }))
+    }
+
+    /// A fault in a table beside the code, rather than in the code.
+    pub(crate) fn malformed_table(problem: &'static str, reason: impl Into<String>) -> Self {
+        let mut error = Self::new(problem, reason);
+        error.0.is_malformed_table = true;
+        error
+    }
+
+    /// The `LinkageError` to throw.
+    pub fn error_class(&self) -> &'static str {
+        if self.0.is_malformed_table { FormatError::MALFORMED } else { "java/lang/VerifyError" }
     }
 
     /// Names the instruction at fault, unless one is named already.

@@ -1,4 +1,5 @@
-//! The format checks that the parser leaves out (JVMS 4.8): names, modifiers, duplicates and preview versions.
+//! The format checks that the parser leaves out (JVMS 4.8): names, modifiers, duplicates and preview
+//! versions.
 //!
 //! Reading a class does not depend on them, so the VM spares the JDK's own classes the time.
 

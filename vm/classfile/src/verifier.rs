@@ -1,7 +1,8 @@
 //! The bytecode verifier: a proof that code uses every value as its type allows (JVMS 4.10).
 //!
 //! Both of its algorithms run the method on types instead of values, by the same [`rules`]. They differ where
-//! paths meet: the [`checker`] reads the types there from the `StackMapTable`, and [`inference`] works them out.
+//! paths meet: the [`checker`] reads the types there from the `StackMapTable`, and [`inference`] works them
+//! out.
 //!
 //! The verifier loads no class. Where it needs one class to extend another, it says so in a [`Constraint`].
 //! As in the JVMS, any object passes for any interface, so interface calls are checked when they run.
@@ -52,7 +53,8 @@ fn verify_method(context: &mut ClassContext, method: &Method, code: &Code) -> Re
     let class = context.class;
     let blocks =
         Blocks::find(code, |bci, instruction| static_constraints::check(class, code, bci, instruction))?;
-    // Version 50 has stack maps, but falls back to inference if they are wrong, so inference has the last word.
+    // Version 50 has stack maps, but falls back to inference if they are wrong, so inference has the last
+    // word.
     if class.major_version > 50 {
         return MethodContext::new(context, method, code, None)
             .run(|context| checker::check(context, &blocks));

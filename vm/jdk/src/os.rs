@@ -323,6 +323,19 @@ impl dyn OperatingSystem + '_ {
         Ok(())
     }
 
+    pub fn write_all_at(&self, file: Descriptor, bytes: &[u8], position: u64) -> Result<()> {
+        let mut done = 0;
+        while done < bytes.len() {
+            done += self.write_at(file, &bytes[done..], position + done as u64)?;
+        }
+        Ok(())
+    }
+
+    /// Tells the user something. If the stream is closed there is nobody to tell, so that is no error.
+    pub fn print_line(&self, stream: Descriptor, line: &str) {
+        let _ = self.write_all(stream, format!("{line}\n").as_bytes());
+    }
+
     /// The whole contents of a file.
     pub fn read_file(&self, path: &[u8]) -> Result<Vec<u8>> {
         let file = self.open(path, OpenOptions::read_only())?;

@@ -59,7 +59,7 @@ impl Blocks {
         for bci in code.exception_table.iter().flat_map(|row| [row.start, row.end, row.handler]) {
             if bci != code.end() && !marks[usize::from(bci)].is_instruction {
                 let reason = format!("Expected an instruction to start at offset {bci}.");
-                return Err(VerifyError::new("Illegal exception table range", reason));
+                return Err(VerifyError::malformed_table("Illegal exception table range", reason));
             }
             bounds.push(bci);
         }

@@ -31,7 +31,8 @@ impl FrameTypes {
         self.stack_heights.get(usize::from(bci)).copied().flatten()
     }
 
-    /// Whether `bci` is the entry, is a jump's or a handler's target, bounds a try range, or follows a branch.
+    /// Whether `bci` is the entry, is a jump's or a handler's target, bounds a try range, or follows a
+    /// branch.
     pub fn is_block_start(&self, bci: u16) -> bool {
         self.blocks.marks(bci).is_block_start
     }

@@ -1,6 +1,7 @@
 //! The rules that each instruction must keep by itself, whatever runs before it (JVMS 4.9.1).
 //!
-//! Invariant: an instruction that passes names only local variables that exist and constants of the right tag.
+//! Invariant: an instruction that passes names only local variables that exist and constants of the right
+//! tag.
 
 use crate::{ClassFile, Code, Constant, Instruction, InvokeKind, Kind, VerifyError, descriptor};
 

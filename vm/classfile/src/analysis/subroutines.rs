@@ -1,8 +1,8 @@
 //! Inlining of subroutines, with which compilers before Java 6 shared `finally` blocks (JVMS 4.10.2.5).
 //!
 //! Inside a subroutine, a slot can hold a reference for one caller and an int for another, which no single
-//! frame type describes. So each `jsr` gets its own copy of the subroutine, called an *instance*: `jsr` becomes
-//! `aconst_null; goto`, and `ret` becomes `goto`.
+//! frame type describes. So each `jsr` gets its own copy of the subroutine, called an *instance*: `jsr`
+//! becomes `aconst_null; goto`, and `ret` becomes `goto`.
 //!
 //! A jump or an exception can leave a subroutine without `ret`. To notice that, a block belongs to the
 //! outermost active instance that can reach it without entering a subroutine.

@@ -137,6 +137,15 @@ impl<'m, 'a> MethodContext<'m, 'a> {
         self.outer.types.class(self.class.constant_pool.class_name(index))
     }
 
+    /// The type of a value that has any of these types.
+    pub fn one_of(&mut self, names: Vec<Name<'a>>) -> Result<Type, VerifyError> {
+        self.budget.spend(names.iter().map(|name| size_of::<Name>() + name.element.len()).sum())?;
+        let (size, known) = (size_of_val(&names[..]), self.outer.types.count());
+        let value = self.outer.types.one_of(names);
+        self.budget.keep(self.outer.types.count() - known, 2 * size)?;
+        Ok(value)
+    }
+
     fn check_catch_types(&mut self) -> Result<(), VerifyError> {
         for row in self.code.exception_table.iter().filter(|row| row.catch_type != 0) {
             self.bci = row.handler;

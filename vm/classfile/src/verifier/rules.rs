@@ -232,7 +232,8 @@ impl<'a> MethodContext<'_, 'a> {
         }
     }
 
-    /// `invokespecial` bypasses overriding, so it reaches only this class and its supertypes, on its instances.
+    /// `invokespecial` bypasses overriding, so it reaches only this class and its supertypes, on its
+    /// instances.
     fn check_super_call(&mut self, frame: &TypeFrame, slot: usize, method: MemberRef) -> Result<()> {
         let class = self.class;
         let owner = class.constant_pool.class_name(method.class);
@@ -292,7 +293,8 @@ impl<'a> MethodContext<'_, 'a> {
                 self.budget.spend(usize::from(slot).saturating_sub(frame.locals.len()))?;
                 frame.store(slot.into(), frame.stack[base]);
             }
-            // An object from an earlier pass through this `new` would seem initialized along with the new one.
+            // An object from an earlier pass through this `new` would seem initialized along with the new
+            // one.
             Instruction::New(_) => {
                 self.budget.spend(frame.size())?;
                 if frame.stack.contains(&Type::Uninitialized(self.bci)) {
@@ -353,10 +355,5 @@ impl<'a> MethodContext<'_, 'a> {
         };
         self.budget.spend(name.element.len())?;
         Ok(self.outer.types.object(name))
-    }
-
-    pub fn one_of(&mut self, names: Vec<Name<'a>>) -> Result<Type> {
-        self.budget.spend(names.iter().map(|name| size_of::<Name>() + name.element.len()).sum())?;
-        Ok(self.outer.types.one_of(names))
     }
 }

@@ -23,7 +23,8 @@ impl StackMap {
             let (distance, frame) = decoder.frame(&previous.locals)?;
             let bci = first_bci.saturating_add(distance);
             if !blocks.marks(bci).is_instruction {
-                return Err(malformed(format!("Expected an instruction to start at offset {bci}.")));
+                let reason = format!("Expected an instruction to start at offset {bci}.");
+                return Err(VerifyError::new("StackMapTable error: bad offset", reason));
             }
             frames.push((bci, frame));
         }
@@ -134,5 +135,5 @@ fn wrong_size(_: Truncated) -> VerifyError {
 }
 
 fn malformed(reason: impl Into<String>) -> VerifyError {
-    VerifyError::new("StackMapTable error", reason)
+    VerifyError::malformed_table("StackMapTable format error", reason)
 }

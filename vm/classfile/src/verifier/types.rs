@@ -181,6 +181,10 @@ pub(super) struct Types<'a> {
 }
 
 impl<'a> Types<'a> {
+    pub fn count(&self) -> usize {
+        self.sets.len()
+    }
+
     pub fn object(&mut self, name: Name<'a>) -> Type {
         self.intern(&[name])
     }

@@ -91,6 +91,17 @@ fn constraints_come_once_with_their_error() {
 }
 
 #[test]
+fn a_malformed_table_is_a_format_error() {
+    let error_class = |source| {
+        let (class, _) = Class::with_method(NEW, "f()V", source).load();
+        verify(&class, &Library(&class)).unwrap_err().error_class()
+    };
+    assert_eq!(error_class("pop; return"), "java/lang/VerifyError");
+    assert_eq!(error_class("return; rawframe 128"), "java/lang/ClassFormatError");
+    assert_eq!(error_class("sipush 0; return; catch 1 3 3"), "java/lang/ClassFormatError");
+}
+
+#[test]
 fn encoding() {
     check(
         &[OLD, NEW],
@@ -360,14 +371,14 @@ fn stack_maps() {
             "f(I)V | a: fconst_0; fstore_0; return; h: frame I / Object; return; catch a h h \
          | Stack map does not match the one at exception handler",
             "f()V | return; frame; pop; return | Operand stack underflow",
-            "f()V | limits 0 1; return; frame J; return | StackMapTable error",
-            "f()V | return; frame new@0; return | StackMapTable error",
-            "f()V | return; frame / top; return | StackMapTable error",
-            "f()V | sipush 0; return; rawframe 1 | StackMapTable error",
-            "f()V | return; rawframe 128 | StackMapTable error",
-            "f()V | return; rawframe 250 0 0 | StackMapTable error",
-            "f()V | return; rawframe 64 9 | StackMapTable error",
-            "f()V | return; rawframe 0 0 | StackMapTable error",
+            "f()V | limits 0 1; return; frame J; return | StackMapTable format error",
+            "f()V | return; frame new@0; return | StackMapTable format error",
+            "f()V | return; frame / top; return | StackMapTable format error",
+            "f()V | sipush 0; return; rawframe 1 | StackMapTable error: bad offset",
+            "f()V | return; rawframe 128 | StackMapTable format error",
+            "f()V | return; rawframe 250 0 0 | StackMapTable format error",
+            "f()V | return; rawframe 64 9 | StackMapTable format error",
+            "f()V | return; rawframe 0 0 | StackMapTable format error",
             "f(IJ)V | iload_0; return; rawframe 250 0 0 | ok",
             "f(IJ)V | iload_0; return; rawframe 249 0 0 | Bad local variable type",
             "f()V | return; lload_1; return; rawframe 253 0 1 1 4 | ok",

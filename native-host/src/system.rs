@@ -1,0 +1,335 @@
+//! The real operating system, Linux or macOS, presented as the Linux that the class library expects.
+//!
+//! Java's descriptors are indices in a table of our own, so a program reaches no file that it did
+//! not open. Invariant: a terminal or a pipe is read only when it is known to have input.
+
+mod facts;
+mod posix;
+
+use std::cell::RefCell;
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::io::{self, IsTerminal, Read, Seek, SeekFrom, Write};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::os::unix::ffi::{OsStrExt, OsStringExt};
+use std::os::unix::fs::{self as unix, DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::path::Path;
+use std::rc::Rc;
+use std::time::{Duration, Instant, SystemTime};
+
+use rustix::fs::{Access, AtFlags, CWD, FileType, Timespec, Timestamps, UTIME_OMIT};
+use siphon_jdk::os::{
+    Descriptor, Errno, FileKind, Lock, Metadata, OpenOptions, OperatingSystem, Result, Space, SystemFacts,
+    Target, Timestamp,
+};
+
+pub struct System {
+    facts: SystemFacts,
+    started: Instant,
+    files: RefCell<Vec<Option<Rc<OpenFile>>>>,
+    /// The files whose readers were told to try again.
+    awaited: RefCell<Vec<Rc<OpenFile>>>,
+}
+
+struct OpenFile {
+    file: File,
+    may_block: bool,
+}
+
+impl OpenFile {
+    fn new(file: File) -> Rc<OpenFile> {
+        let may_block = !file.metadata().is_ok_and(|metadata| metadata.is_file());
+        Rc::new(OpenFile { file, may_block })
+    }
+}
+
+impl System {
+    pub fn new() -> io::Result<System> {
+        let stream = |stream: BorrowedFd| Some(OpenFile::new(stream.try_clone_to_owned().ok()?.into()));
+        let files = vec![stream(io::stdin().as_fd()), stream(io::stdout().as_fd()), stream(io::stderr().as_fd())];
+        Ok(System {
+            facts: facts::gather()?,
+            started: Instant::now(),
+            files: RefCell::new(files),
+            awaited: RefCell::default(),
+        })
+    }
+
+    /// Sleeps until input that a reader asked for has come, or the time is up. Says whether it came.
+    pub fn wait_for_input(&self, timeout: Option<Duration>) -> bool {
+        let mut awaited = self.awaited.borrow_mut();
+        if let (true, Some(timeout)) = (awaited.is_empty(), timeout) {
+            std::thread::sleep(timeout);
+            return false;
+        }
+        let files: Vec<&File> = awaited.iter().map(|open| &open.file).collect();
+        let came = files.is_empty() || posix::poll(&files, libc::POLLIN, timeout);
+        if came {
+            awaited.clear();
+        }
+        came
+    }
+
+    fn open_file(&self, file: Descriptor) -> Result<Rc<OpenFile>> {
+        self.files.borrow().get(file.0 as usize).cloned().flatten().ok_or(Errno::BADF)
+    }
+
+    fn with<T>(&self, file: Descriptor, mut action: impl FnMut(&File) -> io::Result<T>) -> Result<T> {
+        let open = self.open_file(file)?;
+        loop {
+            match action(&open.file) {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                outcome => return outcome.map_err(errno),
+            }
+        }
+    }
+}
+
+impl OperatingSystem for System {
+    fn facts(&self) -> &SystemFacts {
+        &self.facts
+    }
+
+    fn now(&self) -> Timestamp {
+        let elapsed = SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default();
+        Timestamp { seconds: elapsed.as_secs() as i64, nanos: elapsed.subsec_nanos() }
+    }
+
+    fn monotonic_nanos(&self) -> u64 {
+        self.started.elapsed().as_nanos() as u64
+    }
+
+    fn entropy(&self, buffer: &mut [u8]) -> Result<()> {
+        File::open("/dev/urandom").and_then(|mut device| device.read_exact(buffer)).map_err(errno)
+    }
+
+    fn open(&self, path: &[u8], options: OpenOptions) -> Result<Descriptor> {
+        // These are raw flags because std refuses combinations that POSIX and Java allow.
+        let flags = [
+            (options.append, libc::O_APPEND),
+            (options.truncate, libc::O_TRUNC),
+            (options.create.is_some(), libc::O_CREAT),
+            (options.exclusive, libc::O_EXCL),
+            (options.no_follow, libc::O_NOFOLLOW),
+            (options.synchronous, libc::O_SYNC),
+        ];
+        let file = File::options()
+            .read(options.read)
+            .write(options.write)
+            .custom_flags(flags.into_iter().filter(|(wanted, _)| *wanted).fold(0, |all, (_, flag)| all | flag))
+            .mode(options.create.unwrap_or(0))
+            .open(as_path(path))
+            .map_err(errno)?;
+        let mut files = self.files.borrow_mut();
+        // The numbers of the standard streams are never given out again.
+        let free = (3..files.len()).find(|&index| files[index].is_none()).unwrap_or_else(|| {
+            files.push(None);
+            files.len() - 1
+        });
+        files[free] = Some(OpenFile::new(file));
+        Ok(Descriptor(free as i32))
+    }
+
+    fn close(&self, file: Descriptor) -> Result<()> {
+        self.files.borrow_mut().get_mut(file.0 as usize).and_then(Option::take).map(drop).ok_or(Errno::BADF)
+    }
+
+    fn read(&self, file: Descriptor, buffer: &mut [u8]) -> Result<usize> {
+        let open = self.open_file(file)?;
+        if open.may_block && !posix::poll(&[&open.file], libc::POLLIN, Some(Duration::ZERO)) {
+            let mut awaited = self.awaited.borrow_mut();
+            if !awaited.iter().any(|other| Rc::ptr_eq(other, &open)) {
+                awaited.push(open);
+            }
+            return Err(Errno::AGAIN);
+        }
+        self.with(file, |mut file| file.read(buffer))
+    }
+
+    fn write(&self, file: Descriptor, bytes: &[u8]) -> Result<usize> {
+        self.with(file, |mut file| {
+            loop {
+                match file.write(bytes) {
+                    // Whoever started us may have left the stream in non-blocking mode.
+                    Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                        posix::poll(&[file], libc::POLLOUT, None)
+                    }
+                    outcome => return outcome,
+                };
+            }
+        })
+    }
+
+    fn read_at(&self, file: Descriptor, buffer: &mut [u8], position: u64) -> Result<usize> {
+        self.with(file, |file| file.read_at(buffer, position))
+    }
+
+    fn write_at(&self, file: Descriptor, bytes: &[u8], position: u64) -> Result<usize> {
+        self.with(file, |file| file.write_at(bytes, position))
+    }
+
+    fn seek(&self, file: Descriptor, position: SeekFrom) -> Result<u64> {
+        self.with(file, |mut file| file.seek(position))
+    }
+
+    fn set_length(&self, file: Descriptor, length: u64) -> Result<()> {
+        self.with(file, |file| file.set_len(length))
+    }
+
+    fn available(&self, file: Descriptor) -> Result<usize> {
+        self.with(file, |file| Ok(rustix::io::ioctl_fionread(file)? as usize))
+    }
+
+    fn is_terminal(&self, file: Descriptor) -> bool {
+        self.open_file(file).is_ok_and(|open| open.file.is_terminal())
+    }
+
+    fn metadata(&self, target: Target) -> Result<Metadata> {
+        let metadata = match target {
+            Target::Path(path) => fs::metadata(as_path(path)).map_err(errno),
+            Target::Link(path) => fs::symlink_metadata(as_path(path)).map_err(errno),
+            Target::Open(file) => self.with(file, File::metadata),
+        }?;
+        let time = |seconds, nanos: i64| Timestamp { seconds, nanos: nanos as u32 };
+        Ok(Metadata {
+            kind: match FileType::from_raw_mode(metadata.mode() as _) {
+                FileType::Directory => FileKind::Directory,
+                FileType::Symlink => FileKind::SymbolicLink,
+                FileType::Fifo => FileKind::Pipe,
+                FileType::Socket => FileKind::Socket,
+                FileType::BlockDevice => FileKind::BlockDevice,
+                FileType::CharacterDevice | FileType::Unknown => FileKind::CharacterDevice,
+                FileType::RegularFile => FileKind::Regular,
+            },
+            permissions: metadata.mode() & 0o7777,
+            size: metadata.size(),
+            device: metadata.dev(),
+            inode: metadata.ino(),
+            links: metadata.nlink() as u32,
+            user: metadata.uid(),
+            group: metadata.gid(),
+            accessed: time(metadata.atime(), metadata.atime_nsec()),
+            modified: time(metadata.mtime(), metadata.mtime_nsec()),
+            changed: time(metadata.ctime(), metadata.ctime_nsec()),
+        })
+    }
+
+    fn set_permissions(&self, target: Target, permissions: u32) -> Result<()> {
+        let permissions = fs::Permissions::from_mode(permissions);
+        match target {
+            Target::Link(path) if as_path(path).is_symlink() => Err(Errno::NOTSUP),
+            Target::Path(path) | Target::Link(path) => fs::set_permissions(as_path(path), permissions).map_err(errno),
+            Target::Open(file) => self.with(file, |file| file.set_permissions(permissions.clone())),
+        }
+    }
+
+    fn set_times(&self, target: Target, accessed: Option<Timestamp>, modified: Option<Timestamp>) -> Result<()> {
+        let timespec = |time: Option<Timestamp>| match time {
+            Some(time) => Timespec { tv_sec: time.seconds, tv_nsec: time.nanos.into() },
+            None => Timespec { tv_sec: 0, tv_nsec: UTIME_OMIT },
+        };
+        let times = Timestamps { last_access: timespec(accessed), last_modification: timespec(modified) };
+        match target {
+            Target::Path(path) => rustix::fs::utimensat(CWD, path, &times, AtFlags::empty()).map_err(errno),
+            Target::Link(path) => rustix::fs::utimensat(CWD, path, &times, AtFlags::SYMLINK_NOFOLLOW).map_err(errno),
+            Target::Open(file) => self.with(file, |file| Ok(rustix::fs::futimens(file, &times)?)),
+        }
+    }
+
+    fn access(&self, path: &[u8], wanted: u32) -> Result<()> {
+        rustix::fs::access(path, Access::from_bits_truncate(wanted as _)).map_err(errno)
+    }
+
+    fn real_path(&self, path: &[u8]) -> Result<Vec<u8>> {
+        Ok(fs::canonicalize(as_path(path)).map_err(errno)?.into_os_string().into_vec())
+    }
+
+    fn list_directory(&self, path: &[u8]) -> Result<Vec<Vec<u8>>> {
+        let entries = fs::read_dir(as_path(path)).map_err(errno)?;
+        entries.map(|entry| Ok(entry.map_err(errno)?.file_name().into_vec())).collect()
+    }
+
+    fn create_directory(&self, path: &[u8], permissions: u32) -> Result<()> {
+        fs::DirBuilder::new().mode(permissions).create(as_path(path)).map_err(errno)
+    }
+
+    fn remove_directory(&self, path: &[u8]) -> Result<()> {
+        fs::remove_dir(as_path(path)).map_err(errno)
+    }
+
+    fn remove_file(&self, path: &[u8]) -> Result<()> {
+        fs::remove_file(as_path(path)).map_err(errno)
+    }
+
+    fn rename(&self, from: &[u8], to: &[u8]) -> Result<()> {
+        fs::rename(as_path(from), as_path(to)).map_err(errno)
+    }
+
+    fn flush(&self, file: Descriptor) -> Result<()> {
+        self.with(file, File::sync_all)
+    }
+
+    fn lock(&self, file: Descriptor, lock: Lock, start: u64, length: u64) -> Result<()> {
+        let outcome = self.with(file, |file| posix::lock(file, lock, start, length));
+        // POSIX allows either error for a range that is taken.
+        outcome.map_err(|error| if error == Errno::ACCESS { Errno::AGAIN } else { error })
+    }
+
+    fn create_hard_link(&self, existing: &[u8], link: &[u8]) -> Result<()> {
+        fs::hard_link(as_path(existing), as_path(link)).map_err(errno)
+    }
+
+    fn create_symbolic_link(&self, contents: &[u8], link: &[u8]) -> Result<()> {
+        unix::symlink(as_path(contents), as_path(link)).map_err(errno)
+    }
+
+    fn read_link(&self, path: &[u8]) -> Result<Vec<u8>> {
+        Ok(fs::read_link(as_path(path)).map_err(errno)?.into_os_string().into_vec())
+    }
+
+    fn set_owner(&self, target: Target, user: Option<u32>, group: Option<u32>) -> Result<()> {
+        match target {
+            Target::Path(path) => unix::chown(as_path(path), user, group).map_err(errno),
+            Target::Link(path) => unix::lchown(as_path(path), user, group).map_err(errno),
+            Target::Open(file) => self.with(file, |file| unix::fchown(file, user, group)),
+        }
+    }
+
+    fn space(&self, path: &[u8]) -> Result<Space> {
+        let counts = rustix::fs::statvfs(path).map_err(errno)?;
+        let [total, free, usable] =
+            [counts.f_blocks, counts.f_bfree, counts.f_bavail].map(|blocks| blocks.saturating_mul(counts.f_frsize));
+        Ok(Space { block_size: counts.f_frsize, total, free, usable })
+    }
+
+    fn set_echo(&self, terminal: Descriptor, on: bool) -> Result<bool> {
+        self.with(terminal, |terminal| posix::set_echo(terminal, on))
+    }
+
+    fn processor_nanos(&self) -> Option<u64> {
+        posix::processor_time().ok().map(|time| time.as_nanos() as u64)
+    }
+}
+
+fn as_path(bytes: &[u8]) -> &Path {
+    Path::new(OsStr::from_bytes(bytes))
+}
+
+/// Linux's number for an error of this system.
+fn errno(error: impl Into<io::Error>) -> Errno {
+    match error.into().raw_os_error() {
+        // std itself refuses a path with a zero byte in it.
+        None => Errno::INVAL,
+        Some(libc::EAGAIN) => Errno::AGAIN,
+        Some(libc::EDEADLK) => Errno::DEADLK,
+        Some(libc::ENAMETOOLONG) => Errno::NAMETOOLONG,
+        Some(libc::ENOSYS) => Errno::NOSYS,
+        Some(libc::ENOTEMPTY) => Errno::NOTEMPTY,
+        Some(libc::ELOOP) => Errno::LOOP,
+        Some(libc::ENOTSUP) => Errno::NOTSUP,
+        Some(libc::EDQUOT) => Errno::DQUOT,
+        // Every Unix took the first 34 numbers from the same ancestor.
+        Some(number) if number <= 34 || cfg!(target_os = "linux") => Errno(number),
+        Some(_) => Errno::IO,
+    }
+}

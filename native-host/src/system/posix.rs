@@ -1,0 +1,88 @@
+//! The few POSIX calls for which the standard library has no safe form.
+#![allow(unsafe_code)]
+
+use std::ffi::{CStr, c_char, c_int, c_short};
+use std::fs::File;
+use std::os::fd::AsRawFd;
+use std::time::Duration;
+use std::{io, mem, ptr};
+
+use siphon_jdk::os::Lock;
+
+fn check(status: c_int) -> io::Result<()> {
+    if status == -1 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
+/// Waits for one of the events on any of the files, and says whether it happened.
+pub fn poll(files: &[&File], events: c_short, timeout: Option<Duration>) -> bool {
+    let mut requests: Vec<_> =
+        files.iter().map(|file| libc::pollfd { fd: file.as_raw_fd(), events, revents: 0 }).collect();
+    let millis = timeout.map_or(-1, |timeout| timeout.as_nanos().div_ceil(1_000_000).min(c_int::MAX as u128) as c_int);
+    // SAFETY: the pointer and the length describe `requests`.
+    unsafe { libc::poll(requests.as_mut_ptr(), requests.len() as _, millis) > 0 }
+}
+
+/// Locks or releases a range, without waiting.
+pub fn lock(file: &File, lock: Lock, start: u64, length: u64) -> io::Result<()> {
+    // SAFETY: the structure holds only integers.
+    let mut request: libc::flock = unsafe { mem::zeroed() };
+    request.l_type = match lock {
+        Lock::Shared => libc::F_RDLCK,
+        Lock::Exclusive => libc::F_WRLCK,
+        Lock::Release => libc::F_UNLCK,
+    } as _;
+    request.l_whence = libc::SEEK_SET as _;
+    request.l_start = start as _;
+    request.l_len = length as _;
+    // SAFETY: `F_SETLK` takes a pointer to one `flock`.
+    check(unsafe { libc::fcntl(file.as_raw_fd(), libc::F_SETLK, &request) })
+}
+
+pub fn set_echo(terminal: &File, on: bool) -> io::Result<bool> {
+    // SAFETY: the structure holds only integers, and both calls take a pointer to one.
+    unsafe {
+        let mut settings: libc::termios = mem::zeroed();
+        check(libc::tcgetattr(terminal.as_raw_fd(), &mut settings))?;
+        let was_on = settings.c_lflag & libc::ECHO != 0;
+        settings.c_lflag = if on { settings.c_lflag | libc::ECHO } else { settings.c_lflag & !libc::ECHO };
+        check(libc::tcsetattr(terminal.as_raw_fd(), libc::TCSANOW, &settings))?;
+        Ok(was_on)
+    }
+}
+
+pub fn processor_time() -> io::Result<Duration> {
+    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
+    // SAFETY: the call takes a pointer to one `timespec`.
+    check(unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time) })?;
+    Ok(Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
+}
+
+/// The machine's name and its kernel's version.
+pub fn host_name_and_version() -> io::Result<(String, String)> {
+    // SAFETY: the structure holds only bytes, and `uname` ends each of its strings with a zero.
+    unsafe {
+        let mut names: libc::utsname = mem::zeroed();
+        check(libc::uname(&mut names))?;
+        Ok((text(names.nodename.as_ptr()), text(names.release.as_ptr())))
+    }
+}
+
+/// The user's name and home folder, if the user database has them.
+pub fn user_name_and_home() -> Option<(String, String)> {
+    let mut strings = [0; 16 * 1024];
+    let mut found = ptr::null_mut();
+    // SAFETY: all zeroes is a valid `passwd`. If the user is found, its pointers lead to C strings
+    // in `strings`, whose length the call is told.
+    unsafe {
+        let mut user: libc::passwd = mem::zeroed();
+        libc::getpwuid_r(libc::getuid(), &mut user, strings.as_mut_ptr(), strings.len(), &mut found);
+        (!found.is_null()).then(|| (text(user.pw_name), text(user.pw_dir)))
+    }
+}
+
+/// # Safety
+/// `string` must point to a C string.
+unsafe fn text(string: *const c_char) -> String {
+    // SAFETY: the caller's promise.
+    unsafe { CStr::from_ptr(string) }.to_string_lossy().into_owned()
+}

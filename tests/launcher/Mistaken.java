@@ -1,0 +1,4 @@
+// Does not compile, on purpose.
+public class Mistaken {
+    int number = "text";
+}

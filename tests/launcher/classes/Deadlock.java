@@ -1,0 +1,21 @@
+// Two threads each hold the lock that the other wants.
+import java.util.concurrent.Phaser;
+
+public class Deadlock {
+    static final Phaser bothHoldOne = new Phaser(2);
+
+    static void take(Object first, Object second) {
+        synchronized (first) {
+            bothHoldOne.arriveAndAwaitAdvance();
+            synchronized (second) {
+                System.out.println("unreachable");
+            }
+        }
+    }
+
+    public static void main(String[] args) {
+        Object left = new Object(), right = new Object();
+        new Thread(() -> take(left, right), "left-handed").start();
+        new Thread(() -> take(right, left), "right-handed").start();
+    }
+}

@@ -1,0 +1,162 @@
+//! Times each workload on every VM, one run after another, and prints ratios.
+//!
+//! Times from different machines or days cannot be compared; ratios within one run can. A time counts only
+//! if the run gave OpenJDK's checksum.
+
+use std::fs;
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde_json::{Map, json};
+use siphon_browser::Browser;
+use siphon_tests::{Jdk, Outcome, Program, files_below, run, siphon, target_folder};
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// The workloads to time [default: all]
+    names: Vec<String>,
+    /// How long to repeat each workload on each VM
+    #[arg(long, default_value_t = 3.0)]
+    seconds: f64,
+    /// Leave out Siphon in Chromium
+    #[arg(long, conflicts_with = "browser")]
+    native: bool,
+    /// Leave out native Siphon
+    #[arg(long)]
+    browser: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Host {
+    HotSpot,
+    Native,
+    Browser,
+}
+
+/// A column of the table.
+#[derive(Clone, Copy, PartialEq)]
+struct Vm {
+    title: &'static str,
+    host: Host,
+    options: &'static [&'static str],
+}
+
+const fn vm(title: &'static str, host: Host, options: &'static [&'static str]) -> Vm {
+    Vm { title, host, options }
+}
+
+const HOTSPOT: Vm = vm("HotSpot", Host::HotSpot, &[]);
+const HOTSPOT_C1: Vm = vm("HotSpot C1", Host::HotSpot, &["-XX:TieredStopAtLevel=1"]);
+const HOTSPOT_INTERPRETER: Vm = vm("HotSpot -Xint", Host::HotSpot, &["-Xint"]);
+const NATIVE_INTERPRETER: Vm = vm("native -Xint", Host::Native, &["-Xint"]);
+const NATIVE_BASELINE: Vm = vm("native baseline", Host::Native, &["-XX:Tiers=baseline"]);
+const BROWSER_INTERPRETER: Vm = vm("Chromium -Xint", Host::Browser, &["-Xint"]);
+const BROWSER_BASELINE: Vm = vm("Chromium baseline", Host::Browser, &["-XX:Tiers=baseline"]);
+
+/// The first is the one that the others are measured against.
+const VMS: [Vm; 7] = [
+    HOTSPOT,
+    HOTSPOT_C1,
+    HOTSPOT_INTERPRETER,
+    NATIVE_INTERPRETER,
+    NATIVE_BASELINE,
+    BROWSER_INTERPRETER,
+    BROWSER_BASELINE,
+];
+
+/// Each goal bounds the time of one VM divided by the time of another.
+const GOALS: [(Vm, Vm, &str); 3] = [
+    (NATIVE_INTERPRETER, HOTSPOT_INTERPRETER, "at most 2"),
+    (NATIVE_INTERPRETER, NATIVE_BASELINE, "at least 3"),
+    (BROWSER_INTERPRETER, BROWSER_BASELINE, "at least 3"),
+];
+
+pub fn bench(options: &Options) -> Result<()> {
+    let workloads = choose_workloads(&options.names)?;
+    Program::precompile(&workloads)?;
+    let mut vms = VMS.to_vec();
+    vms.retain(|vm| match vm.host {
+        Host::HotSpot => true,
+        Host::Native => !options.browser,
+        Host::Browser => !options.native,
+    });
+
+    let mut rows = Vec::new();
+    for workload in &workloads {
+        let time = |vm: &Vm| {
+            let time = median_milliseconds(workload, vm, options.seconds);
+            match &time {
+                Ok(milliseconds) => eprintln!("{} on {}: {milliseconds} ms", workload.name, vm.title),
+                Err(error) => eprintln!("{} on {} failed: {error:#}", workload.name, vm.title),
+            }
+            time.unwrap_or(f64::NAN)
+        };
+        rows.push(vms.iter().map(time).collect::<Vec<_>>());
+    }
+    print_report(&workloads, &vms, &rows);
+    ensure!(rows.iter().flatten().all(|time| !time.is_nan()), "the runs shown as NaN failed");
+    Ok(())
+}
+
+fn choose_workloads(names: &[String]) -> Result<Vec<Program>> {
+    let mut workloads = Program::workloads()?;
+    let known: Vec<_> = workloads.iter().map(|workload| workload.name.as_str()).collect();
+    if let Some(unknown) = names.iter().find(|name| !known.contains(&name.as_str())) {
+        bail!("no workload is called {unknown:?}; choose from {}", known.join(", "));
+    }
+    workloads.retain(|workload| names.is_empty() || names.contains(&workload.name));
+    Ok(workloads)
+}
+
+fn median_milliseconds(workload: &Program, vm: &Vm, seconds: f64) -> Result<f64> {
+    let checksum = workload.oracle()?.stdout;
+    let outcome = run_harness(vm, &workload.classes()?, &[&workload.name, &seconds.to_string()])?;
+    outcome.expect_exit_code(0)?.expect_in_stdout(&format!("checksum={} ", checksum.trim()))?;
+    let median = outcome.stdout.split_whitespace().find_map(|field| field.strip_prefix("median_ms="));
+    Ok(median.context("the harness printed no median")?.parse()?)
+}
+
+fn run_harness(vm: &Vm, classes: &Path, args: &[&str]) -> Result<Outcome> {
+    let mut command = match vm.host {
+        Host::HotSpot => Jdk::get()?.tool("java"),
+        Host::Native => siphon()?,
+        Host::Browser => return run_harness_in_browser(vm, classes, args),
+    };
+    run(command.args(vm.options).arg("-cp").arg(classes).arg("Harness").args(args), "")
+}
+
+/// Each run has a browser of its own, so that none is alive while another VM is timed.
+fn run_harness_in_browser(vm: &Vm, classes: &Path, args: &[&str]) -> Result<Outcome> {
+    let mut bytes = Map::new();
+    for (name, path) in files_below(classes)? {
+        bytes.insert(name, fs::read(path)?.into());
+    }
+    let request = json!({ "classes": bytes, "mainClass": "Harness", "args": args, "options": vm.options });
+    let outcome = Browser::open(target_folder()?.join("site"))?.run(request)?;
+    Ok(Outcome { stdout: outcome.stdout, stderr: outcome.stderr, exit_code: outcome.exit_code })
+}
+
+/// `rows` holds, for each workload, its time on each of `vms`.
+fn print_report(workloads: &[Program], vms: &[Vm], rows: &[Vec<f64>]) {
+    let print_row = |name: &str, times: &[f64]| {
+        let ratios: String = times[1..].iter().map(|time| format!(" {:.2} |", time / times[0])).collect();
+        println!("| {name} | {:.2} |{ratios}", times[0]);
+    };
+    let titles: String = vms[1..].iter().map(|vm| format!(" {} |", vm.title)).collect();
+    println!("Median time of a round, as a multiple of HotSpot's.\n");
+    println!("| Workload | HotSpot, ms |{titles}\n|---|{}", "--:|".repeat(vms.len()));
+    for (workload, times) in workloads.iter().zip(rows) {
+        print_row(&workload.name, times);
+    }
+    let mean =
+        |column: usize| (rows.iter().map(|row| row[column].ln()).sum::<f64>() / rows.len() as f64).exp();
+    print_row("**Geometric mean**", &(0..vms.len()).map(mean).collect::<Vec<_>>());
+
+    println!("\n| Ratio of geometric means | Measured | Goal |\n|---|--:|---|");
+    let mean_of = |wanted: Vm| vms.iter().position(|&vm| vm == wanted).map(mean);
+    for (slower, faster, goal) in GOALS {
+        if let (Some(slow), Some(fast)) = (mean_of(slower), mean_of(faster)) {
+            println!("| {} / {} | {:.2} | {goal} |", slower.title, faster.title, slow / fast);
+        }
+    }
+}

@@ -1,0 +1,57 @@
+//! Runs Java programs on Siphon and on OpenJDK 25, the oracle.
+//!
+//! No expected output is stored in the repository. The real `javac` compiles each [`Program`], the real
+//! `java` runs it, and both results are cached in the target folder under a hash of their inputs.
+
+mod cache;
+mod jdk;
+mod process;
+mod program;
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, ensure};
+use walkdir::WalkDir;
+
+pub use cache::cached_folder;
+pub use jdk::Jdk;
+pub use process::{Outcome, run};
+pub use program::{Mode, Program};
+
+/// A file or folder within `tests/`.
+pub fn test_data(relative: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(relative)
+}
+
+/// Cargo's target folder.
+pub fn target_folder() -> Result<PathBuf> {
+    // Cargo runs tests from their package's folder, so a relative CARGO_TARGET_DIR is of no use here.
+    // The running binary is in `release/` or in `release/deps/`.
+    let binary = env::current_exe()?;
+    let profile = binary.ancestors().skip(1).find(|folder| !folder.ends_with("deps"));
+    Ok(profile.and_then(Path::parent).context("this binary is not in a target folder")?.to_owned())
+}
+
+/// The command under test: the release build, unless `SIPHON` names another binary.
+pub fn siphon() -> Result<Command> {
+    let binary = match env::var_os("SIPHON") {
+        Some(binary) => binary.into(),
+        None => target_folder()?.join("release/siphon"),
+    };
+    ensure!(binary.is_file(), "{} is missing: run `cargo build --release`", binary.display());
+    Ok(Jdk::get()?.command(&binary))
+}
+
+/// Every file below `folder`, in a fixed order, each with its path relative to `folder`.
+pub fn files_below(folder: &Path) -> Result<Vec<(String, PathBuf)>> {
+    let mut files = Vec::new();
+    for entry in WalkDir::new(folder).sort_by_file_name() {
+        let path = entry?.into_path();
+        if path.is_file() {
+            files.push((path.strip_prefix(folder)?.display().to_string(), path));
+        }
+    }
+    Ok(files)
+}

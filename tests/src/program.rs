@@ -1,0 +1,256 @@
+//! Test programs. Each is one file, `programs/AREA/Name.java`, whose class name is unique in `tests/`.
+//!
+//! The comment lines at the top of the file may say how to run it:
+//!
+//! | Line | Meaning |
+//! |---|---|
+//! | `// options: -Xmx32m -ea` | options for both VMs |
+//! | `// args: one two` | arguments of `main` |
+//! | `// stdin: 1\n2\n` | standard input, in which `\n` is a line end |
+//! | `// stderr: text` | must appear on standard error; may be repeated |
+//! | `// hosts: native (reason)` | does not run in the browser |
+//! | `// modes: +eager -stress (reason)` | adds to, or takes from, the usual [`Mode`]s |
+//!
+//! A program starts in an empty folder, where it may write files.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::{Context, Result, bail, ensure};
+use tempfile::TempDir;
+
+use crate::cache::Entry;
+use crate::process::describe;
+use crate::{Jdk, Outcome, cached_folder, files_below, run, siphon, test_data};
+
+/// HotSpot's compilers drop the messages of exceptions in hot code, so the oracle interprets. Its
+/// interpreter needs more than the default stack for recursion 10,000 deep.
+const ORACLE_OPTIONS: [&str; 3] = ["-Xint", "-Xss4m", "-XX:+UseSerialGC"];
+
+/// One way to run Siphon. A program's results are the same in all of them.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Mode {
+    pub name: &'static str,
+    options: &'static str,
+}
+
+impl Mode {
+    pub const INTERPRETER: Self = Self { name: "interpreter", options: "-Xint" };
+    pub const BASELINE: Self =
+        Self { name: "baseline", options: "-XX:Tiers=baseline -Xbatch -XX:CompileThreshold=50" };
+    const STRESS: Self = Self {
+        name: "stress",
+        options: "-XX:Tiers=baseline -Xbatch -XX:CompileThreshold=50 -XX:+ScavengeALot -XX:+DeoptimizeALot",
+    };
+    /// Compiling every method takes seconds, so programs opt in.
+    const EAGER: Self = Self { name: "eager", options: "-XX:Tiers=baseline -Xcomp" };
+
+    const USUAL: [Self; 3] = [Self::INTERPRETER, Self::BASELINE, Self::STRESS];
+
+    pub fn options(self) -> impl Iterator<Item = &'static str> {
+        self.options.split(' ')
+    }
+
+    fn named(name: &str) -> Result<Self> {
+        let mut all = Self::USUAL.into_iter().chain([Self::EAGER]);
+        all.find(|mode| mode.name == name).with_context(|| format!("no mode is called {name:?}"))
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Program {
+    /// Such as `threads/Blocking`.
+    pub name: String,
+    pub main_class: String,
+    /// The program's own file comes first.
+    pub sources: Vec<PathBuf>,
+    pub options: Vec<String>,
+    pub args: Vec<String>,
+    pub stdin: String,
+    pub native_only: bool,
+    pub modes: Vec<Mode>,
+    stderr: Vec<String>,
+}
+
+impl Program {
+    /// Everything in `tests/programs`.
+    pub fn all() -> Result<Vec<Self>> {
+        let read = |(name, path): (String, PathBuf)| {
+            let header = Self::from_header(&name, &path, &fs::read_to_string(&path)?);
+            header.with_context(|| format!("in the header of {}", path.display()))
+        };
+        java_files("programs")?.into_iter().map(read).collect()
+    }
+
+    /// The benchmarks, each as a program that runs one round and prints its checksum.
+    pub fn workloads() -> Result<Vec<Self>> {
+        let drivers = ["Checksum", "Harness"];
+        let driver_sources = drivers.map(|driver| test_data(&format!("workloads/{driver}.java")));
+        let workloads = java_files("workloads")?.into_iter().filter(|(name, _)| !drivers.contains(&&**name));
+        let program = |(name, path): (String, PathBuf)| Self {
+            main_class: "Checksum".to_owned(),
+            sources: [path].into_iter().chain(driver_sources.clone()).collect(),
+            args: vec![name.clone()],
+            modes: vec![Mode::INTERPRETER, Mode::BASELINE],
+            name,
+            ..Self::default()
+        };
+        Ok(workloads.map(program).collect())
+    }
+
+    fn from_header(name: &str, path: &Path, source: &str) -> Result<Self> {
+        let mut program = Self {
+            name: name.to_owned(),
+            main_class: name.rsplit('/').next().unwrap_or(name).to_owned(),
+            sources: vec![path.to_owned()],
+            modes: Mode::USUAL.into(),
+            ..Self::default()
+        };
+        let comments = source.lines().map_while(|line| line.strip_prefix("//"));
+        for (key, value) in comments.filter_map(|comment| comment.trim_start().split_once(": ")) {
+            match key {
+                "options" => program.options.extend(value.split_whitespace().map(String::from)),
+                "args" => program.args.extend(value.split_whitespace().map(String::from)),
+                "stdin" => program.stdin += &value.replace("\\n", "\n"),
+                "stderr" => program.stderr.push(value.to_owned()),
+                "hosts" => {
+                    ensure!(without_reason(value)? == "native", "`hosts` can only be `native`");
+                    program.native_only = true;
+                }
+                "modes" => program.change_modes(without_reason(value)?)?,
+                _ => ensure!(!key.bytes().all(|byte| byte.is_ascii_lowercase()), "unknown key {key:?}"),
+            }
+        }
+        Ok(program)
+    }
+
+    fn change_modes(&mut self, changes: &str) -> Result<()> {
+        for change in changes.split_whitespace() {
+            match change.split_at_checked(1) {
+                Some(("+", name)) => self.modes.push(Mode::named(name)?),
+                Some(("-", name)) => {
+                    let unwanted = Mode::named(name)?;
+                    self.modes.retain(|&mode| mode != unwanted);
+                }
+                _ => bail!("write +{change} to add that mode, or -{change} to leave it out"),
+            }
+        }
+        Ok(())
+    }
+
+    /// Compiles those of `programs` that are not in the cache, in one process. One that has errors is left
+    /// for [`Self::classes`] to report.
+    pub fn precompile(programs: &[Self]) -> Result<()> {
+        let mut compiler = Jdk::get()?.tool("java");
+        compiler.arg("-XX:TieredStopAtLevel=1").arg(test_data("src/CompileEach.java"));
+        let mut jobs = Vec::new();
+        for program in programs {
+            let entry = Entry::new("classes", &program.sources)?;
+            if !entry.exists() {
+                let draft = Entry::draft()?;
+                compiler.arg("-d").arg(draft.path()).args(&program.sources).arg(";");
+                jobs.push((entry, draft));
+            }
+        }
+        if !jobs.is_empty() {
+            let outcome = run(&mut compiler, "")?;
+            for ((entry, draft), status) in jobs.iter().zip(outcome.expect_exit_code(0)?.stdout.lines()) {
+                if status == "0" {
+                    entry.publish(draft)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The folder of its class files, as the real javac writes them.
+    pub fn classes(&self) -> Result<PathBuf> {
+        cached_folder("classes", &self.sources, |folder| {
+            run(Jdk::get()?.tool("javac").arg("-d").arg(folder).args(&self.sources), "")?
+                .expect_exit_code(0)?;
+            Ok(())
+        })
+    }
+
+    /// What it does on OpenJDK.
+    pub fn oracle(&self) -> Result<Outcome> {
+        let recipe = format!("{:?}", (ORACLE_OPTIONS, &self.options, &self.main_class, &self.args));
+        let folder = cached_folder(&recipe, &self.sources, |folder| {
+            let outcome = self.launch(Jdk::get()?.tool("java").args(ORACLE_OPTIONS))?;
+            self.check_stderr(&outcome).context("on OpenJDK")?;
+            // A program that dies by accident would test little, and pass.
+            let as_meant = !self.stderr.is_empty() || !outcome.stderr.contains("Exception in thread");
+            outcome.expect(as_meant, "no uncaught exception on OpenJDK, or a `stderr` header")?;
+            let fields = (outcome.stdout, outcome.stderr, outcome.exit_code);
+            Ok(fs::write(folder.join("outcome.json"), serde_json::to_vec(&fields)?)?)
+        })?;
+        let (stdout, stderr, exit_code) = serde_json::from_slice(&fs::read(folder.join("outcome.json"))?)?;
+        Ok(Outcome { stdout, stderr, exit_code })
+    }
+
+    /// Fails unless Siphon does what OpenJDK does.
+    pub fn check(&self, mode: Mode) -> Result<()> {
+        let oracle = self.oracle()?;
+        let mut siphon = siphon()?;
+        let outcome = self.launch(siphon.args(mode.options()))?;
+        let verdict = outcome.expect_same_as(&oracle).and_then(|()| self.check_stderr(&outcome));
+        verdict.or_else(|error| bail!("{error}{}", describe(&siphon)))
+    }
+
+    fn launch(&self, vm: &mut Command) -> Result<Outcome> {
+        let folder = TempDir::new()?;
+        vm.args(&self.options).arg("-cp").arg(self.classes()?).arg(&self.main_class).args(&self.args);
+        run(vm.current_dir(&folder), &self.stdin)
+    }
+
+    fn check_stderr(&self, outcome: &Outcome) -> Result<()> {
+        self.stderr.iter().try_for_each(|text| outcome.expect_in_stderr(text).map(drop))
+    }
+}
+
+/// The Java files below a folder of `tests/`, named without their extension.
+fn java_files(folder: &str) -> Result<Vec<(String, PathBuf)>> {
+    let files = files_below(&test_data(folder))?.into_iter();
+    Ok(files.filter_map(|(name, path)| Some((name.strip_suffix(".java")?.to_owned(), path))).collect())
+}
+
+fn without_reason(value: &str) -> Result<&str> {
+    Ok(value.split_once(" (").context("give the reason in parentheses")?.0)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn parse(source: &str) -> Result<Program> {
+        Program::from_header("area/Name", Path::new("Name.java"), source)
+    }
+
+    #[test]
+    fn the_header_ends_at_the_first_line_of_code() {
+        let program =
+            parse("// Prose: ignored.\n// args: a b\n// stdin: 1\\n2\nclass A {}\n// args: c").unwrap();
+        assert_eq!(program.main_class, "Name");
+        assert_eq!(program.args, ["a", "b"]);
+        assert_eq!(program.stdin, "1\n2");
+    }
+
+    #[test]
+    fn modes_are_added_and_removed() {
+        let program = parse("// modes: +eager -stress (why)").unwrap();
+        assert_eq!(program.modes, [Mode::INTERPRETER, Mode::BASELINE, Mode::EAGER]);
+    }
+
+    #[test]
+    fn mistakes_are_refused() {
+        for (header, complaint) in [
+            ("// option: -ea", "unknown key"),
+            ("// hosts: native", "reason"),
+            ("// modes: -stres (why)", "no mode"),
+            ("// modes: eager (why)", "+eager"),
+        ] {
+            assert!(parse(header).unwrap_err().to_string().contains(complaint), "{header}");
+        }
+    }
+}

@@ -1,0 +1,239 @@
+//! The command line. Where `java` takes the same arguments, it is the oracle.
+//!
+//! Every command runs in a copy of `tests/launcher`, after the real JDK has carried out [`BUILD`] there.
+
+use std::fs;
+use std::path::PathBuf;
+use std::process::Command;
+use std::sync::LazyLock;
+
+use anyhow::{Result, anyhow};
+use libtest_mimic::Trial;
+use siphon_tests::{Jdk, Outcome, cached_folder, files_below, run, test_data};
+
+use crate::trial;
+
+const BUILD: &str = "\
+javac -d out classes/Echo.java classes/Hot.java classes/Deadlock.java classes/Internals.java classes/Mains.java
+javac -d preview --enable-preview --release 25 Preview.java
+javac -d modules/library library/module-info.java library/greeting/Greeting.java
+javac -d modules/app -p modules/library app/module-info.java app/app/Main.java
+javac -d versioned library-25/greeting/Greeting.java
+jar -c -f jars/library.jar -C modules/library .
+jar -c -f jars/echo.jar -e Echo -C out Echo.class
+jar -c -f multi-release.jar -C modules/library greeting --release 25 -C versioned .
+jar -c -f app.jar -m app.mf -C modules/app app
+jar -c -f internals.jar -m internals.mf -C out Internals.class";
+
+/// A name, the arguments, and the exit code, which shows that the case tests what it means to.
+const LIKE_JAVA: &[(&str, &str, i32)] = &[
+    ("class_path", "-cp out Echo one -two @three", 0),
+    ("class_path_long_form", "--class-path=absent:out Echo", 0),
+    ("class_path_wildcard", "-classpath modules/app:jars/* app.Main", 0),
+    ("properties", "-Dcolour=red -Dcolour=a=b -cp out Echo", 0),
+    ("exit_code", "-Dstatus=42 -cp out Echo", 42),
+    ("assertions", "-ea -cp out Echo", 0),
+    ("assertions_off_for_one_class", "-ea -da:Echo -cp out Echo", 0),
+    ("assertions_on_for_one_package", "-enableassertions:... -cp out Echo", 0),
+    ("memory_sizes", "-Xmx48m -Xms16M -Xss2048k -cp out Echo", 0),
+    ("argument_file", "@arguments.txt last", 0),
+    ("jar", "-jar jars/echo.jar one two", 0),
+    ("jar_with_class_path", "-jar app.jar", 0),
+    ("jar_that_opens_packages", "-jar internals.jar", 0),
+    ("multi_release_jar", "-cp multi-release.jar:modules/app app.Main", 0),
+    ("module", "-p modules -m app/app.Main", 0),
+    ("module_in_jar", "--module-path jars/library.jar:modules/app --module app/app.Main", 0),
+    ("add_modules", "-p modules/library --add-modules library -cp modules/app app.Main", 0),
+    ("closed_packages", "-cp out Internals", 0),
+    ("add_opens", "--add-opens java.base/java.lang=ALL-UNNAMED -cp out Internals", 0),
+    ("add_exports", "--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED -cp out Internals", 0),
+    ("enable_preview", "--enable-preview -cp preview Preview", 0),
+    ("instance_main", "-cp out Mains$Instance one", 0),
+    ("inherited_main", "-cp out Mains$Heir one", 0),
+    ("main_without_parameters", "-cp out Mains$Bare", 0),
+    ("source_file", "-Dstatus=3 classes/Echo.java one two", 3),
+    ("several_source_files", "sources/Drawing.java", 0),
+];
+
+/// A name, the arguments, and what both launchers say on stderr as they exit with 1.
+const REFUSED: &[(&str, &str, &str)] = &[
+    ("no_arguments", "", "Usage"),
+    ("absent_class", "-cp out Absent", "Could not find or load main class Absent"),
+    ("absent_main", "-cp out Mains", "Main method not found in class Mains"),
+    ("absent_jar", "-jar absent.jar", "absent.jar"),
+    ("corrupt_jar", "-jar arguments.txt", "arguments.txt"),
+    ("jar_without_main", "-jar jars/library.jar", "no main manifest attribute"),
+    ("absent_argument_file", "@absent.txt", "absent.txt"),
+    ("absent_class_path", "-cp", "-cp"),
+    ("malformed_size", "-Xmxlots -cp out Echo", "-Xmxlots"),
+    ("unknown_option", "--frobnicate -cp out Echo", "--frobnicate"),
+    ("preview_not_enabled", "-cp preview Preview", "--enable-preview"),
+    ("source_with_error", "Mistaken.java", "Mistaken.java:3: error: incompatible types"),
+];
+
+pub fn trials() -> Vec<Trial> {
+    macro_rules! named {
+        ($($test:ident),*) => { vec![$(trial(format!("command_line::{}", stringify!($test)), $test)),*] };
+    }
+    let mut trials = named![
+        version,
+        help,
+        environment,
+        typical_from_source,
+        absent_module,
+        wrong_java_home,
+        mistyped_flag,
+        unknown_tier,
+        hotspot_tuning_flag,
+        class_file_as_main_class,
+        print_compilation,
+        print_deoptimization,
+        interpreter_compiles_nothing,
+        deadlock_report
+    ];
+    for &(name, arguments, exit_code) in LIKE_JAVA {
+        trials.push(trial(format!("command_line::{name}"), move || {
+            siphon(arguments)?.expect_same_as(java(arguments)?.expect_exit_code(exit_code)?)
+        }));
+    }
+    for &(name, arguments, complaint) in REFUSED {
+        trials.push(trial(format!("command_line::{name}"), move || {
+            expect_refusal(&java(arguments)?, &[complaint])?;
+            expect_refusal(&siphon(arguments)?, &[complaint])
+        }));
+    }
+    trials
+}
+
+fn build_fixtures() -> Result<PathBuf> {
+    let files = files_below(&test_data("launcher"))?;
+    let inputs: Vec<_> = files.iter().map(|(_, path)| path.clone()).collect();
+    cached_folder(BUILD, &inputs, |folder| {
+        for (name, path) in &files {
+            let copy = folder.join(name);
+            fs::create_dir_all(copy.parent().unwrap_or(folder))?;
+            fs::copy(path, copy)?;
+        }
+        for line in BUILD.lines() {
+            let (tool, arguments) = line.split_once(' ').unwrap_or_default();
+            run(Jdk::get()?.tool(tool).args(arguments.split(' ')).current_dir(folder), "")?
+                .expect_exit_code(0)?;
+        }
+        Ok(())
+    })
+}
+
+fn launch(vm: &mut Command, arguments: &str) -> Result<Outcome> {
+    static FIXTURES: LazyLock<Result<PathBuf>> = LazyLock::new(build_fixtures);
+    let folder = FIXTURES.as_ref().map_err(|error| anyhow!("cannot build tests/launcher: {error:#}"))?;
+    run(vm.args(arguments.split_whitespace()).current_dir(folder), "")
+}
+
+fn java(arguments: &str) -> Result<Outcome> {
+    launch(&mut Jdk::get()?.tool("java"), arguments)
+}
+
+fn siphon(arguments: &str) -> Result<Outcome> {
+    launch(&mut siphon_tests::siphon()?, arguments)
+}
+
+fn expect_refusal(outcome: &Outcome, complaints: &[&str]) -> Result<()> {
+    outcome.expect_exit_code(1)?.expect(outcome.stdout.is_empty(), "nothing on stdout")?;
+    complaints.iter().try_for_each(|complaint| outcome.expect_in_stderr(complaint).map(drop))
+}
+
+fn version() -> Result<()> {
+    siphon("--version")?.expect_exit_code(0)?.expect_in_stdout(env!("CARGO_PKG_VERSION"))?;
+    siphon("-version")?.expect_exit_code(0)?.expect_in_stderr(env!("CARGO_PKG_VERSION"))?;
+    Ok(())
+}
+
+fn help() -> Result<()> {
+    let outcome = siphon("--help")?;
+    for option in ["-cp", "-jar", "-Xint", "-Xmx", "-XX:Tiers", "PrintCompilation", "--java-home"] {
+        outcome.expect_exit_code(0)?.expect_in_stdout(option)?;
+    }
+    Ok(())
+}
+
+fn environment() -> Result<()> {
+    let echo = |mut vm: Command| launch(vm.env("CLASSPATH", "out").env("GREETING", "grüß dich"), "Echo");
+    echo(siphon_tests::siphon()?)?.expect_same_as(echo(Jdk::get()?.tool("java"))?.expect_in_stdout("grüß")?)
+}
+
+fn typical_from_source() -> Result<()> {
+    let typical = |mut vm: Command| run(vm.arg(test_data("programs/language/Typical.java")), "5 bob");
+    typical(siphon_tests::siphon()?)?.expect_same_as(typical(Jdk::get()?.tool("java"))?.expect_exit_code(0)?)
+}
+
+fn absent_module() -> Result<()> {
+    let outcome = siphon("-p modules -m absent/absent.Main")?;
+    // The class library chooses the stream for this message.
+    let said = [&outcome.stdout, &outcome.stderr].iter().any(|text| text.contains("Module absent not found"));
+    outcome.expect_exit_code(1)?.expect(said, "the module's name")?;
+    Ok(())
+}
+
+fn wrong_java_home() -> Result<()> {
+    expect_refusal(&siphon("--java-home absent-jdk -cp out Echo")?, &["absent-jdk", "25"])?;
+    expect_refusal(&siphon("--java-home old-jdk -cp out Echo")?, &["old-jdk", "17", "25"])
+}
+
+fn mistyped_flag() -> Result<()> {
+    expect_refusal(&siphon("-XX:+PrintCompilaton -cp out Echo")?, &["PrintCompilaton", "PrintCompilation"])
+}
+
+fn unknown_tier() -> Result<()> {
+    expect_refusal(&siphon("-XX:Tiers=turbo -cp out Echo")?, &["turbo", "baseline"])
+}
+
+fn hotspot_tuning_flag() -> Result<()> {
+    let arguments = "-XX:+UseG1GC -cp out Echo";
+    let outcome = siphon(arguments)?;
+    outcome
+        .expect_in_stderr("UseG1GC")?
+        .expect(outcome.stderr.lines().count() == 1, "a warning of one line")?;
+    outcome.expect_same_as(&java(arguments)?)
+}
+
+fn class_file_as_main_class() -> Result<()> {
+    expect_refusal(&launch(siphon_tests::siphon()?.env("CLASSPATH", "out"), "Echo.class")?, &["siphon Echo"])
+}
+
+/// Runs `Hot` with its compilations printed.
+fn hot(options: &str) -> Result<Outcome> {
+    let outcome =
+        siphon(&format!("-Xbatch -XX:CompileThreshold=500 -XX:+PrintCompilation {options} -cp out Hot"))?;
+    outcome.expect_exit_code(0)?.expect_in_stdout(&java("-cp out Hot")?.stdout)?;
+    Ok(outcome)
+}
+
+fn has_line(outcome: &Outcome, words: &[&str]) -> bool {
+    outcome.stdout.lines().any(|line| words.iter().all(|word| line.contains(word)))
+}
+
+fn print_compilation() -> Result<()> {
+    let outcome = hot("-XX:Tiers=baseline")?;
+    outcome.expect(has_line(&outcome, &["Hot::collatz"]), "a compilation of collatz")?;
+    outcome.expect(has_line(&outcome, &["%", "Hot::main", "entered"]), "an OSR entry into main")?;
+    outcome.expect(!has_line(&outcome, &["Hot::report"]), "no compilation of a method that runs once")?;
+    Ok(())
+}
+
+fn print_deoptimization() -> Result<()> {
+    let outcome = hot("-XX:Tiers=baseline -XX:+DeoptimizeALot")?;
+    outcome.expect(has_line(&outcome, &["Hot::", "deoptimized"]), "a deoptimization in Hot")?;
+    Ok(())
+}
+
+fn interpreter_compiles_nothing() -> Result<()> {
+    hot("-Xint")?.expect_same_as(&java("-cp out Hot")?)
+}
+
+/// `java` would hang here for ever, without a word.
+fn deadlock_report() -> Result<()> {
+    let outcome = siphon("-cp out Deadlock")?;
+    outcome.expect_in_stderr("left-handed")?.expect_in_stderr("right-handed")?;
+    outcome.expect(outcome.exit_code != 0, "an exit code other than 0")?;
+    Ok(())
+}

@@ -1,0 +1,22 @@
+//! Tests of the `siphon` command, as a user runs it. They share one binary, so that it is linked once.
+//!
+//! `cargo test --release -p siphon-tests --test suite -- FILTER` runs those whose names contain `FILTER`.
+//! It does not rebuild the command.
+
+mod applications;
+mod command_line;
+mod javac;
+mod programs;
+
+use anyhow::Result;
+use libtest_mimic::{Arguments, Trial};
+
+fn main() -> Result<()> {
+    let arguments = Arguments::from_args();
+    let trials = [command_line::trials(), programs::trials()?, applications::trials(), javac::trials()];
+    libtest_mimic::run(&arguments, trials.into_iter().flatten().collect()).exit()
+}
+
+fn trial(name: String, test: impl FnOnce() -> Result<()> + Send + 'static) -> Trial {
+    Trial::test(name, move || test().map_err(|error| format!("{error:#}").into()))
+}

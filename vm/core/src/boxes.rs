@@ -1,0 +1,36 @@
+//! `Integer` and the other boxes, for reflection and bootstrap methods.
+
+use siphon_classfile::BasicType;
+
+use crate::{LoaderId, Ref, Value, Vm};
+
+const BOXES: [(BasicType, &str); 8] = [
+    (BasicType::Boolean, "java/lang/Boolean"),
+    (BasicType::Byte, "java/lang/Byte"),
+    (BasicType::Char, "java/lang/Character"),
+    (BasicType::Short, "java/lang/Short"),
+    (BasicType::Int, "java/lang/Integer"),
+    (BasicType::Long, "java/lang/Long"),
+    (BasicType::Float, "java/lang/Float"),
+    (BasicType::Double, "java/lang/Double"),
+];
+
+impl Vm {
+    /// A new box, not one from the library's caches. A reference stays as it is, and void becomes null.
+    pub fn new_box(&mut self, basic_type: BasicType, value: Value) -> Ref {
+        let Some((_, name)) = BOXES.into_iter().find(|&(boxed, _)| boxed == basic_type) else {
+            return Ref::at(value.int() as u32);
+        };
+        let class = self.library_class(name);
+        let object = self.new_instance(class);
+        self.store_value(object.address() + self[self.library_field(class, "value")].offset, basic_type, value);
+        object
+    }
+
+    /// `None` for null, and for what is no box.
+    pub fn unbox(&self, object: Ref) -> Option<(BasicType, Value)> {
+        let class = self.class_of(object.to_option()?);
+        let (basic_type, _) = BOXES.into_iter().find(|&(_, name)| self[class].loader == LoaderId::BOOT && self[class].name == name)?;
+        Some((basic_type, self.load_value(object.address() + self[self.library_field(class, "value")].offset, basic_type)))
+    }
+}

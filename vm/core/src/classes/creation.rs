@@ -1,0 +1,247 @@
+//! Creating a class whose supertypes are loaded: its field layout, its method table and its record.
+//!
+//! This also does the preparation of JVMS 5.4.2, since static fields start as zeroed memory.
+
+use std::cmp::Reverse;
+use std::sync::Arc;
+
+use rustc_hash::FxHashMap;
+use siphon_classfile::{self as classfile, AccessFlags, BasicType, ClassFile, descriptor};
+
+use super::linkage::Dispatch;
+use super::{Class, Field, Method, Polymorphic, Shape, State};
+use crate::compiler::Signature;
+use crate::heap::Strength;
+use crate::layout::{array, class, method, object};
+use crate::{ClassId, Event, LoaderId, MethodId, Ref, Result, Symbol, Vm};
+
+/// Fields that the VM adds to classes of the library, to find its own data from an object.
+const ADDED_FIELDS: &[(&str, &str, &str)] = &[
+    ("java/lang/Class", "vmId", "I"),
+    ("java/lang/ClassLoader", "vmId", "I"),
+    ("java/lang/Module", "vmId", "I"),
+    ("java/lang/Thread", "vmScopedValueCache", "Ljava/lang/Object;"),
+    ("java/lang/StackFrameInfo", "vmMethod", "I"),
+    ("java/lang/invoke/MemberName", "vmTarget", "I"),
+];
+
+impl Vm {
+    pub(super) fn create_class(
+        &mut self,
+        file: Arc<ClassFile>,
+        loader: LoaderId,
+        superclass: Option<ClassId>,
+        interfaces: Vec<ClassId>,
+        hidden_name: Option<String>,
+    ) -> Result<ClassId> {
+        let name = hidden_name.as_deref().unwrap_or(file.name());
+        let mut class = self.blank_class(name, loader, Shape::Instance, superclass, interfaces);
+        class.access_flags = file.access_flags;
+        class.is_hidden = hidden_name.is_some();
+        class.file = Some(file.clone());
+        // A class that fails the checks below keeps its index, but nothing can find it.
+        let id = self.classes.push(class);
+        self.check_supertypes(id)?;
+        self.lay_out_fields(id, &file);
+        let first = self.methods.len();
+        for declaration in &file.methods {
+            self.add_method(id, *declaration, Symbol::new(file.constant_pool.utf8(declaration.descriptor)));
+        }
+        self[id].methods = first..self.methods.len();
+        self.build_vtable(id)?;
+        self.write_record(id);
+        if hidden_name.is_none() {
+            self.record_class(loader, id)?;
+        }
+        self.create_mirror(id);
+        self.emit(Event::ClassLoad { class: id });
+        Ok(id)
+    }
+
+    pub fn array_class(&mut self, component: ClassId) -> ClassId {
+        if let Some(class) = self[component].array_class {
+            return class;
+        }
+        let (name, known) = (format!("[{}", self[component].descriptor()), &self.known.classes);
+        let (object, interfaces) = (known.object, vec![known.cloneable, known.serializable]);
+        let blank = self.blank_class(&name, self[component].loader, Shape::Array { component }, Some(object), interfaces);
+        let Class { package, module, is_hidden, access_flags, .. } = self[component];
+        let access_flags = AccessFlags(access_flags.0 & AccessFlags::PUBLIC | AccessFlags::FINAL | AccessFlags::ABSTRACT);
+        let id = self.add_fileless_class(Class { package, module, is_hidden, access_flags, instance_size: array::ELEMENTS, ..blank });
+        self[component].array_class = Some(id);
+        id
+    }
+
+    pub(crate) fn create_primitive_class(&mut self, basic_type: Option<BasicType>) -> ClassId {
+        let name = basic_type.map_or("void", BasicType::name);
+        let blank = self.blank_class(name, LoaderId::BOOT, Shape::Primitive(basic_type), None, Vec::new());
+        let access_flags = AccessFlags(AccessFlags::PUBLIC | AccessFlags::FINAL | AccessFlags::ABSTRACT);
+        let Class { package, module, .. } = self[self.known.classes.object];
+        self.add_fileless_class(Class { package, module, access_flags, ..blank })
+    }
+
+    fn add_fileless_class(&mut self, class: Class) -> ClassId {
+        let id = self.classes.push(Class { state: State::Initialized, ..class });
+        self.write_record(id);
+        self.create_mirror(id);
+        id
+    }
+
+    /// A class with what it inherits, and nothing of its own.
+    fn blank_class(&mut self, name: &str, loader: LoaderId, shape: Shape, superclass: Option<ClassId>, interfaces: Vec<ClassId>) -> Class {
+        let package = Symbol::new(name.rsplit_once('/').map_or("", |(package, _)| package));
+        let mirror = self.heap.new_root(Ref::NULL);
+        let parent = superclass.map(|superclass| &self[superclass]);
+        let mut all_interfaces = parent.map_or(Vec::new(), |parent| parent.all_interfaces.clone());
+        for &interface in &interfaces {
+            all_interfaces.push(interface);
+            all_interfaces.extend(&self[interface].all_interfaces);
+        }
+        all_interfaces.sort_unstable();
+        all_interfaces.dedup();
+        Class {
+            name: Symbol::new(name),
+            package,
+            loader,
+            module: self.module_for(loader, package),
+            access_flags: AccessFlags::default(),
+            shape,
+            superclass,
+            interfaces,
+            file: None,
+            is_hidden: false,
+            all_interfaces,
+            fields: 0..0,
+            methods: 0..0,
+            vtable: parent.map_or(Vec::new(), |parent| parent.vtable.clone()),
+            record: 0,
+            mirror,
+            instance_size: 0,
+            fields_end: parent.map_or(object::HEADER_SIZE, |parent| parent.fields_end),
+            reference_offsets: parent.map_or(Vec::new(), |parent| parent.reference_offsets.clone()),
+            has_finalizer: parent.is_some_and(|parent| parent.has_finalizer),
+            state: State::Loaded,
+            array_class: None,
+            nest_host: None,
+            resolved: FxHashMap::default(),
+        }
+    }
+
+    /// Places instance fields after the superclass's, largest first, so that few bytes go to alignment.
+    fn lay_out_fields(&mut self, id: ClassId, file: &ClassFile) {
+        let (pool, is_boot) = (&file.constant_pool, self[id].loader == LoaderId::BOOT);
+        let declared = file.fields.iter().map(|field| (pool.utf8(field.name), pool.utf8(field.descriptor), Some(*field)));
+        let added = ADDED_FIELDS.iter().filter(|added| is_boot && added.0 == file.name());
+        let first = self.fields.len();
+        for (name, descriptor, declaration) in declared.chain(added.map(|added| (added.1, added.2, None))) {
+            self.fields.push(Field {
+                class: id,
+                name: Symbol::new(name),
+                descriptor: Symbol::new(descriptor),
+                access_flags: declaration.map_or(AccessFlags(AccessFlags::PRIVATE), |field| field.access_flags),
+                basic_type: BasicType::of(descriptor),
+                offset: 0,
+                declaration,
+            });
+        }
+        self[id].fields = first..self.fields.len();
+
+        let (statics, mut fields): (Vec<_>, Vec<_>) = self[id].fields().partition(|&field| self[field].access_flags.is_static());
+        for field in statics {
+            self[field].offset = match self[field].basic_type {
+                BasicType::Reference => self.heap.new_root(Ref::NULL),
+                basic_type => self.allocate_metadata(basic_type.size().max(4), basic_type.size().max(4)),
+            };
+        }
+        fields.sort_by_key(|&field| Reverse(self[field].basic_type.size()));
+        for field in fields {
+            let basic_type = self[field].basic_type;
+            let offset = self[id].fields_end.next_multiple_of(basic_type.size());
+            self[field].offset = offset;
+            self[id].fields_end = offset + basic_type.size();
+            let is_referent = is_boot && file.name() == "java/lang/ref/Reference" && self[field].name == "referent";
+            if basic_type == BasicType::Reference && !is_referent {
+                self[id].reference_offsets.push(offset);
+            }
+        }
+        self[id].instance_size = self[id].fields_end.next_multiple_of(object::ALIGNMENT);
+    }
+
+    /// A signature-polymorphic declaration is added once more for each descriptor that it is called with.
+    pub(super) fn add_method(&mut self, class: ClassId, declaration: classfile::Method, descriptor: Symbol) -> MethodId {
+        let access_flags = declaration.access_flags;
+        let name = Symbol::new(self[class].class_file().constant_pool.utf8(declaration.name));
+        let argument_slots = descriptor::parameter_slots(&descriptor) + u16::from(!access_flags.is_static());
+        let record = self.allocate_metadata(method::SIZE, 16);
+        let is_polymorphic = access_flags.is_native()
+            && access_flags.is_varargs()
+            && matches!(&*self[class].name, "java/lang/invoke/MethodHandle" | "java/lang/invoke/VarHandle");
+        let polymorphic = is_polymorphic.then(|| match &*name {
+            "invokeBasic" => Polymorphic::Basic(Dispatch::MethodHandle),
+            "linkToStatic" => Polymorphic::Basic(Dispatch::Member { checks_null: false, selects: false }),
+            "linkToSpecial" => Polymorphic::Basic(Dispatch::Member { checks_null: true, selects: false }),
+            "linkToVirtual" | "linkToInterface" => Polymorphic::Basic(Dispatch::Member { checks_null: true, selects: true }),
+            _ => Polymorphic::Linked,
+        });
+        let id = self.methods.push(Method {
+            class,
+            name,
+            descriptor,
+            access_flags,
+            declaration,
+            record,
+            argument_slots,
+            vtable_index: None,
+            polymorphic,
+            body: None,
+            native: None,
+            is_hidden: Default::default(),
+        });
+        let has_receiver = !access_flags.is_static();
+        let entry = self.compiler.interpreter_entry_for((descriptor, has_receiver), || Signature::of(&descriptor, has_receiver));
+        self.memory.write(record + method::ID, id.as_u32());
+        self.memory.write(record + method::ENTRY, entry);
+        self.write_first_entry(id);
+        if name == "finalize" && descriptor == "()V" && has_receiver {
+            // A body of just `return` switches finalization off, as in `Object`.
+            self[class].has_finalizer = self[class].class_file().code(&declaration).is_some_and(|code| code.bytecode.len() > 1);
+        }
+        id
+    }
+
+    fn write_record(&mut self, id: ClassId) {
+        let record = self.allocate_metadata(class::VTABLE + 4 * self[id].vtable.len() as u32, 16);
+        let offsets = self.allocate_metadata(4 * self[id].reference_offsets.len() as u32 + 4, 4);
+        self[id].record = record;
+        let write_all = |start: u32, words: &mut dyn Iterator<Item = u32>| {
+            (start..).step_by(4).zip(words).for_each(|(address, word)| self.memory.write(address, word));
+        };
+        let (new, ancestors): (_, Vec<ClassId>) = (&self[id], self.superclasses(id).collect());
+        let display = ancestors.iter().rev().take(class::DISPLAY_LENGTH as usize);
+        write_all(record + class::DISPLAY, &mut display.map(|&ancestor| self[ancestor].record));
+        write_all(record + class::VTABLE, &mut new.vtable.iter().map(|&method| self[method].record));
+        write_all(offsets, &mut new.reference_offsets.iter().copied());
+
+        let component = new.component().map(|component| &self[component]);
+        let holds_references = |component: &&Class| component.basic_type() == BasicType::Reference;
+        let strength = match &*new.name {
+            "java/lang/ref/SoftReference" => Strength::Soft as u32,
+            "java/lang/ref/WeakReference" => Strength::Weak as u32,
+            "java/lang/ref/FinalReference" => Strength::Final as u32,
+            "java/lang/ref/PhantomReference" => Strength::Phantom as u32,
+            _ => new.superclass.map_or(0, |parent| self.memory.read(self[parent].record + class::REFERENCE_STRENGTH)),
+        };
+        for (offset, word) in [
+            (class::ID, id.as_u32()),
+            (class::INSTANCE_SIZE, new.instance_size),
+            (class::ELEMENT_SIZE, component.map_or(0, |component| component.basic_type().size())),
+            (class::COMPONENT, component.filter(holds_references).map_or(0, |component| component.record)),
+            (class::REFERENCE_OFFSETS, offsets),
+            (class::REFERENCE_STRENGTH, strength),
+            (class::MIRROR, new.mirror),
+            (class::INITIALIZER, if new.is_initialized() { 0 } else { u32::MAX }),
+        ] {
+            self.memory.write(record + offset, word);
+        }
+    }
+}

@@ -1,0 +1,190 @@
+//! Linking a class (JVMS 5.4), which here means verifying it, and initializing it (JVMS 5.5).
+//!
+//! Threads are green, so the specification's initialization lock is just the class's state.
+
+use siphon_classfile::{Superclasses, verify};
+
+use super::State;
+use super::linkage::Constant;
+use crate::layout::class::INITIALIZER;
+use crate::threads::Blocker;
+use crate::{ClassId, Cx, Handle, Pending, Ref, Result, Symbol, Throw, Value, Vm, arguments};
+
+impl Cx {
+    pub fn link(&mut self, class: ClassId) -> Pending<'_, ()> {
+        Box::pin(async move {
+            if !matches!(self[class].state, State::Loaded) {
+                return Ok(());
+            }
+            let supertypes: Vec<ClassId> = self[class].superclass.iter().chain(&self[class].interfaces).copied().collect();
+            for parent in supertypes {
+                self.link(parent).await?;
+            }
+            if !self.is_from_jdk(class) {
+                self.verify(class).await?;
+            }
+            if let State::Loaded = self[class].state {
+                self[class].state = State::Linked;
+            }
+            Ok(())
+        })
+    }
+
+    /// The verifier works on names, and leaves the questions that need loading to us.
+    async fn verify(&mut self, class: ClassId) -> Result<()> {
+        let constraints = verify(self[class].class_file(), &Ancestry { vm: self, class })?;
+        for constraint in constraints {
+            let to = self.class_named_in(class, &constraint.to).await?;
+            if !self[to].access_flags.is_interface() {
+                let from = self.class_named_in(class, &constraint.from).await?;
+                if !self.is_subtype(from, to) {
+                    return Err(constraint.error.into());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) async fn class_named_in(&mut self, class: ClassId, name: &str) -> Result<ClassId> {
+        if name == self[class].class_file().name() {
+            return Ok(class);
+        }
+        let loader = self[class].loader;
+        self.load_class(loader, name).await
+    }
+
+    /// Returns when the class is initialized, or is being initialized by this thread.
+    pub async fn initialize(&mut self, class: ClassId) -> Result<()> {
+        if self[class].is_initialized() { Ok(()) } else { self.initialize_slowly(class).await }
+    }
+
+    fn initialize_slowly(&mut self, class: ClassId) -> Pending<'_, ()> {
+        Box::pin(async move {
+            self.link(class).await?;
+            let current = self.current_thread();
+            while matches!(self[class].state, State::Initializing(thread) if thread != current) {
+                self.block_in_group(Blocker::Initialization(class));
+                self.suspend().await?;
+            }
+            match &self[class].state {
+                State::Initialized | State::Initializing(_) => return Ok(()),
+                State::Failed(cause) => {
+                    let message = format!("Could not initialize class {}", self[class].java_name());
+                    return Err(super::loading::no_class(&message).caused_by(cause.clone()));
+                }
+                State::Loaded | State::Linked => self.set_state(class, State::Initializing(current)),
+            }
+            let Err(throw) = self.run_initializers(class).await else {
+                self.set_state(class, State::Initialized);
+                return Ok(());
+            };
+            let exception = self.exception_object(throw).await;
+            let cause = self.summarize_failure(&exception).await.unwrap_or_else(|_| exception.clone());
+            self.set_state(class, State::Failed(cause));
+            let throw = Throw::from(exception.clone());
+            if self.is_thrown(&throw, "java/lang/Error") {
+                return Err(throw);
+            }
+            Err(self.construct("java/lang/ExceptionInInitializerError", "(Ljava/lang/Throwable;)V", arguments![&exception]).await?.into())
+        })
+    }
+
+    async fn run_initializers(&mut self, class: ClassId) -> Result<()> {
+        self.assign_constant_values(class);
+        if !self[class].access_flags.is_interface() {
+            let mut supertypes = Vec::from_iter(self[class].superclass);
+            self.collect_interfaces_with_code(class, &mut supertypes);
+            for parent in supertypes {
+                self.initialize(parent).await?;
+            }
+        }
+        let initializer = self.declared_method(class, Symbol::new("<clinit>"), Symbol::new("()V"));
+        if let Some(initializer) = initializer.filter(|&method| self[method].access_flags.is_static()) {
+            self.call(initializer, []).await?;
+        }
+        Ok(())
+    }
+
+    /// As in HotSpot, later failures are caused by a summary of the first, with its stack trace.
+    async fn summarize_failure(&mut self, exception: &Handle) -> Result<Handle> {
+        let detail = self.get::<Ref>(exception.get(), "detailMessage").to_option();
+        let detail = detail.map_or(String::new(), |detail| format!(": {}", self.string(detail)));
+        let (class, thread) = (self[self.class_of(exception.get())].java_name(), self.thread_name(self.current_thread()));
+        let message = self.new_string(&format!("Exception {class}{detail} [in thread \"{thread}\"]"));
+        let summary = self.construct("java/lang/ExceptionInInitializerError", "(Ljava/lang/String;)V", arguments![message]).await?;
+        self.set(summary.get(), "backtrace", self.get::<Ref>(exception.get(), "backtrace"));
+        self.set(summary.get(), "depth", self.get::<i32>(exception.get(), "depth"));
+        Ok(summary)
+    }
+}
+
+impl Vm {
+    /// The JDK's own classes are not verified. Some of its modules, such as javac, belong to the application's loader.
+    fn is_from_jdk(&self, class: ClassId) -> bool {
+        self.is_library_class(class) || self.module_location(self[class].module).is_some_and(|location| location.starts_with("jrt:"))
+    }
+
+    fn set_state(&mut self, class: ClassId, state: State) {
+        let initializer = match state {
+            State::Initialized => 0,
+            State::Initializing(thread) => thread.number(),
+            _ => u32::MAX,
+        };
+        self.memory.write(self[class].record + INITIALIZER, initializer);
+        self[class].state = state;
+        self.wake_group(Blocker::Initialization(class));
+    }
+
+    pub(crate) fn initializing_thread(&self, class: ClassId) -> Option<crate::ThreadId> {
+        if let State::Initializing(thread) = self[class].state { Some(thread) } else { None }
+    }
+
+    fn assign_constant_values(&mut self, class: ClassId) {
+        for field in self[class].fields() {
+            let declaration = self[field].declaration.filter(|field| field.access_flags.is_static());
+            let Some(index) = declaration.and_then(|field| self[class].class_file().constant_value(&field)) else { continue };
+            let value = match self.link_constant(class, index).expect("numbers and strings always link") {
+                Constant::Primitive(kind, bits) => Value::from_bits(Some(kind), bits),
+                Constant::Root(root) => Value::Reference(self.memory.read(root)),
+            };
+            self.store_value(self[field].offset, self[field].basic_type, value);
+        }
+    }
+
+    /// Only superinterfaces with an instance method that has code are initialized with a class.
+    fn collect_interfaces_with_code(&self, class: ClassId, found: &mut Vec<ClassId>) {
+        for &interface in &self[class].interfaces {
+            self.collect_interfaces_with_code(interface, found);
+            let mut flags = self[interface].methods().map(|method| self[method].access_flags);
+            if flags.any(|flags| !flags.is_abstract() && !flags.is_static()) {
+                found.push(interface);
+            }
+        }
+    }
+}
+
+struct Ancestry<'a> {
+    vm: &'a Vm,
+    class: ClassId,
+}
+
+impl Ancestry<'_> {
+    fn superclass(&self, name: &str) -> Option<ClassId> {
+        self.vm.superclasses(self.class).skip(1).find(|&parent| self.vm[parent].name == name)
+    }
+}
+
+impl Superclasses for Ancestry<'_> {
+    fn is_superclass(&self, name: &str) -> bool {
+        self.superclass(name).is_some()
+    }
+
+    fn is_protected_in_other_package(&self, superclass: &str, name: &str, descriptor: &str) -> bool {
+        let (vm, name, is_method, descriptor) = (self.vm, Symbol::new(name), descriptor.starts_with('('), Symbol::new(descriptor));
+        let member = self.superclass(superclass).and_then(|parent| match is_method {
+            true => vm.find_method(parent, name, descriptor).map(|method| (vm[method].class, vm[method].access_flags)),
+            false => vm.find_field(parent, name, descriptor).map(|field| (vm[field].class, vm[field].access_flags)),
+        });
+        member.is_some_and(|(holder, flags)| flags.is_protected() && !vm.in_same_package(self.class, holder))
+    }
+}

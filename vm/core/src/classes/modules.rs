@@ -1,0 +1,164 @@
+//! Run-time modules (JVMS 5.3.6). The library resolves them, and tells the VM what reads and exports what.
+
+use rustc_hash::FxHashSet;
+
+use crate::{ClassId, Handle, LoaderId, ModuleId, Ref, Symbol, Vm};
+
+/// It exists from the start, and has every boot class until the library says which packages it really has.
+const JAVA_BASE: ModuleId = ModuleId(0);
+
+pub(crate) struct Module {
+    /// `None` for a loader's unnamed module.
+    name: Option<Symbol>,
+    version: Option<String>,
+    location: Option<String>,
+    loader: LoaderId,
+    object: Handle,
+    exports_everything: bool,
+    reads: FxHashSet<Party>,
+    exports: FxHashSet<(Symbol, Party)>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Party {
+    One(ModuleId),
+    AllUnnamed,
+    All,
+}
+
+impl Vm {
+    pub(crate) fn add_java_base(&mut self) {
+        self.add_module(Some(Symbol::new("java.base")), LoaderId::BOOT, Ref::NULL);
+    }
+
+    pub(super) fn add_unnamed_module(&mut self, loader: LoaderId, loader_object: Ref) -> ModuleId {
+        let object = loader_object.to_option().map_or(Ref::NULL, |object| self.get(object, "unnamedModule"));
+        self.add_module(None, loader, object)
+    }
+
+    fn add_module(&mut self, name: Option<Symbol>, loader: LoaderId, object: Ref) -> ModuleId {
+        let (object, reads, exports) = (self.handle(object), FxHashSet::default(), FxHashSet::default());
+        let exports_everything = name.is_none();
+        self.modules.push(Module { name, version: None, location: None, loader, object, exports_everything, reads, exports })
+    }
+
+    /// Packages are written with slashes.
+    pub fn define_module(&mut self, object: Ref, is_open: bool, version: Option<String>, location: Option<String>, packages: &[String]) {
+        let name = Symbol::new(&self.string(self.get(object, "name")));
+        let loader = self.loader_of(self.get(object, "loader"));
+        let is_java_base = name == "java.base";
+        let id = if is_java_base { JAVA_BASE } else { self.add_module(Some(name), loader, object) };
+        let handle = self.handle(object);
+        let module = &mut self.modules[id];
+        (module.object, module.exports_everything, module.version, module.location) = (handle, is_open, version, location);
+        self.set(object, "vmId", id.as_u32() as i32);
+        self.loaders[loader].packages.extend(packages.iter().map(|package| (Symbol::new(package), id)));
+        if is_java_base {
+            for class in self.classes.keys() {
+                self.set_at(self.mirror(class), self.known.offsets.class_module, object);
+            }
+        }
+    }
+
+    pub fn set_boot_unnamed_module(&mut self, object: Ref) {
+        let module = self.loaders[LoaderId::BOOT].unnamed_module;
+        self.modules[module].object = self.handle(object);
+    }
+
+    /// A null `to` stands for all unnamed modules.
+    pub fn add_reads(&mut self, from: Ref, to: Ref) {
+        let (from, to) = (self.module_of(from), to.to_option().map_or(Party::AllUnnamed, |to| Party::One(self.module_of(to))));
+        self.modules[from].reads.insert(to);
+    }
+
+    /// A null `to` stands for all modules, or with `only_unnamed` for all unnamed ones.
+    pub fn add_exports(&mut self, from: Ref, package: &str, to: Ref, only_unnamed: bool) {
+        let everyone = if only_unnamed { Party::AllUnnamed } else { Party::All };
+        let (from, to) = (self.module_of(from), to.to_option().map_or(everyone, |to| Party::One(self.module_of(to))));
+        self.modules[from].exports.insert((Symbol::new(package), to));
+    }
+
+    fn module_of(&mut self, object: Ref) -> ModuleId {
+        if self.get::<Ref>(object, "name").is_null() {
+            let loader = self.loader_of(self.get(object, "loader"));
+            return self.loaders[loader].unnamed_module;
+        }
+        ModuleId::from_u32(self.get::<i32>(object, "vmId") as u32)
+    }
+
+    pub(super) fn module_for(&self, loader: LoaderId, package: Symbol) -> ModuleId {
+        match self.loaders[loader].packages.get(&package) {
+            Some(&module) => module,
+            None if loader == LoaderId::BOOT && self.loaders[loader].packages.is_empty() => JAVA_BASE,
+            None => self.loaders[loader].unnamed_module,
+        }
+    }
+
+    /// The name of the module in which the boot loader would find this class.
+    pub(super) fn boot_module_of(&self, class_name: &str) -> Option<Symbol> {
+        let package = Symbol::new(class_name.rsplit_once('/')?.0);
+        self.modules[self.module_for(LoaderId::BOOT, package)].name
+    }
+
+    /// The boot loader's packages from which a class has been loaded, each with its module's location.
+    pub fn boot_packages(&self) -> impl Iterator<Item = (Symbol, Option<&str>)> {
+        let classes = self.loaders[LoaderId::BOOT].classes.values();
+        let packages: std::collections::BTreeMap<Symbol, ModuleId> = classes.map(|&class| (self[class].package, self[class].module)).collect();
+        packages.into_iter().map(|(package, module)| (package, self.modules[module].location.as_deref()))
+    }
+
+    pub(super) fn module_object(&self, module: ModuleId) -> Ref {
+        self.modules[module].object.get()
+    }
+
+    pub fn module_name(&self, module: ModuleId) -> Option<Symbol> {
+        self.modules[module].name
+    }
+
+    pub fn module_version(&self, module: ModuleId) -> Option<&str> {
+        self.modules[module].version.as_deref()
+    }
+
+    pub(super) fn module_location(&self, module: ModuleId) -> Option<&str> {
+        self.modules[module].location.as_deref()
+    }
+
+    pub(super) fn reads(&self, from: ModuleId, to: ModuleId) -> bool {
+        let (reader, is_unnamed) = (&self.modules[from], self.modules[to].name.is_none());
+        from == to
+            || to == JAVA_BASE
+            || reader.name.is_none()
+            || reader.reads.contains(&Party::One(to))
+            || is_unnamed && reader.reads.contains(&Party::AllUnnamed)
+    }
+
+    pub(super) fn exports(&self, from: ModuleId, package: Symbol, to: ModuleId) -> bool {
+        let exports_to = |party| self.modules[from].exports.contains(&(package, party));
+        from == to
+            || self.modules[from].exports_everything
+            || exports_to(Party::All)
+            || exports_to(Party::One(to))
+            || self.modules[to].name.is_none() && exports_to(Party::AllUnnamed)
+    }
+
+    pub(super) fn describe_module(&self, module: ModuleId) -> String {
+        self.modules[module].name.map_or("unnamed module".to_owned(), |name| format!("module {name}"))
+    }
+
+    pub(super) fn describe_loader(&self, loader: LoaderId) -> String {
+        let name = self.loader_object(loader).to_option().and_then(|object| self.get::<Ref>(object, "nameAndId").to_option());
+        name.map_or("'bootstrap'".to_owned(), |name| self.string(name))
+    }
+
+    /// The explanation that HotSpot puts in parentheses: "A and B are in unnamed module of loader 'app'".
+    pub fn describe_places(&self, first: ClassId, second: ClassId) -> String {
+        let (first, second) = (&self[first], &self[second]);
+        let place = |module| format!("{} of loader {}", self.describe_module(module), self.describe_loader(self.modules[module].loader));
+        let (first_name, second_name) = (first.java_name(), second.java_name());
+        if first.module == second.module {
+            format!("{first_name} and {second_name} are in {}", place(first.module))
+        } else {
+            format!("{first_name} is in {}; {second_name} is in {}", place(first.module), place(second.module))
+        }
+    }
+}

@@ -1,0 +1,45 @@
+//! The compiler interface: all that a tier knows of the VM.
+//!
+//! A [`Tier`] turns one method into the body of one Wasm function. The VM puts it in a module, has the host's
+//! [`Engine`] install that, and sends calls to it.
+//!
+//! # The frame protocol
+//!
+//! A compiled method has the type `(frame: i32, method_record: i32, arguments...) -> result`. `frame` is the
+//! address of its frame on the Java stack, which it lays out as it likes.
+//!
+//! * **Entry.** If `frame + frame_size` is above `STACK_LIMIT`, or the tick runs out and [`Helper::Tick`] says
+//!   to yield, or the method's lock is taken, it hands the whole call to
+//!   [`interpreter_entry`](CompilerInterface::interpreter_entry).
+//! * **Sites.** Before a call, or a helper that takes `top`, it stores its live values in the frame, and the
+//!   word of a [`Site`] that says where they are at `top - 4`, where `top` is `frame + frame_size`. The callee's
+//!   frame is at `top`. References may have moved afterwards, so it loads them again.
+//! * **Status.** After a call it tests `STATUS`. On `UNWIND` it returns at once, and its frame stays behind as
+//!   data. On `EXCEPTION` it goes to a handler, clearing the status, or releases its method's lock and returns.
+//! * **Polls.** Every loop counts `TICKS` down, and asks [`Helper::Tick`] when it is negative.
+//! * **Leaving.** Whatever it cannot do, throwing an implicit exception included, the interpreter can:
+//!   [`Helper::Deoptimize`] runs the rest of the method, and its result is the function's.
+//!
+//! An OSR function has no arguments. It finds the interpreter's frame at `frame`, slot `n` (locals, then
+//! operands) at `frame + 4 * n`, and takes its place. The VM has checked the stack, and a synchronized
+//! method's lock is held.
+
+mod adapters;
+mod broker;
+mod deoptimization;
+mod engine;
+mod helpers;
+mod interface;
+mod module;
+mod signature;
+mod site;
+mod tier;
+
+pub use crate::classes::linkage::{CallSite, Constant, Dispatch, FieldSite};
+pub(crate) use broker::Compiler;
+pub use engine::Engine;
+pub use helpers::Helper;
+pub use interface::{ClassInfo, CompilerInterface, MemberOffsets, MethodInfo};
+pub use signature::Signature;
+pub use site::{FrameState, Location, Reason, Resume, Site};
+pub use tier::{Compiled, Declined, Request, Tier};

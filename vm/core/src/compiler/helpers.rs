@@ -1,0 +1,109 @@
+//! Helpers: the runtime's functions that compiled code imports.
+//!
+//! All have the type `(i32, i32, i32, i32) -> i64`, and ignore the arguments that they do not need. Those that
+//! take `top` need a site, and may move objects. The others never collect, throw or unwind.
+
+use crate::execution::Control;
+use crate::layout::{global, status};
+use crate::{Address, Cx, Ref, Vm};
+
+macro_rules! helpers {
+    ($($(#[$doc:meta])* $helper:ident $name:literal,)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        #[non_exhaustive]
+        pub enum Helper { $($(#[$doc])* $helper,)* }
+
+        impl Helper {
+            pub const ALL: &[Helper] = &[$(Helper::$helper),*];
+
+            pub fn name(self) -> &'static str {
+                match self { $(Helper::$helper => $name,)* }
+            }
+        }
+    };
+}
+
+helpers! {
+    /// `(frame, method_record)`: runs a method whose arguments are in its frame. Adapters call it.
+    Interpret "interpret",
+    /// `(top)`: runs the rest of the method in the interpreter, and gives the bits of its result. If the status
+    /// has `EXCEPTION`, that is thrown at the site. Return at once afterwards, whatever the status.
+    Deoptimize "deoptimize",
+    /// `()`: winds the tick counter up again. Nonzero if the thread must yield, by leaving compiled code.
+    Tick "tick",
+    /// `(top, class_record, length)`: a new instance or array, or zero if the instruction throws.
+    Allocate "allocate",
+    /// `(top, class_record, dimensions)`: likewise for `multianewarray`, whose lengths are stored from `top` on.
+    AllocateMultiArray "allocate_multi_array",
+    /// `(object)`: locks it, or gives zero if another thread has.
+    TryLock "try_lock",
+    /// `(object)`: unlocks it, or gives zero if this thread has not locked it.
+    Unlock "unlock",
+    /// `()`: releases the latest lock, as a synchronized method does when it ends.
+    UnlockLatest "unlock_latest",
+    /// `(class_record, supertype_record)`: gives 1 or 0, and fills the dispatch cache.
+    IsSubtype "is_subtype",
+    /// `(class_record, method_record)`: the record of the selected method, or zero if the call throws. Fills
+    /// the dispatch cache.
+    SelectMethod "select_method",
+    /// `(address)`: the bits of `drem` of the two doubles there. For floats, widening and narrowing is exact.
+    Remainder "remainder",
+}
+
+impl Helper {
+    /// Its index in every emitted module.
+    pub fn function_index(self) -> u32 {
+        self as u32
+    }
+
+    /// What an [`Engine`](super::Engine) runs for the import. It may only be called from within
+    /// [`Engine::call`](super::Engine::call).
+    #[inline]
+    pub fn call(self, a: u32, b: u32, c: u32, _: u32) -> i64 {
+        let vm: &mut Vm = &mut Cx::new();
+        match self {
+            Helper::Interpret => vm.run_for_compiled_caller(a, |vm| vm.enter_from_compiled_code(a, b)),
+            Helper::Deoptimize => vm.leave_compiled_code(a),
+            Helper::Tick => vm.tick().into(),
+            Helper::Allocate => vm.allocate_for_compiled_code(a, b, &[c as i32]),
+            Helper::AllocateMultiArray => {
+                let lengths: Vec<i32> = (0..c).map(|index| vm.memory.read(a + 4 * index)).collect();
+                vm.allocate_for_compiled_code(a, b, &lengths)
+            }
+            Helper::TryLock => vm.try_lock(Ref::at(a)).into(),
+            Helper::Unlock => vm.unlock(Ref::at(a)).is_ok().into(),
+            Helper::UnlockLatest => vm.unlock_latest().is_ok().into(),
+            Helper::IsSubtype => vm.cache_subtype(a, b).into(),
+            Helper::SelectMethod => vm.cache_selection(a, b).unwrap_or(0).into(),
+            Helper::Remainder => (vm.memory.read::<f64>(a) % vm.memory.read::<f64>(a + 8)).to_bits() as i64,
+        }
+    }
+}
+
+impl Vm {
+    /// Runs a nested driver until the frame at `frame` ends, and hands its outcome to the compiled caller.
+    #[inline]
+    pub(super) fn run_for_compiled_caller(&mut self, frame: Address, start: impl FnOnce(&mut Vm) -> Control) -> i64 {
+        let floor = frame - self.thread().stack.base;
+        let control = start(self);
+        match self.drive(floor, control) {
+            Control::Return(value) => return value.bits(),
+            Control::Throw(exception) => {
+                self.memory.write(global::EXCEPTION, exception);
+                self.memory.write(global::STATUS, status::EXCEPTION);
+            }
+            Control::Resume | Control::Unwound => {}
+        }
+        0
+    }
+
+    fn allocate_for_compiled_code(&mut self, top: Address, record: Address, lengths: &[i32]) -> i64 {
+        self.set_top(top);
+        let class = self.class_at(record);
+        let object = match self[class].component() {
+            Some(_) => self.allocate_multi_array(class, lengths),
+            None => self.allocate_instance(class),
+        };
+        object.map_or(0, |object| object.address().into())
+    }
+}

@@ -1,0 +1,151 @@
+//! The questions that a tier may ask, after JVMCI's `CompilerToVM`.
+//!
+//! Invariant: asking runs no Java and loads no class. `None` means that the instruction cannot be linked
+//! without doing so, or that linking it throws. Either way it is the interpreter's to do.
+
+use std::sync::Arc;
+
+use siphon_classfile::{AccessFlags, BasicType};
+
+use super::module::Batch;
+use super::{CallSite, Constant, FieldSite, Signature, Site};
+use crate::layout::class::{DISPLAY, DISPLAY_LENGTH};
+use crate::{Address, Body, ClassId, MethodId, Symbol, Vm};
+
+pub struct CompilerInterface<'a> {
+    pub(super) vm: &'a mut Vm,
+    pub(super) batch: &'a mut Batch,
+    /// The index that the compilation under way has among all compilations.
+    pub(super) compilation: usize,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct MethodInfo {
+    pub class: ClassId,
+    pub name: Symbol,
+    pub descriptor: Symbol,
+    pub access_flags: AccessFlags,
+    pub record: Address,
+}
+
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct ClassInfo {
+    pub name: Symbol,
+    pub record: Address,
+    /// The root that holds its `java.lang.Class`.
+    pub mirror: Address,
+    pub instance_size: u32,
+    /// Whether the class belongs to the boot loader, so that its name says what it is.
+    pub is_boot_class: bool,
+    /// If not, the class's [`INITIALIZER`](crate::layout::class::INITIALIZER) must be zero or the thread's
+    /// number before `new`, a static field or a static method is used.
+    pub is_initialized: bool,
+    /// Whether it has no subtype but itself.
+    pub is_exact: bool,
+    /// If known, the offset at which the record of every subtype, and of no other, holds this record.
+    /// Otherwise the dispatch cache answers subtype tests.
+    pub display_offset: Option<u32>,
+}
+
+/// The fields on the way from a method handle to its method record, for [`Dispatch`](super::Dispatch).
+#[derive(Clone, Copy, Debug)]
+pub struct MemberOffsets {
+    /// `MethodHandle.form`
+    pub form: u32,
+    /// `LambdaForm.vmentry`
+    pub entry: u32,
+    /// The int in a `MemberName` that holds its method's record.
+    pub target: u32,
+}
+
+impl CompilerInterface<'_> {
+    pub fn method(&self, method: MethodId) -> MethodInfo {
+        let crate::Method { class, name, descriptor, access_flags, record, .. } = self.vm[method];
+        MethodInfo { class, name, descriptor, access_flags, record }
+    }
+
+    /// The bytecode, with subroutines inlined, and its frame types. A method that is being compiled has one.
+    pub fn body(&mut self, method: MethodId) -> Option<Arc<Body>> {
+        self.vm.body(method).ok()
+    }
+
+    pub fn class(&self, id: ClassId) -> ClassInfo {
+        let class = &self.vm[id];
+        let depth = self.vm.superclasses(id).count() as u32 - 1;
+        let in_display = class.file.is_some() && !class.access_flags.is_interface() && depth < DISPLAY_LENGTH;
+        let element = std::iter::successors(Some(id), |&class| self.vm[class].component()).last().unwrap_or(id);
+        ClassInfo {
+            name: class.name,
+            record: class.record,
+            mirror: class.mirror,
+            instance_size: class.instance_size,
+            is_boot_class: class.loader == crate::LoaderId::BOOT,
+            is_initialized: class.is_initialized(),
+            is_exact: self.vm[element].access_flags.is_final(),
+            display_offset: in_display.then_some(DISPLAY + 4 * depth),
+        }
+    }
+
+    /// The class at an index of the method's constant pool, for a cast, a handler or an array.
+    pub fn class_at(&mut self, method: MethodId, index: u16) -> Option<ClassId> {
+        self.vm.link_class(self.vm[method].class, index).ok()
+    }
+
+    /// The class for `new`, if allocating is all that it takes.
+    pub fn instantiable_class_at(&mut self, method: MethodId, index: u16) -> Option<ClassId> {
+        let class = self.vm.link_new(self.vm[method].class, index).ok()?;
+        (!self.vm[class].has_finalizer).then_some(class)
+    }
+
+    pub fn array_class(&mut self, component: ClassId) -> ClassId {
+        self.vm.array_class(component)
+    }
+
+    /// The primitive class, or `Object` for a reference.
+    pub fn class_for(&self, basic_type: BasicType) -> ClassId {
+        self.vm.class_for(basic_type)
+    }
+
+    /// What `ldc` loads from an index of the method's constant pool.
+    pub fn constant_at(&mut self, method: MethodId, index: u16) -> Option<Constant> {
+        self.vm.link_constant(self.vm[method].class, index).ok()
+    }
+
+    /// The field that the instruction at `bci` reads or writes.
+    pub fn field_at(&mut self, method: MethodId, bci: u16) -> Option<FieldSite> {
+        self.vm.link_field(method, bci).ok()
+    }
+
+    /// What the instruction at `bci` calls.
+    pub fn call_at(&mut self, method: MethodId, bci: u16) -> Option<CallSite> {
+        self.vm.link_call(method, bci).ok()
+    }
+
+    pub fn member_offsets(&self) -> MemberOffsets {
+        let offsets = &self.vm.known.offsets;
+        MemberOffsets { form: offsets.handle_form, entry: offsets.form_entry, target: offsets.member_target }
+    }
+
+    /// Records a site, and gives the word that stands for it on the stack.
+    pub fn add_site(&mut self, site: Site) -> u32 {
+        self.vm.compiler.add_site(self.compilation, site)
+    }
+
+    /// The type index with which to `call_indirect` the [`ENTRY`](crate::layout::method::ENTRY) of a method.
+    pub fn call_type(&mut self, signature: &Signature) -> u32 {
+        self.batch.need_adapters(&mut self.vm.compiler, signature);
+        self.batch.method_type(signature)
+    }
+
+    /// The table index of a function that interprets any method of this signature, compiled or not.
+    pub fn interpreter_entry(&mut self, signature: &Signature) -> u32 {
+        self.batch.need_adapters(&mut self.vm.compiler, signature)
+    }
+
+    /// The index that the function being compiled will have, with which it can `call` itself.
+    pub fn own_function_index(&self) -> u32 {
+        self.batch.next_function_index()
+    }
+}

@@ -1,0 +1,30 @@
+//! What a tier is asked, and what it answers.
+
+use super::CompilerInterface;
+use crate::MethodId;
+
+pub trait Tier {
+    /// What `-XX:Tiers` and the events call it.
+    fn name(&self) -> &'static str;
+
+    fn compile(&self, vm: &mut CompilerInterface, request: Request) -> Result<Compiled, Declined>;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Request {
+    pub method: MethodId,
+    /// The loop header at which to enter, for on-stack replacement.
+    pub osr_bci: Option<u16>,
+}
+
+pub struct Compiled {
+    /// It uses memory 0 and table 0, and the indices that the [`CompilerInterface`] gave out.
+    pub function: wasm_encoder::Function,
+    /// The most bytes of Java stack that it uses. The host stack cannot be measured, so it is budgeted by this
+    /// number too: take at least 32 bytes, and 2 for each Wasm local.
+    pub frame_size: u32,
+}
+
+/// Why a tier will not compile a method, in words for a student. The method stays as it is.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Declined(pub String);

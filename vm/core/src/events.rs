@@ -1,0 +1,68 @@
+//! The one stream of events. Flags that print, tests and the playground all listen to it.
+
+use crate::compiler::{Reason, Request};
+use crate::{ClassId, MethodId, ThreadId, Vm};
+
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub enum Event {
+    ClassLoad { class: ClassId },
+    /// Compiled code is installed. `size` is in bytes of Wasm.
+    Compile { request: Request, tier: &'static str, size: usize },
+    /// A tier declined, or its Wasm was invalid. The method stays as it was.
+    CompileFailure { request: Request, tier: &'static str, reason: String },
+    /// An interpreted frame continues in compiled code.
+    Osr { method: MethodId, bci: u16, tier: &'static str },
+    /// A compiled frame continues in the interpreter. Unwinding to schedule is not reported.
+    Deoptimize { method: MethodId, bci: u16, tier: &'static str, reason: Reason },
+    /// Sizes are the bytes in use.
+    Collection { is_full: bool, before: u64, after: u64 },
+    ThreadSwitch { to: ThreadId },
+}
+
+pub(crate) type Listener = Box<dyn FnMut(&Vm, &Event)>;
+
+impl Event {
+    /// Whether `-XX:+PrintCompilation` shows this event.
+    pub fn concerns_compilation(&self) -> bool {
+        !matches!(self, Event::ClassLoad { .. } | Event::Collection { .. } | Event::ThreadSwitch { .. })
+    }
+}
+
+impl Vm {
+    pub fn add_listener(&mut self, listener: impl FnMut(&Vm, &Event) + 'static) {
+        self.listeners.push(Box::new(listener));
+    }
+
+    pub(crate) fn emit(&mut self, event: Event) {
+        let mut listeners = std::mem::take(&mut self.listeners);
+        listeners.iter_mut().for_each(|listener| listener(self, &event));
+        self.listeners = listeners;
+    }
+
+    /// One line for people, after the milliseconds since the start. As in HotSpot, `%` marks OSR.
+    pub fn describe(&self, event: &Event) -> String {
+        let name = |method: MethodId| format!("{}::{}", self[self[method].class].java_name(), self[method].name);
+        let unit = |request: &Request, tier: &str| match request.osr_bci {
+            Some(bci) => format!("% {tier:<10} {} @ {bci}", name(request.method)),
+            None => format!("  {tier:<10} {}", name(request.method)),
+        };
+        let text = match event {
+            Event::ClassLoad { class } => format!("  loaded {}", self[*class].java_name()),
+            Event::Compile { request, tier, size } => format!("{} ({size} bytes of Wasm)", unit(request, tier)),
+            Event::CompileFailure { request, tier, reason } => {
+                format!("{} not compiled: {reason}", unit(request, tier))
+            }
+            Event::Osr { method, bci, tier } => format!("% {tier:<10} {} @ {bci} entered", name(*method)),
+            Event::Deoptimize { method, bci, tier, reason } => {
+                format!("  {tier:<10} {} @ {bci} deoptimized: {reason}", name(*method))
+            }
+            Event::Collection { is_full, before, after } => {
+                let kind = if *is_full { "full" } else { "young" };
+                format!("  {kind} collection: {} KiB -> {} KiB", before >> 10, after >> 10)
+            }
+            Event::ThreadSwitch { to } => format!("  switched to \"{}\"", self.thread_name(*to)),
+        };
+        format!("{:>7} {text}", self.uptime() / 1_000_000)
+    }
+}

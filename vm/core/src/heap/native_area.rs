@@ -1,0 +1,48 @@
+//! Memory that the collector does not manage: Java stacks, lock stacks, and what `Unsafe` allocates.
+
+use std::ops::Range;
+
+use range_alloc::RangeAllocator;
+use rustc_hash::FxHashMap;
+
+use crate::{Address, Vm};
+
+const ALIGNMENT: u32 = 16;
+
+pub(crate) struct NativeArea {
+    allocator: RangeAllocator<Address>,
+    /// The end of each block, by its start.
+    blocks: FxHashMap<Address, Address>,
+}
+
+impl NativeArea {
+    pub fn new(range: Range<Address>) -> NativeArea {
+        NativeArea { allocator: RangeAllocator::new(range), blocks: FxHashMap::default() }
+    }
+}
+
+impl Vm {
+    /// What `malloc` does. The memory is not zeroed.
+    pub fn allocate_native(&mut self, size: u64) -> Option<Address> {
+        let size = u32::try_from(size.max(1)).ok()?.checked_next_multiple_of(ALIGNMENT)?;
+        let block = self.native_area.allocator.allocate_range(size).ok()?;
+        self.native_area.blocks.insert(block.start, block.end);
+        Some(block.start)
+    }
+
+    /// What `realloc` does.
+    pub fn reallocate_native(&mut self, address: Address, size: u64) -> Option<Address> {
+        let old_size = self.native_area.blocks.get(&address).map_or(0, |end| end - address);
+        let moved = self.allocate_native(size)?;
+        self.memory.copy(address, moved, old_size.min(size as u32));
+        self.free_native(address);
+        Some(moved)
+    }
+
+    /// What `free` does. An address that is no block's is ignored.
+    pub fn free_native(&mut self, address: Address) {
+        if let Some(end) = self.native_area.blocks.remove(&address) {
+            self.native_area.allocator.free_range(address..end);
+        }
+    }
+}

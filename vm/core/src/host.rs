@@ -1,0 +1,12 @@
+//! What the core asks of the world around it. Wasm has its own trait, [`Engine`](crate::Engine).
+
+pub trait Host {
+    /// A monotonic clock, in nanoseconds.
+    fn nanos(&self) -> u64;
+
+    /// The class file of `name` (such as `java/lang/Object`) in one of the boot loader's modules.
+    fn boot_class(&self, module: &str, name: &str) -> Option<Vec<u8>>;
+
+    /// Tells the user something on behalf of the VM, on standard error. The text ends with a newline.
+    fn report(&self, text: &str);
+}

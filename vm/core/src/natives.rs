@@ -1,0 +1,232 @@
+//! Native methods are typed Rust functions, registered by name.
+//!
+//! ```ignore
+//! fn identity_hash_code(vm: &mut Vm, object: Ref) -> i32 { ... }
+//! async fn for_name(mut cx: Cx, name: Handle) -> Result<Ref> { ... }
+//!
+//! natives.class("java/lang/System").native("identityHashCode", identity_hash_code);
+//! natives.class("java/lang/Class").task("forName0", for_name);
+//! ```
+//!
+//! The receiver is the first parameter. Overloads are told apart by a descriptor after the name. A Rust
+//! signature is checked against the descriptor when the method is first called.
+//!
+//! A plain native runs without interruption, and may hold [`Ref`]s as long as it calls nothing that says
+//! "may collect". One that must call Java is a [task](crate::Cx).
+
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use siphon_classfile::{Kind, descriptor};
+
+use crate::execution::Control;
+use crate::{Address, Cx, Handle, MethodId, Ref, Result, Throw, Value, Vm};
+
+/// A Rust type that a native can take.
+pub trait Parameter: 'static {
+    const KIND: Kind;
+    fn read(vm: &mut Vm, slot: Address) -> Self;
+}
+
+/// A Rust type that a native can return.
+pub trait Returned: 'static {
+    const KIND: Option<Kind>;
+    fn into_result(self) -> Result<Value>;
+}
+
+macro_rules! java_types {
+    ($($type:ty: $kind:ident, |$vm:ident, $slot:ident| $read:expr;)*) => {$(
+        impl Parameter for $type {
+            const KIND: Kind = Kind::$kind;
+            #[inline]
+            fn read($vm: &mut Vm, $slot: Address) -> $type {
+                $read
+            }
+        }
+
+        impl Returned for $type {
+            const KIND: Option<Kind> = Some(Kind::$kind);
+            #[inline]
+            fn into_result(self) -> Result<Value> {
+                Ok(self.into())
+            }
+        }
+    )*};
+}
+
+java_types! {
+    bool: Int, |vm, slot| vm.memory.read::<i32>(slot) != 0;
+    i8: Int, |vm, slot| vm.memory.read(slot);
+    u16: Int, |vm, slot| vm.memory.read(slot);
+    i16: Int, |vm, slot| vm.memory.read(slot);
+    i32: Int, |vm, slot| vm.memory.read(slot);
+    i64: Long, |vm, slot| vm.memory.read(slot);
+    f32: Float, |vm, slot| vm.memory.read(slot);
+    f64: Double, |vm, slot| vm.memory.read(slot);
+    Ref: Reference, |vm, slot| vm.memory.read(slot);
+}
+
+impl Parameter for Handle {
+    const KIND: Kind = Kind::Reference;
+    fn read(vm: &mut Vm, slot: Address) -> Handle {
+        vm.handle(vm.memory.read(slot))
+    }
+}
+
+impl Returned for () {
+    const KIND: Option<Kind> = None;
+    fn into_result(self) -> Result<Value> {
+        Ok(Value::Void)
+    }
+}
+
+impl<T: Returned> Returned for Result<T> {
+    const KIND: Option<Kind> = T::KIND;
+    #[inline]
+    fn into_result(self) -> Result<Value> {
+        self?.into_result()
+    }
+}
+
+/// Takes the address of the arguments.
+pub(crate) type NativeFunction = Rc<dyn Fn(&mut Vm, Address) -> Control>;
+
+/// A native with its Rust types erased.
+pub struct Native {
+    /// `None` if it ignores its arguments.
+    kinds: Option<(Vec<Kind>, Option<Kind>)>,
+    function: NativeFunction,
+}
+
+pub trait IntoNative<Parameters> {
+    fn into_native(self) -> Native;
+}
+
+pub trait IntoTask<Parameters> {
+    fn into_task(self) -> Native;
+}
+
+#[inline]
+fn next_argument<T: Parameter>(vm: &mut Vm, slot: &mut Address) -> T {
+    let argument = T::read(vm, *slot);
+    *slot += 4 * u32::from(T::KIND.slots());
+    argument
+}
+
+macro_rules! arities {
+    () => { arities!(@one); };
+    ($first:ident $first_name:ident $($type:ident $name:ident)*) => {
+        arities!(@one $first $first_name $($type $name)*);
+        arities!($($type $name)*);
+    };
+    (@one $($type:ident $name:ident)*) => {
+        impl<Function, R: Returned, $($type: Parameter),*> IntoNative<($($type,)*)> for Function
+        where
+            Function: Fn(&mut Vm, $($type),*) -> R + 'static,
+        {
+            fn into_native(self) -> Native {
+                let function = Rc::new(move |vm: &mut Vm, mut _slot: Address| {
+                    $(let $name = next_argument(vm, &mut _slot);)*
+                    let result = self(vm, $($name),*).into_result();
+                    result.map_or_else(|throw| vm.native_threw(throw), Control::Return)
+                });
+                Native { kinds: Some((vec![$($type::KIND),*], R::KIND)), function }
+            }
+        }
+
+        impl<Function, Task, $($type: Parameter),*> IntoTask<($($type,)*)> for Function
+        where
+            Function: Fn(Cx, $($type),*) -> Task + 'static,
+            Task: Future<Output: Returned> + Send + 'static,
+        {
+            fn into_task(self) -> Native {
+                let function = Rc::new(move |vm: &mut Vm, mut _slot: Address| {
+                    $(let $name = next_argument(vm, &mut _slot);)*
+                    vm.spawn(|cx| {
+                        let task = self(cx, $($name),*);
+                        async { task.await.into_result() }
+                    })
+                });
+                Native { kinds: Some((vec![$($type::KIND),*], <Task::Output as Returned>::KIND)), function }
+            }
+        }
+    };
+}
+arities!(A a B b C c D d E e F f G g H h I i J j);
+
+/// All natives, by class and then by name.
+#[derive(Default)]
+pub struct Natives {
+    classes: FxHashMap<&'static str, ClassNatives>,
+}
+
+#[derive(Default)]
+pub struct ClassNatives(FxHashMap<String, Native>);
+
+impl Natives {
+    pub fn class(&mut self, name: &'static str) -> &mut ClassNatives {
+        self.classes.entry(name).or_default()
+    }
+
+    pub fn is_registered(&self, class: &str, name: &str, descriptor: &str) -> bool {
+        self.find(class, name, descriptor).is_some()
+    }
+
+    /// Whether the native is registered with Rust types that fit the descriptor.
+    pub fn fits(&self, class: &str, name: &str, descriptor: &str, is_static: bool) -> bool {
+        self.find(class, name, descriptor).is_some_and(|native| {
+            native.kinds.as_ref().map_or(descriptor::return_kind(descriptor).is_none(), |(parameters, result)| {
+                let receiver = (!is_static).then_some(Kind::Reference);
+                let declared = receiver.into_iter().chain(descriptor::parameters(descriptor).map(Kind::of));
+                declared.eq(parameters.iter().copied()) && *result == descriptor::return_kind(descriptor)
+            })
+        })
+    }
+
+    fn find(&self, class: &str, name: &str, descriptor: &str) -> Option<&Native> {
+        let natives = &self.classes.get(class)?.0;
+        natives.get(&format!("{name}{descriptor}")).or_else(|| natives.get(name))
+    }
+}
+
+impl ClassNatives {
+    /// Registers a native. With a descriptor after the name, it may also replace a method that has bytecode.
+    pub fn native<Parameters>(&mut self, name: &str, function: impl IntoNative<Parameters>) -> &mut Self {
+        self.0.insert(name.to_owned(), function.into_native());
+        self
+    }
+
+    pub fn task<Parameters>(&mut self, name: &str, function: impl IntoTask<Parameters>) -> &mut Self {
+        self.0.insert(name.to_owned(), function.into_task());
+        self
+    }
+
+    /// Registers void methods that have no work to do on this VM, such as `initIDs`.
+    pub fn nothing(&mut self, names: &[&str]) -> &mut Self {
+        for &name in names {
+            let function = Rc::new(|_: &mut Vm, _: Address| Control::Return(Value::Void));
+            self.0.insert(name.to_owned(), Native { kinds: None, function });
+        }
+        self
+    }
+}
+
+impl Vm {
+    /// The Rust function that runs for this method, if one does.
+    pub(crate) fn bind_native(&self, id: MethodId) -> Result<Option<NativeFunction>> {
+        let method = &self[id];
+        let (class, is_native) = (&self[method.class], method.access_flags.is_native());
+        let natives = self.natives.classes.get(&*class.name).filter(|_| self.is_library_class(method.class));
+        let replaces = |natives: &ClassNatives| natives.0.contains_key(&format!("{}{}", method.name, method.descriptor));
+        if !is_native && !natives.is_some_and(replaces) {
+            return Ok(None);
+        }
+        let unsatisfied = |text| Throw::new("java/lang/UnsatisfiedLinkError", format!("'{}'{text}", self.method_name(id)));
+        let native = natives.and_then(|_| self.natives.find(&class.name, &method.name, &method.descriptor));
+        let native = native.ok_or_else(|| unsatisfied(""))?;
+        if !self.natives.fits(&class.name, &method.name, &method.descriptor, method.access_flags.is_static()) {
+            return Err(unsatisfied(" is implemented with other parameter or result types"));
+        }
+        Ok(Some(native.function.clone()))
+    }
+}

@@ -1,0 +1,66 @@
+//! `java.lang.String`: a `byte[]` that holds Latin-1 if it can, and UTF-16 otherwise.
+
+use siphon_classfile::BasicType;
+
+use crate::{Address, Ref, Vm};
+
+const LATIN1: u8 = 0;
+const UTF16: u8 = 1;
+
+impl Vm {
+    pub fn new_string(&mut self, text: &str) -> Ref {
+        self.new_string_from_units(&text.encode_utf16().collect::<Vec<_>>())
+    }
+
+    pub fn new_string_array(&mut self, texts: impl IntoIterator<Item: AsRef<str>>) -> Ref {
+        let strings: Vec<Ref> = texts.into_iter().map(|text| self.new_string(text.as_ref())).collect();
+        self.new_array_of(self.known.classes.string, &strings)
+    }
+
+    pub fn new_string_from_units(&mut self, units: &[u16]) -> Ref {
+        let (coder, bytes): (u8, Vec<u8>) = if units.iter().all(|&unit| unit < 0x100) {
+            (LATIN1, units.iter().map(|&unit| unit as u8).collect())
+        } else {
+            (UTF16, units.iter().flat_map(|unit| unit.to_le_bytes()).collect())
+        };
+        let value = self.new_array_of(self.class_for(BasicType::Byte), &bytes);
+        let string = self.new_instance(self.known.classes.string);
+        self.set_at(string, self.known.offsets.string_value, value);
+        self.set_at(string, self.known.offsets.string_coder, coder);
+        string
+    }
+
+    pub fn string_units(&self, string: Ref) -> Vec<u16> {
+        let bytes: Vec<u8> = self.elements(self.get_at(string, self.known.offsets.string_value));
+        match self.get_at(string, self.known.offsets.string_coder) {
+            LATIN1 => bytes.into_iter().map(u16::from).collect(),
+            _ => bytes.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect(),
+        }
+    }
+
+    /// The text of a string that is not null.
+    pub fn string(&self, string: Ref) -> String {
+        String::from_utf16_lossy(&self.string_units(string))
+    }
+
+    pub fn intern(&mut self, text: &str) -> Ref {
+        let root = self.interned_root(text.encode_utf16().collect(), None);
+        self.memory.read(root)
+    }
+
+    /// What `String.intern` does.
+    pub fn intern_string(&mut self, string: Ref) -> Ref {
+        let root = self.interned_root(self.string_units(string), Some(string));
+        self.memory.read(root)
+    }
+
+    pub(crate) fn interned_root(&mut self, units: Vec<u16>, candidate: Option<Ref>) -> Address {
+        if let Some(&root) = self.interned_strings.get(&units) {
+            return root;
+        }
+        let string = candidate.unwrap_or_else(|| self.new_string_from_units(&units));
+        let root = self.heap.new_root(string);
+        self.interned_strings.insert(units, root);
+        root
+    }
+}

@@ -1,0 +1,70 @@
+//! Interned names and descriptors, so that comparing two is comparing integers.
+//!
+//! Classes are never unloaded, so neither are their names. The table belongs to the host thread, which a VM
+//! never leaves.
+
+use std::cell::RefCell;
+use std::fmt;
+use std::ops::Deref;
+
+use rustc_hash::FxHashMap;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Symbol(u32);
+
+#[derive(Default)]
+struct Table {
+    texts: Vec<&'static str>,
+    symbols: FxHashMap<&'static str, Symbol>,
+}
+
+thread_local!(static TABLE: RefCell<Table> = RefCell::default());
+
+impl Symbol {
+    pub fn new(text: &str) -> Symbol {
+        TABLE.with_borrow_mut(|table| {
+            if let Some(&symbol) = table.symbols.get(text) {
+                return symbol;
+            }
+            let (symbol, text) = (Symbol(table.texts.len() as u32), &*Box::leak(text.into()));
+            table.texts.push(text);
+            table.symbols.insert(text, symbol);
+            symbol
+        })
+    }
+
+    /// The symbol, if anything has this name. Asking does not grow the table.
+    pub fn existing(text: &str) -> Option<Symbol> {
+        TABLE.with_borrow(|table| table.symbols.get(text).copied())
+    }
+
+    pub fn as_str(self) -> &'static str {
+        TABLE.with_borrow(|table| table.texts[self.0 as usize])
+    }
+}
+
+impl Deref for Symbol {
+    type Target = str;
+
+    fn deref(&self) -> &str {
+        self.as_str()
+    }
+}
+
+impl PartialEq<&str> for Symbol {
+    fn eq(&self, text: &&str) -> bool {
+        self.as_str() == *text
+    }
+}
+
+impl fmt::Display for Symbol {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self)
+    }
+}
+
+impl fmt::Debug for Symbol {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        formatter.write_str(self)
+    }
+}

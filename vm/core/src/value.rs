@@ -1,0 +1,199 @@
+//! Java values as Rust sees them.
+//!
+//! Objects move, so there are two ways to hold one. A [`Ref`] is an address, good until the next collection.
+//! A [`Handle`] is known to the collector, which keeps it right.
+//!
+//! Invariant: no `Ref` lives across an `.await`. The compiler checks it: a `Ref` is not `Send`, and tasks are.
+
+use std::marker::PhantomData;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+use siphon_classfile::Kind;
+
+use crate::{Address, Memory, Result, Throw};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(transparent)]
+pub struct Ref(Address, PhantomData<*const ()>);
+
+impl Ref {
+    pub const NULL: Ref = Ref::at(0);
+
+    pub const fn at(address: Address) -> Ref {
+        Ref(address, PhantomData)
+    }
+
+    pub const fn address(self) -> Address {
+        self.0
+    }
+
+    pub const fn is_null(self) -> bool {
+        self.0 == 0
+    }
+
+    pub fn to_option(self) -> Option<Ref> {
+        (!self.is_null()).then_some(self)
+    }
+
+    /// Throws `NullPointerException` for null.
+    pub fn non_null(self) -> Result<Ref> {
+        self.to_option().ok_or_else(Throw::null_pointer)
+    }
+}
+
+/// A reference, possibly null, that survives collections. [`Vm::handle`](crate::Vm::handle) makes one.
+#[derive(Clone, Debug)]
+pub struct Handle(Arc<AtomicU32>);
+
+impl Handle {
+    pub fn get(&self) -> Ref {
+        Ref::at(self.0.load(Relaxed))
+    }
+}
+
+/// Every handle. One that only this table still holds is dead.
+#[derive(Default)]
+pub(crate) struct Handles(Vec<Handle>);
+
+impl Handles {
+    pub fn add(&mut self, object: Ref) -> Handle {
+        if self.0.len() == self.0.capacity() {
+            self.drop_dead();
+            self.0.reserve(self.0.len() + 64);
+        }
+        let handle = Handle(Arc::new(AtomicU32::new(object.0)));
+        self.0.push(handle.clone());
+        handle
+    }
+
+    pub fn update(&mut self, mut moved: impl FnMut(Address) -> Address) {
+        self.drop_dead();
+        self.0.iter().for_each(|handle| handle.0.store(moved(handle.0.load(Relaxed)), Relaxed));
+    }
+
+    fn drop_dead(&mut self) {
+        self.0.retain(|handle| Arc::strong_count(&handle.0) > 1);
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Value {
+    Void,
+    Int(i32),
+    Long(i64),
+    Float(f32),
+    Double(f64),
+    Reference(Ref),
+}
+
+impl Value {
+    #[inline]
+    pub fn from_bits(kind: Option<Kind>, bits: i64) -> Value {
+        match kind {
+            None => Value::Void,
+            Some(Kind::Int) => Value::Int(bits as i32),
+            Some(Kind::Long) => Value::Long(bits),
+            Some(Kind::Float) => Value::Float(f32::from_bits(bits as u32)),
+            Some(Kind::Double) => Value::Double(f64::from_bits(bits as u64)),
+            Some(Kind::Reference) => Value::Reference(Ref::at(bits as u32)),
+        }
+    }
+
+    #[inline]
+    pub fn bits(self) -> i64 {
+        match self {
+            Value::Void => 0,
+            Value::Int(value) => value.into(),
+            Value::Long(value) => value,
+            Value::Float(value) => value.to_bits().into(),
+            Value::Double(value) => value.to_bits() as i64,
+            Value::Reference(object) => object.0.into(),
+        }
+    }
+
+    #[inline]
+    pub fn kind(self) -> Option<Kind> {
+        match self {
+            Value::Void => None,
+            Value::Int(_) => Some(Kind::Int),
+            Value::Long(_) => Some(Kind::Long),
+            Value::Float(_) => Some(Kind::Float),
+            Value::Double(_) => Some(Kind::Double),
+            Value::Reference(_) => Some(Kind::Reference),
+        }
+    }
+
+    pub fn int(self) -> i32 {
+        self.bits() as i32
+    }
+
+    pub fn reference(self) -> Ref {
+        let Value::Reference(object) = self else { panic!("{self:?} is not a reference") };
+        object
+    }
+
+    /// Reads from a frame, where a long or double takes two 4-byte slots.
+    #[inline]
+    pub(crate) fn from_slot(memory: Memory, slot: Address, kind: Kind) -> Value {
+        let bits = if kind.slots() == 2 { memory.read(slot) } else { memory.read::<i32>(slot).into() };
+        Value::from_bits(Some(kind), bits)
+    }
+
+    /// Writes to a frame, and returns the address of the next slot.
+    #[inline]
+    pub(crate) fn to_slot(self, memory: Memory, slot: Address) -> Address {
+        match self {
+            Value::Void => slot,
+            Value::Long(_) | Value::Double(_) => {
+                memory.write(slot, self.bits());
+                slot + 8
+            }
+            _ => {
+                memory.write(slot, self.int());
+                slot + 4
+            }
+        }
+    }
+}
+
+macro_rules! conversions {
+    ($($type:ty => |$value:pat_param| $result:expr;)*) => {$(
+        impl From<$type> for Value {
+            fn from($value: $type) -> Value {
+                $result
+            }
+        }
+    )*};
+}
+
+conversions! {
+    () => |()| Value::Void;
+    bool => |value| Value::Int(value.into());
+    i8 => |value| Value::Int(value.into());
+    u16 => |value| Value::Int(value.into());
+    i16 => |value| Value::Int(value.into());
+    i32 => |value| Value::Int(value);
+    i64 => |value| Value::Long(value);
+    f32 => |value| Value::Float(value);
+    f64 => |value| Value::Double(value);
+    Ref => |object| Value::Reference(object);
+    &Handle => |handle| Value::Reference(handle.get());
+    &Rooted => |rooted| match rooted {
+        Rooted::Primitive(kind, bits) => Value::from_bits(*kind, *bits),
+        Rooted::Reference(handle) => handle.into(),
+    };
+}
+
+/// A [`Value`] that survives collections. [`Vm::root`](crate::Vm::root) makes one.
+#[derive(Clone, Debug)]
+pub enum Rooted {
+    Primitive(Option<Kind>, i64),
+    Reference(Handle),
+}
+
+/// The arguments of a call from Rust to Java: `arguments![&handle, 1, true]`.
+#[macro_export]
+macro_rules! arguments {
+    ($($argument:expr),* $(,)?) => { [$($crate::Value::from($argument)),*] };
+}

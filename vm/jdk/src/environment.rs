@@ -1,0 +1,68 @@
+//! All that natives know of the world outside the Java heap.
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use siphon_core::Vm;
+
+use crate::command_line::CommandLine;
+use crate::image::Image;
+use crate::natives::{nio, zip};
+use crate::os::{OperatingSystem, Timestamp};
+
+/// The launcher stores this in the VM, as an extension.
+pub struct Environment {
+    pub os: Rc<dyn OperatingSystem>,
+    pub image: Rc<Image>,
+    pub command: CommandLine,
+    pub java_home: String,
+    pub(crate) started: Timestamp,
+    pub(crate) resources: Rc<Resources>,
+}
+
+/// What C natives would allocate, and hand to Java as a pointer.
+#[derive(Default)]
+pub(crate) struct Resources {
+    pub inflaters: RefCell<Table<zip::Inflater>>,
+    pub deflaters: RefCell<Table<zip::Deflater>>,
+    pub listings: RefCell<Table<nio::Listing>>,
+    pub mappings: RefCell<nio::Mappings>,
+}
+
+pub(crate) fn os(vm: &Vm) -> Rc<dyn OperatingSystem> {
+    vm.extension::<Environment>().os.clone()
+}
+
+pub(crate) fn resources(vm: &Vm) -> Rc<Resources> {
+    vm.extension::<Environment>().resources.clone()
+}
+
+/// Values that Java knows by a number. No number is zero, and none is used twice.
+pub(crate) struct Table<T> {
+    values: FxHashMap<i64, T>,
+    last: i64,
+}
+
+impl<T> Default for Table<T> {
+    fn default() -> Table<T> {
+        Table { values: FxHashMap::default(), last: 0 }
+    }
+}
+
+impl<T> Table<T> {
+    pub fn insert(&mut self, value: T) -> i64 {
+        self.last += 1;
+        self.values.insert(self.last, value);
+        self.last
+    }
+
+    pub fn get(&mut self, number: i64) -> siphon_core::Result<&mut T> {
+        let closed = || siphon_core::Throw::new("java/lang/IllegalStateException", "closed");
+        self.values.get_mut(&number).ok_or_else(closed)
+    }
+
+    pub fn remove(&mut self, number: i64) {
+        self.values.remove(&number);
+    }
+}

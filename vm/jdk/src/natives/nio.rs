@@ -1,0 +1,32 @@
+//! The natives behind `java.nio.file` and `FileChannel`.
+
+mod file_dispatcher;
+mod io_util;
+mod mappings;
+mod mount_table;
+mod unix_native_dispatcher;
+
+use siphon_core::Natives;
+
+pub(crate) use self::mappings::{Mappings, flush_mappings, reconcile_mappings};
+
+/// The names in a directory or the lines of a mount table, which Java takes one at a time.
+pub(crate) struct Listing {
+    items: Vec<Vec<u8>>,
+    next: usize,
+}
+
+impl Listing {
+    fn next(&mut self) -> Option<&[u8]> {
+        self.next += 1;
+        self.items.get(self.next - 1).map(Vec::as_slice)
+    }
+}
+
+pub(crate) fn register(natives: &mut Natives) {
+    file_dispatcher::register(natives);
+    io_util::register(natives);
+    mappings::register(natives);
+    mount_table::register(natives);
+    unix_native_dispatcher::register(natives);
+}

@@ -1,0 +1,32 @@
+//! `sun.nio.ch.IOUtil`, `NativeThread` and `FileKey`, as far as file channels need them.
+
+use siphon_core::{Natives, Ref, Result, Vm};
+
+use crate::environment::os;
+use crate::natives::files;
+use crate::os::Target;
+
+pub(super) fn register(natives: &mut Natives) {
+    natives
+        .class("sun/nio/ch/IOUtil")
+        .nothing(&["initIDs"])
+        .native("fdVal", |vm: &mut Vm, file: Ref| files::descriptor(vm, file).0)
+        .native("setfdVal", |vm: &mut Vm, file: Ref, number: i32| vm.set(file, "fd", number))
+        // Linux's limits on one gathering write.
+        .native("iovMax", |_: &mut Vm| 1024)
+        .native("writevMax", |_: &mut Vm| i64::from(i32::MAX));
+    // No thread ever waits inside the operating system. The library has 0 for "needs no signal".
+    natives
+        .class("sun/nio/ch/NativeThread")
+        .nothing(&["init", "signal0"])
+        .native("current0", |_: &mut Vm| 0i64)
+        .native("supportPendingSignals0", |_: &mut Vm| false);
+    natives.class("sun/nio/ch/FileKey").native("init", file_key);
+}
+
+fn file_key(vm: &mut Vm, file: Ref, key: Ref) -> Result<()> {
+    let metadata = os(vm).metadata(Target::Open(files::descriptor(vm, file)))?;
+    vm.set_element(key, 0, metadata.device as i64);
+    vm.set_element(key, 1, metadata.inode as i64);
+    Ok(())
+}

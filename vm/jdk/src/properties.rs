@@ -1,0 +1,108 @@
+//! The system properties that the VM supplies. The library adds its own, such as `java.version`.
+
+use crate::Environment;
+use crate::command_line::Action;
+use crate::os::SystemFacts;
+use crate::release::FEATURE_VERSION;
+
+pub(crate) const VM_NAME: &str = "Siphon";
+pub(crate) const VM_VERSION: &str = env!("CARGO_PKG_VERSION");
+
+/// What the VM says of itself, followed by the command line's properties, which take precedence.
+pub(crate) fn of_vm(environment: &Environment) -> Vec<(String, String)> {
+    let command = &environment.command;
+    let is_interpreted = command.options.tiers.as_ref().is_some_and(Vec::is_empty);
+    let library_path = environment.os.facts().variable("LD_LIBRARY_PATH").map(|path| path + ":").unwrap_or_default();
+    let fixed = [
+        ("java.home", &*environment.java_home),
+        ("java.library.path", &(library_path + "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib")),
+        ("java.vm.info", if is_interpreted { "interpreted mode" } else { "mixed mode" }),
+        ("java.vm.name", VM_NAME),
+        ("java.vm.specification.name", "Java Virtual Machine Specification"),
+        ("java.vm.specification.vendor", "Oracle Corporation"),
+        ("java.vm.specification.version", FEATURE_VERSION),
+        ("java.vm.vendor", VM_NAME),
+        ("java.vm.version", VM_VERSION),
+        ("jdk.debug", "release"),
+        ("sun.boot.library.path", &format!("{}/lib", environment.java_home)),
+        ("sun.java.launcher", "SUN_STANDARD"),
+    ];
+    let mut properties: Vec<_> = fixed.map(|(name, value)| (name.to_owned(), value.to_owned())).into();
+    if let Action::RunClass(main) | Action::RunJar(main) | Action::RunModule(main) | Action::RunSource(main) =
+        &command.action
+    {
+        let words: Vec<&str> = [main].into_iter().chain(&command.arguments).map(String::as_str).collect();
+        properties.push(("sun.java.command".to_owned(), words.join(" ")));
+    }
+    properties.extend(command.properties.iter().cloned());
+    properties
+}
+
+/// Facts about the platform, by the names that `SystemProps.Raw` has for them.
+pub(crate) fn of_platform(facts: &SystemFacts) -> Vec<(&'static str, String)> {
+    let [display, format, characters] = ["LC_MESSAGES", "LC_CTYPE", "LC_CTYPE"].map(|category| {
+        let mut values = ["LC_ALL", category, "LANG"].into_iter().filter_map(|name| facts.variable(name));
+        values.find(|value| !value.is_empty()).or(facts.locale.clone()).unwrap_or_else(|| "C.UTF-8".to_owned())
+    });
+    let (display, format, characters) = (Locale::parse(&display), Locale::parse(&format), Locale::parse(&characters));
+    let properties = [
+        ("display_country", display.country),
+        ("display_language", display.language),
+        ("file_separator", "/"),
+        ("format_country", format.country),
+        ("format_language", format.language),
+        ("java_io_tmpdir", "/tmp"),
+        ("line_separator", "\n"),
+        ("native_encoding", characters.encoding),
+        ("os_arch", if cfg!(target_arch = "aarch64") { "aarch64" } else { "amd64" }),
+        ("os_name", "Linux"),
+        ("os_version", &facts.version),
+        ("path_separator", ":"),
+        ("sun_arch_data_model", "64"),
+        ("sun_cpu_endian", "little"),
+        ("sun_io_unicode_encoding", "UnicodeLittle"),
+        // The encoding of file names, whatever the locale: the natives know no other.
+        ("sun_jnu_encoding", "UTF-8"),
+        ("user_dir", &facts.working_directory),
+        ("user_home", &facts.user_home),
+        ("user_name", &facts.user_name),
+    ];
+    let is_known = |(name, value): &(&str, &str)| !(value.is_empty() && name.ends_with("country"));
+    properties.into_iter().filter(is_known).map(|(name, value)| (name, value.to_owned())).collect()
+}
+
+/// The parts of a POSIX locale's name: `language_COUNTRY.encoding@variant`.
+#[derive(Debug, PartialEq)]
+struct Locale<'a> {
+    language: &'a str,
+    country: &'a str,
+    encoding: &'a str,
+}
+
+impl Locale<'_> {
+    fn parse(name: &str) -> Locale<'_> {
+        let name = name.split('@').next().unwrap_or(name);
+        let (place, encoding) = name.split_once('.').unwrap_or((name, "UTF-8"));
+        let encoding = if ["utf8", "utf-8"].contains(&&*encoding.to_ascii_lowercase()) { "UTF-8" } else { encoding };
+        match place {
+            "C" | "POSIX" if place == name => Locale { language: "en", country: "US", encoding: "ANSI_X3.4-1968" },
+            "C" | "UTF-8" => Locale { language: "en", country: "", encoding },
+            _ => {
+                let (language, country) = place.split_once('_').unwrap_or((place, ""));
+                Locale { language, country, encoding }
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn locales() {
+        assert_eq!(Locale::parse("de_CH.utf8@euro"), Locale { language: "de", country: "CH", encoding: "UTF-8" });
+        assert_eq!(Locale::parse("C.UTF-8"), Locale { language: "en", country: "", encoding: "UTF-8" });
+        assert_eq!(Locale::parse("POSIX").encoding, "ANSI_X3.4-1968");
+    }
+}

@@ -1,0 +1,12 @@
+#!/bin/sh
+# Builds the static site in target/site/. It needs JAVA_HOME, and wasm-bindgen on PATH.
+set -eu
+cd "$(dirname "$0")/.."
+# shellcheck source=web/env.sh
+. web/env.sh
+
+wasm_cargo build -p siphon-engine -p siphon-ui
+# The engine keeps the names of its functions, which make the report of a crash readable.
+wasm-bindgen --target web --no-typescript --out-dir "$site/engine" "$wasm_output/siphon_engine.wasm"
+wasm-bindgen --target web --no-typescript --remove-name-section --out-dir "$site" "$wasm_output/siphon_ui.wasm"
+cargo run --release -p siphon-site -- build "$site"

@@ -1,0 +1,117 @@
+// One run of a program: download, compile, execute. Both siphon.js and the playground are built on this.
+
+import { compile } from "./compiler.js";
+import { download } from "./download.js";
+import { checkRequest } from "./request.js";
+import { spawn } from "./spawn.js";
+
+/** @import { Command, File, Report } from "./protocol.js" */
+
+const WARM_UP = 'class WarmUp { void main() { java.util.List.of(1).forEach(n -> System.out.println("" + n)); } }';
+
+export class Session {
+    #stopper = new AbortController();
+    #onReport;
+    /** @type {import("./spawn.js").Vm | undefined} */
+    #vm;
+    /**
+     * Input that came before the VM did.
+     * @type {Command[]}
+     */
+    #typedAhead = [];
+
+    /**
+     * @param {import("../siphon.js").Request} request
+     * @param {boolean} observe Whether to report the call stack and compilations.
+     * @param {(report: Report) => void} onReport Not called after the run's last report, or after `stop`.
+     */
+    constructor(request, observe, onReport) {
+        const checked = checkRequest(request);
+        this.#onReport = onReport;
+        /** Aborted when the run is over, for whatever reason. */
+        this.signal = AbortSignal.any([this.#stopper.signal, ...checked.signal ? [checked.signal] : []]);
+        this.signal.addEventListener("abort", () => this.#vm?.end());
+        this.#send({ kind: "input", bytes: checked.stdin });
+        this.#start(checked, observe).catch(error => this.#report({ kind: "failed", message: error.message }));
+    }
+
+    /** @param {string} text */
+    write(text) {
+        this.#send({ kind: "input", bytes: new TextEncoder().encode(text) });
+    }
+
+    endInput() {
+        this.#send({ kind: "endInput" });
+    }
+
+    stop() {
+        this.#stopper.abort();
+    }
+
+    /**
+     * @param {ReturnType<typeof checkRequest>} request
+     * @param {boolean} observe
+     */
+    async #start({ sources, classes, mainClass, args, options }, observe) {
+        const needsJavac = sources.length > 0;
+        const setup = await download(needsJavac, (loaded, total) => this.#report({ kind: "downloading", loaded, total }));
+
+        /** @type {File[]} */
+        let compiled = [];
+        if (needsJavac) {
+            this.#report({ kind: "compiling" });
+            const result = await compile(setup, { sources, classes, options }, this.signal);
+            this.#report(result);
+            if (!result.succeeded) {
+                return this.#report({ kind: "exited", code: 1 });
+            }
+            compiled = result.classes;
+        }
+
+        this.signal.throwIfAborted();
+        this.#vm = spawn(setup, report => this.#report(report));
+        this.#send({ kind: "prepareProgram", options });
+        this.#send({ kind: "run", compiled, classes, mainClass, args, observe });
+        this.#typedAhead.splice(0).forEach(command => this.#send(command));
+    }
+
+    /** @param {Command} command */
+    #send(command) {
+        if (this.#vm) {
+            this.#vm.send(command);
+        } else {
+            this.#typedAhead.push(command);
+        }
+    }
+
+    /** @param {Report} report */
+    #report(report) {
+        if (this.signal.aborted) {
+            return;
+        }
+        try {
+            this.#onReport(report);
+        } catch (error) {
+            // Output can outgrow the longest string that the browser allows.
+            this.#stopper.abort(error);
+        }
+        if (report.kind === "exited" || report.kind === "failed") {
+            this.stop();
+        }
+    }
+}
+
+/**
+ * Downloads Siphon and gives javac something to compile, so that the first real run finds it warm.
+ * @param {(report: Report) => void} onReport Hears of the download. It ends with `compiled` or `failed`.
+ */
+export async function warmUp(onReport) {
+    try {
+        const setup = await download(true, (loaded, total) => onReport({ kind: "downloading", loaded, total }));
+        onReport({ kind: "compiling" });
+        const { sources, classes, options } = checkRequest({ sources: { "WarmUp.java": WARM_UP } });
+        onReport(await compile(setup, { sources, classes, options }, new AbortController().signal));
+    } catch (error) {
+        onReport({ kind: "failed", message: /** @type {Error} */ (error).message });
+    }
+}

@@ -1,0 +1,72 @@
+// The Worker's event loop: hands messages to the engine, and runs the VM a slice at a time between them.
+
+import { Host, initSync } from "./siphon_engine.js";
+
+/** @import { Command, Setup } from "./protocol.js" */
+
+/** @type {Host | undefined} */
+let host;
+let timer = 0;
+let sliceIsQueued = false;
+
+// A timer of no length would be stretched to 4 ms. A message to oneself is not.
+const wakeUp = new MessageChannel();
+wakeUp.port1.onmessage = () => guard(runSlice);
+
+/** @param {MessageEvent<Setup | Command>} event */
+self.onmessage = ({ data }) => guard(() => {
+    if (data.kind === "setup") {
+        initSync({ module: data.module });
+        host = new Host(data.jdk, number => data.chunks.get(number) ?? fetchNow(`${data.chunkFolder}${number}.bin`));
+    } else {
+        host?.receive(data);
+        queueSlice();
+    }
+});
+
+function queueSlice() {
+    clearTimeout(timer);
+    if (!sliceIsQueued) {
+        sliceIsQueued = true;
+        wakeUp.port2.postMessage(null);
+    }
+}
+
+function runSlice() {
+    sliceIsQueued = false;
+    const delay = host?.advance();
+    if (delay === 0) {
+        queueSlice();
+    } else if (delay !== undefined) {
+        timer = setTimeout(queueSlice, delay);
+    }
+}
+
+/**
+ * Waits for a file, which only a Worker may do. It lets the VM read the JDK as if from a disk.
+ * @param {string} url
+ */
+function fetchNow(url) {
+    const request = new XMLHttpRequest();
+    request.open("GET", url, false);
+    request.responseType = "arraybuffer";
+    request.send();
+    if (request.status !== 200) {
+        throw new Error(`${url} gave status ${request.status}`);
+    }
+    return new Uint8Array(request.response);
+}
+
+/**
+ * After a trap the engine's state cannot be trusted, so it is never entered again.
+ * @param {() => void} action
+ */
+function guard(action) {
+    try {
+        action();
+    } catch (error) {
+        host = undefined;
+        console.error(error);
+        postMessage({ kind: "failed", message: `The VM crashed: ${error}` });
+    }
+}

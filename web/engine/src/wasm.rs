@@ -1,0 +1,104 @@
+//! Runs emitted Wasm on the engine's own memory and function table.
+//!
+//! On wasm32 a Rust function pointer is an index in that table. So Rust calls emitted code, and emitted code
+//! calls the helpers, with no JavaScript in between.
+//!
+//! Invariant: Rust's allocator owns what lies below `layout::START` and above the memory map, and nothing between.
+#![allow(unsafe_code)]
+
+use std::arch::wasm32::{memory_grow, memory_size};
+use std::cell::RefCell;
+
+use js_sys::WebAssembly::{Instance, Module, Table};
+use js_sys::{Object, Uint8Array};
+use siphon_core::compiler::Helper;
+use siphon_core::layout::{self, MemoryMap};
+use siphon_core::{Engine, Memory, Options};
+use wasm_bindgen::prelude::*;
+
+use crate::browser::{describe, object};
+
+const PAGE_SIZE: u64 = 65536;
+
+/// What must stay free above the memory map, for classes, files and all else that Rust keeps.
+const ROOM_FOR_RUST: u64 = 512 << 20;
+
+type HelperFunction = extern "C" fn(u32, u32, u32, u32) -> i64;
+
+pub struct BrowserEngine {
+    table: Table,
+    imports: Object,
+    outcome: RefCell<Option<Result<(), String>>>,
+}
+
+impl BrowserEngine {
+    /// Claims the memory map, which can be done only once, and only before Rust has allocated much.
+    pub fn new(options: &Options) -> Result<BrowserEngine, String> {
+        let size = MemoryMap::new(options).size;
+        let megabytes = options.heap_size >> 20;
+        if size + ROOM_FOR_RUST > 1 << 32 {
+            return Err(format!("A heap of {megabytes} MB does not fit in a browser. Use a smaller -Xmx."));
+        }
+        let pages = memory_size::<0>();
+        assert!(pages as u64 * PAGE_SIZE <= layout::START.into(), "Rust has already allocated in the memory map");
+        if memory_grow::<0>((size / PAGE_SIZE) as usize - pages) == usize::MAX {
+            return Err(format!("The browser has no memory for a heap of {megabytes} MB. Use a smaller -Xmx."));
+        }
+
+        let table: Table = wasm_bindgen::function_table().unchecked_into();
+        assert!(table.length() <= layout::FIRST_TABLE_INDEX, "the engine has more functions than its share");
+        let helpers = Helper::ALL.iter().map(|&helper| {
+            let function = table.get(helper_function(helper) as usize as u32).expect("a pointer is in the table");
+            (helper.name(), function.into())
+        });
+        let shared = [("memory", wasm_bindgen::memory()), ("table", table.clone().into())];
+        let imports = object([("siphon", object(helpers.chain(shared)).into())]);
+        Ok(BrowserEngine { table, imports, outcome: RefCell::default() })
+    }
+
+    fn install(&self, module: &[u8], table_size: u32) -> Result<(), JsValue> {
+        if table_size > self.table.length() {
+            // Each growth costs time for every module that shares the table, so grow it seldom.
+            self.table.grow(table_size.next_multiple_of(8192) - self.table.length())?;
+        }
+        Instance::new(&Module::new(&Uint8Array::from(module))?, &self.imports).map(drop)
+    }
+}
+
+impl Engine for BrowserEngine {
+    fn memory(&self) -> Memory {
+        // SAFETY: Wasm's memory starts at address zero, never moves or shrinks, and traps past its end.
+        unsafe { Memory::new(std::ptr::with_exposed_provenance_mut(0)) }
+    }
+
+    /// A browser compiles a function only when it is first called, so there is nothing to wait for.
+    fn submit(&self, module: Vec<u8>, table_size: u32) {
+        self.outcome.replace(Some(self.install(&module, table_size).map_err(describe)));
+    }
+
+    fn finish(&self, _wait: bool) -> Option<Result<(), String>> {
+        self.outcome.take()
+    }
+
+    fn call(&self, index: u32, first: u32, second: u32) -> i64 {
+        // SAFETY: the index is not zero, and Wasm traps if the entry is absent or has another type.
+        let function: extern "C" fn(u32, u32) -> i64 = unsafe { std::mem::transmute(index as usize) };
+        function(first, second)
+    }
+
+    fn calls_are_costly(&self) -> bool {
+        false
+    }
+}
+
+/// An import cannot be told which helper it is, so each needs a function of its own.
+fn helper_function(helper: Helper) -> HelperFunction {
+    extern "C" fn call<const INDEX: usize>(a: u32, b: u32, c: u32, d: u32) -> i64 {
+        Helper::ALL[INDEX].call(a, b, c, d)
+    }
+    macro_rules! functions {
+        ($($index:literal)*) => { [$(call::<$index>),*] };
+    }
+    const FUNCTIONS: [HelperFunction; Helper::ALL.len()] = functions!(0 1 2 3 4 5 6 7 8 9 10);
+    FUNCTIONS[helper.function_index() as usize]
+}

@@ -1,0 +1,166 @@
+//! Messages between a page and the VM in its Worker.
+//!
+//! A page sends [`Command`]s and receives [`Report`]s. They cross as plain JavaScript objects, through
+//! serde-wasm-bindgen, and `web/engine/js/engine/protocol.d.ts` spells out the ones that JavaScript reads.
+//! This crate knows nothing of the VM, so the page does not carry a copy of it.
+
+use serde::{Deserialize, Serialize};
+
+/// What a Worker is told. It holds one VM in its life: either the compiler's, or a program's.
+///
+/// The first command is a small one that says which, because the VM must claim its memory before the
+/// engine allocates much.
+#[derive(Debug, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Command {
+    StartCompiler,
+    /// Answered by [`Report::Compiled`]. It may be sent again, and the compiler stays warm.
+    Compile(Compilation),
+    PrepareProgram {
+        options: Vec<String>,
+    },
+    Run(Launch),
+    Input {
+        #[serde(with = "serde_bytes")]
+        bytes: Vec<u8>,
+    },
+    EndInput,
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Compilation {
+    pub sources: Vec<File>,
+    /// The class path.
+    pub classes: Vec<File>,
+    /// The options that the program will run with. A few of them concern javac too.
+    pub options: Vec<String>,
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Launch {
+    /// What javac made of the sources. The main class is looked for here first.
+    pub compiled: Vec<File>,
+    /// Class files and resources that came ready-made.
+    pub classes: Vec<File>,
+    pub main_class: Option<String>,
+    pub args: Vec<String>,
+    /// Whether to send [`Report::Activity`].
+    pub observe: bool,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+pub struct File {
+    /// Relative, as in `p/A.class`.
+    pub path: String,
+    #[serde(with = "serde_bytes")]
+    pub bytes: Vec<u8>,
+}
+
+/// What a page hears about a run. The last report is `Exited` or `Failed`.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "camelCase")]
+pub enum Report {
+    /// Bytes of the engine and the class library.
+    Downloading { loaded: u32, total: u32 },
+    Compiling,
+    /// If javac found errors, the run ends with exit code 1.
+    Compiled { succeeded: bool, diagnostics: String, classes: Vec<File> },
+    Started,
+    Output { pieces: Vec<Piece> },
+    Activity(Activity),
+    Exited { code: i32 },
+    /// The run could not start or go on, for a reason that is not the Java program's own doing.
+    Failed { message: String },
+}
+
+/// Text that was written to one stream, with nothing from the other in between.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Piece {
+    pub stream: Stream,
+    pub text: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum Stream {
+    Stdout,
+    Stderr,
+}
+
+/// What the VM is doing, sent each time it returns to the event loop.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Activity {
+    /// Those since the last report, oldest first.
+    pub events: Vec<JitEvent>,
+    pub stack: Option<CallStack>,
+    pub awaits_input: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct CallStack {
+    pub thread: String,
+    /// The innermost frames, innermost first.
+    pub frames: Vec<Frame>,
+    /// How many frames the whole stack has.
+    pub depth: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Frame {
+    pub method: Method,
+    pub line: Option<u32>,
+    /// The tier whose code runs in this frame, or none for the interpreter.
+    pub tier: Option<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Method {
+    /// As Java writes it: `java.util.HashMap`.
+    pub class: String,
+    pub name: String,
+    /// Whether the class is the JDK's and not the program's.
+    pub in_library: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct JitEvent {
+    /// Since the VM started.
+    pub millis: u32,
+    pub action: JitAction,
+    pub method: Method,
+    /// The tier, the place or the reason, in a few words.
+    pub detail: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub enum JitAction {
+    Compiled,
+    Declined,
+    /// A running loop moved into compiled code: on-stack replacement.
+    EnteredLoop,
+    Deoptimized,
+}
+
+/// The JDK's data files as the site holds them: cut into chunks, each compressed in the zlib format.
+///
+/// Chunks are numbered through all the files, so any static host can serve any part of any file.
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PackedJdk {
+    /// The size of every chunk but a file's last, before compression.
+    pub chunk_size: u32,
+    pub files: Vec<PackedFile>,
+}
+
+#[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct PackedFile {
+    /// Relative to the JDK's home.
+    pub path: String,
+    pub size: u32,
+    pub first_chunk: u32,
+}

@@ -1,0 +1,8 @@
+//! Assembles the playground's static files, and serves them on loopback.
+
+mod build;
+mod pack;
+mod server;
+
+pub use build::build;
+pub use server::serve;

@@ -1,0 +1,103 @@
+//! A static file server that does no more than the plainest host: no ranges, compression or special headers.
+
+use std::io::{self, Read, Write};
+use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
+use std::path::{Component, Path, PathBuf};
+use std::{fs, thread};
+
+use anyhow::{Context, Result, ensure};
+use percent_encoding::percent_decode_str;
+
+const LONGEST_REQUEST: usize = 64 * 1024;
+
+/// Serves `folder` on loopback until the process ends. Port 0 picks a free one.
+pub fn serve(folder: &Path, port: u16) -> Result<SocketAddr> {
+    ensure!(folder.is_dir(), "{} is not a folder: build the site first", folder.display());
+    let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port))
+        .with_context(|| format!("cannot listen on port {port}"))?;
+    let address = listener.local_addr()?;
+    let folder = folder.to_owned();
+    thread::spawn(move || {
+        for connection in listener.incoming().flatten() {
+            let folder = folder.clone();
+            // A connection's error is its own: most often the browser has stopped listening.
+            thread::spawn(move || answer(&folder, connection));
+        }
+    });
+    Ok(address)
+}
+
+/// Answers one request after another, until the client hangs up.
+fn answer(folder: &Path, mut connection: TcpStream) -> io::Result<()> {
+    connection.set_nodelay(true)?;
+    let mut buffer = vec![0; LONGEST_REQUEST];
+    let mut filled = 0;
+    loop {
+        let mut headers = [httparse::EMPTY_HEADER; 64];
+        let mut request = httparse::Request::new(&mut headers);
+        match request.parse(&buffer[..filled]).map_err(io::Error::other)? {
+            httparse::Status::Complete(length) => {
+                respond(folder, &request, &mut connection)?;
+                buffer.copy_within(length..filled, 0);
+                filled -= length;
+            }
+            httparse::Status::Partial => match connection.read(&mut buffer[filled..])? {
+                0 => return Ok(()),
+                count => filled += count,
+            },
+        }
+    }
+}
+
+fn respond(folder: &Path, request: &httparse::Request, connection: &mut TcpStream) -> io::Result<()> {
+    let (status, content_type, body) = match (request.method, request.path.and_then(|url| locate(folder, url))) {
+        (Some("GET" | "HEAD"), Some(file)) => ("200 OK", content_type(&file), fs::read(file)?),
+        (Some("GET" | "HEAD"), None) => ("404 Not Found", "text/plain", b"Not found\n".to_vec()),
+        _ => ("501 Not Implemented", "text/plain", b"Only GET and HEAD are served\n".to_vec()),
+    };
+    let head = format!("HTTP/1.1 {status}\r\nContent-Type: {content_type}\r\nContent-Length: {}\r\n\r\n", body.len());
+    connection.write_all(head.as_bytes())?;
+    if request.method == Some("HEAD") { Ok(()) } else { connection.write_all(&body) }
+}
+
+/// The file that a URL names, if it is inside `folder`.
+fn locate(folder: &Path, url: &str) -> Option<PathBuf> {
+    let path = percent_decode_str(url.split('?').next()?).decode_utf8().ok()?;
+    let relative = Path::new(path.trim_start_matches('/'));
+    if !relative.components().all(|component| matches!(component, Component::Normal(_))) {
+        return None;
+    }
+    let mut file = folder.join(relative);
+    if path.ends_with('/') {
+        file.push("index.html");
+    }
+    file.is_file().then_some(file)
+}
+
+fn content_type(path: &Path) -> &'static str {
+    match path.extension().and_then(|extension| extension.to_str()) {
+        Some("html") => "text/html; charset=utf-8",
+        Some("css") => "text/css; charset=utf-8",
+        Some("js") => "text/javascript; charset=utf-8",
+        Some("txt") => "text/plain; charset=utf-8",
+        Some("json") => "application/json",
+        Some("svg") => "image/svg+xml",
+        Some("png") => "image/png",
+        Some("wasm") => "application/wasm",
+        _ => "application/octet-stream",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn finds_only_files_inside_the_folder() {
+        let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+        assert_eq!(locate(&folder, "/%6Cib.rs?version=2"), Some(folder.join("lib.rs")));
+        for url in ["/absent.rs", "/", "/../Cargo.toml", "/%2e%2e/Cargo.toml"] {
+            assert_eq!(locate(&folder, url), None, "{url}");
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! The line in the header that says how far a run has come.
+
+use yew::prelude::*;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Status {
+    Downloading { loaded: u32, total: u32 },
+    Preparing,
+    Ready,
+    Compiling,
+    Running,
+    AwaitingInput,
+    CompileErrors,
+    Exited(i32),
+    Stopped,
+    Failed,
+}
+
+impl Status {
+    pub fn view(self) -> Html {
+        let megabytes = |bytes: u32| f64::from(bytes) / 1e6;
+        let (tone, text) = match self {
+            Status::Downloading { loaded, total } => {
+                ("busy", format!("Downloading {:.1} of {:.1} MB", megabytes(loaded), megabytes(total)))
+            }
+            Status::Preparing => ("busy", "Starting the compiler".into()),
+            Status::Ready => ("calm", "Ready".into()),
+            Status::Compiling => ("busy", "Compiling".into()),
+            Status::Running => ("busy", "Running".into()),
+            Status::AwaitingInput => ("busy", "Waiting for input".into()),
+            Status::CompileErrors => ("bad", "Did not compile".into()),
+            Status::Exited(0) => ("good", "Finished".into()),
+            Status::Exited(code) => ("bad", format!("Finished with exit code {code}")),
+            Status::Stopped => ("calm", "Stopped".into()),
+            Status::Failed => ("bad", "Failed".into()),
+        };
+        html! {
+            <div class={classes!("status", tone)}>
+                if let Status::Downloading { loaded, total } = self {
+                    <progress aria-label="Download" value={loaded.to_string()} max={total.to_string()} />
+                }
+                <span id="status" role="status">{text}</span>
+            </div>
+        }
+    }
+}

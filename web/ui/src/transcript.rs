@@ -1,0 +1,55 @@
+//! What the console shows. Only the end is kept, so that drawing it is quick however much a program prints.
+
+use std::collections::VecDeque;
+
+const MAX_LINES: usize = 2000;
+const MAX_BYTES: usize = 100_000;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Voice {
+    Stdout,
+    Stderr,
+    /// What the user typed.
+    Input,
+}
+
+#[derive(Clone, Default, PartialEq)]
+pub struct Transcript {
+    pub passages: VecDeque<(Voice, String)>,
+    pub lost_its_start: bool,
+    lines: usize,
+    bytes: usize,
+}
+
+impl Transcript {
+    pub fn push(&mut self, voice: Voice, text: &str) {
+        match self.passages.back_mut() {
+            Some((last_voice, passage)) if *last_voice == voice => passage.push_str(text),
+            _ if text.is_empty() => {}
+            _ => self.passages.push_back((voice, text.to_owned())),
+        }
+        self.lines += text.matches('\n').count();
+        self.bytes += text.len();
+        self.trim();
+    }
+
+    fn trim(&mut self) {
+        loop {
+            // Each passage is an element to draw, so it counts as a line even if it has no end of line.
+            let excess_lines = (self.lines + self.passages.len()).saturating_sub(MAX_LINES);
+            let excess_bytes = self.bytes.saturating_sub(MAX_BYTES);
+            let Some((_, oldest)) = self.passages.front_mut().filter(|_| excess_lines + excess_bytes > 0) else {
+                return;
+            };
+            let for_lines = oldest.split_inclusive('\n').take(excess_lines).map(str::len).sum::<usize>();
+            let cut = oldest.ceil_char_boundary(for_lines.max(excess_bytes));
+            self.lines -= oldest[..cut].matches('\n').count();
+            self.bytes -= cut;
+            self.lost_its_start = true;
+            oldest.drain(..cut);
+            if oldest.is_empty() {
+                self.passages.pop_front();
+            }
+        }
+    }
+}

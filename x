@@ -1,0 +1,312 @@
+#!/usr/bin/env bash
+# Builds, runs and tests Siphon, and gets the tools that are missing. `./x help` lists the commands.
+#
+# Each need_* function uses a tool that is installed, then micromamba, then rustup or the system's package
+# manager, and otherwise says what to install. Written for bash 3.2, which macOS has.
+set -euo pipefail
+
+root=$(cd "$(dirname "${BASH_SOURCE[0]}")" && pwd)
+cache=${XDG_CACHE_HOME:-$HOME/.cache}/siphon
+target=${CARGO_TARGET_DIR:-$root/target}
+[[ $target == /* ]] || target=$PWD/$target
+export CARGO_TARGET_DIR=$target
+
+minimum_rust=1.95
+conda_rust=1.96.0
+conda_jdk=25.0.2
+# The command must have exactly the version of the crate.
+wasm_bindgen=0.2.130
+
+help() {
+    cat <<'END'
+usage: ./x COMMAND
+
+  play [PORT]    build the playground and serve it on this machine
+  run ARGS...    build the siphon command and run it, as in `./x run Main.java`
+  build          build target/release/siphon and target/site/
+  test [FILTER]  run every test; with FILTER, only the command's tests whose names contain it
+  bench [NAME...] [--seconds N] [--native | --browser]
+                 time the workloads beside HotSpot
+  lint           run rustfmt, clippy, tsc and shellcheck
+  help           show this text
+
+Missing tools are installed in ${XDG_CACHE_HOME:-~/.cache}/siphon, or by the system's package manager.
+CARGO_TARGET_DIR moves the target folder.
+END
+}
+
+say() { printf '==> %s\n' "$*" >&2; }
+fail() { printf 'x: %s\n' "$*" >&2; exit 1; }
+have() { command -v "$1" >/dev/null; }
+
+# Getting tools. Installers write to stderr and read no input, so the streams of `./x run` stay the program's.
+
+# from_conda FOLDER ARGUMENT...: installs packages into a folder of the cache.
+from_conda() {
+    have micromamba || return 1
+    local folder=$cache/$1
+    shift
+    say "Installing $* in $folder"
+    rm -rf "$folder"
+    micromamba create --yes --prefix "$folder" --override-channels --channel conda-forge "$@" </dev/null >&2
+}
+
+from_apt() {
+    have apt-get || return 1
+    say "Installing $* with apt-get"
+    local as_root=(env DEBIAN_FRONTEND=noninteractive)
+    [[ $EUID == 0 ]] || as_root=(sudo "${as_root[@]}")
+    {
+        "${as_root[@]}" apt-get update || say "Going on with the package lists at hand"
+        "${as_root[@]}" apt-get install --yes --no-install-recommends "$@"
+    } </dev/null >&2
+}
+
+from_brew() {
+    have brew || return 1
+    say "Installing $* with Homebrew"
+    brew install "$@" </dev/null >&2
+}
+
+from_rustup() {
+    have rustup || return 1
+    say "Running rustup $*"
+    rustup "$@" </dev/null >&2
+}
+
+# from_cargo FOLDER CRATE ARGUMENT...: a debug build, since building takes longer than the tool ever runs.
+from_cargo() {
+    local folder=$cache/$1
+    shift
+    say "Building $1 in $folder, which takes a few minutes"
+    env -u CARGO_TARGET_DIR cargo install --debug --force --root "$folder" "$@" </dev/null >&2
+}
+
+rust_is_recent() {
+    local version
+    version=$(rustc --version 2>/dev/null | cut -d ' ' -f 2) || return 1
+    [[ $(printf '%s\n' "$minimum_rust" "$version" | sort -V | head -n 1) == "$minimum_rust" ]]
+}
+
+# has_wasm_target RUSTC
+has_wasm_target() {
+    [[ -d $("$1" --print target-libdir --target wasm32-unknown-unknown 2>/dev/null) ]]
+}
+
+# A whole toolchain, with rustfmt, clippy and the wasm32 target.
+rust_from_conda() {
+    has_wasm_target "$cache/rust/bin/rustc" ||
+        from_conda rust "rust=$conda_rust" "rust-std-wasm32-unknown-unknown=$conda_rust"
+}
+
+need_rust() {
+    if rust_is_recent; then
+        return
+    elif rust_from_conda; then
+        PATH=$cache/rust/bin:$PATH
+    elif from_rustup toolchain install "$minimum_rust"; then
+        export RUSTUP_TOOLCHAIN=$minimum_rust
+    else
+        fail "install Rust $minimum_rust or later, for example with rustup"
+    fi
+}
+
+need_rust_linters() {
+    if cargo clippy --version &>/dev/null && cargo fmt --version &>/dev/null; then
+        return
+    elif rust_from_conda; then
+        PATH=$cache/rust/bin:$PATH
+    else
+        from_rustup component add clippy rustfmt || fail "install clippy and rustfmt"
+    fi
+}
+
+# Sets WASM_RUST_BIN: the folder to put first on PATH for wasm32 builds, or nothing if the usual Rust will do.
+need_wasm_rust() {
+    export WASM_RUST_BIN=
+    if has_wasm_target rustc; then
+        return
+    elif rust_from_conda; then
+        WASM_RUST_BIN=$cache/rust/bin
+    else
+        from_rustup target add wasm32-unknown-unknown || fail "install Rust's wasm32-unknown-unknown target"
+    fi
+}
+
+wasm_bindgen_fits() { [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen $wasm_bindgen"* ]]; }
+
+need_wasm_bindgen() {
+    wasm_bindgen_fits || PATH=$cache/wasm-bindgen/bin:$PATH
+    wasm_bindgen_fits || from_cargo wasm-bindgen wasm-bindgen-cli --version "$wasm_bindgen" ||
+        fail "install wasm-bindgen: cargo install wasm-bindgen-cli --version $wasm_bindgen"
+    hash -r
+}
+
+# Sets JAVA_HOME. Siphon runs the Linux class library on every system.
+find_jdk() {
+    local home
+    for home in "${JAVA_HOME:-}" /usr/lib/jvm/* "$HOME"/.sdkman/candidates/java/* "$cache/jdk/lib/jvm"; do
+        if grep -qs '^JAVA_VERSION="25' "$home/release" && grep -qs '^OS_NAME="Linux"' "$home/release" &&
+            [[ -f $home/bin/javac ]]; then
+            export JAVA_HOME=$home
+            return
+        fi
+    done
+    return 1
+}
+
+need_jdk() {
+    find_jdk && return
+    if [[ $OSTYPE == linux* ]]; then
+        from_conda jdk "openjdk=$conda_jdk" || from_apt openjdk-25-jdk-headless || true
+    else
+        from_conda jdk --platform linux-64 --no-deps "openjdk=$conda_jdk" || true
+    fi
+    find_jdk || fail "unpack a JDK 25 for Linux, such as Temurin 25, and set JAVA_HOME to its folder"
+}
+
+# Tests compare with a JDK that runs here. On Linux that is the one at JAVA_HOME.
+need_oracle() {
+    [[ $OSTYPE != darwin* ]] || /usr/libexec/java_home --failfast --version 25 &>/dev/null ||
+        from_brew --cask temurin@25 || fail "install a JDK 25 for macOS, such as Temurin 25"
+}
+
+need_chromium() {
+    have "${CHROMEDRIVER:-chromedriver}" || from_apt chromium chromium-driver || from_brew --cask google-chrome chromedriver ||
+        fail "install Chromium or Chrome, and put its chromedriver on PATH"
+}
+
+need_node() {
+    have npm || PATH=$cache/node/bin:$PATH
+    have npm || from_conda node nodejs || from_apt nodejs npm || from_brew node || fail "install Node.js with npm"
+}
+
+need_mdbook() {
+    PATH=$PATH:$cache/mdbook/bin
+    have mdbook || from_conda mdbook mdbook || from_brew mdbook || from_cargo mdbook mdbook ||
+        fail "install mdBook: cargo install mdbook"
+}
+
+need_shellcheck() {
+    PATH=$PATH:$cache/shellcheck/bin
+    have shellcheck || from_conda shellcheck shellcheck || from_apt shellcheck || from_brew shellcheck ||
+        fail "install ShellCheck"
+}
+
+# Without the jars the other tests can still run; those that need them fail.
+need_applications() {
+    local jars=${SIPHON_JARS:-/usr/share/java}
+    [[ -f $jars/h2.jar && -f $jars/junit4.jar && -f $jars/js.jar ]] || from_apt libh2-java junit4 librhino-java ||
+        say "Put h2.jar, junit4.jar and Rhino's js.jar in a folder, and set SIPHON_JARS to it"
+}
+
+need_web_tools() {
+    need_rust
+    need_wasm_rust
+    need_wasm_bindgen
+    need_jdk
+}
+
+# Commands.
+
+build_command() {
+    say "Building the siphon command"
+    cargo build --release
+}
+
+build_site() {
+    say "Building the site"
+    web/build.sh
+}
+
+play() {
+    need_web_tools
+    build_site
+    exec cargo run --release --quiet --package siphon-site -- serve "$target/site" "$@"
+}
+
+run() {
+    need_rust
+    need_jdk
+    # Only the first build takes long enough to need its progress shown.
+    local build=(cargo build --release)
+    [[ ! -x $target/release/siphon ]] || build+=(--quiet)
+    (cd "$root" && "${build[@]}" </dev/null >&2)
+    exec "$target/release/siphon" "$@"
+}
+
+build() {
+    need_web_tools
+    build_command
+    build_site
+    say "Built $target/release/siphon and $target/site/"
+}
+
+test_command() {
+    need_rust
+    need_jdk
+    need_oracle
+    need_applications
+    build_command
+    say "Comparing the command with OpenJDK"
+    cargo test --release --package siphon-tests -- "$@"
+}
+
+test_all() {
+    need_web_tools
+    need_chromium
+    need_mdbook
+    test_command
+    say "Testing the crates"
+    # The command is tested alone. Beside the others it would get their crates' features, and wasmtime
+    # would be built a second time.
+    cargo test --release
+    cargo test --release --workspace --exclude siphon --exclude siphon-tests --exclude siphon-browser
+    say "Building the book"
+    mdbook build book --dest-dir "$target/book"
+    build_site
+    say "Testing in Chromium"
+    tests/browser/run.sh
+    say "All tests passed"
+}
+
+bench() {
+    need_rust
+    need_jdk
+    need_oracle
+    [[ " $* " == *" --browser "* ]] || build_command
+    if [[ " $* " != *" --native "* ]]; then
+        need_web_tools
+        need_chromium
+        build_site >&2
+    fi
+    exec cargo run --release --package siphon-tests -- bench "$@"
+}
+
+lint() {
+    need_rust
+    need_rust_linters
+    need_wasm_rust
+    need_node
+    need_shellcheck
+    say "Checking formatting"
+    cargo fmt --all --check
+    say "Checking shell scripts"
+    find .ci tests web x -name node_modules -prune -o -type f \( -name '*.sh' -o -name run -o -name x \) \
+        -exec shellcheck {} +
+    say "Running clippy"
+    cargo clippy --release --workspace --all-targets -- --deny warnings
+    say "Running clippy for wasm32, and tsc"
+    web/lint.sh
+}
+
+command=${1:-help}
+[[ $# == 0 ]] || shift
+[[ $command == run ]] || cd "$root"
+case $command in
+    play | run | bench) "$command" "$@" ;;
+    build | lint) [[ $# == 0 ]] || fail "$command takes no arguments"; "$command" ;;
+    test) if [[ $# == 0 ]]; then test_all; else test_command "$@"; fi ;;
+    help | --help | -h) help ;;
+    *) help >&2; fail "there is no command called \"$command\"" ;;
+esac
