@@ -1,0 +1,186 @@
+//! Runs emitted Wasm with wasmtime, whose Cranelift turns it into machine code on a second thread.
+//!
+//! Calls nest: Rust calls Wasm, which calls a helper, which calls Wasm again. The outermost call has borrowed
+//! the store, so an inner one must reach it through the `Caller` that wasmtime gave to the helper.
+//!
+//! Invariant: `CALLER` is null, or points to the `Caller` of the innermost helper that is running.
+#![allow(unsafe_code)]
+
+use std::cell::{Cell, OnceCell, RefCell};
+use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
+use std::{env, ptr, thread};
+
+use siphon_core::compiler::Helper;
+use siphon_core::{Engine, Memory};
+use wasmtime::{
+    AsContextMut, Caller, Config, Func, Linker, MemoryType, Module, ProfilingStrategy, Ref, RefType, Store,
+    StoreContextMut, StoreLimits, StoreLimitsBuilder, Table, TableType, ValRaw,
+};
+
+const PAGE_SIZE: u64 = 65536;
+
+/// Wasm traps beyond this depth, which counts the Rust frames in between. The VM's thread must have more.
+const MAX_WASM_STACK: usize = 256 << 20;
+
+thread_local!(static CALLER: Cell<*mut Caller<'static, StoreLimits>> = const { Cell::new(ptr::null_mut()) });
+
+pub struct WasmtimeEngine {
+    store: RefCell<Store<StoreLimits>>,
+    linker: Linker<StoreLimits>,
+    table: Table,
+    memory: Memory,
+    /// The entries of the table that have been called since it last changed. Their types have been checked.
+    entries: RefCell<Vec<Option<Func>>>,
+    /// Started for the first module, so that a short program does without it.
+    compiler: OnceCell<CompilerThread>,
+    /// What the submitted module needs.
+    table_size: Cell<u32>,
+}
+
+struct CompilerThread {
+    requests: Sender<Vec<u8>>,
+    modules: Receiver<wasmtime::Result<Module>>,
+}
+
+impl WasmtimeEngine {
+    /// Reserves the address space. The system commits a page only when it is first used.
+    pub fn new(memory_size: u64) -> Result<WasmtimeEngine, String> {
+        Self::create(memory_size).map_err(|error| format!("cannot set up the VM's memory: {error:#}"))
+    }
+
+    fn create(memory_size: u64) -> wasmtime::Result<WasmtimeEngine> {
+        let engine = wasmtime::Engine::new(&configuration())?;
+        let mut store = Store::new(&engine, StoreLimitsBuilder::new().instances(usize::MAX).build());
+        store.limiter(|limits| limits);
+        let pages = u32::try_from(memory_size.div_ceil(PAGE_SIZE))?;
+        let memory = wasmtime::Memory::new(&mut store, MemoryType::new(pages, None))?;
+        let table = Table::new(&mut store, TableType::new(RefType::FUNCREF, 0, None), Ref::Func(None))?;
+
+        let mut linker = Linker::new(&engine);
+        linker.define(&store, "siphon", "memory", memory)?;
+        linker.define(&store, "siphon", "table", table)?;
+        for &helper in Helper::ALL {
+            let function = Func::wrap(&mut store, move |mut caller: Caller<StoreLimits>, a, b, c, d| {
+                let outer = CALLER.replace(ptr::from_mut(&mut caller).cast());
+                let result = helper.call(a, b, c, d);
+                CALLER.set(outer);
+                result
+            });
+            linker.define(&store, "siphon", helper.name(), function)?;
+        }
+
+        Ok(WasmtimeEngine {
+            // SAFETY: the configuration reserves 4 GiB and a guard, and forbids moving them. They last as long
+            // as the store, and the VM owns its engine.
+            memory: unsafe { Memory::new(memory.data_ptr(&store)) },
+            store: RefCell::new(store),
+            linker,
+            table,
+            entries: RefCell::default(),
+            compiler: OnceCell::new(),
+            table_size: Cell::new(0),
+        })
+    }
+
+    #[inline]
+    fn with_store<T>(&self, action: impl FnOnce(StoreContextMut<StoreLimits>) -> T) -> T {
+        let mut outermost;
+        // SAFETY: the helper that owns the `Caller` is still running, and does not use it meanwhile.
+        action(match unsafe { CALLER.get().as_mut() } {
+            Some(caller) => caller.as_context_mut(),
+            None => {
+                outermost = self.store.borrow_mut();
+                outermost.as_context_mut()
+            }
+        })
+    }
+
+    fn instantiate(&self, module: &Module) -> wasmtime::Result<()> {
+        self.entries.borrow_mut().clear();
+        self.with_store(|mut store| {
+            let missing = u64::from(self.table_size.get()).saturating_sub(self.table.size(&store));
+            self.table.grow(&mut store, missing, Ref::Func(None))?;
+            self.linker.instantiate(&mut store, module).map(drop)
+        })
+    }
+
+    #[cold]
+    fn look_up(&self, index: u32) -> Func {
+        let function = self.with_store(|mut store| {
+            let function = *self.table.get(&mut store, index.into())?.as_func()??;
+            function.typed::<(u32, u32), i64>(&store).is_ok().then_some(function)
+        });
+        let mut entries = self.entries.borrow_mut();
+        let length = entries.len().max(index as usize + 1);
+        entries.resize(length, None);
+        *entries[index as usize].insert(function.expect("the VM calls only the adapters that it has installed"))
+    }
+}
+
+impl Engine for WasmtimeEngine {
+    fn memory(&self) -> Memory {
+        self.memory
+    }
+
+    fn submit(&self, module: Vec<u8>, table_size: u32) {
+        self.table_size.set(table_size);
+        let compiler = self.compiler.get_or_init(|| CompilerThread::start(self.linker.engine().clone()));
+        // If the thread has died, `finish` says so.
+        compiler.requests.send(module).ok();
+    }
+
+    fn finish(&self, wait: bool) -> Option<Result<(), String>> {
+        let modules = &self.compiler.get()?.modules;
+        let module = match if wait { modules.recv().map_err(TryRecvError::from) } else { modules.try_recv() } {
+            Ok(module) => module,
+            Err(TryRecvError::Empty) => return None,
+            Err(TryRecvError::Disconnected) => return Some(Err("Cranelift's thread has stopped".into())),
+        };
+        Some(module.and_then(|module| self.instantiate(&module)).map_err(|error| format!("{error:#}")))
+    }
+
+    fn call(&self, index: u32, first: u32, second: u32) -> i64 {
+        let known = self.entries.borrow().get(index as usize).copied().flatten();
+        let function = known.unwrap_or_else(|| self.look_up(index));
+        let mut values = [ValRaw::u32(first), ValRaw::u32(second)];
+        // SAFETY: `look_up` has checked that the function takes two `i32`s and gives one `i64`.
+        match self.with_store(|store| unsafe { function.call_unchecked(store, &mut values) }) {
+            Ok(()) => values[0].get_i64(),
+            Err(trap) => panic!("compiled code trapped: {trap:?}"),
+        }
+    }
+
+    fn calls_are_costly(&self) -> bool {
+        true
+    }
+}
+
+impl CompilerThread {
+    fn start(engine: wasmtime::Engine) -> CompilerThread {
+        let (requests, pending) = mpsc::channel::<Vec<u8>>();
+        let (finished, modules) = mpsc::channel();
+        let compile = move || pending.iter().all(|bytes| finished.send(Module::new(&engine, bytes)).is_ok());
+        // A thread that cannot start drops its channels, like one that has died.
+        thread::Builder::new().name("Cranelift".into()).stack_size(64 << 20).spawn(compile).ok();
+        CompilerThread { requests, modules }
+    }
+}
+
+fn configuration() -> Config {
+    let mut config = Config::new();
+    // With every address reserved, no access needs a bounds check.
+    config.memory_reservation(1 << 32).memory_may_move(false);
+    // A lazy table would cost a test in every `call_indirect`.
+    config.table_lazy_init(false);
+    config.max_wasm_stack(MAX_WASM_STACK).async_stack_size(MAX_WASM_STACK);
+    config.wasm_branch_hinting(true);
+    // Java's stack traces come from the Java stack, and emitted code never traps.
+    config.native_unwind_info(cfg!(windows)).generate_address_map(false);
+    // SAFETY: this masks table indices against speculation, which protects a sandbox. A Java program has none:
+    // it may read any file that the process can.
+    unsafe { config.cranelift_flag_set("enable_table_access_spectre_mitigation", "false") };
+    if env::var_os("SIPHON_PERF_MAP").is_some() {
+        config.profiler(ProfilingStrategy::PerfMap);
+    }
+    config
+}
