@@ -13,7 +13,7 @@ use std::fmt;
 
 use siphon_core::Options;
 
-pub use self::assertions::Assertions;
+pub(crate) use self::assertions::Assertions;
 use crate::os::{Descriptor, OperatingSystem};
 
 /// What the user asked for.
@@ -22,15 +22,15 @@ pub struct CommandLine {
     pub action: Action,
     /// The program's own arguments.
     pub arguments: Vec<String>,
-    /// From `--java-home`. A host replaces it with the absolute path of the JDK that it has found.
+    /// From `--java-home`.
     pub java_home: Option<String>,
     pub options: Options,
     /// In the order given, so a later value overrides an earlier one.
     pub properties: Vec<(String, String)>,
-    pub assertions: Assertions,
-    pub enable_preview: bool,
+    pub(crate) assertions: Assertions,
+    pub(crate) enable_preview: bool,
     /// The options, as `RuntimeMXBean.getInputArguments` lists them.
-    pub vm_arguments: Vec<String>,
+    pub(crate) vm_arguments: Vec<String>,
     /// `-showversion`: where to print the version before going on.
     pub(crate) show_version: Option<Descriptor>,
     /// The whole `-XshowSettings` option.

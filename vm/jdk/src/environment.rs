@@ -8,17 +8,26 @@ use siphon_core::Vm;
 
 use crate::command_line::CommandLine;
 use crate::image::Image;
-use crate::natives::{nio, zip};
+use crate::natives::{management, nio, zip};
 use crate::os::{OperatingSystem, Timestamp};
 
 /// The launcher stores this in the VM, as an extension.
-pub struct Environment {
+pub(crate) struct Environment {
     pub os: Rc<dyn OperatingSystem>,
     pub image: Rc<Image>,
     pub command: CommandLine,
     pub java_home: String,
-    pub(crate) started: Timestamp,
-    pub(crate) resources: Rc<Resources>,
+    pub started: Timestamp,
+    pub resources: Rc<Resources>,
+}
+
+impl Environment {
+    pub fn new(command: CommandLine, java_home: &str, os: Rc<dyn OperatingSystem>, image: Rc<Image>) -> Environment {
+        let resources = Rc::new(Resources::default());
+        resources.statistics.verbose_class.set(command.verbose_class);
+        resources.statistics.verbose_gc.set(command.verbose_gc);
+        Environment { started: os.now(), os, image, command, java_home: java_home.to_owned(), resources }
+    }
 }
 
 /// What C natives would allocate, and hand to Java as a pointer.
@@ -28,6 +37,7 @@ pub(crate) struct Resources {
     pub deflaters: RefCell<Table<zip::Deflater>>,
     pub listings: RefCell<Table<nio::Listing>>,
     pub mappings: RefCell<nio::Mappings>,
+    pub statistics: management::Statistics,
 }
 
 pub(crate) fn os(vm: &Vm) -> Rc<dyn OperatingSystem> {

@@ -155,6 +155,11 @@ impl Image {
         Ok(contents)
     }
 
+    /// Any part of the file.
+    pub(crate) fn read_at(&self, buffer: &mut [u8], position: u64) -> Result<(), Errno> {
+        self.os.read_exact_at(self.file, buffer, position)
+    }
+
     /// The contents of a class file or a resource, if the module has it.
     pub fn read(&self, module: &str, name: &str) -> Result<Option<Vec<u8>>, Error> {
         self.find(module, name)?.map(|entry| self.contents(&entry)).transpose()

@@ -1,5 +1,18 @@
 //! Boots the OpenJDK 25 class library on Siphon, and supplies its natives.
+//!
+//! A host parses a [`CommandLine`], hands it to [`launch`] with its [operating system](os), and runs the VM
+//! that it gets. This crate knows no tier, no browser and no real operating system.
 
-pub mod os;
+mod boot;
+mod command_line;
+mod environment;
 pub mod image;
+mod launcher;
+mod natives;
+pub mod os;
+mod properties;
 pub mod release;
+
+pub use command_line::{Action, CommandLine, Error};
+pub(crate) use environment::Environment;
+pub use launcher::{finish, launch};

@@ -2,6 +2,7 @@
 
 use crate::Environment;
 use crate::command_line::Action;
+use crate::launcher::SOURCE_LAUNCHER;
 use crate::os::SystemFacts;
 use crate::release::FEATURE_VERSION;
 
@@ -31,7 +32,9 @@ pub(crate) fn of_vm(environment: &Environment) -> Vec<(String, String)> {
     if let Action::RunClass(main) | Action::RunJar(main) | Action::RunModule(main) | Action::RunSource(main) =
         &command.action
     {
-        let words: Vec<&str> = [main].into_iter().chain(&command.arguments).map(String::as_str).collect();
+        let launcher = matches!(command.action, Action::RunSource(_)).then_some(SOURCE_LAUNCHER);
+        let words = [main].into_iter().chain(&command.arguments).map(String::as_str);
+        let words: Vec<&str> = launcher.into_iter().chain(words).collect();
         properties.push(("sun.java.command".to_owned(), words.join(" ")));
     }
     properties.extend(command.properties.iter().cloned());

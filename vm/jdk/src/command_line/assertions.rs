@@ -2,7 +2,7 @@
 
 /// What the command line said about assertions.
 #[derive(Clone, Debug, Default)]
-pub struct Assertions {
+pub(crate) struct Assertions {
     /// For classes of every loader but the boot loader.
     pub user_default: bool,
     pub system_default: bool,

@@ -273,19 +273,23 @@ impl Parser<'_> {
     }
 
     fn finish(mut self) -> Result<CommandLine, Error> {
-        let action = self.action.ok_or_else(|| match self.is_jar {
+        let action = self.action.take().ok_or_else(|| match self.is_jar {
             true => Error::new("Error: -jar requires jar file specification"),
             false => Error::new(usage()),
         })?;
         let class_path = match &action {
             Action::RunJar(jar) => jar.clone(),
-            _ => expand_wildcards(&self.class_path.unwrap_or_default(), self.os),
+            _ => expand_wildcards(&self.class_path.take().unwrap_or_default(), self.os),
         };
         self.command.properties.push(("java.class.path".to_owned(), class_path));
         if let Action::RunModule(main) = &action {
             let module = main.split('/').next().unwrap_or(main);
             self.command.properties.push(("jdk.module.main".to_owned(), module.to_owned()));
             self.command.vm_arguments.push(format!("-Djdk.module.main={module}"));
+        }
+        if matches!(action, Action::RunSource(_)) {
+            // javac is a module that nothing else would resolve.
+            self.property_option("--add-modules", "jdk.module.addmods.", "ALL-DEFAULT".to_owned())?;
         }
         let arguments = self.rest.into_iter().map(|(argument, _)| argument).collect();
         Ok(CommandLine { action, arguments, ..self.command })

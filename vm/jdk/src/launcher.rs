@@ -1,0 +1,108 @@
+//! What the `java` command does: makes a VM, and gives its main thread the task of booting the class
+//! library and calling `main`.
+//!
+//! Finding the main class is the library's own work, in `sun.launcher.LauncherHelper`. So manifests, modules
+//! and the messages about them are OpenJDK's.
+
+mod main_thread;
+mod missing_natives;
+
+use std::rc::Rc;
+
+use siphon_core::compiler::Tier;
+use siphon_core::{Engine, Event, Host, Vm};
+
+pub(crate) use self::main_thread::SOURCE_LAUNCHER;
+use crate::command_line::{Action, CommandLine, Error};
+use crate::environment::Environment;
+use crate::image::Image;
+use crate::natives;
+use crate::os::{Descriptor, OperatingSystem};
+use crate::properties::{VM_NAME, VM_VERSION};
+use crate::release::Release;
+
+/// Makes a VM that is ready to [run](Vm::run) the command, on the class library in the folder `java_home`.
+///
+/// A command that only asks something, such as `--version`, needs no VM. Its answer is the [`Error`].
+pub fn launch(
+    command: CommandLine,
+    java_home: &str,
+    os: Rc<dyn OperatingSystem>,
+    engine: Rc<dyn Engine>,
+    tiers: Vec<Box<dyn Tier>>,
+) -> Result<Vm, Error> {
+    let path = format!("{java_home}/lib/modules");
+    let unreadable = |error| Error::new(format!("Error: cannot read {path}: {error}"));
+    let image = Rc::new(Image::open(os.clone(), &path).map_err(unreadable)?);
+    // An image that is compressed or cut short is better refused now than in the middle of booting.
+    image.read("java.base", "java/lang/Object.class").map_err(unreadable)?;
+    let natives = natives::all();
+    match command.action {
+        Action::PrintVersion(stream) => return Err(Error::answer(version(&*os, java_home), stream)),
+        Action::PrintMissingNatives => {
+            let list = missing_natives::list(&image, &natives).map_err(unreadable)?;
+            return Err(Error::answer(list.join("\n"), Descriptor::STDOUT));
+        }
+        _ => command.show_version.iter().for_each(|&stream| os.print_line(stream, &version(&*os, java_home))),
+    }
+
+    let host = Rc::new(LibraryHost { os: os.clone(), image: image.clone() });
+    let vm = Vm::new(command.options.clone(), host, engine, natives, tiers);
+    let mut vm = vm.map_err(|reason| Error::new(format!("Error: {reason}")))?;
+    vm.set_extension(Environment::new(command.clone(), java_home, os, image));
+    vm.add_listener(on_event);
+    vm.start_main(|cx| main_thread::run(cx, command));
+    Ok(vm)
+}
+
+/// Call this when the VM has exited, if its files outlive it: writes what is still only in mapped buffers.
+pub fn finish(vm: &Vm) {
+    if let Err(errno) = natives::nio::flush_mappings(vm) {
+        let message = format!("Siphon warning: cannot write a mapped file: {errno}");
+        vm.extension::<Environment>().os.print_line(Descriptor::STDERR, &message);
+    }
+}
+
+fn version(os: &dyn OperatingSystem, java_home: &str) -> String {
+    let text = os.read_file(format!("{java_home}/release").as_bytes()).unwrap_or_default();
+    let release = Release::new(String::from_utf8_lossy(&text).into_owned());
+    let library = release.get("JAVA_VERSION").unwrap_or(crate::release::FEATURE_VERSION);
+    // Start-up scripts look for the quoted number after the word "version".
+    format!("{VM_NAME} {VM_VERSION}\nOpenJDK class library version \"{library}\", from {java_home}")
+}
+
+/// Keeps the beans' figures, and prints what the command line or a bean has asked to see.
+fn on_event(vm: &Vm, event: &Event) {
+    let environment = vm.extension::<Environment>();
+    let statistics = &environment.resources.statistics;
+    statistics.record(vm, event);
+    let is_wanted = match event {
+        Event::ClassLoad { .. } => statistics.verbose_class.get(),
+        Event::Collection { .. } => statistics.verbose_gc.get(),
+        _ => environment.command.options.print_compilation && event.concerns_compilation(),
+    };
+    if is_wanted {
+        environment.os.print_line(Descriptor::STDOUT, &vm.describe(event));
+    }
+}
+
+/// What the core asks for, answered from the operating system and the image.
+struct LibraryHost {
+    os: Rc<dyn OperatingSystem>,
+    image: Rc<Image>,
+}
+
+impl Host for LibraryHost {
+    fn nanos(&self) -> u64 {
+        self.os.monotonic_nanos()
+    }
+
+    fn boot_class(&self, module: &str, name: &str) -> Option<Vec<u8>> {
+        let bytes = self.image.read(module, &format!("{name}.class"));
+        bytes.inspect_err(|error| self.report(&format!("Error: cannot read {name} of {module}: {error}\n"))).ok()?
+    }
+
+    fn report(&self, text: &str) {
+        self.os.print_line(Descriptor::STDERR, text.trim_end_matches('\n'));
+    }
+}

@@ -1,0 +1,41 @@
+//! The native methods of the class library, arranged by the packages that declare them.
+//!
+//! Invariant: no native makes up a result. One that is not here throws `UnsatisfiedLinkError`, and
+//! `-XX:+PrintMissingNatives` lists it.
+
+mod files;
+mod invoke;
+mod io;
+mod lang;
+pub(crate) mod management;
+mod misc;
+pub(crate) mod nio;
+mod platform;
+mod reference;
+mod reflect;
+pub(crate) mod stack_traces;
+pub(crate) mod threads;
+pub(crate) mod zip;
+
+use siphon_core::Natives;
+
+pub(crate) fn all() -> Natives {
+    let mut natives = Natives::default();
+    for register in [
+        invoke::register,
+        io::register,
+        lang::register,
+        management::register,
+        misc::register,
+        nio::register,
+        platform::register,
+        reference::register,
+        reflect::register,
+        stack_traces::register,
+        threads::register,
+        zip::register,
+    ] {
+        register(&mut natives);
+    }
+    natives
+}

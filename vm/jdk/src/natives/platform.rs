@@ -1,0 +1,17 @@
+//! What the library asks about the machine, the process and its own files.
+
+mod image_reader;
+mod perf;
+mod process;
+mod system_props;
+mod time_zone;
+
+use siphon_core::Natives;
+
+pub(crate) fn register(natives: &mut Natives) {
+    image_reader::register(natives);
+    perf::register(natives);
+    process::register(natives);
+    system_props::register(natives);
+    time_zone::register(natives);
+}
