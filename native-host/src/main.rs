@@ -1,1 +1,70 @@
-fn main() {}
+//! The `siphon` command: the VM on a real operating system, with wasmtime to run the Wasm that it emits.
+
+mod engine;
+mod java_home;
+mod system;
+
+use std::rc::Rc;
+use std::time::Duration;
+use std::{env, process, thread};
+
+use siphon_baseline::Baseline;
+use siphon_core::layout::MemoryMap;
+use siphon_core::{Outcome, Vm};
+use siphon_jdk::os::OperatingSystem;
+use siphon_jdk::{CommandLine, Error};
+
+use crate::engine::WasmtimeEngine;
+use crate::system::System;
+
+/// Compiled code recurses on the host stack, as far as the engine lets it. Only the pages in use cost memory.
+const STACK_SIZE: usize = 512 << 20;
+
+/// What a Rust program exits with after a panic.
+const CRASHED: i32 = 101;
+
+fn main() {
+    // The thread exits the process itself: dropping a whole VM would only take time.
+    let vm_thread = thread::Builder::new().name("VM".into()).stack_size(STACK_SIZE).spawn(run_command);
+    match vm_thread {
+        Ok(vm_thread) => drop(vm_thread.join()),
+        Err(error) => fail(&format!("cannot reserve the VM's stack: {error}")),
+    }
+    process::exit(CRASHED)
+}
+
+fn fail(reason: &str) -> ! {
+    eprintln!("Error: {reason}");
+    process::exit(1)
+}
+
+fn run_command() {
+    let system = Rc::new(System::new().unwrap_or_else(|error| fail(&error.to_string())));
+    let mut vm = launch(&system).unwrap_or_else(|error| process::exit(error.report(&*system)));
+    let exit_code = drive(&mut vm, &system);
+    siphon_jdk::finish(&vm);
+    process::exit(exit_code)
+}
+
+fn launch(system: &Rc<System>) -> Result<Vm, Error> {
+    let arguments: Vec<String> = env::args_os().skip(1).map(|text| text.to_string_lossy().into_owned()).collect();
+    let command = CommandLine::parse(&arguments, &**system)?;
+    let java_home = java_home::find(command.java_home.as_deref()).map_err(Error::new)?;
+    let engine = WasmtimeEngine::new(MemoryMap::new(&command.options).size);
+    let engine = engine.map_err(|reason| Error::new(format!("Error: {reason}")))?;
+    siphon_jdk::launch(command, &java_home, system.clone(), Rc::new(engine), vec![Box::new(Baseline)])
+}
+
+/// Runs the VM to its end, sleeping whenever all its threads wait. Returns the exit code.
+fn drive(vm: &mut Vm, system: &System) -> i32 {
+    loop {
+        let patience = match vm.run() {
+            Outcome::Exited(exit_code) => return exit_code,
+            Outcome::Yielded => Some(0),
+            Outcome::Waiting { until, .. } => until.map(|until| until.saturating_sub(system.monotonic_nanos())),
+        };
+        if system.wait_for_input(patience.map(Duration::from_nanos)) {
+            vm.wake_io_waiters();
+        }
+    }
+}

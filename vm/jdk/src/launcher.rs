@@ -75,7 +75,7 @@ fn version(os: &dyn OperatingSystem, java_home: &str) -> String {
 fn on_event(vm: &Vm, event: &Event) {
     let environment = vm.extension::<Environment>();
     let statistics = &environment.resources.statistics;
-    statistics.record(vm, event);
+    statistics.record(event);
     let is_wanted = match event {
         Event::ClassLoad { .. } => statistics.verbose_class.get(),
         Event::Collection { .. } => statistics.verbose_gc.get(),

@@ -6,7 +6,7 @@
 use super::references::ReferenceFields;
 use super::{EDEN_SIZE, Heap};
 use crate::value::Handles;
-use crate::{Address, Event, Result, Vm};
+use crate::{Address, Event, Result, Vm, layout};
 
 /// What refers into the heap, apart from the root table.
 pub(super) struct Roots<'a> {
@@ -115,6 +115,12 @@ impl Vm {
         let (used, max) = (self.heap.used(), u64::from(self.heap.capacity));
         let committed = u64::from(self.heap.compaction_threshold) + u64::from(EDEN_SIZE);
         HeapUsage { used: used.min(max), committed: committed.max(used).min(max), max }
+    }
+
+    /// Class records, method records and decoded instructions.
+    pub fn metadata_usage(&self) -> HeapUsage {
+        let used = u64::from(self.metadata_top - layout::METADATA);
+        HeapUsage { used, committed: used, max: u64::from(layout::NURSERY - layout::METADATA) }
     }
 
     pub fn collection_count(&self) -> u64 {
