@@ -8,6 +8,7 @@ mod argument_files;
 mod assertions;
 mod hotspot;
 mod parser;
+mod program;
 
 use std::fmt;
 

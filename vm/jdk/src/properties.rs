@@ -9,6 +9,9 @@ use crate::release::FEATURE_VERSION;
 pub(crate) const VM_NAME: &str = "Siphon";
 pub(crate) const VM_VERSION: &str = env!("CARGO_PKG_VERSION");
 
+/// OpenJDK takes ASCII if no variable names a locale, and then prints `?` for all other text.
+const DEFAULT_LOCALE: &str = "en_US.UTF-8";
+
 /// What the VM says of itself, followed by the command line's properties, which take precedence.
 pub(crate) fn of_vm(environment: &Environment) -> Vec<(String, String)> {
     let command = &environment.command;
@@ -37,6 +40,9 @@ pub(crate) fn of_vm(environment: &Environment) -> Vec<(String, String)> {
         let words: Vec<&str> = launcher.into_iter().chain(words).collect();
         properties.push(("sun.java.command".to_owned(), words.join(" ")));
     }
+    if !is_interpreted {
+        properties.push(("sun.management.compiler".to_owned(), format!("{VM_NAME} Tiers")));
+    }
     properties.extend(command.properties.iter().cloned());
     properties
 }
@@ -45,7 +51,7 @@ pub(crate) fn of_vm(environment: &Environment) -> Vec<(String, String)> {
 pub(crate) fn of_platform(facts: &SystemFacts) -> Vec<(&'static str, String)> {
     let [display, format, characters] = ["LC_MESSAGES", "LC_CTYPE", "LC_CTYPE"].map(|category| {
         let mut values = ["LC_ALL", category, "LANG"].into_iter().filter_map(|name| facts.variable(name));
-        values.find(|value| !value.is_empty()).or(facts.locale.clone()).unwrap_or_else(|| "C.UTF-8".to_owned())
+        values.find(|value| !value.is_empty()).or(facts.locale.clone()).unwrap_or_else(|| DEFAULT_LOCALE.to_owned())
     });
     let (display, format, characters) = (Locale::parse(&display), Locale::parse(&format), Locale::parse(&characters));
     let properties = [

@@ -3,11 +3,20 @@
 use std::iter::Peekable;
 use std::str::Chars;
 
+use super::Error;
+use crate::os::OperatingSystem;
+
 /// The arguments in an `@file`.
-///
+pub(super) fn read(os: &dyn OperatingSystem, name: &str) -> Result<Vec<String>, Error> {
+    let bytes = os.read_file(name.as_bytes());
+    let bytes = bytes.map_err(|error| Error::new(format!("Error: could not open `{name}': {error}")))?;
+    let text = String::from_utf8(bytes).map_err(|_| Error::new(format!("Error: `{name}' is not UTF-8 text")))?;
+    Ok(split_file(text.trim_start_matches('\u{FEFF}')))
+}
+
 /// White space separates them and `#` starts a comment. Inside quotes, a backslash starts an
 /// escape or continues the line. A quote that is still open at the end of a line closes there.
-pub(super) fn split_file(text: &str) -> Vec<String> {
+fn split_file(text: &str) -> Vec<String> {
     let mut arguments = Vec::new();
     let mut current: Option<String> = None;
     let mut characters = text.chars().peekable();

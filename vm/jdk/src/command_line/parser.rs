@@ -4,8 +4,8 @@ use std::collections::VecDeque;
 
 use siphon_core::{FlagError, Options};
 
-use super::{Action, CommandLine, Error, argument_files, hotspot, usage};
-use crate::os::{Descriptor, FileKind, OperatingSystem, Target};
+use super::{Action, CommandLine, Error, argument_files, hotspot, program, usage};
+use crate::os::{Descriptor, OperatingSystem};
 
 /// The options that become a system property. If its name ends with a dot, each use gets a number.
 const PROPERTY_OPTIONS: &[(&str, &str)] = &[
@@ -80,7 +80,11 @@ impl Parser<'_> {
     fn read_options(&mut self) -> Result<(), Error> {
         while let Some(argument) = self.next()? {
             if !argument.starts_with('-') {
-                let action = self.program(argument)?;
+                let action = match (self.is_jar, self.is_source) {
+                    (true, _) => program::jar(self.os, argument),
+                    (_, true) => program::source(self.os, argument),
+                    _ => program::class_or_source(self.os, argument),
+                }?;
                 self.action.get_or_insert(action);
                 break;
             }
@@ -99,9 +103,7 @@ impl Parser<'_> {
                 None => return Ok(Some(argument)),
                 Some(escaped) if escaped.starts_with('@') => return Ok(Some(escaped.to_owned())),
                 Some(name) => {
-                    let bytes = self.os.read_file(name.as_bytes());
-                    let bytes = bytes.map_err(|error| Error::new(format!("Error: could not open `{name}': {error}")))?;
-                    for argument in argument_files::split_file(&String::from_utf8_lossy(&bytes)).into_iter().rev() {
+                    for argument in argument_files::read(self.os, name)?.into_iter().rev() {
                         self.rest.push_front((argument, false));
                     }
                 }
@@ -257,21 +259,6 @@ impl Parser<'_> {
         self.os.print_line(Descriptor::STDERR, &format!("Siphon warning: ignoring HotSpot's option {option}"));
     }
 
-    fn program(&self, name: String) -> Result<Action, Error> {
-        let is_file = self.os.metadata(Target::Path(name.as_bytes())).is_ok_and(|f| f.kind != FileKind::Directory);
-        if self.is_jar && !is_file {
-            Err(Error::new(format!("Error: Unable to access jarfile {name}")))
-        } else if self.is_jar {
-            Ok(Action::RunJar(name))
-        } else if self.is_source || is_file && name.ends_with(".java") {
-            Ok(Action::RunSource(name))
-        } else if let Some(advice) = advice_for_file_name(&name, is_file) {
-            Err(Error::new(format!("Error: Could not find or load main class {name}\n{advice}")))
-        } else {
-            Ok(Action::RunClass(name))
-        }
-    }
-
     fn finish(mut self) -> Result<CommandLine, Error> {
         let action = self.action.take().ok_or_else(|| match self.is_jar {
             true => Error::new("Error: -jar requires jar file specification"),
@@ -279,7 +266,7 @@ impl Parser<'_> {
         })?;
         let class_path = match &action {
             Action::RunJar(jar) => jar.clone(),
-            _ => expand_wildcards(&self.class_path.take().unwrap_or_default(), self.os),
+            _ => program::expand_wildcards(&self.class_path.take().unwrap_or_default(), self.os),
         };
         self.command.properties.push(("java.class.path".to_owned(), class_path));
         if let Action::RunModule(main) = &action {
@@ -294,19 +281,6 @@ impl Parser<'_> {
         let arguments = self.rest.into_iter().map(|(argument, _)| argument).collect();
         Ok(CommandLine { action, arguments, ..self.command })
     }
-}
-
-/// What to type instead of a file's name, where a class's name belongs.
-fn advice_for_file_name(name: &str, is_file: bool) -> Option<String> {
-    // `class` is a keyword, so it is no class's name. `jar` may be.
-    if let Some(path) = name.strip_suffix(".class") {
-        let command = match path.rsplit_once('/') {
-            Some((folder, class)) => format!("siphon -cp {folder} {class}"),
-            None => format!("siphon {path}"),
-        };
-        return Some(format!("Name the class and not its file: {command}"));
-    }
-    (is_file && name.ends_with(".jar")).then(|| format!("To run a jar, type: siphon -jar {name}"))
 }
 
 /// Parses a number of bytes, such as `64m`.
@@ -326,18 +300,4 @@ fn size(option: &str, text: &str, what: &str, least: u64) -> Result<u64, Error> 
 fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
     let distance = |name: &str| strsim::osa_distance(&typed.to_lowercase(), &name.to_lowercase());
     known.min_by_key(|name| distance(name)).filter(|name| distance(name) <= (name.len() / 5).clamp(1, 3))
-}
-
-/// Replaces each `folder/*` with the jars in that folder.
-fn expand_wildcards(class_path: &str, os: &dyn OperatingSystem) -> String {
-    let jars_for = |entry: &str| {
-        let folder = entry.strip_suffix('*').filter(|folder| folder.is_empty() || folder.ends_with('/'))?;
-        let names = os.list_directory(format!("{folder}.").as_bytes()).ok()?;
-        let names = names.iter().map(|name| String::from_utf8_lossy(name));
-        let jars = names.filter(|name| (name.ends_with(".jar") || name.ends_with(".JAR")) && !name.contains(':'));
-        let jars: Vec<String> = jars.map(|name| format!("{folder}{name}")).collect();
-        (!jars.is_empty()).then(|| jars.join(":"))
-    };
-    let entries = class_path.split(':').map(|entry| jars_for(entry).unwrap_or_else(|| entry.to_owned()));
-    entries.collect::<Vec<_>>().join(":")
 }

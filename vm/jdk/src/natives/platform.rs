@@ -1,6 +1,7 @@
 //! What the library asks about the machine, the process and its own files.
 
 mod image_reader;
+mod network;
 mod perf;
 mod process;
 mod system_props;
@@ -10,6 +11,7 @@ use siphon_core::Natives;
 
 pub(crate) fn register(natives: &mut Natives) {
     image_reader::register(natives);
+    network::register(natives);
     perf::register(natives);
     process::register(natives);
     system_props::register(natives);

@@ -21,8 +21,6 @@ pub(super) fn register(natives: &mut Natives) {
         .native("getVerboseClass", |vm: &mut Vm, _: Ref| resources(vm).statistics.verbose_class.get())
         .native("getVerboseGC", |vm: &mut Vm, _: Ref| resources(vm).statistics.verbose_gc.get())
         .native("getProcessId", |vm: &mut Vm, _: Ref| os(vm).facts().process_id as i32)
-        // The library would look the host up on the network.
-        .native("getVmId()Ljava/lang/String;", name)
         .native("getVmArguments0", vm_arguments)
         .native("getStartupTime", |vm: &mut Vm, _: Ref| vm.extension::<Environment>().started.millis())
         .native("getUptime0", |vm: &mut Vm, _: Ref| (vm.uptime() / 1_000_000) as i64)
@@ -45,11 +43,6 @@ fn declare_support(vm: &mut Vm) {
     let class = vm.library_class(VM_MANAGEMENT);
     vm.set_static(class, "objectMonitorUsageSupport", true);
     vm.set_static(class, "synchronizerUsageSupport", true);
-}
-
-fn name(vm: &mut Vm, _this: Ref) -> Ref {
-    let os = os(vm);
-    vm.new_string(&format!("{}@{}", os.facts().process_id, os.facts().host_name))
 }
 
 fn vm_arguments(vm: &mut Vm, _this: Ref) -> Ref {

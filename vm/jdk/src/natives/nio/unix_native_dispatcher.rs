@@ -1,7 +1,7 @@
 //! `sun.nio.fs.UnixNativeDispatcher`: POSIX, call for call.
 //!
 //! Paths are the addresses of C strings, and errors are thrown as a `UnixException` with their number.
-//! The library is told that there is no `openat` and no extended attributes, so it does not ask for them.
+//! The library is told that there is no `openat`, and no birth times or extended attributes.
 
 use siphon_core::{Address, Cx, Natives, Ref, Result, Vm};
 
@@ -69,6 +69,12 @@ pub(super) fn register(natives: &mut Natives) {
         .native("getgrgid", |vm: &mut Vm, id: i32| name_of(vm, "/etc/group", id))
         .native("getpwnam0", |vm: &mut Vm, name: i64| id_of(vm, "/etc/passwd", name))
         .native("getgrnam0", |vm: &mut Vm, name: i64| id_of(vm, "/etc/group", name));
+    // Extended attributes. Copying a file, and the DOS view, ask for them although there are none.
+    class
+        .native("flistxattr", |_: &mut Vm, _file: i32, _list: i64, _size: i32| 0)
+        .native("fgetxattr0", |vm: &mut Vm, _: i32, _: i64, _: i64, _: i32| Err::<i32, _>(Errno::NOTSUP).or_throw(vm))
+        .native("fsetxattr0", |vm: &mut Vm, _: i32, _: i64, _: i64, _: i32| Err::<(), _>(Errno::NOTSUP).or_throw(vm))
+        .native("fremovexattr0", |vm: &mut Vm, _: i32, _: i64| Err::<(), _>(Errno::NOTSUP).or_throw(vm));
     natives.class("sun/nio/fs/UnixFileSystem").native("bufferedCopy0", copy);
 }
 
