@@ -2,7 +2,7 @@
 
 use siphon_classfile::BasicType;
 
-use crate::{LoaderId, Ref, Value, Vm};
+use crate::{Cx, LoaderId, Ref, Result, Value, Vm};
 
 const BOXES: [(BasicType, &str); 8] = [
     (BasicType::Boolean, "java/lang/Boolean"),
@@ -32,5 +32,15 @@ impl Vm {
         let class = self.class_of(object.to_option()?);
         let (basic_type, _) = BOXES.into_iter().find(|&(_, name)| self[class].loader == LoaderId::BOOT && self[class].name == name)?;
         Some((basic_type, self.load_value(object.address() + self[self.library_field(class, "value")].offset, basic_type)))
+    }
+}
+
+impl Cx {
+    /// Boxes the bits of a primitive as Java code does, with `valueOf`.
+    pub async fn value_of(&mut self, basic_type: BasicType, bits: i64) -> Result<Ref> {
+        let (_, name) = BOXES.into_iter().find(|&(boxed, _)| boxed == basic_type).expect("a primitive has a box");
+        let descriptor = format!("({})L{name};", basic_type.descriptor());
+        let arguments = [Value::from_bits(Some(basic_type.kind()), bits)];
+        Ok(self.call_static(name, "valueOf", &descriptor, arguments).await?.reference())
     }
 }

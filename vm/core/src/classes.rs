@@ -178,6 +178,10 @@ impl Class {
         matches!(self.state, State::Initialized)
     }
 
+    pub fn has_finalizer(&self) -> bool {
+        self.has_finalizer
+    }
+
     pub fn fields(&self) -> impl Iterator<Item = FieldId> + use<> {
         self.fields.clone().map(FieldId::new)
     }
@@ -225,6 +229,19 @@ impl Vm {
     /// The class itself first, `Object` last.
     pub fn superclasses(&self, class: ClassId) -> impl Iterator<Item = ClassId> {
         std::iter::successors(Some(class), |&class| self[class].superclass)
+    }
+
+    pub fn is_record(&self, class: ClassId) -> bool {
+        let class = &self[class];
+        class.access_flags.is_final()
+            && class.superclass.is_some_and(|parent| self[parent].name == "java/lang/Record")
+            && class.class_file().record_components().is_some()
+    }
+
+    /// Whether it is a final field that not even reflection may change.
+    pub fn is_trusted_final(&self, field: FieldId) -> bool {
+        let Field { class, access_flags, .. } = self[field];
+        access_flags.is_final() && (access_flags.is_static() || self[class].is_hidden || self.is_record(class))
     }
 
     pub fn declared_method(&self, class: ClassId, name: Symbol, descriptor: Symbol) -> Option<MethodId> {

@@ -106,6 +106,11 @@ pub trait IntoTask<Parameters> {
     fn into_task(self) -> Native;
 }
 
+/// A plain native that may answer `None`, and so leave the call to a task.
+pub trait Shortcut<Parameters> {
+    fn attempt(&self, vm: &mut Vm, arguments: Address) -> Option<Result<Value>>;
+}
+
 #[inline]
 fn next_argument<T: Parameter>(vm: &mut Vm, slot: &mut Address) -> T {
     let argument = T::read(vm, *slot);
@@ -131,6 +136,16 @@ macro_rules! arities {
                     result.map_or_else(|throw| vm.native_threw(throw), Control::Return)
                 });
                 Native { kinds: Some((vec![$($type::KIND),*], R::KIND)), function }
+            }
+        }
+
+        impl<Function, R: Returned, $($type: Parameter),*> Shortcut<($($type,)*)> for Function
+        where
+            Function: Fn(&mut Vm, $($type),*) -> Option<R>,
+        {
+            fn attempt(&self, vm: &mut Vm, mut _slot: Address) -> Option<Result<Value>> {
+                $(let $name = next_argument(vm, &mut _slot);)*
+                self(vm, $($name),*).map(R::into_result)
             }
         }
 
@@ -198,6 +213,22 @@ impl ClassNatives {
 
     pub fn task<Parameters>(&mut self, name: &str, function: impl IntoTask<Parameters>) -> &mut Self {
         self.0.insert(name.to_owned(), function.into_task());
+        self
+    }
+
+    /// Registers a task, and a shortcut with the same parameters for the calls that need no Java.
+    pub fn task_with_shortcut<Parameters, Plain>(
+        &mut self,
+        name: &str,
+        task: impl IntoTask<Parameters>,
+        shortcut: impl Shortcut<Plain> + 'static,
+    ) -> &mut Self {
+        let Native { kinds, function: task } = task.into_task();
+        let function = Rc::new(move |vm: &mut Vm, arguments: Address| match shortcut.attempt(vm, arguments) {
+            Some(result) => result.map_or_else(|throw| vm.native_threw(throw), Control::Return),
+            None => task(vm, arguments),
+        });
+        self.0.insert(name.to_owned(), Native { kinds, function });
         self
     }
 

@@ -14,6 +14,10 @@ impl Vm {
         }
     }
 
+    pub fn is_cloneable(&self, class: ClassId) -> bool {
+        self.is_subtype(class, self.known.classes.cloneable)
+    }
+
     /// Tests by records, and leaves the answer in the dispatch cache.
     pub(crate) fn cache_subtype(&self, class: Address, supertype: Address) -> bool {
         let is_subtype = self.is_subtype(self.class_at(class), self.class_at(supertype));

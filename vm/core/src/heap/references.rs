@@ -98,6 +98,14 @@ pub(super) trait Tracer {
 }
 
 impl Vm {
+    pub fn referent(&self, reference: Ref) -> Ref {
+        self.get_at(reference, self.known.offsets.reference_referent)
+    }
+
+    pub fn clear_referent(&self, reference: Ref) {
+        self.set_at(reference, self.known.offsets.reference_referent, Ref::NULL);
+    }
+
     pub fn has_pending_references(&self) -> bool {
         !Ref::load(self.memory, global::PENDING_REFERENCES).is_null()
     }

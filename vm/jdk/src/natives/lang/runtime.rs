@@ -1,0 +1,24 @@
+//! `java.lang.Runtime`, and `Shutdown`, which carries out its `exit` and `halt`.
+
+use siphon_core::{Natives, Ref, Vm};
+
+use crate::environment::os;
+
+pub(super) fn register(natives: &mut Natives) {
+    natives
+        .class("java/lang/Runtime")
+        .native("availableProcessors", |vm: &mut Vm, _: Ref| os(vm).facts().processors as i32)
+        .native("freeMemory", free_memory)
+        .native("totalMemory", |vm: &mut Vm, _: Ref| vm.heap_usage().committed as i64)
+        .native("maxMemory", |vm: &mut Vm, _: Ref| vm.heap_usage().max as i64)
+        .native("gc", |vm: &mut Vm, _: Ref| vm.collect_garbage());
+    natives
+        .class("java/lang/Shutdown")
+        .nothing(&["beforeHalt"])
+        .native("halt0", |vm: &mut Vm, status: i32| vm.halt(status));
+}
+
+fn free_memory(vm: &mut Vm, _: Ref) -> i64 {
+    let usage = vm.heap_usage();
+    (usage.committed - usage.used) as i64
+}

@@ -1,0 +1,17 @@
+//! The natives of `jdk.internal.misc` and `jdk.internal.loader`.
+
+mod loaders;
+mod signal;
+mod unsafe_memory;
+mod unsafe_objects;
+mod vm;
+
+use siphon_core::Natives;
+
+pub(crate) fn register(natives: &mut Natives) {
+    loaders::register(natives);
+    signal::register(natives);
+    unsafe_memory::register(natives);
+    unsafe_objects::register(natives);
+    vm::register(natives);
+}

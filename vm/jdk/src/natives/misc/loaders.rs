@@ -1,0 +1,49 @@
+//! `jdk.internal.loader`: the boot loader's packages, and native libraries.
+
+use siphon_core::{Natives, Ref, Result, Throw, Vm};
+
+/// The JDK's libraries whose natives are in this crate, so that loading one has nothing to do.
+const BUILT_IN: [&str; 7] = ["java", "jimage", "management", "management_ext", "net", "nio", "zip"];
+
+pub(super) fn register(natives: &mut Natives) {
+    natives
+        .class("jdk/internal/loader/BootLoader")
+        .native("setBootLoaderUnnamedModule0", Vm::set_boot_unnamed_module)
+        .native("getSystemPackageNames", package_names)
+        .native("getSystemPackageLocation", package_location);
+    natives
+        .class("jdk/internal/loader/NativeLibraries")
+        .native("findBuiltinLib", find_built_in_library)
+        .native("load", load)
+        .nothing(&["unload"]);
+    // A built-in library has no symbols to look up.
+    natives.class("jdk/internal/loader/NativeLibrary").native("findEntry0", |_: &mut Vm, _: i64, _: Ref| 0i64);
+}
+
+fn package_names(vm: &mut Vm) -> Ref {
+    let names: Vec<&str> = vm.boot_packages().map(|(package, _)| package.as_str()).collect();
+    vm.new_string_array(names)
+}
+
+fn package_location(vm: &mut Vm, name: Ref) -> Ref {
+    let name = vm.string(name);
+    let location = vm.boot_packages().find(|(package, _)| *package == &*name).and_then(|(_, location)| location);
+    location.map(str::to_owned).map_or(Ref::NULL, |location| vm.new_string(&location))
+}
+
+fn find_built_in_library(vm: &mut Vm, file_name: Ref) -> Result<Ref> {
+    let file_name = vm.string(file_name.non_null()?);
+    let name = file_name.strip_prefix("lib").and_then(|rest| rest.strip_suffix(".so"));
+    Ok(name.filter(|name| BUILT_IN.contains(name)).map_or(Ref::NULL, |name| vm.new_string(name)))
+}
+
+fn load(vm: &mut Vm, library: Ref, name: Ref, is_built_in: bool, should_throw: bool) -> Result<bool> {
+    if is_built_in {
+        // Any handle but zero means loaded.
+        vm.set(library, "handle", 1i64);
+    } else if should_throw {
+        let message = format!("Can't load library: {}: Siphon does not load native code", vm.string(name));
+        return Err(Throw::new("java/lang/UnsatisfiedLinkError", message));
+    }
+    Ok(is_built_in)
+}

@@ -1,0 +1,79 @@
+//! The part of `Unsafe` that knows classes: where fields and elements lie, and how instances come to be.
+
+use siphon_core::layout::array::ELEMENTS;
+use siphon_core::{Class, Cx, Handle, Natives, Ref, Result, Shape, Symbol, Throw, Vm};
+
+use crate::natives::reflect::reflected_field;
+
+pub(super) fn register(natives: &mut Natives) {
+    natives
+        .class("jdk/internal/misc/Unsafe")
+        .nothing(&["registerNatives"])
+        .native("objectFieldOffset0", |vm: &mut Vm, _: Ref, field: Ref| field_offset(vm, field, false))
+        .native("objectFieldOffset1", field_offset_by_name)
+        .native("staticFieldOffset0", |vm: &mut Vm, _: Ref, field: Ref| field_offset(vm, field, true))
+        // A static field's offset is its address.
+        .native("staticFieldBase0", |vm: &mut Vm, _: Ref, field: Ref| field_offset(vm, field, true).map(|_| Ref::NULL))
+        .native("arrayBaseOffset0", |vm: &mut Vm, _: Ref, class: Ref| element_size(vm, class).map(|_| ELEMENTS as i32))
+        .native("arrayIndexScale0", |vm: &mut Vm, _: Ref, class: Ref| element_size(vm, class))
+        .native("shouldBeInitialized0", |vm: &mut Vm, _: Ref, class: Ref| !vm[vm.class_of_mirror(class)].is_initialized())
+        .task("ensureClassInitialized0", ensure_initialized)
+        .task_with_shortcut("allocateInstance", instantiate, allocate_if_ready)
+        .native("throwException", throw_exception)
+        // This says that the load average is unknown.
+        .native("getLoadAverage0", |_: &mut Vm, _: Ref, _: Ref, _: i32| -1);
+}
+
+fn field_offset(vm: &Vm, field: Ref, is_static: bool) -> Result<i64> {
+    let field = &vm[reflected_field(vm, field)];
+    if field.access_flags.is_static() != is_static {
+        return Err(Throw::without_message("java/lang/IllegalArgumentException"));
+    }
+    Ok(field.offset.into())
+}
+
+fn field_offset_by_name(vm: &mut Vm, _: Ref, class: Ref, name: Ref) -> Result<i64> {
+    let name = vm.string(name);
+    let symbol = Symbol::existing(&name);
+    let field = vm[vm.class_of_mirror(class)].fields().find(|&field| Some(vm[field].name) == symbol);
+    field.map(|field| vm[field].offset.into()).ok_or_else(|| Throw::new("java/lang/InternalError", name))
+}
+
+fn element_size(vm: &Vm, class: Ref) -> Result<i32> {
+    let component = vm[vm.class_of_mirror(class)].component();
+    let component = component.ok_or_else(|| Throw::illegal_argument("not an array class"))?;
+    Ok(vm[component].basic_type().size() as i32)
+}
+
+async fn ensure_initialized(mut cx: Cx, _: Handle, class: Handle) -> Result<()> {
+    let class = cx.class_of_mirror(class.get());
+    cx.initialize(class).await
+}
+
+fn has_instances(class: &Class) -> bool {
+    class.shape == Shape::Instance && !class.access_flags.is_abstract() && !class.access_flags.is_interface()
+}
+
+/// Method handles for constructors allocate here, and so does each lambda that captures a variable.
+fn allocate_if_ready(vm: &mut Vm, _: Ref, mirror: Ref) -> Option<Result<Ref>> {
+    let id = vm.class_of_mirror(mirror.to_option()?);
+    let class = &vm[id];
+    let is_ready = has_instances(class) && class.is_initialized() && !class.has_finalizer() && id != vm.class_of(mirror);
+    is_ready.then(|| vm.allocate_instance(id))
+}
+
+async fn instantiate(mut cx: Cx, _: Handle, mirror: Handle) -> Result<Ref> {
+    let class = cx.class_of_mirror(mirror.get().non_null()?);
+    if !has_instances(&cx[class]) {
+        return Err(Throw::new("java/lang/InstantiationException", cx[class].java_name()));
+    }
+    // Only the VM makes mirrors.
+    if class == cx.class_of(mirror.get()) {
+        return Err(Throw::new("java/lang/IllegalAccessException", cx[class].java_name()));
+    }
+    cx.instantiate(class).await
+}
+
+fn throw_exception(vm: &mut Vm, _: Ref, exception: Ref) -> Result<()> {
+    Err(vm.throw(exception.non_null()?))
+}
