@@ -117,7 +117,7 @@ impl VerifyError {
 
 impl fmt::Display for VerifyError {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        let Details { problem, reason, method, instruction } = &*self.0;
+        let Details { problem, reason, method, instruction, .. } = &*self.0;
         write!(formatter, "{problem}\nException Details:\n  Location:\n   ")?;
         if let Some(method) = method {
             write!(formatter, " {method}")?;

@@ -23,22 +23,32 @@ impl Vm {
         };
         let class = self.library_class(name);
         let object = self.new_instance(class);
-        self.store_value(object.address() + self[self.library_field(class, "value")].offset, basic_type, value);
+        self.store_value(
+            object.address() + self[self.library_field(class, "value")].offset,
+            basic_type,
+            value,
+        );
         object
     }
 
     /// `None` for null, and for what is no box.
     pub fn unbox(&self, object: Ref) -> Option<(BasicType, Value)> {
         let class = self.class_of(object.to_option()?);
-        let (basic_type, _) = BOXES.into_iter().find(|&(_, name)| self[class].loader == LoaderId::BOOT && self[class].name == name)?;
-        Some((basic_type, self.load_value(object.address() + self[self.library_field(class, "value")].offset, basic_type)))
+        let (basic_type, _) = BOXES
+            .into_iter()
+            .find(|&(_, name)| self[class].loader == LoaderId::BOOT && self[class].name == name)?;
+        Some((
+            basic_type,
+            self.load_value(object.address() + self[self.library_field(class, "value")].offset, basic_type),
+        ))
     }
 }
 
 impl Cx {
     /// Boxes the bits of a primitive as Java code does, with `valueOf`.
     pub async fn value_of(&mut self, basic_type: BasicType, bits: i64) -> Result<Ref> {
-        let (_, name) = BOXES.into_iter().find(|&(boxed, _)| boxed == basic_type).expect("a primitive has a box");
+        let (_, name) =
+            BOXES.into_iter().find(|&(boxed, _)| boxed == basic_type).expect("a primitive has a box");
         let descriptor = format!("({})L{name};", basic_type.descriptor());
         let arguments = [Value::from_bits(Some(basic_type.kind()), bits)];
         Ok(self.call_static(name, "valueOf", &descriptor, arguments).await?.reference())

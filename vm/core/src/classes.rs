@@ -79,7 +79,9 @@ pub struct Class {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shape {
     Instance,
-    Array { component: ClassId },
+    Array {
+        component: ClassId,
+    },
     /// `None` is `void`.
     Primitive(Option<BasicType>),
 }
@@ -123,11 +125,13 @@ pub struct Method {
     pub(crate) record: Address,
     /// With the receiver.
     pub(crate) argument_slots: u16,
+    pub(crate) result_kind: Option<classfile::Kind>,
     pub(crate) vtable_index: Option<u32>,
     pub(crate) polymorphic: Option<Polymorphic>,
     pub(crate) body: Option<Arc<Body>>,
     /// The Rust function that runs in its place, once it has been called.
     pub(crate) native: Option<NativeFunction>,
+    pub(crate) compiled: Option<crate::compiler::Target>,
     /// Whether stack traces leave it out; found when first needed.
     pub(crate) is_hidden: std::cell::OnceCell<bool>,
 }
@@ -152,7 +156,9 @@ impl Class {
     /// What `Class.getName` gives.
     pub fn java_name(&self) -> String {
         match (self.is_hidden, self.name.replace('/', ".")) {
-            (true, name) => name.rsplit_once('+').map(|(name, suffix)| format!("{name}/{suffix}")).unwrap_or(name),
+            (true, name) => {
+                name.rsplit_once('+').map(|(name, suffix)| format!("{name}/{suffix}")).unwrap_or(name)
+            }
             (false, name) => name,
         }
     }
@@ -241,11 +247,14 @@ impl Vm {
     /// Whether it is a final field that not even reflection may change.
     pub fn is_trusted_final(&self, field: FieldId) -> bool {
         let Field { class, access_flags, .. } = self[field];
-        access_flags.is_final() && (access_flags.is_static() || self[class].is_hidden || self.is_record(class))
+        access_flags.is_final()
+            && (access_flags.is_static() || self[class].is_hidden || self.is_record(class))
     }
 
     pub fn declared_method(&self, class: ClassId, name: Symbol, descriptor: Symbol) -> Option<MethodId> {
-        self[class].methods().find(|&method| self[method].name == name && self[method].descriptor == descriptor)
+        self[class]
+            .methods()
+            .find(|&method| self[method].name == name && self[method].descriptor == descriptor)
     }
 
     /// As HotSpot's messages have it: `int p.A.f(long, java.lang.String)`.
@@ -257,7 +266,8 @@ impl Vm {
     /// Whether a class of the library put this annotation on the method. Other classes' are ignored.
     pub fn has_library_annotation(&self, method: MethodId, descriptor: &str) -> bool {
         let method = &self[method];
-        self.is_library_class(method.class) && self[method.class].class_file().has_annotation(&method.declaration.attributes, descriptor)
+        self.is_library_class(method.class)
+            && self[method.class].class_file().has_annotation(&method.declaration.attributes, descriptor)
     }
 
     pub(crate) fn body(&mut self, id: MethodId) -> Result<Arc<Body>> {
@@ -266,7 +276,9 @@ impl Vm {
         }
         let (class_file, declaration) = (self[self[id].class].class_file().clone(), self[id].declaration);
         let code = class_file.code(&declaration);
-        let code = code.ok_or_else(|| Throw::new("java/lang/AbstractMethodError", format!("'{}'", self.method_name(id))))?;
+        let code = code.ok_or_else(|| {
+            Throw::new("java/lang/AbstractMethodError", format!("'{}'", self.method_name(id)))
+        })?;
         let code = code.without_subroutines()?;
         let types = FrameTypes::analyze(&class_file, &declaration, &code)?;
         Ok(self[id].body.insert(Arc::new(Body { class_file, code, types })).clone())
@@ -282,6 +294,11 @@ impl Vm {
 }
 
 fn describe_method(name: &str, method_descriptor: &str) -> String {
-    let parameters: Vec<String> = descriptor::parameters(method_descriptor).map(descriptor::java_name).collect();
-    format!("{} {name}({})", descriptor::java_name(descriptor::return_type(method_descriptor)), parameters.join(", "))
+    let parameters: Vec<String> =
+        descriptor::parameters(method_descriptor).map(descriptor::java_name).collect();
+    format!(
+        "{} {name}({})",
+        descriptor::java_name(descriptor::return_type(method_descriptor)),
+        parameters.join(", ")
+    )
 }

@@ -36,7 +36,7 @@ mod site;
 mod tier;
 
 pub use crate::classes::linkage::{CallSite, Constant, Dispatch, FieldSite};
-pub(crate) use broker::Compiler;
+pub(crate) use broker::{Compiler, Target};
 pub use engine::Engine;
 pub use helpers::Helper;
 pub use interface::{ClassInfo, CompilerInterface, MemberOffsets, MethodInfo};

@@ -6,18 +6,43 @@ use crate::{ClassId, MethodId, ThreadId, Vm};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Event {
-    ClassLoad { class: ClassId },
+    ClassLoad {
+        class: ClassId,
+    },
     /// Compiled code is installed. `size` is in bytes of Wasm.
-    Compile { request: Request, tier: &'static str, size: usize },
+    Compile {
+        request: Request,
+        tier: &'static str,
+        size: usize,
+    },
     /// A tier declined, or its Wasm was invalid. The method stays as it was.
-    CompileFailure { request: Request, tier: &'static str, reason: String },
+    CompileFailure {
+        request: Request,
+        tier: &'static str,
+        reason: String,
+    },
     /// An interpreted frame continues in compiled code.
-    Osr { method: MethodId, bci: u16, tier: &'static str },
+    Osr {
+        method: MethodId,
+        bci: u16,
+        tier: &'static str,
+    },
     /// A compiled frame continues in the interpreter. Unwinding to schedule is not reported.
-    Deoptimize { method: MethodId, bci: u16, tier: &'static str, reason: Reason },
+    Deoptimize {
+        method: MethodId,
+        bci: u16,
+        tier: &'static str,
+        reason: Reason,
+    },
     /// Sizes are the bytes in use.
-    Collection { is_full: bool, before: u64, after: u64 },
-    ThreadSwitch { to: ThreadId },
+    Collection {
+        is_full: bool,
+        before: u64,
+        after: u64,
+    },
+    ThreadSwitch {
+        to: ThreadId,
+    },
 }
 
 pub(crate) type Listener = Box<dyn FnMut(&Vm, &Event)>;
@@ -42,14 +67,17 @@ impl Vm {
 
     /// One line for people, after the milliseconds since the start. As in HotSpot, `%` marks OSR.
     pub fn describe(&self, event: &Event) -> String {
-        let name = |method: MethodId| format!("{}::{}", self[self[method].class].java_name(), self[method].name);
+        let name =
+            |method: MethodId| format!("{}::{}", self[self[method].class].java_name(), self[method].name);
         let unit = |request: &Request, tier: &str| match request.osr_bci {
             Some(bci) => format!("% {tier:<10} {} @ {bci}", name(request.method)),
             None => format!("  {tier:<10} {}", name(request.method)),
         };
         let text = match event {
             Event::ClassLoad { class } => format!("  loaded {}", self[*class].java_name()),
-            Event::Compile { request, tier, size } => format!("{} ({size} bytes of Wasm)", unit(request, tier)),
+            Event::Compile { request, tier, size } => {
+                format!("{} ({size} bytes of Wasm)", unit(request, tier))
+            }
             Event::CompileFailure { request, tier, reason } => {
                 format!("{} not compiled: {reason}", unit(request, tier))
             }

@@ -70,7 +70,11 @@ impl Heap {
     /// A slot that is a root for good.
     pub fn new_root(&mut self, object: Ref) -> Address {
         let root = self.roots_top;
-        assert!(root < layout::METADATA, "the limit of {} constants and statics is reached", (root - layout::ROOTS) / 4);
+        assert!(
+            root < layout::METADATA,
+            "the limit of {} constants and statics is reached",
+            (root - layout::ROOTS) / 4
+        );
         self.roots_top += 4;
         object.store(self.memory, root);
         root
@@ -115,7 +119,10 @@ impl Heap {
     #[inline]
     fn extend_old(&mut self, size: u32) -> Address {
         let address = self.old_top;
-        assert!(size <= self.capacity + layout::OLD_SPACE_RESERVE - self.old_size(), "the heap's reserve is spent");
+        assert!(
+            size <= self.capacity + layout::OLD_SPACE_RESERVE - self.old_size(),
+            "the heap's reserve is spent"
+        );
         self.old_top += size;
         self.old_high_water = self.old_high_water.max(self.old_top);
         while (self.card_objects.len() as u32) * CARD_SIZE < self.old_size() {
@@ -149,7 +156,8 @@ pub(crate) fn size_of(memory: Memory, object: Address) -> u32 {
     let record: Address = memory.read(object + object::CLASS);
     match memory.read::<u32>(record + class::ELEMENT_SIZE) {
         0 => memory.read(record + class::INSTANCE_SIZE),
-        size => (array::ELEMENTS + size * memory.read::<u32>(object + array::LENGTH)).next_multiple_of(object::ALIGNMENT),
+        size => (array::ELEMENTS + size * memory.read::<u32>(object + array::LENGTH))
+            .next_multiple_of(object::ALIGNMENT),
     }
 }
 

@@ -84,7 +84,13 @@ pub(crate) struct Known {
 impl Default for Known {
     fn default() -> Known {
         let none = ClassId::reserved_value();
-        Known { classes: Classes::default(), offsets: Offsets::default(), types: [none; 9], void: none, is_complete: false }
+        Known {
+            classes: Classes::default(),
+            offsets: Offsets::default(),
+            types: [none; 9],
+            void: none,
+            is_complete: false,
+        }
     }
 }
 

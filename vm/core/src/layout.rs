@@ -11,7 +11,8 @@ use crate::{Address, Options};
 
 const MIB: u32 = 1 << 20;
 
-/// What lies below belongs to the host. In the browser that is the core's own Rust data.
+/// What lies below belongs to the host. In the browser that is the core's own Rust data. The first 64 bytes must
+/// stay zero, since compiled code reads the class and the length of null.
 pub const START: Address = 32 * MIB;
 pub const DISPATCH_CACHE: Address = START + MIB / 2;
 /// One byte for each card of memory. After storing a reference at `a`, set `CARDS[a >> CARD_SHIFT]` to 1.
@@ -27,6 +28,9 @@ pub const OLD_SPACE: Address = 256 * MIB;
 pub(crate) const OLD_SPACE_RESERVE: u32 = 96 * MIB;
 /// The largest `-Xmx` that leaves room for stacks.
 pub const MAX_HEAP_SIZE: u64 = 3456 << 20;
+
+/// A compiled method that calls nothing may use this many bytes of Java stack without checking the limit.
+pub const UNCHECKED_FRAME_SIZE: u32 = 256;
 
 /// Function-table entries below this belong to the host.
 pub const FIRST_TABLE_INDEX: u32 = 16384;
@@ -118,6 +122,8 @@ pub mod method {
     pub const ID: u32 = 16;
     /// The table index that compiled callers call: compiled code, or an adapter into the interpreter.
     pub const ENTRY: u32 = 20;
+    /// A byte, which is zero if the method is `void`.
+    pub const HAS_RESULT: u32 = 24;
     pub(crate) const SIZE: u32 = 32;
 }
 

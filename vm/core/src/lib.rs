@@ -1,0 +1,50 @@
+//! The portable core of the JVM: memory, classes, the interpreter, threads, and the interface for compilers.
+//!
+//! One rule shapes all of it: Java's state lives on the Java stack, in linear memory, so the host's stack can be
+//! dropped at any call. `execution.rs` has the loop that follows from that, and is a good place to start.
+//!
+//! This crate names no tier, browser or operating system. It asks a [`Host`] and an [`Engine`].
+
+mod boxes;
+mod classes;
+pub mod compiler;
+mod events;
+mod execution;
+mod heap;
+mod host;
+mod interpreter;
+mod known;
+pub mod layout;
+mod lending;
+mod memory;
+mod natives;
+mod objects;
+mod options;
+mod stack;
+mod strings;
+mod symbols;
+mod task;
+mod threads;
+mod throw;
+mod value;
+mod vm;
+
+pub use classes::{
+    Body, Class, ClassId, Definition, Field, FieldId, LoaderId, Method, MethodId, ModuleId, Shape,
+};
+pub use compiler::Engine;
+pub use events::Event;
+pub use heap::HeapUsage;
+pub use host::Host;
+pub use lending::Cx;
+pub use memory::{Address, Memory};
+pub use natives::{ClassNatives, Natives, Parameter, Returned};
+pub use objects::FieldType;
+pub use options::{Flag, FlagError, Options};
+pub use stack::StackFrame;
+pub use symbols::Symbol;
+pub use task::Pending;
+pub use threads::{Outcome, ThreadCounts, ThreadId};
+pub use throw::{Result, Throw};
+pub use value::{Handle, Ref, Rooted, Value};
+pub use vm::Vm;

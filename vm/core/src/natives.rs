@@ -190,11 +190,15 @@ impl Natives {
     /// Whether the native is registered with Rust types that fit the descriptor.
     pub fn fits(&self, class: &str, name: &str, descriptor: &str, is_static: bool) -> bool {
         self.find(class, name, descriptor).is_some_and(|native| {
-            native.kinds.as_ref().map_or(descriptor::return_kind(descriptor).is_none(), |(parameters, result)| {
-                let receiver = (!is_static).then_some(Kind::Reference);
-                let declared = receiver.into_iter().chain(descriptor::parameters(descriptor).map(Kind::of));
-                declared.eq(parameters.iter().copied()) && *result == descriptor::return_kind(descriptor)
-            })
+            native.kinds.as_ref().map_or(
+                descriptor::return_kind(descriptor).is_none(),
+                |(parameters, result)| {
+                    let receiver = (!is_static).then_some(Kind::Reference);
+                    let declared =
+                        receiver.into_iter().chain(descriptor::parameters(descriptor).map(Kind::of));
+                    declared.eq(parameters.iter().copied()) && *result == descriptor::return_kind(descriptor)
+                },
+            )
         })
     }
 
@@ -224,10 +228,11 @@ impl ClassNatives {
         shortcut: impl Shortcut<Plain> + 'static,
     ) -> &mut Self {
         let Native { kinds, function: task } = task.into_task();
-        let function = Rc::new(move |vm: &mut Vm, arguments: Address| match shortcut.attempt(vm, arguments) {
-            Some(result) => result.map_or_else(|throw| vm.native_threw(throw), Control::Return),
-            None => task(vm, arguments),
-        });
+        let function =
+            Rc::new(move |vm: &mut Vm, arguments: Address| match shortcut.attempt(vm, arguments) {
+                Some(result) => result.map_or_else(|throw| vm.native_threw(throw), Control::Return),
+                None => task(vm, arguments),
+            });
         self.0.insert(name.to_owned(), Native { kinds, function });
         self
     }
@@ -248,14 +253,17 @@ impl Vm {
         let method = &self[id];
         let (class, is_native) = (&self[method.class], method.access_flags.is_native());
         let natives = self.natives.classes.get(&*class.name).filter(|_| self.is_library_class(method.class));
-        let replaces = |natives: &ClassNatives| natives.0.contains_key(&format!("{}{}", method.name, method.descriptor));
+        let replaces =
+            |natives: &ClassNatives| natives.0.contains_key(&format!("{}{}", method.name, method.descriptor));
         if !is_native && !natives.is_some_and(replaces) {
             return Ok(None);
         }
-        let unsatisfied = |text| Throw::new("java/lang/UnsatisfiedLinkError", format!("'{}'{text}", self.method_name(id)));
+        let unsatisfied =
+            |text| Throw::new("java/lang/UnsatisfiedLinkError", format!("'{}'{text}", self.method_name(id)));
         let native = natives.and_then(|_| self.natives.find(&class.name, &method.name, &method.descriptor));
         let native = native.ok_or_else(|| unsatisfied(""))?;
-        if !self.natives.fits(&class.name, &method.name, &method.descriptor, method.access_flags.is_static()) {
+        if !self.natives.fits(&class.name, &method.name, &method.descriptor, method.access_flags.is_static())
+        {
             return Err(unsatisfied(" is implemented with other parameter or result types"));
         }
         Ok(Some(native.function.clone()))

@@ -164,7 +164,8 @@ impl Vm {
     }
 
     pub fn new_array(&mut self, array_class: ClassId, length: usize) -> Ref {
-        let address = self.heap.allocate_without_collecting(self.array_size(array_class, length as u32) as u32);
+        let address =
+            self.heap.allocate_without_collecting(self.array_size(array_class, length as u32) as u32);
         self.memory.write(address + array::LENGTH, length as u32);
         self.with_header(address, array_class)
     }
@@ -186,7 +187,9 @@ impl Vm {
     pub fn allocate_multi_array(&mut self, array_class: ClassId, lengths: &[i32]) -> Result<Ref> {
         let first = lengths.iter().copied().find(|&length| length < 0).unwrap_or(lengths[0]);
         let array = self.allocate_array(array_class, first)?;
-        let (Some(component), [_, rest @ ..]) = (self[array_class].component(), lengths) else { return Ok(array) };
+        let (Some(component), [_, rest @ ..]) = (self[array_class].component(), lengths) else {
+            return Ok(array);
+        };
         if rest.is_empty() {
             return Ok(array);
         }
@@ -227,7 +230,8 @@ impl Vm {
 
     fn array_size(&self, array_class: ClassId, length: u32) -> u64 {
         let element_size: u32 = self.memory.read(self[array_class].record + layout::class::ELEMENT_SIZE);
-        (u64::from(array::ELEMENTS) + u64::from(length) * u64::from(element_size)).next_multiple_of(object::ALIGNMENT.into())
+        (u64::from(array::ELEMENTS) + u64::from(length) * u64::from(element_size))
+            .next_multiple_of(object::ALIGNMENT.into())
     }
 
     #[inline]
@@ -246,7 +250,9 @@ impl Vm {
     }
 
     pub fn elements<T: FieldType>(&self, array: Ref) -> Vec<T> {
-        (0..self.array_length(array)).map(|index| self.get_at(array, array::ELEMENTS + index * T::TYPE.size())).collect()
+        (0..self.array_length(array))
+            .map(|index| self.get_at(array, array::ELEMENTS + index * T::TYPE.size()))
+            .collect()
     }
 
     /// The address of `length` bytes of a `byte[]`, after checking for null and the bounds.

@@ -42,7 +42,9 @@ impl Vm {
         match *throw.0 {
             Thrown::Object(exception) => Control::Throw(exception.get()),
             Thrown::Retry => Control::Resume,
-            Thrown::Described { .. } => self.spawn(|mut cx| async move { Err(cx.exception_object(throw).await.into()) }),
+            Thrown::Described { .. } => {
+                self.spawn(|mut cx| async move { Err(cx.exception_object(throw).await.into()) })
+            }
         }
     }
 
@@ -73,13 +75,19 @@ impl Vm {
     }
 
     fn push_call(&mut self, method: MethodId, arguments: &[Rooted]) -> Control {
-        if let Err(overflow) = self.reserve_stack(self.thread().stack.top) {
+        if let Err(overflow) = self.make_room(self.thread().stack.top_address()) {
             return self.raise(overflow);
         }
         let frame = self.thread().stack.top_address();
-        let end = arguments.iter().fold(frame, |slot, argument| Value::from(argument).to_slot(self.memory, slot));
-        assert_eq!(end - frame, 4 * u32::from(self[method].argument_slots), "arguments of {}", self.method_name(method));
-        self.set_top_frame(end + Link::SIZE, Link::Before(self[method].record));
+        let end =
+            arguments.iter().fold(frame, |slot, argument| Value::from(argument).to_slot(self.memory, slot));
+        assert_eq!(
+            end - frame,
+            4 * u32::from(self[method].argument_slots),
+            "arguments of {}",
+            self.method_name(method)
+        );
+        self.set_top_frame(end + Link::SIZE, Link::Entry(self[method].record));
         Control::Resume
     }
 }
@@ -96,12 +104,19 @@ impl Cx {
     /// Hands control to the driver, and gives its answer.
     pub(crate) async fn suspend(&mut self) -> Result<Value> {
         let mut is_woken = false;
-        std::future::poll_fn(|_| if std::mem::replace(&mut is_woken, true) { Poll::Ready(()) } else { Poll::Pending }).await;
+        std::future::poll_fn(|_| {
+            if std::mem::replace(&mut is_woken, true) { Poll::Ready(()) } else { Poll::Pending }
+        })
+        .await;
         self.thread_mut().tasks.answer.take().expect("a task is woken with an answer")
     }
 
     /// Calls exactly this method. If it is static, its class is initialized first.
-    pub fn call(&mut self, method: MethodId, arguments: impl IntoIterator<Item = Value>) -> Pending<'_, Value> {
+    pub fn call(
+        &mut self,
+        method: MethodId,
+        arguments: impl IntoIterator<Item = Value>,
+    ) -> Pending<'_, Value> {
         let arguments = self.root_all(arguments);
         Box::pin(self.call_rooted(method, arguments))
     }
@@ -129,14 +144,24 @@ impl Cx {
     }
 
     /// Calls a method that the receiver, which is the first argument, is known to have.
-    pub fn call_virtual(&mut self, name: &str, descriptor: &str, arguments: impl IntoIterator<Item = Value>) -> Pending<'_, Value> {
+    pub fn call_virtual(
+        &mut self,
+        name: &str,
+        descriptor: &str,
+        arguments: impl IntoIterator<Item = Value>,
+    ) -> Pending<'_, Value> {
         let arguments: Vec<Value> = arguments.into_iter().collect();
         let method = self.library_method(self.class_of(arguments[0].reference()), name, descriptor);
         self.call(method, arguments)
     }
 
     /// Makes an instance of a class of the library, with the constructor that has this descriptor.
-    pub fn construct(&mut self, class: &str, descriptor: &str, arguments: impl IntoIterator<Item = Value>) -> Pending<'_, Handle> {
+    pub fn construct(
+        &mut self,
+        class: &str,
+        descriptor: &str,
+        arguments: impl IntoIterator<Item = Value>,
+    ) -> Pending<'_, Handle> {
         let class = self.library_class(class);
         let constructor = self.library_method(class, "<init>", descriptor);
         let mut arguments = self.root_all(arguments);
@@ -163,7 +188,8 @@ impl Cx {
         Box::pin(async move {
             if has_finalizer {
                 let arguments = crate::arguments![&object];
-                self.call_static("java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", arguments).await?;
+                self.call_static("java/lang/ref/Finalizer", "register", "(Ljava/lang/Object;)V", arguments)
+                    .await?;
             }
             Ok(object.get())
         })

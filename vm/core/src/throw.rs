@@ -13,7 +13,11 @@ pub struct Throw(pub(crate) Box<Thrown>);
 #[derive(Clone, Debug)]
 pub(crate) enum Thrown {
     Object(Handle),
-    Described { class: &'static str, message: Option<String>, cause: Option<Handle> },
+    Described {
+        class: &'static str,
+        message: Option<String>,
+        cause: Option<Handle>,
+    },
     /// No exception: the thread is blocked, and will call the native again.
     Retry,
 }
@@ -66,7 +70,7 @@ impl From<siphon_classfile::FormatError> for Throw {
 
 impl From<siphon_classfile::VerifyError> for Throw {
     fn from(error: siphon_classfile::VerifyError) -> Throw {
-        Throw::new("java/lang/VerifyError", error.to_string())
+        Throw::new(error.error_class(), error.to_string())
     }
 }
 
@@ -76,16 +80,23 @@ impl Cx {
         loop {
             match *throw.0 {
                 Thrown::Object(exception) => return exception,
-                Thrown::Described { class, message, cause } => match self.construct_exception(class, message, cause).await {
-                    Ok(exception) => return exception,
-                    Err(other) => throw = other,
-                },
+                Thrown::Described { class, message, cause } => {
+                    match self.construct_exception(class, message, cause).await {
+                        Ok(exception) => return exception,
+                        Err(other) => throw = other,
+                    }
+                }
                 Thrown::Retry => panic!("only a native that is not a task can ask to be called again"),
             }
         }
     }
 
-    async fn construct_exception(&mut self, class: &'static str, message: Option<String>, cause: Option<Handle>) -> Result<Handle> {
+    async fn construct_exception(
+        &mut self,
+        class: &'static str,
+        message: Option<String>,
+        cause: Option<Handle>,
+    ) -> Result<Handle> {
         let exception = if let Some(message) = message {
             let message = self.new_string(&message);
             self.construct(class, "(Ljava/lang/String;)V", arguments![message]).await?

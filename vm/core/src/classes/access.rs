@@ -23,7 +23,11 @@ impl Vm {
         let modules = || (self.describe_module(user.module), self.describe_module(used.module));
         let because = if !used.access_flags.is_public() {
             let places = self.describe_places(class, from);
-            let message = format!("failed to access class {} from class {} ({places})", used.java_name(), user.java_name());
+            let message = format!(
+                "failed to access class {} from class {} ({places})",
+                used.java_name(),
+                user.java_name()
+            );
             return Err(Throw::illegal_access(message));
         } else if !self.reads(user.module, used.module) {
             format!("{} does not read {}", modules().0, modules().1)
@@ -33,7 +37,9 @@ impl Vm {
             return Ok(());
         };
         let (user, used, (user_module, used_module)) = (user.java_name(), used.java_name(), modules());
-        let message = format!("class {user} (in {user_module}) cannot access class {used} (in {used_module}) because {because}");
+        let message = format!(
+            "class {user} (in {user_module}) cannot access class {used} (in {used_module}) because {because}"
+        );
         Err(Throw::illegal_access(message))
     }
 
@@ -51,20 +57,30 @@ impl Vm {
             let host = |class: ClassId| self[class].nest_host.ok_or(Missing::NestHost(class));
             self.in_same_package(from, holder) && host(from)? == host(holder)?
         } else {
-            let is_related = flags.is_static() || self.is_subtype(named, from) || self.is_subtype(from, named);
-            self.in_same_package(from, holder) || flags.is_protected() && self.is_subtype(from, holder) && is_related
+            let is_related =
+                flags.is_static() || self.is_subtype(named, from) || self.is_subtype(from, named);
+            self.in_same_package(from, holder)
+                || flags.is_protected() && self.is_subtype(from, holder) && is_related
         };
         if is_accessible {
             return Ok(());
         }
-        let level = if flags.is_private() { "private " } else if flags.is_protected() { "protected " } else { "" };
+        let level = if flags.is_private() {
+            "private "
+        } else if flags.is_protected() {
+            "protected "
+        } else {
+            ""
+        };
         let (user, places) = (self[from].java_name(), self.describe_places(from, holder));
-        Err(Throw::illegal_access(format!("class {user} tried to access {level}{} ({places})", describe())).into())
+        Err(Throw::illegal_access(format!("class {user} tried to access {level}{} ({places})", describe()))
+            .into())
     }
 
     pub(super) fn check_final_update(&self, method: MethodId, field: FieldId) -> Result<()> {
         let (method, field) = (&self[method], &self[field]);
-        let (kind, initializer) = if field.access_flags.is_static() { ("static", "<clinit>") } else { ("non-static", "<init>") };
+        let (kind, initializer) =
+            if field.access_flags.is_static() { ("static", "<clinit>") } else { ("non-static", "<init>") };
         let culprit = if method.class != field.class {
             format!("class ({}) than the field's declaring class", self[method.class].java_name())
         } else if method.name != initializer && self[method.class].class_file().major_version >= 53 {
@@ -73,16 +89,21 @@ impl Vm {
             return Ok(());
         };
         let name = format!("{}.{}", self[field.class].java_name(), field.name);
-        Err(Throw::illegal_access(format!("Update to {kind} final field {name} attempted from a different {culprit}")))
+        Err(Throw::illegal_access(format!(
+            "Update to {kind} final field {name} attempted from a different {culprit}"
+        )))
     }
 
     pub(super) fn check_supertypes(&self, id: ClassId) -> Result<()> {
         let class = &self[id];
         let supertypes = class.superclass.iter().map(|&parent| (parent, false));
-        for (parent_id, is_interface) in supertypes.chain(class.interfaces.iter().map(|&parent| (parent, true))) {
+        for (parent_id, is_interface) in
+            supertypes.chain(class.interfaces.iter().map(|&parent| (parent, true)))
+        {
             let parent = &self[parent_id];
             let fail = |text: &str| {
-                let message = format!("class {} {}", class.java_name(), text.replace("{}", &parent.java_name()));
+                let message =
+                    format!("class {} {}", class.java_name(), text.replace("{}", &parent.java_name()));
                 Err(Throw::incompatible_change(message))
             };
             match (is_interface, parent.access_flags.is_interface()) {
@@ -95,8 +116,15 @@ impl Vm {
                 (false, _) => return fail("cannot inherit from sealed class {}"),
             }
             if !parent.access_flags.is_public() && !self.in_same_package(id, parent_id) {
-                let (role, places) = (if is_interface { "superinterface" } else { "superclass" }, self.describe_places(id, parent_id));
-                let message = format!("class {} cannot access its {role} {} ({places})", class.java_name(), parent.java_name());
+                let (role, places) = (
+                    if is_interface { "superinterface" } else { "superclass" },
+                    self.describe_places(id, parent_id),
+                );
+                let message = format!(
+                    "class {} cannot access its {role} {} ({places})",
+                    class.java_name(),
+                    parent.java_name()
+                );
                 return Err(Throw::illegal_access(message));
             }
             self.check_class_access(id, parent_id)?;
@@ -128,10 +156,15 @@ impl Cx {
             None => None,
         };
         let lists_class = |host: ClassId| {
-            let lists = |file: &siphon_classfile::ClassFile| file.nest_members().iter().any(|&index| self[class].name == file.constant_pool.class_name(index));
+            let lists = |file: &siphon_classfile::ClassFile| {
+                file.nest_members()
+                    .iter()
+                    .any(|&index| self[class].name == file.constant_pool.class_name(index))
+            };
             self[host].file.as_deref().is_some_and(lists)
         };
-        let host = claimed.filter(|&host| self.in_same_package(class, host) && lists_class(host)).unwrap_or(class);
+        let host =
+            claimed.filter(|&host| self.in_same_package(class, host) && lists_class(host)).unwrap_or(class);
         Ok(*self[class].nest_host.get_or_insert(host))
     }
 }

@@ -12,6 +12,8 @@ use crate::{Address, ClassId, Cx, Handle, MethodId, Pending, Ref, Result, Throw,
 
 const NATIVES: &str = "java/lang/invoke/MethodHandleNatives";
 const REF_INVOKE_VIRTUAL: i32 = 5;
+/// A constant may be among its own bootstrap arguments, which must end in a `StackOverflowError`.
+const MAX_CONSTANT_DEPTH: u32 = 200;
 
 /// What an `invokedynamic`, or a call of a method handle, really calls.
 #[derive(Clone, Copy, Debug)]
@@ -36,10 +38,12 @@ impl Cx {
         Box::pin(async move {
             let file = self[from].class_file().clone();
             let outcome = match file.constant_pool.get(index) {
-                classfile::Constant::Class { .. } => match self.class_named_in(from, file.constant_pool.class_name(index)).await {
-                    Ok(_) => return Ok(()),
-                    Err(throw) => Err(throw),
-                },
+                classfile::Constant::Class { .. } => {
+                    match self.class_named_in(from, file.constant_pool.class_name(index)).await {
+                        Ok(_) => return Ok(()),
+                        Err(throw) => Err(throw),
+                    }
+                }
                 _ => self.compute_constant(from, index).await,
             };
             let resolved = match outcome {
@@ -60,21 +64,30 @@ impl Cx {
         let file = self[from].class_file().clone();
         let pool = &file.constant_pool;
         let object = match pool.get(index) {
-            classfile::Constant::MethodType { descriptor } => self.method_type(from, pool.utf8(descriptor)).await?.get(),
+            classfile::Constant::MethodType { descriptor } => {
+                self.method_type(from, pool.utf8(descriptor)).await?.get()
+            }
             classfile::Constant::MethodHandle { kind, reference } => {
                 let member = pool.member(reference);
                 let holder = self.resolve_class(from, member.class).await?;
                 let member_type = self.type_object(from, member.descriptor).await?;
                 let name = self.intern(member.name);
-                let arguments = arguments![self.mirror(from), i32::from(kind), self.mirror(holder), name, &member_type];
+                let arguments =
+                    arguments![self.mirror(from), i32::from(kind), self.mirror(holder), name, &member_type];
                 let descriptor = "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;)Ljava/lang/invoke/MethodHandle;";
-                self.call_static(NATIVES, "linkMethodHandleConstant", descriptor, arguments).await?.reference()
+                self.call_static(NATIVES, "linkMethodHandleConstant", descriptor, arguments)
+                    .await?
+                    .reference()
             }
             classfile::Constant::Dynamic { bootstrap, name_and_type } => {
-                let [method, name, value_type, extra] = self.bootstrap_arguments(from, bootstrap, name_and_type).await?;
+                let [method, name, value_type, extra] =
+                    self.bootstrap_arguments(from, bootstrap, name_and_type).await?;
                 let arguments = arguments![self.mirror(from), &method, &name, &value_type, &extra];
                 let descriptor = "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;)Ljava/lang/Object;";
-                let object = self.call_static(NATIVES, "linkDynamicConstant", descriptor, arguments).await?.reference();
+                let object = self
+                    .call_static(NATIVES, "linkDynamicConstant", descriptor, arguments)
+                    .await?
+                    .reference();
                 let basic_type = BasicType::of(pool.descriptor_of(index));
                 if basic_type != BasicType::Reference {
                     let (_, value) = self.unbox(object).ok_or_else(Throw::null_pointer)?;
@@ -104,8 +117,13 @@ impl Cx {
                     break self.new_box(basic_type, Value::from_bits(Some(kind), bits));
                 }
                 Err(Missing::Entry(class, index)) => {
-                    // A constant may be among its own bootstrap arguments. A frame for each turns that into a stack overflow.
-                    self.in_new_frame(move |mut cx| async move { cx.resolve_entry(class, index).await }).await?
+                    if self.thread().constant_depth == MAX_CONSTANT_DEPTH {
+                        return Err(self.stack_overflow());
+                    }
+                    self.thread_mut().constant_depth += 1;
+                    let outcome = self.resolve_entry(class, index).await;
+                    self.thread_mut().constant_depth -= 1;
+                    outcome?;
                 }
                 Err(Missing::Error(throw)) => return Err(throw),
                 Err(missing) => unreachable!("a constant cannot lack {missing:?}"),
@@ -115,9 +133,15 @@ impl Cx {
     }
 
     /// The bootstrap method, the name, the type, and the static arguments as null or an array.
-    async fn bootstrap_arguments(&mut self, from: ClassId, bootstrap: u16, name_and_type: u16) -> Result<[Handle; 4]> {
+    async fn bootstrap_arguments(
+        &mut self,
+        from: ClassId,
+        bootstrap: u16,
+        name_and_type: u16,
+    ) -> Result<[Handle; 4]> {
         let file = self[from].class_file().clone();
-        let (bootstrap, (name, descriptor)) = (file.bootstrap_method(bootstrap), file.constant_pool.name_and_type(name_and_type));
+        let (bootstrap, (name, descriptor)) =
+            (file.bootstrap_method(bootstrap), file.constant_pool.name_and_type(name_and_type));
         let method = self.constant_object(from, bootstrap.method_handle).await?;
         let type_object = self.type_object(from, descriptor).await?;
         let mut handles = Vec::new();
@@ -155,7 +179,8 @@ impl Cx {
         let result = self.accessible_type(from, descriptor::return_type(method_descriptor)).await?;
         let arguments = arguments![self.mirror(result), self.new_mirror_array(&parameters)];
         let descriptor = "(Ljava/lang/Class;[Ljava/lang/Class;)Ljava/lang/invoke/MethodType;";
-        let method_type = self.call_static(NATIVES, "findMethodHandleType", descriptor, arguments).await?.reference();
+        let method_type =
+            self.call_static(NATIVES, "findMethodHandleType", descriptor, arguments).await?.reference();
         Ok(self.handle(method_type))
     }
 
@@ -172,11 +197,18 @@ impl Cx {
     async fn find_invoker(&mut self, caller: MethodId, bci: u16) -> Result<Invoker> {
         let (from, body) = (self[caller].class, self.body(caller)?);
         let pool = &body.class_file.constant_pool;
-        let Instruction::Invoke(kind, index) = body.code.instruction_at(bci).0 else { panic!("no call at {bci}") };
+        let Instruction::Invoke(kind, index) = body.code.instruction_at(bci).0 else {
+            panic!("no call at {bci}")
+        };
         let appendix = self.new_array_from(&[Ref::NULL]);
         let appendix = self.handle(appendix);
-        let member_name = if let (InvokeKind::Dynamic, classfile::Constant::InvokeDynamic { bootstrap, name_and_type }) = (kind, pool.get(index)) {
-            let [method, name, site_type, extra] = self.bootstrap_arguments(from, bootstrap, name_and_type).await?;
+        let member_name = if let (
+            InvokeKind::Dynamic,
+            classfile::Constant::InvokeDynamic { bootstrap, name_and_type },
+        ) = (kind, pool.get(index))
+        {
+            let [method, name, site_type, extra] =
+                self.bootstrap_arguments(from, bootstrap, name_and_type).await?;
             let arguments = arguments![self.mirror(from), &method, &name, &site_type, &extra, &appendix];
             let descriptor = "(Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;";
             self.call_static(NATIVES, "linkCallSite", descriptor, arguments).await?.reference()
@@ -185,11 +217,19 @@ impl Cx {
             let holder = self.resolve_class(from, member.class).await?;
             let call_type = self.method_type(from, member.descriptor).await?;
             let name = self.intern(member.name);
-            let arguments = arguments![self.mirror(from), REF_INVOKE_VIRTUAL, self.mirror(holder), name, &call_type, &appendix];
+            let arguments = arguments![
+                self.mirror(from),
+                REF_INVOKE_VIRTUAL,
+                self.mirror(holder),
+                name,
+                &call_type,
+                &appendix
+            ];
             let descriptor = "(Ljava/lang/Class;ILjava/lang/Class;Ljava/lang/String;Ljava/lang/Object;[Ljava/lang/Object;)Ljava/lang/invoke/MemberName;";
             self.call_static(NATIVES, "linkMethod", descriptor, arguments).await?.reference()
         };
-        let method = self.method_at(self.get_at::<i32>(member_name, self.known.offsets.member_target) as Address);
+        let method =
+            self.method_at(self.get_at::<i32>(member_name, self.known.offsets.member_target) as Address);
         let class = self[method].class;
         self.initialize(class).await?;
         let appendix = self.element::<Ref>(appendix.get(), 0).to_option();

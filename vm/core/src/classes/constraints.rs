@@ -23,8 +23,14 @@ impl Vm {
     pub(super) fn record_class(&mut self, loader: LoaderId, class: ClassId) -> Result<()> {
         let name = self[class].name;
         let message = if self.loaders[loader].classes.contains_key(&name) {
-            format!("loader {} attempted duplicate class definition for {}.", self.describe_loader(loader), self[class].java_name())
-        } else if let Some(other) = self.agreed_class(name, &self.constraints.group(name, loader)).filter(|&other| other != class) {
+            format!(
+                "loader {} attempted duplicate class definition for {}.",
+                self.describe_loader(loader),
+                self[class].java_name()
+            )
+        } else if let Some(other) =
+            self.agreed_class(name, &self.constraints.group(name, loader)).filter(|&other| other != class)
+        {
             format!(
                 "loader constraint violation: loader {} wants to load class {}. A different class with the same name was previously loaded by {}.",
                 self.describe_loader(loader),
@@ -39,7 +45,12 @@ impl Vm {
     }
 
     /// Makes the loaders of two classes agree on the names in a descriptor. `action` is for the message.
-    pub(super) fn constrain(&mut self, descriptor: Symbol, classes: [ClassId; 2], action: impl Fn(&Vm) -> String) -> Result<()> {
+    pub(super) fn constrain(
+        &mut self,
+        descriptor: Symbol,
+        classes: [ClassId; 2],
+        action: impl Fn(&Vm) -> String,
+    ) -> Result<()> {
         let loaders = classes.map(|class| self[class].loader);
         if loaders[0] == loaders[1] {
             return Ok(());
@@ -51,8 +62,14 @@ impl Vm {
             if first == second {
                 continue;
             }
-            if self.agreed_class(name, &first).zip(self.agreed_class(name, &second)).is_some_and(|(one, other)| one != other) {
-                let [first, second] = classes.map(|class| format!("{} of {}", self.describe_loader(self[class].loader), self[class].java_name()));
+            if self
+                .agreed_class(name, &first)
+                .zip(self.agreed_class(name, &second))
+                .is_some_and(|(one, other)| one != other)
+            {
+                let [first, second] = classes.map(|class| {
+                    format!("{} of {}", self.describe_loader(self[class].loader), self[class].java_name())
+                });
                 let message = format!(
                     "loader constraint violation: when {} the class loader {first} and the class loader {second} have different Class objects for the type {name} used in the signature",
                     action(self),

@@ -10,7 +10,6 @@ use siphon_classfile::{self as classfile, AccessFlags, BasicType, ClassFile, des
 
 use super::linkage::Dispatch;
 use super::{Class, Field, Method, Polymorphic, Shape, State};
-use crate::compiler::Signature;
 use crate::heap::Strength;
 use crate::layout::{array, class, method, object};
 use crate::{ClassId, Event, LoaderId, MethodId, Ref, Result, Symbol, Vm};
@@ -64,10 +63,24 @@ impl Vm {
         }
         let (name, known) = (format!("[{}", self[component].descriptor()), &self.known.classes);
         let (object, interfaces) = (known.object, vec![known.cloneable, known.serializable]);
-        let blank = self.blank_class(&name, self[component].loader, Shape::Array { component }, Some(object), interfaces);
+        let blank = self.blank_class(
+            &name,
+            self[component].loader,
+            Shape::Array { component },
+            Some(object),
+            interfaces,
+        );
         let Class { package, module, is_hidden, access_flags, .. } = self[component];
-        let access_flags = AccessFlags(access_flags.0 & AccessFlags::PUBLIC | AccessFlags::FINAL | AccessFlags::ABSTRACT);
-        let id = self.add_fileless_class(Class { package, module, is_hidden, access_flags, instance_size: array::ELEMENTS, ..blank });
+        let access_flags =
+            AccessFlags(access_flags.0 & AccessFlags::PUBLIC | AccessFlags::FINAL | AccessFlags::ABSTRACT);
+        let id = self.add_fileless_class(Class {
+            package,
+            module,
+            is_hidden,
+            access_flags,
+            instance_size: array::ELEMENTS,
+            ..blank
+        });
         self[component].array_class = Some(id);
         id
     }
@@ -88,7 +101,14 @@ impl Vm {
     }
 
     /// A class with what it inherits, and nothing of its own.
-    fn blank_class(&mut self, name: &str, loader: LoaderId, shape: Shape, superclass: Option<ClassId>, interfaces: Vec<ClassId>) -> Class {
+    fn blank_class(
+        &mut self,
+        name: &str,
+        loader: LoaderId,
+        shape: Shape,
+        superclass: Option<ClassId>,
+        interfaces: Vec<ClassId>,
+    ) -> Class {
         let package = Symbol::new(name.rsplit_once('/').map_or("", |(package, _)| package));
         let mirror = self.heap.new_root(Ref::NULL);
         let parent = superclass.map(|superclass| &self[superclass]);
@@ -130,7 +150,10 @@ impl Vm {
     /// Places instance fields after the superclass's, largest first, so that few bytes go to alignment.
     fn lay_out_fields(&mut self, id: ClassId, file: &ClassFile) {
         let (pool, is_boot) = (&file.constant_pool, self[id].loader == LoaderId::BOOT);
-        let declared = file.fields.iter().map(|field| (pool.utf8(field.name), pool.utf8(field.descriptor), Some(*field)));
+        let declared = file
+            .fields
+            .iter()
+            .map(|field| (pool.utf8(field.name), pool.utf8(field.descriptor), Some(*field)));
         let added = ADDED_FIELDS.iter().filter(|added| is_boot && added.0 == file.name());
         let first = self.fields.len();
         for (name, descriptor, declaration) in declared.chain(added.map(|added| (added.1, added.2, None))) {
@@ -138,7 +161,8 @@ impl Vm {
                 class: id,
                 name: Symbol::new(name),
                 descriptor: Symbol::new(descriptor),
-                access_flags: declaration.map_or(AccessFlags(AccessFlags::PRIVATE), |field| field.access_flags),
+                access_flags: declaration
+                    .map_or(AccessFlags(AccessFlags::PRIVATE), |field| field.access_flags),
                 basic_type: BasicType::of(descriptor),
                 offset: 0,
                 declaration,
@@ -146,7 +170,8 @@ impl Vm {
         }
         self[id].fields = first..self.fields.len();
 
-        let (statics, mut fields): (Vec<_>, Vec<_>) = self[id].fields().partition(|&field| self[field].access_flags.is_static());
+        let (statics, mut fields): (Vec<_>, Vec<_>) =
+            self[id].fields().partition(|&field| self[field].access_flags.is_static());
         for field in statics {
             self[field].offset = match self[field].basic_type {
                 BasicType::Reference => self.heap.new_root(Ref::NULL),
@@ -159,7 +184,8 @@ impl Vm {
             let offset = self[id].fields_end.next_multiple_of(basic_type.size());
             self[field].offset = offset;
             self[id].fields_end = offset + basic_type.size();
-            let is_referent = is_boot && file.name() == "java/lang/ref/Reference" && self[field].name == "referent";
+            let is_referent =
+                is_boot && file.name() == "java/lang/ref/Reference" && self[field].name == "referent";
             if basic_type == BasicType::Reference && !is_referent {
                 self[id].reference_offsets.push(offset);
             }
@@ -168,7 +194,12 @@ impl Vm {
     }
 
     /// A signature-polymorphic declaration is added once more for each descriptor that it is called with.
-    pub(super) fn add_method(&mut self, class: ClassId, declaration: classfile::Method, descriptor: Symbol) -> MethodId {
+    pub(super) fn add_method(
+        &mut self,
+        class: ClassId,
+        declaration: classfile::Method,
+        descriptor: Symbol,
+    ) -> MethodId {
         let access_flags = declaration.access_flags;
         let name = Symbol::new(self[class].class_file().constant_pool.utf8(declaration.name));
         let argument_slots = descriptor::parameter_slots(&descriptor) + u16::from(!access_flags.is_static());
@@ -180,7 +211,9 @@ impl Vm {
             "invokeBasic" => Polymorphic::Basic(Dispatch::MethodHandle),
             "linkToStatic" => Polymorphic::Basic(Dispatch::Member { checks_null: false, selects: false }),
             "linkToSpecial" => Polymorphic::Basic(Dispatch::Member { checks_null: true, selects: false }),
-            "linkToVirtual" | "linkToInterface" => Polymorphic::Basic(Dispatch::Member { checks_null: true, selects: true }),
+            "linkToVirtual" | "linkToInterface" => {
+                Polymorphic::Basic(Dispatch::Member { checks_null: true, selects: true })
+            }
             _ => Polymorphic::Linked,
         });
         let id = self.methods.push(Method {
@@ -191,20 +224,24 @@ impl Vm {
             declaration,
             record,
             argument_slots,
+            result_kind: descriptor::return_kind(&descriptor),
             vtable_index: None,
             polymorphic,
             body: None,
             native: None,
+            compiled: None,
             is_hidden: Default::default(),
         });
         let has_receiver = !access_flags.is_static();
-        let entry = self.compiler.interpreter_entry_for((descriptor, has_receiver), || Signature::of(&descriptor, has_receiver));
+        let entry = self.compiler.interpreter_entry_for(descriptor, has_receiver);
         self.memory.write(record + method::ID, id.as_u32());
         self.memory.write(record + method::ENTRY, entry);
+        self.memory.write(record + method::HAS_RESULT, u8::from(self[id].result_kind.is_some()));
         self.write_first_entry(id);
         if name == "finalize" && descriptor == "()V" && has_receiver {
             // A body of just `return` switches finalization off, as in `Object`.
-            self[class].has_finalizer = self[class].class_file().code(&declaration).is_some_and(|code| code.bytecode.len() > 1);
+            self[class].has_finalizer =
+                self[class].class_file().code(&declaration).is_some_and(|code| code.bytecode.len() > 1);
         }
         id
     }
@@ -229,7 +266,9 @@ impl Vm {
             "java/lang/ref/WeakReference" => Strength::Weak as u32,
             "java/lang/ref/FinalReference" => Strength::Final as u32,
             "java/lang/ref/PhantomReference" => Strength::Phantom as u32,
-            _ => new.superclass.map_or(0, |parent| self.memory.read(self[parent].record + class::REFERENCE_STRENGTH)),
+            _ => new
+                .superclass
+                .map_or(0, |parent| self.memory.read(self[parent].record + class::REFERENCE_STRENGTH)),
         };
         for (offset, word) in [
             (class::ID, id.as_u32()),

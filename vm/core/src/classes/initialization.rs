@@ -16,7 +16,8 @@ impl Cx {
             if !matches!(self[class].state, State::Loaded) {
                 return Ok(());
             }
-            let supertypes: Vec<ClassId> = self[class].superclass.iter().chain(&self[class].interfaces).copied().collect();
+            let supertypes: Vec<ClassId> =
+                self[class].superclass.iter().chain(&self[class].interfaces).copied().collect();
             for parent in supertypes {
                 self.link(parent).await?;
             }
@@ -85,7 +86,14 @@ impl Cx {
             if self.is_thrown(&throw, "java/lang/Error") {
                 return Err(throw);
             }
-            Err(self.construct("java/lang/ExceptionInInitializerError", "(Ljava/lang/Throwable;)V", arguments![&exception]).await?.into())
+            Err(self
+                .construct(
+                    "java/lang/ExceptionInInitializerError",
+                    "(Ljava/lang/Throwable;)V",
+                    arguments![&exception],
+                )
+                .await?
+                .into())
         })
     }
 
@@ -109,9 +117,12 @@ impl Cx {
     async fn summarize_failure(&mut self, exception: &Handle) -> Result<Handle> {
         let detail = self.get::<Ref>(exception.get(), "detailMessage").to_option();
         let detail = detail.map_or(String::new(), |detail| format!(": {}", self.string(detail)));
-        let (class, thread) = (self[self.class_of(exception.get())].java_name(), self.thread_name(self.current_thread()));
+        let (class, thread) =
+            (self[self.class_of(exception.get())].java_name(), self.thread_name(self.current_thread()));
         let message = self.new_string(&format!("Exception {class}{detail} [in thread \"{thread}\"]"));
-        let summary = self.construct("java/lang/ExceptionInInitializerError", "(Ljava/lang/String;)V", arguments![message]).await?;
+        let summary = self
+            .construct("java/lang/ExceptionInInitializerError", "(Ljava/lang/String;)V", arguments![message])
+            .await?;
         self.set(summary.get(), "backtrace", self.get::<Ref>(exception.get(), "backtrace"));
         self.set(summary.get(), "depth", self.get::<i32>(exception.get(), "depth"));
         Ok(summary)
@@ -121,7 +132,8 @@ impl Cx {
 impl Vm {
     /// The JDK's own classes are not verified. Some of its modules, such as javac, belong to the application's loader.
     fn is_from_jdk(&self, class: ClassId) -> bool {
-        self.is_library_class(class) || self.module_location(self[class].module).is_some_and(|location| location.starts_with("jrt:"))
+        self.is_library_class(class)
+            || self.module_location(self[class].module).is_some_and(|location| location.starts_with("jrt:"))
     }
 
     fn set_state(&mut self, class: ClassId, state: State) {
@@ -142,7 +154,10 @@ impl Vm {
     fn assign_constant_values(&mut self, class: ClassId) {
         for field in self[class].fields() {
             let declaration = self[field].declaration.filter(|field| field.access_flags.is_static());
-            let Some(index) = declaration.and_then(|field| self[class].class_file().constant_value(&field)) else { continue };
+            let Some(index) = declaration.and_then(|field| self[class].class_file().constant_value(&field))
+            else {
+                continue;
+            };
             let value = match self.link_constant(class, index).expect("numbers and strings always link") {
                 Constant::Primitive(kind, bits) => Value::from_bits(Some(kind), bits),
                 Constant::Root(root) => Value::Reference(self.memory.read(root)),
@@ -180,10 +195,15 @@ impl Superclasses for Ancestry<'_> {
     }
 
     fn is_protected_in_other_package(&self, superclass: &str, name: &str, descriptor: &str) -> bool {
-        let (vm, name, is_method, descriptor) = (self.vm, Symbol::new(name), descriptor.starts_with('('), Symbol::new(descriptor));
+        let (vm, name, is_method, descriptor) =
+            (self.vm, Symbol::new(name), descriptor.starts_with('('), Symbol::new(descriptor));
         let member = self.superclass(superclass).and_then(|parent| match is_method {
-            true => vm.find_method(parent, name, descriptor).map(|method| (vm[method].class, vm[method].access_flags)),
-            false => vm.find_field(parent, name, descriptor).map(|field| (vm[field].class, vm[field].access_flags)),
+            true => vm
+                .find_method(parent, name, descriptor)
+                .map(|method| (vm[method].class, vm[method].access_flags)),
+            false => {
+                vm.find_field(parent, name, descriptor).map(|field| (vm[field].class, vm[field].access_flags))
+            }
         });
         member.is_some_and(|(holder, flags)| flags.is_protected() && !vm.in_same_package(self.class, holder))
     }

@@ -122,7 +122,9 @@ impl Vm {
             classfile::Constant::Long(value) => Constant::Primitive(Kind::Long, value),
             classfile::Constant::Float(value) => Constant::Primitive(Kind::Float, value.to_bits().into()),
             classfile::Constant::Double(value) => Constant::Primitive(Kind::Double, value.to_bits() as i64),
-            classfile::Constant::String { utf8 } => Constant::Root(self.interned_root(pool.utf16(utf8), None)),
+            classfile::Constant::String { utf8 } => {
+                Constant::Root(self.interned_root(pool.utf16(utf8), None))
+            }
             classfile::Constant::Class { .. } => {
                 let class = self.link_class(from, index)?;
                 Constant::Root(self[class].mirror)
@@ -146,7 +148,8 @@ impl Vm {
         };
         let member = body.class_file.constant_pool.member(index);
         let named = self.link_class(from, member.class)?;
-        let id = self.resolve_field(Some(from), named, Symbol::new(member.name), Symbol::new(member.descriptor))?;
+        let id =
+            self.resolve_field(Some(from), named, Symbol::new(member.name), Symbol::new(member.descriptor))?;
         let field = &self[id];
         if field.access_flags.is_static() != is_static {
             let expected = if is_static { "static" } else { "non-static" };
@@ -162,16 +165,27 @@ impl Vm {
             && field.basic_type != BasicType::Reference
             && self[field.class].is_initialized();
         let constant = is_constant.then(|| self.load_value(field.offset, field.basic_type).bits());
-        Ok(FieldSite { field: id, class: field.class, basic_type: field.basic_type, offset: field.offset, constant })
+        Ok(FieldSite {
+            field: id,
+            class: field.class,
+            basic_type: field.basic_type,
+            offset: field.offset,
+            constant,
+        })
     }
 
     pub(crate) fn link_call(&mut self, caller: MethodId, bci: u16) -> Linked<CallSite> {
         let (from, body) = (self[caller].class, self.body(caller)?);
-        let Instruction::Invoke(kind, index) = body.code.instruction_at(bci).0 else { panic!("no call at {bci}") };
+        let Instruction::Invoke(kind, index) = body.code.instruction_at(bci).0 else {
+            panic!("no call at {bci}")
+        };
         let has_receiver = kind.has_receiver();
-        let call = |method, dispatch| CallSite { method, dispatch, has_receiver, appendix: None, initializes: None };
+        let call =
+            |method, dispatch| CallSite { method, dispatch, has_receiver, appendix: None, initializes: None };
         let through_invoker = |vm: &Vm| match vm.invokers.get(&(caller, bci)) {
-            Some(Ok(invoker)) => Ok(CallSite { appendix: invoker.appendix, ..call(invoker.method, Dispatch::Direct) }),
+            Some(Ok(invoker)) => {
+                Ok(CallSite { appendix: invoker.appendix, ..call(invoker.method, Dispatch::Direct) })
+            }
             Some(Err(error)) => Err(Missing::Error(error.clone())),
             None => Err(Missing::Invoker(caller, bci)),
         };
@@ -187,10 +201,14 @@ impl Vm {
         Ok(match (self[method].polymorphic, kind) {
             (Some(Polymorphic::Linked), _) => return through_invoker(self),
             (Some(Polymorphic::Basic(dispatch)), _) => call(method, dispatch),
-            (None, InvokeKind::Static) => CallSite { initializes: Some(self[method].class), ..call(method, Dispatch::Direct) },
+            (None, InvokeKind::Static) => {
+                CallSite { initializes: Some(self[method].class), ..call(method, Dispatch::Direct) }
+            }
             (None, InvokeKind::Special) => call(self.select_special(from, named, method)?, Dispatch::Direct),
             // The verifier does not check that a receiver implements an interface, so selection has to.
-            (None, InvokeKind::Interface) if self[self[method].class].access_flags.is_interface() => call(method, Dispatch::Interface),
+            (None, InvokeKind::Interface) if self[self[method].class].access_flags.is_interface() => {
+                call(method, Dispatch::Interface)
+            }
             (None, _) => call(method, self.dispatch_of(named, method)),
         })
     }

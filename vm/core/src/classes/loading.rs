@@ -9,7 +9,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use siphon_classfile::{BasicType, ClassFile, check_format};
 
-use crate::{ClassId, Cx, Handle, LoaderId, MethodId, ModuleId, Pending, Ref, Result, Symbol, Throw, Vm, arguments, layout};
+use crate::{
+    ClassId, Cx, Handle, LoaderId, MethodId, ModuleId, Pending, Ref, Result, Symbol, Throw, Vm, arguments,
+    layout,
+};
 
 /// Below this much free metadata, defining a class fails. What is left serves the code of those that exist.
 const METADATA_RESERVE: u32 = 16 << 20;
@@ -55,7 +58,12 @@ impl Vm {
     pub(crate) fn add_loader(&mut self, object: Ref) -> LoaderId {
         let unnamed_module = self.add_unnamed_module(self.loaders.next_key(), object);
         let object = self.handle(object);
-        self.loaders.push(Loader { object, unnamed_module, packages: FxHashMap::default(), classes: FxHashMap::default() })
+        self.loaders.push(Loader {
+            object,
+            unnamed_module,
+            packages: FxHashMap::default(),
+            classes: FxHashMap::default(),
+        })
     }
 
     pub fn loader_object(&self, loader: LoaderId) -> Ref {
@@ -70,7 +78,8 @@ impl Vm {
     pub(super) fn is_library_loader(&self, loader: LoaderId) -> bool {
         loader == LoaderId::BOOT || {
             let class = &self[self.class_of(self.loader_object(loader))];
-            class.loader == LoaderId::BOOT && class.name == "jdk/internal/loader/ClassLoaders$PlatformClassLoader"
+            class.loader == LoaderId::BOOT
+                && class.name == "jdk/internal/loader/ClassLoaders$PlatformClassLoader"
         }
     }
 
@@ -80,10 +89,14 @@ impl Vm {
             return self.loaders[loader].classes.get(&Symbol::existing(name)?).copied();
         };
         let component = match component.as_bytes() {
-            [b'[', ..] if array_dimensions(name) <= MAX_ARRAY_DIMENSIONS => self.loaded_class(loader, component)?,
+            [b'[', ..] if array_dimensions(name) <= MAX_ARRAY_DIMENSIONS => {
+                self.loaded_class(loader, component)?
+            }
             [b'L', b'[', ..] => return None,
             [b'L', .., b';'] => self.loaded_class(loader, &component[1..component.len() - 1])?,
-            [b'Z' | b'B' | b'C' | b'S' | b'I' | b'J' | b'F' | b'D'] => self.class_for(BasicType::of(component)),
+            [b'Z' | b'B' | b'C' | b'S' | b'I' | b'J' | b'F' | b'D'] => {
+                self.class_for(BasicType::of(component))
+            }
             _ => return None,
         };
         Some(self.array_class(component))
@@ -92,8 +105,11 @@ impl Vm {
     /// Loads a class with the boot loader, if that has it.
     pub fn boot_class(&mut self, name: &str) -> Result<Option<ClassId>> {
         let element = element_name(name);
-        if let Some(element) = element.filter(|element| self.loaded_class(LoaderId::BOOT, element).is_none()) {
-            let Some(bytes) = self.boot_module_of(element).and_then(|module| self.host.boot_class(&module, element)) else {
+        if let Some(element) = element.filter(|element| self.loaded_class(LoaderId::BOOT, element).is_none())
+        {
+            let Some(bytes) =
+                self.boot_module_of(element).and_then(|module| self.host.boot_class(&module, element))
+            else {
                 return Ok(None);
             };
             let file = Arc::new(ClassFile::parse(bytes.into())?);
@@ -107,7 +123,10 @@ impl Vm {
 
     /// A boot class that OpenJDK 25 is known to have.
     pub fn library_class(&mut self, name: &str) -> ClassId {
-        self.boot_class(name).ok().flatten().unwrap_or_else(|| panic!("the class library has no usable {name}"))
+        self.boot_class(name)
+            .ok()
+            .flatten()
+            .unwrap_or_else(|| panic!("the class library has no usable {name}"))
     }
 
     /// A method, perhaps inherited, that the class is known to have.
@@ -125,7 +144,10 @@ fn array_dimensions(name: &str) -> usize {
 fn element_name(name: &str) -> Option<&str> {
     match array_dimensions(name) {
         0 => Some(name),
-        dimensions => name[dimensions..].strip_prefix('L')?.strip_suffix(';').filter(|element| !element.starts_with('[')),
+        dimensions => name[dimensions..]
+            .strip_prefix('L')?
+            .strip_suffix(';')
+            .filter(|element| !element.starts_with('[')),
     }
 }
 
@@ -135,12 +157,19 @@ impl Cx {
         if loader == LoaderId::BOOT {
             return self.boot_class(name);
         }
-        if let Some(element) = element_name(name).filter(|element| self.loaded_class(loader, element).is_none()) {
+        if let Some(element) =
+            element_name(name).filter(|element| self.loaded_class(loader, element).is_none())
+        {
             let binary_name = self.new_string(&element.replace('/', "."));
             let arguments = arguments![self.loader_object(loader), binary_name];
-            let mirror = self.call_virtual("loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", arguments).await?;
+            let mirror =
+                self.call_virtual("loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", arguments).await?;
             let class = mirror.reference().to_option().map(|mirror| self.class_of_mirror(mirror));
-            let Some(class) = class.filter(|&class| self[class].name == element && self[class].file.is_some()) else { return Ok(None) };
+            let Some(class) =
+                class.filter(|&class| self[class].name == element && self[class].file.is_some())
+            else {
+                return Ok(None);
+            };
             if self.loaded_class(loader, element).is_none() {
                 self.record_class(loader, class)?;
             }
@@ -178,7 +207,9 @@ impl Cx {
         let file = Arc::new(ClassFile::parse(bytes.into())?);
         if !self.is_library_loader(loader) {
             check_format(&file, self.options.enable_preview)?;
-            if let Some((package, _)) = file.name().rsplit_once('/').filter(|_| file.name().starts_with("java/")) {
+            if let Some((package, _)) =
+                file.name().rsplit_once('/').filter(|_| file.name().starts_with("java/"))
+            {
                 let message = format!("Prohibited package name: {}", package.replace('/', "."));
                 return Err(Throw::new("java/lang/SecurityException", message));
             }
@@ -196,9 +227,8 @@ impl Cx {
         self.thread_mut().deriving.pop();
         let (superclass, interfaces) = supertypes?;
 
-        let hidden_name = is_hidden.then(|| {
-            format!("{}+{:#018x}", name.as_deref().unwrap_or(file.name()), self.classes.len())
-        });
+        let hidden_name = is_hidden
+            .then(|| format!("{}+{:#018x}", name.as_deref().unwrap_or(file.name()), self.classes.len()));
         let class = self.create_class(file, loader, Some(superclass), interfaces, hidden_name)?;
         if is_hidden {
             self[class].nest_host = Some(nest_host.unwrap_or(class));
@@ -206,9 +236,14 @@ impl Cx {
         Ok(class)
     }
 
-    fn load_supertypes<'a>(&'a mut self, loader: LoaderId, file: &'a ClassFile) -> Pending<'a, (ClassId, Vec<ClassId>)> {
+    fn load_supertypes<'a>(
+        &'a mut self,
+        loader: LoaderId,
+        file: &'a ClassFile,
+    ) -> Pending<'a, (ClassId, Vec<ClassId>)> {
         Box::pin(async move {
-            let no_superclass = || Throw::new("java/lang/ClassFormatError", format!("{} has no superclass", file.name()));
+            let no_superclass =
+                || Throw::new("java/lang/ClassFormatError", format!("{} has no superclass", file.name()));
             let superclass_name = file.super_name().ok_or_else(no_superclass)?;
             let mut interfaces = Vec::new();
             for &index in &file.interfaces {

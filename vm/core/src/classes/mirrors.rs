@@ -44,7 +44,11 @@ impl Vm {
         self.set_at(mirror, offsets.class_module, self.module_object(class.module));
         self.set_at(mirror, offsets.class_modifiers, self.modifiers(id));
         self.set_at(mirror, offsets.class_primitive, matches!(class.shape, Shape::Primitive(_)));
-        self.set_at(mirror, offsets.class_component, class.component().map_or(Ref::NULL, |component| self.mirror(component)));
+        self.set_at(
+            mirror,
+            offsets.class_component,
+            class.component().map_or(Ref::NULL, |component| self.mirror(component)),
+        );
     }
 
     /// What the source said, which for a nested class is more than its access flags can.
@@ -55,7 +59,9 @@ impl Vm {
             return self.modifiers(component) & VISIBILITY | AccessFlags::ABSTRACT | AccessFlags::FINAL;
         }
         let as_nested = class.file.as_ref().and_then(|file| {
-            file.inner_classes().into_iter().find(|entry| file.constant_pool.class_name(entry.inner) == file.name())
+            file.inner_classes()
+                .into_iter()
+                .find(|entry| file.constant_pool.class_name(entry.inner) == file.name())
         });
         as_nested.map_or(class.access_flags, |entry| entry.access_flags).0 & !AccessFlags::SUPER & 0x7fff
     }

@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use crate::{ClassId, Handle, LoaderId, ModuleId, Ref, Symbol, Vm};
 
 /// It exists from the start, and has every boot class until the library says which packages it really has.
-const JAVA_BASE: ModuleId = ModuleId(0);
+const JAVA_BASE: ModuleId = super::ModuleId(0);
 
 pub(crate) struct Module {
     /// `None` for a loader's unnamed module.
@@ -39,18 +39,35 @@ impl Vm {
     fn add_module(&mut self, name: Option<Symbol>, loader: LoaderId, object: Ref) -> ModuleId {
         let (object, reads, exports) = (self.handle(object), FxHashSet::default(), FxHashSet::default());
         let exports_everything = name.is_none();
-        self.modules.push(Module { name, version: None, location: None, loader, object, exports_everything, reads, exports })
+        self.modules.push(Module {
+            name,
+            version: None,
+            location: None,
+            loader,
+            object,
+            exports_everything,
+            reads,
+            exports,
+        })
     }
 
     /// Packages are written with slashes.
-    pub fn define_module(&mut self, object: Ref, is_open: bool, version: Option<String>, location: Option<String>, packages: &[String]) {
+    pub fn define_module(
+        &mut self,
+        object: Ref,
+        is_open: bool,
+        version: Option<String>,
+        location: Option<String>,
+        packages: &[String],
+    ) {
         let name = Symbol::new(&self.string(self.get(object, "name")));
         let loader = self.loader_of(self.get(object, "loader"));
         let is_java_base = name == "java.base";
         let id = if is_java_base { JAVA_BASE } else { self.add_module(Some(name), loader, object) };
         let handle = self.handle(object);
         let module = &mut self.modules[id];
-        (module.object, module.exports_everything, module.version, module.location) = (handle, is_open, version, location);
+        (module.object, module.exports_everything, module.version, module.location) =
+            (handle, is_open, version, location);
         self.set(object, "vmId", id.as_u32() as i32);
         self.loaders[loader].packages.extend(packages.iter().map(|package| (Symbol::new(package), id)));
         if is_java_base {
@@ -67,14 +84,18 @@ impl Vm {
 
     /// A null `to` stands for all unnamed modules.
     pub fn add_reads(&mut self, from: Ref, to: Ref) {
-        let (from, to) = (self.module_of(from), to.to_option().map_or(Party::AllUnnamed, |to| Party::One(self.module_of(to))));
+        let (from, to) = (
+            self.module_of(from),
+            to.to_option().map_or(Party::AllUnnamed, |to| Party::One(self.module_of(to))),
+        );
         self.modules[from].reads.insert(to);
     }
 
     /// A null `to` stands for all modules, or with `only_unnamed` for all unnamed ones.
     pub fn add_exports(&mut self, from: Ref, package: &str, to: Ref, only_unnamed: bool) {
         let everyone = if only_unnamed { Party::AllUnnamed } else { Party::All };
-        let (from, to) = (self.module_of(from), to.to_option().map_or(everyone, |to| Party::One(self.module_of(to))));
+        let (from, to) =
+            (self.module_of(from), to.to_option().map_or(everyone, |to| Party::One(self.module_of(to))));
         self.modules[from].exports.insert((Symbol::new(package), to));
     }
 
@@ -103,7 +124,8 @@ impl Vm {
     /// The boot loader's packages from which a class has been loaded, each with its module's location.
     pub fn boot_packages(&self) -> impl Iterator<Item = (Symbol, Option<&str>)> {
         let classes = self.loaders[LoaderId::BOOT].classes.values();
-        let packages: std::collections::BTreeMap<Symbol, ModuleId> = classes.map(|&class| (self[class].package, self[class].module)).collect();
+        let packages: std::collections::BTreeMap<Symbol, ModuleId> =
+            classes.map(|&class| (self[class].package, self[class].module)).collect();
         packages.into_iter().map(|(package, module)| (package, self.modules[module].location.as_deref()))
     }
 
@@ -146,19 +168,32 @@ impl Vm {
     }
 
     pub(super) fn describe_loader(&self, loader: LoaderId) -> String {
-        let name = self.loader_object(loader).to_option().and_then(|object| self.get::<Ref>(object, "nameAndId").to_option());
+        let name = self
+            .loader_object(loader)
+            .to_option()
+            .and_then(|object| self.get::<Ref>(object, "nameAndId").to_option());
         name.map_or("'bootstrap'".to_owned(), |name| self.string(name))
     }
 
     /// The explanation that HotSpot puts in parentheses: "A and B are in unnamed module of loader 'app'".
     pub fn describe_places(&self, first: ClassId, second: ClassId) -> String {
         let (first, second) = (&self[first], &self[second]);
-        let place = |module| format!("{} of loader {}", self.describe_module(module), self.describe_loader(self.modules[module].loader));
+        let place = |module| {
+            format!(
+                "{} of loader {}",
+                self.describe_module(module),
+                self.describe_loader(self.modules[module].loader)
+            )
+        };
         let (first_name, second_name) = (first.java_name(), second.java_name());
         if first.module == second.module {
             format!("{first_name} and {second_name} are in {}", place(first.module))
         } else {
-            format!("{first_name} is in {}; {second_name} is in {}", place(first.module), place(second.module))
+            format!(
+                "{first_name} is in {}; {second_name} is in {}",
+                place(first.module),
+                place(second.module)
+            )
         }
     }
 }

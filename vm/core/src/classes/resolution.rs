@@ -8,23 +8,41 @@ use crate::{ClassId, Cx, FieldId, MethodId, Result, Symbol, Throw, Vm};
 
 impl Vm {
     /// Access is checked, and loaders constrained, if there is a class that the reference is `from`.
-    pub(super) fn resolve_field(&mut self, from: Option<ClassId>, named: ClassId, name: Symbol, descriptor: Symbol) -> Linked<FieldId> {
+    pub(super) fn resolve_field(
+        &mut self,
+        from: Option<ClassId>,
+        named: ClassId,
+        name: Symbol,
+        descriptor: Symbol,
+    ) -> Linked<FieldId> {
         let field = self.find_field(named, name, descriptor).ok_or_else(|| {
             let (class, field_type) = (self[named].java_name(), descriptor::java_name(&descriptor));
-            Throw::new("java/lang/NoSuchFieldError", format!("Class {class} does not have member field '{field_type} {name}'"))
+            Throw::new(
+                "java/lang/NoSuchFieldError",
+                format!("Class {class} does not have member field '{field_type} {name}'"),
+            )
         })?;
         if let Some(from) = from {
             let holder = self[field].class;
-            self.check_member_access([from, named, holder], self[field].access_flags, || format!("field {}.{name}", self[holder].java_name()))?;
+            self.check_member_access([from, named, holder], self[field].access_flags, || {
+                format!("field {}.{name}", self[holder].java_name())
+            })?;
             self.constrain(descriptor, [from, holder], |_| format!("resolving field \"{name}\""))?;
         }
         Ok(field)
     }
 
     pub(super) fn find_field(&self, class: ClassId, name: Symbol, descriptor: Symbol) -> Option<FieldId> {
-        let matches = |&field: &FieldId| self[field].name == name && self[field].descriptor == descriptor && self[field].declaration.is_some();
+        let matches = |&field: &FieldId| {
+            self[field].name == name
+                && self[field].descriptor == descriptor
+                && self[field].declaration.is_some()
+        };
         let mut supertypes = self[class].interfaces.iter().chain(&self[class].superclass);
-        self[class].fields().find(matches).or_else(|| supertypes.find_map(|&parent| self.find_field(parent, name, descriptor)))
+        self[class]
+            .fields()
+            .find(matches)
+            .or_else(|| supertypes.find_map(|&parent| self.find_field(parent, name, descriptor)))
     }
 
     pub(super) fn resolve_method(
@@ -36,11 +54,14 @@ impl Vm {
         expects_interface: bool,
     ) -> Linked<MethodId> {
         if self[named].access_flags.is_interface() != expects_interface {
-            let (found, expected) = if expects_interface { ("class", "interface") } else { ("interface", "class") };
+            let (found, expected) =
+                if expects_interface { ("class", "interface") } else { ("interface", "class") };
             let message = format!("Found {found} {}, but {expected} was expected", self[named].java_name());
             return Err(Throw::incompatible_change(message).into());
         }
-        let method = self.polymorphic_method(named, name, descriptor).or_else(|| self.find_method(named, name, descriptor));
+        let method = self
+            .polymorphic_method(named, name, descriptor)
+            .or_else(|| self.find_method(named, name, descriptor));
         let method = method.ok_or_else(|| {
             let method = describe_method(&format!("{}.{name}", self[named].java_name()), &descriptor);
             Throw::new("java/lang/NoSuchMethodError", format!("'{method}'"))
@@ -48,9 +69,13 @@ impl Vm {
         // An array's `clone` is `Object`'s, but public.
         if let Some(from) = from.filter(|_| self[named].component().is_none() || name != "clone") {
             let holder = self[method].class;
-            self.check_member_access([from, named, holder], self[method].access_flags, || format!("method '{}'", self.method_name(method)))?;
+            self.check_member_access([from, named, holder], self[method].access_flags, || {
+                format!("method '{}'", self.method_name(method))
+            })?;
             if self[method].polymorphic.is_none() {
-                self.constrain(descriptor, [from, holder], |vm| format!("resolving method '{}'", vm.method_name(method)))?;
+                self.constrain(descriptor, [from, holder], |vm| {
+                    format!("resolving method '{}'", vm.method_name(method))
+                })?;
             }
         }
         Ok(method)
@@ -66,7 +91,10 @@ impl Vm {
             let flags = self[method].access_flags;
             !self[class].access_flags.is_interface() || flags.is_public() && !flags.is_static()
         };
-        let inherited = self.superclasses(class).skip(1).find_map(|parent| self.declared_method(parent, name, descriptor));
+        let inherited = self
+            .superclasses(class)
+            .skip(1)
+            .find_map(|parent| self.declared_method(parent, name, descriptor));
         inherited.filter(is_inherited).or_else(|| {
             let candidates = self.maximally_specific(class, name, descriptor);
             candidates.iter().copied().min_by_key(|&method| self[method].access_flags.is_abstract())
@@ -74,18 +102,32 @@ impl Vm {
     }
 
     /// The methods of superinterfaces that no other superinterface overrides.
-    pub(super) fn maximally_specific(&self, class: ClassId, name: Symbol, descriptor: Symbol) -> Vec<MethodId> {
-        let declared = self[class].all_interfaces.iter().filter_map(|&interface| self.declared_method(interface, name, descriptor));
+    pub(super) fn maximally_specific(
+        &self,
+        class: ClassId,
+        name: Symbol,
+        descriptor: Symbol,
+    ) -> Vec<MethodId> {
+        let declared = self[class]
+            .all_interfaces
+            .iter()
+            .filter_map(|&interface| self.declared_method(interface, name, descriptor));
         let all: Vec<MethodId> = declared.filter(|&method| self.can_be_overridden(method)).collect();
-        let is_overridden = |method: MethodId| all.iter().any(|&other| other != method && self.is_subtype(self[other].class, self[method].class));
+        let is_overridden = |method: MethodId| {
+            all.iter().any(|&other| other != method && self.is_subtype(self[other].class, self[method].class))
+        };
         all.iter().copied().filter(|&method| !is_overridden(method)).collect()
     }
 
     /// A signature-polymorphic method, specialized to the descriptor.
     fn polymorphic_method(&mut self, class: ClassId, name: Symbol, descriptor: Symbol) -> Option<MethodId> {
         let known = &self.known.classes;
-        let holder = self.superclasses(class).find(|&class| class == known.method_handle || class == known.var_handle)?;
-        let declared = self[holder].methods().find(|&method| self[method].name == name && self[method].polymorphic.is_some())?;
+        let holder = self
+            .superclasses(class)
+            .find(|&class| class == known.method_handle || class == known.var_handle)?;
+        let declared = self[holder]
+            .methods()
+            .find(|&method| self[method].name == name && self[method].polymorphic.is_some())?;
         if let Some(&method) = self.polymorphic_methods.get(&(declared, descriptor)) {
             return Some(method);
         }
@@ -112,17 +154,35 @@ impl Vm {
 
 impl Cx {
     /// Resolves a field as an instruction in `from` would.
-    pub async fn field_reference(&mut self, from: Option<ClassId>, named: ClassId, name: &str, descriptor: &str) -> Result<FieldId> {
-        self.until_linked(|vm| vm.resolve_field(from, named, Symbol::new(name), Symbol::new(descriptor))).await
+    pub async fn field_reference(
+        &mut self,
+        from: Option<ClassId>,
+        named: ClassId,
+        name: &str,
+        descriptor: &str,
+    ) -> Result<FieldId> {
+        self.until_linked(|vm| vm.resolve_field(from, named, Symbol::new(name), Symbol::new(descriptor)))
+            .await
     }
 
     /// Resolves a method as an instruction in `from` would.
-    pub async fn method_reference(&mut self, from: Option<ClassId>, named: ClassId, name: &str, descriptor: &str, kind: InvokeKind) -> Result<MethodId> {
+    pub async fn method_reference(
+        &mut self,
+        from: Option<ClassId>,
+        named: ClassId,
+        name: &str,
+        descriptor: &str,
+        kind: InvokeKind,
+    ) -> Result<MethodId> {
         let is_interface = match kind {
             InvokeKind::Static | InvokeKind::Special => self[named].access_flags.is_interface(),
             _ => kind == InvokeKind::Interface,
         };
-        let method = self.until_linked(|vm| vm.resolve_method(from, named, Symbol::new(name), Symbol::new(descriptor), is_interface)).await?;
+        let method = self
+            .until_linked(|vm| {
+                vm.resolve_method(from, named, Symbol::new(name), Symbol::new(descriptor), is_interface)
+            })
+            .await?;
         self.check_invoke_kind(method, kind)?;
         match from {
             Some(from) if kind == InvokeKind::Special => self.select_special(from, named, method),

@@ -21,20 +21,35 @@ impl Vm {
             return Ok(());
         }
         let key = |vm: &Vm, method: MethodId| (vm[method].name, vm[method].descriptor);
-        let own: Vec<MethodId> = self[class].methods().filter(|&method| self.can_be_overridden(method)).collect();
-        let by_name: FxHashMap<(Symbol, Symbol), MethodId> = own.iter().map(|&method| (key(self, method), method)).collect();
-        let is_exported = |vm: &Vm, method: MethodId| vm[method].access_flags.is_public() || vm[method].access_flags.is_protected();
+        let own: Vec<MethodId> =
+            self[class].methods().filter(|&method| self.can_be_overridden(method)).collect();
+        let by_name: FxHashMap<(Symbol, Symbol), MethodId> =
+            own.iter().map(|&method| (key(self, method), method)).collect();
+        let is_exported = |vm: &Vm, method: MethodId| {
+            vm[method].access_flags.is_public() || vm[method].access_flags.is_protected()
+        };
         for slot in 0..self[class].vtable.len() {
             let inherited = self[class].vtable[slot];
             let Some(&method) = by_name.get(&key(self, inherited)) else { continue };
             // A package-private method is overridden from its own package, whatever lies between.
-            let mut occupants = self.superclasses(class).skip(1).map_while(|parent| self[parent].vtable.get(slot));
-            if !occupants.any(|&occupant| is_exported(self, occupant) || self.in_same_package(class, self[occupant].class)) {
+            let is_visible = |&occupant: &MethodId| {
+                is_exported(self, occupant) || self.in_same_package(class, self[occupant].class)
+            };
+            if !self
+                .superclasses(class)
+                .skip(1)
+                .map_while(|parent| self[parent].vtable.get(slot))
+                .any(is_visible)
+            {
                 continue;
             }
             if self[inherited].access_flags.is_final() {
-                let (holder, (name, descriptor)) = (self[self[inherited].class].java_name(), key(self, method));
-                let message = format!("class {} overrides final method {holder}.{name}{descriptor}", self[class].java_name());
+                let (holder, (name, descriptor)) =
+                    (self[self[inherited].class].java_name(), key(self, method));
+                let message = format!(
+                    "class {} overrides final method {holder}.{name}{descriptor}",
+                    self[class].java_name()
+                );
                 return Err(Throw::incompatible_change(message));
             }
             self.constrain_override(method, inherited)?;
@@ -54,7 +69,9 @@ impl Vm {
 
     fn constrain_override(&mut self, method: MethodId, overridden: MethodId) -> Result<()> {
         let classes = [self[method].class, self[overridden].class];
-        self.constrain(self[method].descriptor, classes, |vm| format!("selecting overriding method '{}'", vm.method_name(method)))
+        self.constrain(self[method].descriptor, classes, |vm| {
+            format!("selecting overriding method '{}'", vm.method_name(method))
+        })
     }
 
     /// Whether a call of this method runs it whatever the receiver.
@@ -72,14 +89,28 @@ impl Vm {
     }
 
     /// What `invokespecial` runs: a call to a superclass starts its search at the direct one.
-    pub(super) fn select_special(&self, from: ClassId, named: ClassId, resolved: MethodId) -> Result<MethodId> {
+    pub(super) fn select_special(
+        &self,
+        from: ClassId,
+        named: ClassId,
+        resolved: MethodId,
+    ) -> Result<MethodId> {
         let (name, descriptor) = (self[resolved].name, self[resolved].descriptor);
-        let is_super_call = name != "<init>" && named != from && !self[named].access_flags.is_interface() && self.is_subtype(from, named);
+        let is_super_call = name != "<init>"
+            && named != from
+            && !self[named].access_flags.is_interface()
+            && self.is_subtype(from, named);
         let start = self[from].superclass.filter(|_| is_super_call).unwrap_or(named);
         let is_instance_method = |method: &MethodId| !self[*method].access_flags.is_static();
-        let declared = self.superclasses(start).find_map(|class| self.declared_method(class, name, descriptor).filter(is_instance_method));
+        let declared = self
+            .superclasses(start)
+            .find_map(|class| self.declared_method(class, name, descriptor).filter(is_instance_method));
         match declared {
-            Some(method) if !self[start].access_flags.is_interface() || self[resolved].class == self[method].class => Ok(method),
+            Some(method)
+                if !self[start].access_flags.is_interface() || self[resolved].class == self[method].class =>
+            {
+                Ok(method)
+            }
             _ => self.select_default(start, resolved),
         }
     }
@@ -88,7 +119,9 @@ impl Vm {
         let holder = self[resolved].class;
         if !self.is_subtype(receiver, holder) {
             let (receiver, holder) = (self[receiver].java_name(), self[holder].java_name());
-            return Err(Throw::incompatible_change(format!("Class {receiver} does not implement the requested interface {holder}")));
+            return Err(Throw::incompatible_change(format!(
+                "Class {receiver} does not implement the requested interface {holder}"
+            )));
         }
         if let Some(index) = self[resolved].vtable_index {
             return Ok(self[receiver].vtable[index as usize]);
@@ -97,7 +130,9 @@ impl Vm {
             return Ok(resolved);
         }
         let (name, descriptor) = (self[resolved].name, self[resolved].descriptor);
-        let overriding = |class| self.declared_method(class, name, descriptor).filter(|&method| self.can_be_overridden(method));
+        let overriding = |class| {
+            self.declared_method(class, name, descriptor).filter(|&method| self.can_be_overridden(method))
+        };
         let declared = self.superclasses(receiver).find_map(overriding);
         let method = declared.map_or_else(|| self.select_default(receiver, resolved), Ok)?;
         if !self[method].access_flags.is_public() {
@@ -116,7 +151,10 @@ impl Vm {
             [method] => Ok(method),
             [] => Err(self.abstract_method_error(receiver, resolved)),
             _ => {
-                let names: Vec<String> = defaults.iter().map(|&method| format!("{}.{}", self[self[method].class].name, self[method].name)).collect();
+                let names: Vec<String> = defaults
+                    .iter()
+                    .map(|&method| format!("{}.{}", self[self[method].class].name, self[method].name))
+                    .collect();
                 Err(Throw::incompatible_change(format!("Conflicting default methods: {}", names.join(" "))))
             }
         }

@@ -9,7 +9,9 @@ impl Vm {
         }
         match (self[class].component(), self[supertype].component()) {
             (Some(component), Some(super_component)) => self.is_subtype(component, super_component),
-            _ if self[supertype].access_flags.is_interface() => self[class].all_interfaces.binary_search(&supertype).is_ok(),
+            _ if self[supertype].access_flags.is_interface() => {
+                self[class].all_interfaces.binary_search(&supertype).is_ok()
+            }
             _ => self.superclasses(class).any(|ancestor| ancestor == supertype),
         }
     }
@@ -26,7 +28,11 @@ impl Vm {
     }
 
     pub(crate) fn class_cast_exception(&self, class: ClassId, target: ClassId) -> Throw {
-        let (name, target_name, places) = (self[class].java_name(), self[target].java_name(), self.describe_places(class, target));
-        Throw::new("java/lang/ClassCastException", format!("class {name} cannot be cast to class {target_name} ({places})"))
+        let (name, target_name, places) =
+            (self[class].java_name(), self[target].java_name(), self.describe_places(class, target));
+        Throw::new(
+            "java/lang/ClassCastException",
+            format!("class {name} cannot be cast to class {target_name} ({places})"),
+        )
     }
 }

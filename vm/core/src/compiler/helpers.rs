@@ -83,7 +83,11 @@ impl Helper {
 impl Vm {
     /// Runs a nested driver until the frame at `frame` ends, and hands its outcome to the compiled caller.
     #[inline]
-    pub(super) fn run_for_compiled_caller(&mut self, frame: Address, start: impl FnOnce(&mut Vm) -> Control) -> i64 {
+    pub(super) fn run_for_compiled_caller(
+        &mut self,
+        frame: Address,
+        start: impl FnOnce(&mut Vm) -> Control,
+    ) -> i64 {
         let floor = frame - self.thread().stack.base;
         let control = start(self);
         match self.drive(floor, control) {

@@ -71,11 +71,18 @@ impl CompilerInterface<'_> {
         self.vm.body(method).ok()
     }
 
+    /// Whether the interpreter has run the method's bytecode. If so, no native takes its place.
+    pub fn has_run(&self, method: MethodId) -> bool {
+        use crate::interpreter::{Op, Pc};
+        matches!(Pc::at(self.vm.memory, self.vm[method].record).op(), Op::Enter | Op::EnterCompiled)
+    }
+
     pub fn class(&self, id: ClassId) -> ClassInfo {
         let class = &self.vm[id];
         let depth = self.vm.superclasses(id).count() as u32 - 1;
         let in_display = class.file.is_some() && !class.access_flags.is_interface() && depth < DISPLAY_LENGTH;
-        let element = std::iter::successors(Some(id), |&class| self.vm[class].component()).last().unwrap_or(id);
+        let element =
+            std::iter::successors(Some(id), |&class| self.vm[class].component()).last().unwrap_or(id);
         ClassInfo {
             name: class.name,
             record: class.record,

@@ -20,6 +20,8 @@ pub struct Request {
 pub struct Compiled {
     /// It uses memory 0 and table 0, and the indices that the [`CompilerInterface`] gave out.
     pub function: wasm_encoder::Function,
+    /// Which of its branches are improbable, in the order of the code.
+    pub branch_hints: Vec<wasm_encoder::BranchHint>,
     /// The most bytes of Java stack that it uses. The host stack cannot be measured, so it is budgeted by this
     /// number too: take at least 32 bytes, and 2 for each Wasm local.
     pub frame_size: u32,

@@ -80,9 +80,14 @@ impl Vm {
         self.collect(Scope::Full);
     }
 
+    #[inline]
     pub(crate) fn collect_if_due(&mut self) {
         if self.heap.is_collection_due {
-            self.collect(if self.heap.old_size() > self.heap.compaction_threshold { Scope::Full } else { Scope::Young });
+            self.collect(if self.heap.old_size() > self.heap.compaction_threshold {
+                Scope::Full
+            } else {
+                Scope::Young
+            });
         }
     }
 
@@ -103,7 +108,8 @@ impl Vm {
         heap.scavenge(&mut roots, is_full);
         if is_full {
             heap.compact(&mut roots, scope == Scope::FullWithSoftReferences);
-            heap.compaction_threshold = heap.old_size().saturating_mul(2).max(2 * EDEN_SIZE).min(heap.capacity);
+            heap.compaction_threshold =
+                heap.old_size().saturating_mul(2).max(2 * EDEN_SIZE).min(heap.capacity);
         }
         heap.is_collection_due = false;
         heap.collections += 1;

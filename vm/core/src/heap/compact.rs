@@ -24,9 +24,17 @@ struct Marker {
 
 impl Heap {
     pub(super) fn compact(&mut self, roots: &mut Roots, clears_soft_references: bool) {
-        let (memory, fields, root_table) = (self.memory, roots.reference_fields, (ROOTS..self.roots_top).step_by(4));
+        let (memory, fields, root_table) =
+            (self.memory, roots.reference_fields, (ROOTS..self.roots_top).step_by(4));
         let bits = vec![0; (self.old_size() / ALIGNMENT / 64 + 1) as usize];
-        let mut marker = Marker { memory, fields, clears_soft_references, bits, gray: Vec::new(), discovered: Discovered::default() };
+        let mut marker = Marker {
+            memory,
+            fields,
+            clears_soft_references,
+            bits,
+            gray: Vec::new(),
+            discovered: Discovered::default(),
+        };
         root_table.clone().for_each(|slot| marker.mark(memory.read(slot)));
         roots.update(memory, |object| {
             marker.mark(object);
@@ -36,7 +44,8 @@ impl Heap {
         marker.process_references(memory, fields);
 
         let bits = marker.bits;
-        let live_before: Vec<u32> = bits.iter().scan(0, |sum, word| Some(std::mem::replace(sum, *sum + word.count_ones()))).collect();
+        let live_before: Vec<u32> =
+            bits.iter().scan(0, |sum, word| Some(std::mem::replace(sum, *sum + word.count_ones()))).collect();
         let moved = |object: Address| {
             if object == 0 {
                 return 0;
@@ -104,7 +113,8 @@ impl Marker {
         if object == 0 || self.is_reached(object) {
             return;
         }
-        let ((first, first_bit), (last, end_bit)) = (position(object), position(object + size_of(self.memory, object)));
+        let ((first, first_bit), (last, end_bit)) =
+            (position(object), position(object + size_of(self.memory, object)));
         let (from_start, up_to_end) = (u64::MAX << first_bit, (1 << end_bit) - 1);
         if first == last {
             self.bits[first] |= from_start & up_to_end;

@@ -70,7 +70,8 @@ pub(super) trait Tracer {
     /// Settles the references from the strongest kind to the weakest. Keeping an object for its finalizer may
     /// discover more.
     fn process_references(&mut self, memory: Memory, fields: ReferenceFields) {
-        let is_dead = |tracer: &Self, reference: Address| !tracer.is_reached(memory.read(reference + fields.referent));
+        let is_dead =
+            |tracer: &Self, reference: Address| !tracer.is_reached(memory.read(reference + fields.referent));
         let report = |reference: Address| {
             Ref::load(memory, global::PENDING_REFERENCES).store(memory, reference + fields.discovered);
             Ref::at(reference).store(memory, global::PENDING_REFERENCES);
@@ -86,7 +87,9 @@ pub(super) trait Tracer {
                 finals.iter().for_each(|reference| self.keep_alive(reference + fields.referent));
                 continue;
             }
-            let Some(reference) = discovered.soft_and_weak.pop().or_else(|| discovered.phantoms.pop()) else { return };
+            let Some(reference) = discovered.soft_and_weak.pop().or_else(|| discovered.phantoms.pop()) else {
+                return;
+            };
             if is_dead(self, reference) {
                 memory.write(reference + fields.referent, Ref::NULL);
                 report(reference);

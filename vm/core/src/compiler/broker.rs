@@ -1,0 +1,269 @@
+//! The broker: takes requests from the counters, has a tier compile them, and installs the results.
+//!
+//! One module is with the engine at a time. Requests queue up meanwhile, and then share the next.
+//!
+//! Invariant: a method record's `ENTRY` is always an index that is reserved for a function of its signature, and
+//! that function is installed before any code that could call it.
+
+use std::collections::VecDeque;
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+use siphon_classfile::Kind;
+
+use super::module::Batch;
+use super::{CompilerInterface, Declined, Engine, Request, Signature, Site, Tier};
+use crate::interpreter::{Op, Pc};
+use crate::layout::{FIRST_TABLE_INDEX, method};
+use crate::stack::Link;
+use crate::{Address, Event, Options, Symbol, Vm};
+
+/// More methods in a module would save little, and make the first of them wait longer.
+const MAX_BATCH: usize = 32;
+
+pub(crate) struct Compiler {
+    pub engine: Rc<dyn Engine>,
+    tiers: Vec<Rc<dyn Tier>>,
+    /// All that have been made, so that none is made twice.
+    requests: FxHashSet<Request>,
+    queue: VecDeque<Request>,
+    /// This many at the front of the queue shared an invalid module, and get one each to find the culprit.
+    suspects: usize,
+    submitted: Option<Submitted>,
+    pub(super) compilations: Vec<Compilation>,
+    installed: FxHashMap<Request, usize>,
+    /// Each with the index of its compilation.
+    pub(super) sites: Vec<(Site, usize)>,
+    adapters: FxHashMap<Signature, Adapters>,
+    /// By descriptor and whether there is a receiver.
+    interpreter_entries: FxHashMap<(Symbol, bool), u32>,
+    table_size: u32,
+}
+
+pub(super) struct Compilation {
+    pub request: Request,
+    pub tier: &'static str,
+    /// How many compilations of this request came before.
+    pub version: u32,
+    /// How often it has met an instruction that it could not link.
+    pub unlinked_exits: u32,
+    table_index: u32,
+    size: usize,
+    target: Target,
+}
+
+/// How the interpreter calls compiled code.
+#[derive(Clone, Copy)]
+pub(crate) struct Target {
+    pub adapter: u32,
+    /// The record whose `ENTRY` is the code. An OSR function has one of its own.
+    pub record: Address,
+    pub frame_size: u32,
+    pub result: Option<Kind>,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Adapters {
+    pub index: u32,
+    pub are_installed: bool,
+}
+
+struct Submitted {
+    compilations: std::ops::Range<usize>,
+    adapters: Vec<(Signature, u32)>,
+}
+
+impl Compiler {
+    pub fn new(
+        engine: Rc<dyn Engine>,
+        tiers: Vec<Box<dyn Tier>>,
+        options: &Options,
+    ) -> Result<Compiler, String> {
+        let mut tiers: Vec<Rc<dyn Tier>> = tiers.into_iter().map(Rc::from).collect();
+        if let Some(wanted) = &options.tiers {
+            let names: Vec<&str> = tiers.iter().map(|tier| tier.name()).collect();
+            if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
+                return Err(format!(
+                    "there is no tier called \"{unknown}\"; the tiers are: {}",
+                    names.join(", ")
+                ));
+            }
+            tiers.retain(|tier| wanted.iter().any(|name| name == tier.name()));
+        }
+        Ok(Compiler {
+            engine,
+            tiers,
+            requests: FxHashSet::default(),
+            queue: VecDeque::new(),
+            suspects: 0,
+            submitted: None,
+            compilations: Vec::new(),
+            installed: FxHashMap::default(),
+            sites: Vec::new(),
+            adapters: FxHashMap::default(),
+            interpreter_entries: FxHashMap::default(),
+            table_size: FIRST_TABLE_INDEX,
+        })
+    }
+
+    pub fn installed(&self, request: Request) -> Option<(Target, &'static str)> {
+        self.installed
+            .get(&request)
+            .map(|&index| (self.compilations[index].target, self.compilations[index].tier))
+    }
+
+    pub fn site(&self, index: u32) -> &Site {
+        &self.sites[index as usize].0
+    }
+
+    pub fn tier_of(&self, site: u32) -> &'static str {
+        self.compilations[self.sites[site as usize].1].tier
+    }
+
+    pub(super) fn add_site(&mut self, compilation: usize, site: Site) -> u32 {
+        self.sites.push((site, compilation));
+        Link::Site(self.sites.len() as u32 - 1).word()
+    }
+
+    pub fn interpreter_entry_for(&mut self, descriptor: Symbol, has_receiver: bool) -> u32 {
+        if let Some(&index) = self.interpreter_entries.get(&(descriptor, has_receiver)) {
+            return index;
+        }
+        let index = self.adapters_for(&Signature::of(&descriptor, has_receiver)).index;
+        *self.interpreter_entries.entry((descriptor, has_receiver)).or_insert(index)
+    }
+
+    pub(super) fn adapters_for(&mut self, signature: &Signature) -> Adapters {
+        if let Some(&adapters) = self.adapters.get(signature) {
+            return adapters;
+        }
+        let adapters = Adapters { index: self.reserve_table(2), are_installed: false };
+        *self.adapters.entry(signature.clone()).or_insert(adapters)
+    }
+
+    fn reserve_table(&mut self, entries: u32) -> u32 {
+        self.table_size += entries;
+        self.table_size - entries
+    }
+}
+
+impl Vm {
+    pub(crate) fn request_compilation(&mut self, request: Request) {
+        if !self.compiler.tiers.is_empty() && self.compiler.requests.insert(request) {
+            self.enqueue(request);
+        }
+    }
+
+    pub(super) fn enqueue(&mut self, request: Request) {
+        self.compiler.queue.push_back(request);
+        self.advance_compiler();
+    }
+
+    /// Installs what the engine has finished, and gives it more. Without background compilation, finishes all.
+    pub(crate) fn advance_compiler(&mut self) {
+        loop {
+            if self.compiler.submitted.is_some() {
+                let Some(outcome) = self.compiler.engine.finish(!self.options.background_compilation) else {
+                    return;
+                };
+                let submitted = self.compiler.submitted.take().expect("it was there just now");
+                self.conclude(submitted, outcome);
+            }
+            if self.compiler.queue.is_empty() {
+                return;
+            }
+            self.submit_batch();
+        }
+    }
+
+    fn submit_batch(&mut self) {
+        let compiler = &mut self.compiler;
+        let count = if compiler.suspects > 0 { 1 } else { compiler.queue.len().min(MAX_BATCH) };
+        compiler.suspects = compiler.suspects.saturating_sub(1);
+        let (mut batch, first) = (Batch::default(), compiler.compilations.len());
+        for request in compiler.queue.drain(..count).collect::<Vec<_>>() {
+            self.compile(request, &mut batch);
+        }
+        let compiler = &mut self.compiler;
+        if compiler.compilations.len() > first {
+            let adapters = batch.new_adapters.clone();
+            compiler.submitted =
+                Some(Submitted { compilations: first..compiler.compilations.len(), adapters });
+            compiler.engine.submit(batch.encode(), compiler.table_size);
+        }
+    }
+
+    fn compile(&mut self, request: Request, batch: &mut Batch) {
+        let (tier, compilation) = (self.compiler.tiers[0].clone(), self.compiler.compilations.len());
+        let compiled = match tier.compile(&mut CompilerInterface { vm: self, batch, compilation }, request) {
+            Ok(compiled) => compiled,
+            Err(Declined(reason)) => {
+                return self.emit(Event::CompileFailure { request, tier: tier.name(), reason });
+            }
+        };
+        let (id, result, mut record) =
+            (request.method, self[request.method].result_kind, self[request.method].record);
+        let mut signature = Signature::of(&self[id].descriptor, !self[id].access_flags.is_static());
+        if request.osr_bci.is_some() {
+            signature.parameters.clear();
+            record = self.allocate_metadata(method::SIZE, 16);
+            self.memory.write(record + method::ID, id.as_u32());
+        }
+        let compiler = &mut self.compiler;
+        let (adapter, table_index) =
+            (batch.need_adapters(compiler, &signature) + 1, compiler.reserve_table(1));
+        compiler.compilations.push(Compilation {
+            request,
+            tier: tier.name(),
+            version: compiler
+                .installed
+                .get(&request)
+                .map_or(0, |&old| compiler.compilations[old].version + 1),
+            unlinked_exits: 0,
+            table_index,
+            size: compiled.function.byte_len(),
+            target: Target { adapter, record, frame_size: compiled.frame_size, result },
+        });
+        batch.add(compiled.function, &signature, table_index);
+    }
+
+    fn conclude(&mut self, submitted: Submitted, outcome: Result<(), String>) {
+        let compiler = &mut self.compiler;
+        match (outcome, &compiler.compilations[submitted.compilations.clone()]) {
+            (Ok(()), _) => {
+                compiler.adapters.extend(
+                    submitted
+                        .adapters
+                        .into_iter()
+                        .map(|(signature, index)| (signature, Adapters { index, are_installed: true })),
+                );
+                submitted.compilations.for_each(|compilation| self.install(compilation));
+            }
+            (Err(reason), &[Compilation { request, tier, .. }]) => {
+                self.emit(Event::CompileFailure { request, tier, reason })
+            }
+            (Err(_), compilations) => {
+                compiler.suspects = compilations.len();
+                compilations
+                    .iter()
+                    .rev()
+                    .for_each(|compilation| compiler.queue.push_front(compilation.request));
+            }
+        }
+    }
+
+    fn install(&mut self, index: usize) {
+        let Compilation { request, tier, table_index, size, target, .. } = self.compiler.compilations[index];
+        self.compiler.installed.insert(request, index);
+        self.memory.write(target.record + method::ENTRY, table_index);
+        if request.osr_bci.is_some() {
+            self.expire_loop(request);
+        } else {
+            self[request.method].compiled = Some(target);
+            if !(self.compiler.engine.calls_are_costly() && self.is_trivial(request.method)) {
+                Pc::at(self.memory, target.record).set_op(Op::EnterCompiled);
+            }
+        }
+        self.emit(Event::Compile { request, tier, size });
+    }
+}

@@ -1,0 +1,102 @@
+//! Wraps compiled functions in a Wasm module. A module costs time and memory, so methods share one.
+//!
+//! Its functions are the imported helpers, then the methods, then any adapters that did not exist yet. Element
+//! segments put them in the shared table, so instantiating the module is all that a host has to do.
+
+use rustc_hash::FxHashMap;
+use wasm_encoder::{
+    CodeSection, ConstExpr, ElementSection, Elements, EntityType, Function, FunctionSection, ImportSection,
+    MemoryType, Module, RefType, TableType, TypeSection, ValType,
+};
+
+use super::{Compiler, Helper, Signature, adapters};
+
+const HELPER_TYPE: u32 = 0;
+const ADAPTER_TYPE: u32 = 1;
+
+#[derive(Default)]
+pub(super) struct Batch {
+    /// The index of a type is its position here, after the two above.
+    signatures: Vec<Signature>,
+    types: FxHashMap<Signature, u32>,
+    /// Each with its type and its index in the table.
+    functions: Vec<(Function, u32, u32)>,
+    /// Each with the table index of the first of its two adapters.
+    pub new_adapters: Vec<(Signature, u32)>,
+}
+
+impl Batch {
+    pub fn method_type(&mut self, signature: &Signature) -> u32 {
+        if let Some(&index) = self.types.get(signature) {
+            return index;
+        }
+        self.signatures.push(signature.clone());
+        *self.types.entry(signature.clone()).or_insert(ADAPTER_TYPE + self.signatures.len() as u32)
+    }
+
+    /// The table index of the adapter to the interpreter. The one to compiled code is the next.
+    pub fn need_adapters(&mut self, compiler: &mut Compiler, signature: &Signature) -> u32 {
+        let adapters = compiler.adapters_for(signature);
+        if !adapters.are_installed && self.new_adapters.iter().all(|&(_, index)| index != adapters.index) {
+            self.new_adapters.push((signature.clone(), adapters.index));
+        }
+        adapters.index
+    }
+
+    pub fn next_function_index(&self) -> u32 {
+        (Helper::ALL.len() + self.functions.len()) as u32
+    }
+
+    pub fn add(&mut self, function: Function, signature: &Signature, table_index: u32) {
+        let function_type = self.method_type(signature);
+        self.functions.push((function, function_type, table_index));
+    }
+
+    pub fn encode(mut self) -> Vec<u8> {
+        for (signature, index) in std::mem::take(&mut self.new_adapters) {
+            self.add(adapters::to_interpreter(&signature), &signature, index);
+            let adapter = adapters::to_compiled_code(&signature, self.method_type(&signature));
+            self.functions.push((adapter, ADAPTER_TYPE, index + 1));
+        }
+
+        let mut types = TypeSection::new();
+        types.ty().function([ValType::I32; 4], [ValType::I64]);
+        types.ty().function([ValType::I32; 2], [ValType::I64]);
+        for signature in &self.signatures {
+            types.ty().function([&[ValType::I32; 2], &signature.parameters[..]].concat(), signature.result);
+        }
+
+        let mut imports = ImportSection::new();
+        let memory =
+            MemoryType { minimum: 1, maximum: None, memory64: false, shared: false, page_size_log2: None };
+        let table = TableType {
+            element_type: RefType::FUNCREF,
+            minimum: 1,
+            maximum: None,
+            table64: false,
+            shared: false,
+        };
+        imports.import("siphon", "memory", memory).import("siphon", "table", table);
+        for helper in Helper::ALL {
+            imports.import("siphon", helper.name(), EntityType::Function(HELPER_TYPE));
+        }
+
+        let (mut functions, mut elements, mut code) =
+            (FunctionSection::new(), ElementSection::new(), CodeSection::new());
+        for (index, (function, function_type, table_index)) in
+            (Helper::ALL.len() as u32..).zip(&self.functions)
+        {
+            functions.function(*function_type);
+            elements.active(
+                None,
+                &ConstExpr::i32_const(*table_index as i32),
+                Elements::Functions([index][..].into()),
+            );
+            code.function(function);
+        }
+
+        let mut module = Module::new();
+        module.section(&types).section(&imports).section(&functions).section(&elements).section(&code);
+        module.finish()
+    }
+}

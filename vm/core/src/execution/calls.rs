@@ -1,0 +1,131 @@
+//! Calls that leave the interpreter's fast loop, or come into it from compiled code.
+//!
+//! Such a call has an *entry frame*: just the arguments, and a link to the method's record.
+
+use super::Control;
+use crate::compiler::Target;
+use crate::interpreter::{Op, Pc};
+use crate::layout::{global, status};
+use crate::stack::Link;
+use crate::throw::Thrown;
+use crate::{Address, Ref, Result, Throw, Value, Vm};
+
+/// What a nested driver and the engine's own frames take from the host-stack budget.
+const NESTING_CHARGE: u32 = 512;
+
+impl Vm {
+    #[inline]
+    pub(crate) fn entry_frame_size(&self, record: Address) -> u32 {
+        4 * u32::from(Pc::at(self.memory, record).a()) + Link::SIZE
+    }
+
+    /// Does what the instruction in a method's record asks, when the fast loop cannot.
+    #[inline]
+    pub(crate) fn enter(&mut self, frame: Address, record: Address) -> Control {
+        let (op, method, top) =
+            (Pc::at(self.memory, record).op(), self.method_at(record), frame + self.entry_frame_size(record));
+        if op == Op::EnterNative {
+            return self.call_native(frame, record);
+        }
+        self.set_top_frame(top, Link::Entry(record));
+        let outcome = match op {
+            Op::EnterCompiled => {
+                return self.call_compiled(frame, self[method].compiled.expect("the method is compiled"));
+            }
+            Op::Enter => self.enter_slowly(frame, record),
+            Op::EnterFirst if self[method].access_flags.is_abstract() => {
+                // The error belongs to the caller.
+                self.set_top(frame);
+                Err(self.abstract_method_error(self.class_of(self.memory.read(frame)), method))
+            }
+            Op::EnterFirst => self.prepare(method),
+            _ => self.select_for_member(frame, record),
+        };
+        outcome.map_or_else(|throw| self.raise(throw), |()| Control::Resume)
+    }
+
+    /// Compiled code has called a method through its adapter. That method may be compiled too, and have found no
+    /// room or no free lock. So it is interpreted this time.
+    #[inline]
+    pub(crate) fn enter_from_compiled_code(&mut self, frame: Address, record: Address) -> Control {
+        let entry = Pc::at(self.memory, record);
+        match entry.op() {
+            Op::EnterNative => self.call_native(frame, record),
+            Op::Enter | Op::EnterCompiled if let Some(target) = self[self.method_at(record)].compiled => {
+                self.set_top_frame(frame + self.entry_frame_size(record), Link::Entry(record));
+                let (size, offset) = (4 * u32::from(entry.c()), frame - self.thread().stack.base);
+                if let Err(overflow) = self.make_room(frame + size.max(target.frame_size)) {
+                    return self.raise(overflow);
+                }
+                if !self.scheduler.must_unwind {
+                    self.set_top_frame(self.thread().stack.base + offset + size, Link::Before(entry.x()));
+                }
+                Control::Resume
+            }
+            _ => self.interpret(frame, record, frame),
+        }
+    }
+
+    #[inline]
+    fn call_native(&mut self, frame: Address, record: Address) -> Control {
+        let top = frame + self.entry_frame_size(record);
+        self.set_top_frame(top, Link::Native(record));
+        self.collect_if_due();
+        let function = self[self.method_at(record)].native.clone().expect("the native is bound");
+        let control = function(self, frame);
+        // A native that blocks keeps its frame, for stack traces.
+        if matches!(control, Control::Return(_)) && !self.scheduler.must_unwind {
+            self.set_top(frame);
+        }
+        control
+    }
+
+    pub(crate) fn native_threw(&mut self, throw: Throw) -> Control {
+        let top = self.thread().stack.top_address();
+        if let (Thrown::Retry, Link::Native(record)) = (&*throw.0, Link::below(self.memory, top)) {
+            self.set_top_frame(top, Link::Entry(record));
+        }
+        self.raise(throw)
+    }
+
+    /// `linkToVirtual` or its kin has met a null, or has missed the dispatch cache.
+    fn select_for_member(&mut self, frame: Address, record: Address) -> Result<()> {
+        let entry = Pc::at(self.memory, record);
+        let receiver = self.memory.read::<Ref>(frame).non_null()?;
+        let member = self.memory.read::<Ref>(frame + 4 * u32::from(entry.a() - 1)).non_null()?;
+        self.cache_selection(
+            self[self.class_of(receiver)].record,
+            self.memory.read(member.address() + entry.x()),
+        )
+        .map(drop)
+    }
+
+    /// Has compiled code take the place of the top frame, which starts at `frame`.
+    pub(crate) fn call_compiled(&mut self, frame: Address, target: Target) -> Control {
+        let outer_limit = self.scheduler.host_limit;
+        self.set_host_limit(
+            outer_limit.min(frame.saturating_add(self.options.host_stack_budget)) - NESTING_CHARGE,
+        );
+        let room = self.make_room(frame + target.frame_size);
+        if room.is_err() || self.scheduler.must_unwind {
+            self.set_host_limit(outer_limit);
+            return room.map_or_else(|overflow| self.raise(overflow), |()| Control::Resume);
+        }
+        let engine = self.compiler.engine.clone();
+        let bits = self.lend(|| engine.call(target.adapter, frame, target.record));
+        self.set_host_limit(outer_limit);
+        let control = match self.memory.read::<u32>(global::STATUS) {
+            0 => Control::Return(Value::from_bits(target.result, bits)),
+            status::EXCEPTION => Control::Throw(self.take_exception()),
+            _ => return Control::Unwound,
+        };
+        self.set_top(frame);
+        control
+    }
+
+    /// Takes over the exception that compiled code has in flight.
+    pub(crate) fn take_exception(&mut self) -> Ref {
+        self.memory.write(global::STATUS, 0);
+        self.memory.read(global::EXCEPTION)
+    }
+}

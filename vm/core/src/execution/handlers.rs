@@ -1,0 +1,66 @@
+//! Finding the handler for an exception in an interpreted frame (JVMS 2.10).
+
+use super::Control;
+use crate::classes::linkage::Missing;
+use crate::stack::Link;
+use crate::{Address, ClassId, MethodId, Ref, Vm};
+
+impl Vm {
+    /// Goes to a handler in the top frame, or pops the frame and leaves the exception in flight.
+    pub(super) fn catch_or_pop(&mut self, top: Address, pc: Address, exception: Ref) -> Control {
+        let routine = self.routines.containing(pc);
+        let (method, bci, frame) = (routine.method, routine.position(pc).bci, top - routine.frame_size);
+        match self.find_handler(method, bci, self.class_of(exception)) {
+            Ok(Some((handler, first_operand))) => {
+                self.memory.write(frame + 4 * u32::from(first_operand), exception);
+                self.set_top_frame(
+                    top,
+                    Link::Before(self.block_start(method, handler).expect("a handler starts a block")),
+                );
+                // A handler that covers itself is a loop without a backward branch.
+                self.charge_ticks(1);
+                Control::Resume
+            }
+            Ok(None) => {
+                if self[method].access_flags.is_synchronized() {
+                    // Code that has released the lock by itself throws anyway.
+                    let _ = self.unlock_latest();
+                }
+                self.set_top(frame);
+                Control::Throw(exception)
+            }
+            Err(missing) => {
+                let throw = self.throw(exception);
+                self.spawn(|mut cx| async move { cx.supply(missing).await.and(Err(throw)) })
+            }
+        }
+    }
+
+    /// The handler's bci, and the slot for the exception.
+    fn find_handler(
+        &mut self,
+        method: MethodId,
+        bci: u16,
+        thrown: ClassId,
+    ) -> Result<Option<(u16, u16)>, Missing> {
+        let body = self.body(method)?;
+        for handler in body.code.exception_table.iter().filter(|handler| handler.covers(bci)) {
+            let catches = handler.catch_type == 0 || {
+                // Loading a class takes stack, of which there may be none. Mostly its name rules it out.
+                let name = body.class_file.constant_pool.class_name(handler.catch_type);
+                match self.link_class(self[method].class, handler.catch_type) {
+                    Ok(class) => self.is_subtype(thrown, class),
+                    Err(Missing::Error(_)) => false,
+                    Err(_) if self.superclasses(thrown).all(|class| self[class].name != name) => false,
+                    // Only the library can define a class in `java`.
+                    Err(_) if name.starts_with("java/") => true,
+                    Err(missing) => return Err(missing),
+                }
+            };
+            if catches {
+                return Ok(Some((handler.handler, body.code.max_locals)));
+            }
+        }
+        Ok(None)
+    }
+}

@@ -1,0 +1,42 @@
+//! Counters: how the interpreter finds hot code, and how it lets the scheduler in.
+//!
+//! Each method and each loop has a small countdown in its own instruction. When that runs out, the lap is added
+//! to the full count and charged to the thread's ticks, and the countdown is wound up again.
+
+use super::Pc;
+use crate::compiler::Request;
+use crate::{Address, Vm};
+
+/// A loop must run this many times more often than a method to be as hot.
+const ITERATIONS_PER_CALL: u32 = 10;
+
+impl Vm {
+    pub(super) fn first_countdown(&self, is_loop: bool) -> u32 {
+        self.threshold(is_loop).min(self.lap())
+    }
+
+    pub(super) fn finish_lap(&mut self, instruction: Address, request: Request) {
+        let is_loop = request.osr_bci.is_some();
+        let (threshold, first, full_lap) =
+            (self.threshold(is_loop), self.first_countdown(is_loop), self.lap());
+        let count = self.routines.counts.entry(instruction).or_insert(first);
+        let is_hot = *count >= threshold;
+        let lap = if is_hot { full_lap } else { full_lap.min(threshold - *count) };
+        *count = count.saturating_add(lap);
+        Pc::at(self.memory, instruction).set_y(lap);
+        if is_hot {
+            self.request_compilation(request);
+            // A method with a hot loop will be hot in its next call too.
+            self.request_compilation(Request { osr_bci: None, ..request });
+        }
+        self.charge_ticks(lap);
+    }
+
+    fn threshold(&self, is_loop: bool) -> u32 {
+        self.options.compile_threshold.saturating_mul(if is_loop { ITERATIONS_PER_CALL } else { 1 })
+    }
+
+    fn lap(&self) -> u32 {
+        if self.options.deoptimize_a_lot { 32 } else { 512 }
+    }
+}

@@ -1,0 +1,174 @@
+//! The slow path: finds out why the fast loop stopped, and does what is needed with the whole VM at hand.
+//!
+//! It answers the driver with a [`Control`] for the top frame. `Resume` runs the instruction again, which suits a
+//! cache that has just been filled. `Return` completes the instruction with a result.
+
+use super::fast_loop::{self, narrowed_result};
+use super::instruction::{Fp, SIZE};
+use super::{Op, Pc};
+use crate::compiler::Request;
+use crate::execution::Control;
+use crate::layout::class;
+use crate::stack::Link;
+use crate::{Address, Ref, Result, Throw, Value, Vm};
+
+impl Vm {
+    /// Runs the top frame from an instruction until something happens that the driver must see.
+    #[inline]
+    pub(crate) fn interpret(&mut self, frame: Address, pc: Address, floor: Address) -> Control {
+        let (frame, address) = fast_loop::run(self.memory, frame, pc, floor);
+        let (fp, pc) = (Fp(self.memory.pointer(frame)), Pc::at(self.memory, address));
+        let result = match pc.op() {
+            Op::EnterFirst
+            | Op::Enter
+            | Op::EnterCompiled
+            | Op::EnterNative
+            | Op::EnterMethodHandle
+            | Op::EnterMember => {
+                return self.enter(frame, address);
+            }
+            Op::ReturnVoid => Value::Void,
+            Op::ReturnNarrow => Value::Int(narrowed_result(fp, pc)),
+            Op::Return32 | Op::Return64 => {
+                let kind = self[self.routines.containing(address).method].result_kind;
+                Value::from_slot(
+                    self.memory,
+                    frame + 4 * u32::from(pc.b()),
+                    kind.expect("the method has a result"),
+                )
+            }
+            _ => {
+                self.set_top_frame(
+                    frame + self.routines.containing(address).frame_size,
+                    Link::Before(address),
+                );
+                return self.help(fp, address).unwrap_or_else(|throw| self.raise(throw));
+            }
+        };
+        self.set_top(frame);
+        Control::Return(result)
+    }
+
+    /// Puts the result of an instruction in its place, and gives the next instruction.
+    pub(crate) fn complete(&self, frame: Address, instruction: Address, result: Value) -> Address {
+        result.to_slot(self.memory, frame + 4 * u32::from(Pc::at(self.memory, instruction).a()));
+        instruction + SIZE
+    }
+
+    /// An interpreted method's countdown has run out, or its frame does not fit.
+    pub(crate) fn enter_slowly(&mut self, frame: Address, record: Address) -> Result<()> {
+        let entry = Pc::at(self.memory, record);
+        if entry.y() == 0 {
+            self.finish_lap(record, Request { method: self.method_at(record), osr_bci: None });
+        }
+        self.make_room(frame + 4 * u32::from(entry.c()))
+    }
+
+    #[inline(never)]
+    fn help(&mut self, fp: Fp, address: Address) -> Result<Control> {
+        use Op::*;
+        let pc = Pc::at(self.memory, address);
+        let operand = || fp.get::<Ref>(pc.b());
+        let is_allowed = |vm: &Vm| vm.initializing_thread(vm.class_at(pc.y())) == Some(vm.current_thread());
+        let op = if pc.op() == Guarded && is_allowed(self) { pc.deferred() } else { pc.op() };
+        let result = match op {
+            Link | Guarded => return Ok(self.quicken(fp, address)),
+            Loop => return Ok(self.at_loop_header(address)),
+            Throw => return Ok(Control::Throw(operand().non_null()?)),
+
+            New => self.allocate_instance(self.class_at(pc.x()))?,
+            NewArray => self.allocate_array(self.class_at(pc.x()), fp.get(pc.b()))?,
+            NewMultiArray => {
+                let lengths: Vec<i32> = (0..pc.c()).map(|index| fp.get(pc.b() + index)).collect();
+                self.allocate_multi_array(self.class_at(pc.x()), &lengths)?
+            }
+            NewFinalizable => {
+                let class = self.class_at(pc.x());
+                return Ok(self.spawn(|mut cx| async move { cx.instantiate(class).await.map(Value::from) }));
+            }
+
+            Lock | LockClass => {
+                let object = if op == Lock { operand().non_null()? } else { self.memory.read(pc.x()) };
+                let is_locked = self.lock_or_block(object);
+                return Ok(if is_locked { self.skip(address) } else { Control::Resume });
+            }
+            Unlock => return self.unlock(operand().non_null()?).map(|()| self.skip(address)),
+            UnlockLatest => return self.unlock_latest().map(|()| self.skip(address)),
+
+            _ => return self.explain_check(op, fp, pc).map(|()| Control::Resume),
+        };
+        Ok(Control::Return(result.into()))
+    }
+
+    /// Throws the exception of an instruction whose check failed, or fills the dispatch cache for it.
+    fn explain_check(&mut self, op: Op, fp: Fp, pc: Pc) -> Result<()> {
+        use Op::*;
+        let record_of = |vm: &Vm, object: Ref| vm[vm.class_of(object)].record;
+        match op {
+            IntDivide
+            | IntDivideConstant
+            | IntRemainder
+            | IntRemainderConstant
+            | LongDivide
+            | LongDivideConstant
+            | LongRemainder
+            | LongRemainderConstant => Err(crate::Throw::new("java/lang/ArithmeticException", "/ by zero")),
+            CallInterface => self
+                .cache_selection(record_of(self, fp.get::<Ref>(pc.argument(0)).non_null()?), pc.x())
+                .map(drop),
+            CheckCast | InstanceOf => {
+                let object = fp.get(pc.b());
+                if self.cache_subtype(record_of(self, object), pc.x()) || op == InstanceOf {
+                    return Ok(());
+                }
+                Err(self.class_cast_exception(self.class_of(object), self.class_at(pc.x())))
+            }
+            LoadByte | LoadChar | LoadShort | Load32 | Load64 | StoreByte | Store16 | Store32 | Store64
+            | StoreReference => {
+                let array = fp.get::<Ref>(pc.b()).non_null()?;
+                check_index(fp.get(pc.c()), self.array_length(array))?;
+                let (value, component) =
+                    (fp.get(pc.a()), self.memory.read(record_of(self, array) + class::COMPONENT));
+                if self.cache_subtype(record_of(self, value), component) {
+                    return Ok(());
+                }
+                Err(crate::Throw::new(
+                    "java/lang/ArrayStoreException",
+                    self[self.class_of(value)].java_name(),
+                ))
+            }
+            // All that is left to go wrong, for a field, a length or a call.
+            _ => Err(crate::Throw::null_pointer()),
+        }
+    }
+
+    fn skip(&mut self, instruction: Address) -> Control {
+        self.set_top_frame(self.thread().stack.top_address(), Link::Before(instruction + SIZE));
+        Control::Resume
+    }
+
+    fn at_loop_header(&mut self, instruction: Address) -> Control {
+        let routine = self.routines.containing(instruction);
+        let request = Request { method: routine.method, osr_bci: Some(routine.position(instruction).bci) };
+        let frame = self.thread().stack.top_address() - routine.frame_size;
+        if self.compiler.installed(request).is_none() {
+            self.finish_lap(instruction, request);
+        }
+        self.replace_on_stack(frame, request).unwrap_or_else(|| self.skip(instruction))
+    }
+
+    /// Has a loop leave the fast loop at its next iteration, and at all after that.
+    pub(crate) fn expire_loop(&self, request: Request) {
+        if let Some(header) = request.osr_bci.and_then(|bci| self.block_start(request.method, bci)) {
+            Pc::at(self.memory, header).set_y(0);
+        }
+    }
+}
+
+fn check_index(index: i32, length: u32) -> Result<()> {
+    if (index as u32) < length {
+        return Ok(());
+    }
+    let message = format!("Index {index} out of bounds for length {length}");
+    Err(Throw::new("java/lang/ArrayIndexOutOfBoundsException", message))
+}

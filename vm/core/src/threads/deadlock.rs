@@ -1,0 +1,84 @@
+//! Says who waits for whom, when no thread can ever run again. HotSpot would hang without a word.
+
+use super::{Blocker, ThreadId};
+use crate::{Ref, Vm};
+
+/// How many threads are described.
+const MAX_THREADS: usize = 50;
+
+impl Vm {
+    /// Called when no thread is ready. Says whether that is for good.
+    pub(super) fn report_deadlock(&mut self) -> bool {
+        let may_wake = |&(_, thread): &(u64, ThreadId)| !self.is_housekeeper(thread);
+        if self.has_io_waiters() || self.scheduler.deadlines.iter().any(may_wake) {
+            return false;
+        }
+        let is_shown = |&thread: &ThreadId| {
+            !self.is_housekeeper(thread) && self.scheduler[thread].blocker != Some(Blocker::OtherThreads)
+        };
+        let threads: Vec<ThreadId> = self.threads().filter(is_shown).collect();
+        let mut text = "Deadlock: every thread is blocked, and nothing can wake one.\n".to_owned();
+        for &thread in threads.iter().take(MAX_THREADS) {
+            text += &format!("\"{}\" {}\n", self.thread_name(thread), self.describe_wait(thread));
+            let frames = self.stack_trace(thread);
+            let own_code = frames.iter().find(|frame| !self.is_library_class(self[frame.method].class));
+            text.extend(
+                own_code
+                    .or(frames.first())
+                    .map(|frame| format!("\tat {}\n", self.describe_call(frame.method, frame.bci))),
+            );
+        }
+        if threads.len() > MAX_THREADS {
+            text += &format!("and {} more threads\n", threads.len() - MAX_THREADS);
+        }
+        self.host.report(&text);
+        true
+    }
+
+    /// Whether it is one of the library's threads that serve the collector. They always wait, some with a timeout.
+    fn is_housekeeper(&self, thread: ThreadId) -> bool {
+        self.thread_object(thread).to_option().is_some_and(|object| {
+            let name = self[self.class_of(object)].name;
+            name.starts_with("java/lang/ref/")
+                || name == "jdk/internal/misc/InnocuousThread"
+                    && self
+                        .frames(thread)
+                        .any(|frame| self[self[frame.method].class].name == "jdk/internal/ref/CleanerImpl")
+        })
+    }
+
+    fn describe_wait(&self, thread: ThreadId) -> String {
+        let kind = |object: Ref| format!("a {}", self[self.class_of(object)].java_name());
+        let held_by =
+            |owner: Option<String>| owner.map_or(String::new(), |owner| format!(", which \"{owner}\" holds"));
+        let name = |thread: ThreadId| self.thread_name(thread);
+        match (self.scheduler[thread].blocker, self.awaited_monitor(thread)) {
+            (Some(Blocker::Monitor(_)), Some(object)) => {
+                format!("waits to lock {}{}", kind(object), held_by(self.monitor_owner(object).map(name)))
+            }
+            (_, Some(object)) if self.is_instance(object, self.known.classes.thread) => {
+                format!("waits for \"{}\" to end", self.string(self.get(object, "name")))
+            }
+            (_, Some(object)) => format!("waits to be notified on {}", kind(object)),
+            (Some(Blocker::Initialization(class)), _) => {
+                let initializer = self.initializing_thread(class).map(name).unwrap_or_default();
+                format!("waits for \"{initializer}\" to initialize {}", self[class].java_name())
+            }
+            _ => match self.get::<Ref>(self.thread_object(thread), "parkBlocker").to_option() {
+                Some(blocker) => {
+                    format!("is parked on {}{}", kind(blocker), held_by(self.synchronizer_owner(blocker)))
+                }
+                None => "is parked".to_owned(),
+            },
+        }
+    }
+
+    /// The name of the thread that has a lock of `java.util.concurrent`.
+    fn synchronizer_owner(&self, blocker: Ref) -> Option<String> {
+        let mut classes = self.superclasses(self.class_of(blocker));
+        classes
+            .find(|&class| self[class].name == "java/util/concurrent/locks/AbstractOwnableSynchronizer")?;
+        let owner = self.get::<Ref>(blocker, "exclusiveOwnerThread").to_option()?;
+        Some(self.string(self.get(owner, "name")))
+    }
+}

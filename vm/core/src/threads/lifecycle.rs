@@ -1,0 +1,185 @@
+//! How threads start and end, and with them the VM (JLS 12.8).
+//!
+//! The bottom frame of every thread is a task, which calls `run` or `main` and tidies up afterwards.
+
+use cranelift_entity::EntityRef;
+
+use super::{Blocker, Resumption, Thread, ThreadId, status};
+use crate::layout::global;
+use crate::task::Tasks;
+use crate::{Cx, FieldType, Handle, Pending, Ref, Result, Throw, Value, Vm, arguments};
+
+impl Vm {
+    /// Starts the first thread. When the task has ended, the VM waits for the threads that are no daemons, runs
+    /// the shutdown hooks, and exits. An error is reported as uncaught, and makes the exit code 1.
+    pub fn start_main<F>(&mut self, main: impl FnOnce(Cx) -> F)
+    where
+        F: Future<Output = Result<()>> + Send + 'static,
+    {
+        let main = main(Cx::new());
+        let task = Box::pin(async move {
+            let outcome = main.await;
+            let (mut cx, exit_code) = (Cx::new(), i32::from(outcome.is_err()));
+            if let Err(throw) = cx.end_main(outcome).await {
+                cx.report_failure(throw).await;
+            }
+            cx.halt(exit_code);
+            Ok(Value::Void)
+        });
+        self.add_thread(Ref::NULL, false, self.options.stack_size, task)
+            .expect("there is room for the first stack");
+    }
+
+    /// What `Thread.start` does.
+    pub fn start_thread(&mut self, object: Ref) -> Result<()> {
+        let holder: Ref = self.get_at(object, self.known.offsets.thread_holder);
+        let stack_size = self.options.stack_size.max(self.get::<i64>(holder, "stackSize").max(0) as u64);
+        let handle = self.handle(object);
+        let task = Box::pin(async move {
+            let mut cx = Cx::new();
+            let outcome = cx.call_virtual("run", "()V", arguments![&handle]).await.map(drop);
+            cx.end_thread(outcome).await.map(Value::from)
+        });
+        match self.add_thread(object, self.get(holder, "daemon"), stack_size, task) {
+            Some(thread) => self.bind_thread_object(thread, object),
+            None => return Err(self.out_of_memory("unable to create native thread: possibly out of memory")),
+        }
+        Ok(())
+    }
+
+    fn add_thread(
+        &mut self,
+        object: Ref,
+        is_daemon: bool,
+        stack_size: u64,
+        task: Pending<'static, Value>,
+    ) -> Option<ThreadId> {
+        let mut thread = Thread {
+            object: self.handle(object),
+            is_daemon,
+            stack: self.new_stack(stack_size)?,
+            locks: self.new_lock_stack()?,
+            tasks: Tasks::default(),
+            resumption: Resumption::Resume,
+            blocker: None,
+            deadline: None,
+            claim: None,
+            interruptible: None,
+            has_permit: false,
+            deriving: Vec::new(),
+            constant_depth: 0,
+            idle_collections: 0,
+        };
+        thread.push_task(self.memory, task);
+        let scheduler = &mut self.scheduler;
+        let id = ThreadId::new(scheduler.threads.insert(thread));
+        scheduler.ready.push_back(id);
+        scheduler.non_daemons += usize::from(!is_daemon);
+        scheduler.counts.started += 1;
+        scheduler.counts.peak = scheduler.counts.peak.max(scheduler.threads.len());
+        Some(id)
+    }
+
+    fn bind_thread_object(&mut self, thread: ThreadId, object: Ref) {
+        self.scheduler[thread].object = self.handle(object);
+        self.set_at(object, self.known.offsets.thread_number, i64::from(thread.number()));
+        self.set_status(thread, status::RUNNABLE);
+    }
+
+    pub(super) fn remove_current_thread(&mut self) {
+        let id = self.current_thread();
+        let thread = self.scheduler.threads.remove(id.index());
+        self.scheduler.current = None;
+        self.free_native(thread.stack.base);
+        self.free_native(thread.locks.base);
+        self.scheduler.non_daemons -= usize::from(!thread.is_daemon);
+        if self.scheduler.non_daemons == 1 {
+            self.wake_group(Blocker::OtherThreads);
+        }
+    }
+}
+
+impl Cx {
+    /// Gives the current thread a new `java.lang.Thread`. Its constructor already asks for the current thread.
+    pub async fn attach_thread(&mut self, group: &Handle, name: &str) -> Result<()> {
+        let (class, current) = (self.known.classes.thread, self.current_thread());
+        let object = self.instantiate(class).await?;
+        self.bind_thread_object(current, object);
+        object.store(self.memory, global::THREAD);
+        let constructor =
+            self.library_method(class, "<init>", "(Ljava/lang/ThreadGroup;Ljava/lang/String;)V");
+        let name = self.new_string(name);
+        self.call(constructor, arguments![object, group, name]).await?;
+        self.set_status(current, status::RUNNABLE);
+        Ok(())
+    }
+
+    async fn end_main(&mut self, outcome: Result<()>) -> Result<()> {
+        // Until the library has standard streams, it cannot report anything.
+        let system = self.library_class("java/lang/System");
+        if self.get_static::<Ref>(system, "initialErr").is_null() {
+            return outcome;
+        }
+        let group = self
+            .get::<Ref>(self.get_at(self.thread().object.get(), self.known.offsets.thread_holder), "group");
+        let group = self.handle(group);
+        self.end_thread(outcome).await?;
+        while self.scheduler.non_daemons > 1 {
+            self.block_in_group(Blocker::OtherThreads);
+            self.suspend().await?;
+        }
+        self.attach_thread(&group, "DestroyJavaVM").await?;
+        self.call_static("java/lang/Shutdown", "shutdown", "()V", []).await.map(drop)
+    }
+
+    async fn end_thread(&mut self, outcome: Result<()>) -> Result<()> {
+        let (class, current) = (self.known.classes.thread, self.current_thread());
+        let object = self.thread().object.clone();
+        if let Err(throw) = outcome {
+            let exception = self.exception_object(throw).await;
+            let dispatch =
+                self.library_method(class, "dispatchUncaughtException", "(Ljava/lang/Throwable;)V");
+            if let Err(throw) = self.call(dispatch, arguments![&object, &exception]).await.map(drop) {
+                let second = self.exception_object(throw).await;
+                let (class, thread) =
+                    (self[self.class_of(second.get())].java_name(), self.thread_name(current));
+                self.host.report(&format!(
+                    "\nException: {class} thrown from the UncaughtExceptionHandler in thread \"{thread}\"\n"
+                ));
+            }
+        }
+        let exit = self.library_method(class, "exit", "()V");
+        // As in HotSpot, a thread ends even if its tidying up throws.
+        let _ = self.call(exit, arguments![&object]).await.map(drop);
+
+        // `join` tests and waits under this lock.
+        while !self.lock_or_block(object.get()) {
+            self.suspend().await?;
+        }
+        self.set_status(current, status::TERMINATED);
+        self.set_at(object.get(), self.known.offsets.thread_number, 0i64);
+        self.notify(object.get(), true)?;
+        let unbound = self.handle(Ref::NULL);
+        self.thread_mut().object = unbound;
+        self.unlock(object.get())
+    }
+
+    async fn report_failure(&mut self, throw: Throw) {
+        let mut text = "Error occurred during initialization of VM\n".to_owned();
+        let mut next = self.exception_object(throw).await.get().to_option();
+        while let Some(exception) = next {
+            text += &self[self.class_of(exception)].java_name();
+            text.extend(
+                self.get::<Ref>(exception, "detailMessage")
+                    .to_option()
+                    .map(|message| format!(": {}", self.string(message))),
+            );
+            for (method, bci) in self.read_backtrace(self.get(exception, "backtrace")) {
+                text += &format!("\n\tat {}", self.describe_call(method, bci));
+            }
+            next = self.get::<Ref>(exception, "cause").to_option().filter(|&cause| cause != exception);
+            text += if next.is_some() { "\nCaused by: " } else { "\n" };
+        }
+        self.host.report(&text);
+    }
+}

@@ -1,0 +1,87 @@
+//! The natives of `Thread`, and all others that block or wake one.
+//!
+//! The VM says that it has no continuations. The library then runs each virtual thread on a thread of its own,
+//! which is cheap, since those are green.
+
+use siphon_core::{Natives, Ref, Result, Throw, Vm};
+
+use crate::environment::os;
+
+const NANOS_PER_MILLI: u64 = 1_000_000;
+/// The main thread's `threadId` is 3.
+const SECOND_THREAD_ID: i64 = 4;
+
+pub(crate) fn register(natives: &mut Natives) {
+    natives
+        .class("java/lang/Thread")
+        .nothing(&["registerNatives", "ensureMaterializedForStackWalk", "clearInterruptEvent"])
+        // The scheduler has no priorities, and the system sees only one thread.
+        .nothing(&["setPriority0", "setNativeName"])
+        .native("currentThread", current_thread)
+        .native("currentCarrierThread", current_thread)
+        .native("start0", Vm::start_thread)
+        .native("yield0", Vm::yield_thread)
+        .native("sleepNanos0", |vm: &mut Vm, nanos: i64| vm.sleep(nanos.max(0) as u64))
+        .native("interrupt0", |vm: &mut Vm, thread: Ref| vm.thread_of(thread).into_iter().for_each(|thread| vm.interrupt(thread)))
+        .native("holdsLock", |vm: &mut Vm, object: Ref| object.non_null().map(|object| vm.holds_lock(object)))
+        .native("getThreads", all_threads)
+        .native("getNextThreadIdOffset", new_thread_id_counter)
+        .native("scopedValueCache", |vm: &mut Vm| vm.get::<Ref>(vm.thread_object(vm.current_thread()), "vmScopedValueCache"))
+        .native("setScopedValueCache", |vm: &mut Vm, cache: Ref| {
+            vm.set(vm.thread_object(vm.current_thread()), "vmScopedValueCache", cache);
+        });
+    natives
+        .class("java/lang/Object")
+        .native("wait0", wait)
+        .native("notify", |vm: &mut Vm, object: Ref| vm.notify(object, false))
+        .native("notifyAll", |vm: &mut Vm, object: Ref| vm.notify(object, true));
+    natives.class("jdk/internal/misc/Unsafe").native("park", park).native("unpark", unpark);
+
+    natives.class("jdk/internal/vm/ContinuationSupport").native("isSupported0", |_: &mut Vm| false);
+    // `StackWalker` initializes this class on a virtual thread, and that starts a thread to unblock its instances.
+    // There never are any.
+    natives.class("java/lang/VirtualThread").nothing(&["registerNatives"]).native("takeVirtualThreadListToUnblock", |vm: &mut Vm| {
+        vm.park(None);
+        Ref::NULL
+    });
+}
+
+fn current_thread(vm: &mut Vm) -> Ref {
+    vm.thread_object(vm.current_thread())
+}
+
+/// The platform threads.
+fn all_threads(vm: &mut Vm) -> Ref {
+    let (class, virtual_class) = (vm.library_class("java/lang/Thread"), vm.library_class("java/lang/BaseVirtualThread"));
+    let objects = vm.threads().filter_map(|thread| vm.thread_object(thread).to_option());
+    let objects: Vec<Ref> = objects.filter(|&object| !vm.is_instance(object, virtual_class)).collect();
+    vm.new_array_of(class, &objects)
+}
+
+/// The library asks once, and counts there with `Unsafe`.
+fn new_thread_id_counter(vm: &mut Vm) -> Result<i64> {
+    let counter = vm.allocate_native(8).ok_or_else(|| vm.out_of_memory("no room for the thread counter"))?;
+    vm.memory.write(counter, SECOND_THREAD_ID);
+    Ok(counter.into())
+}
+
+fn wait(vm: &mut Vm, object: Ref, millis: i64) -> Result<()> {
+    let millis = u64::try_from(millis).map_err(|_| Throw::illegal_argument("timeout value is negative"))?;
+    vm.wait(object, (millis != 0).then(|| millis.saturating_mul(NANOS_PER_MILLI)))
+}
+
+/// An absolute time is in milliseconds since the epoch. A relative one is in nanoseconds, and zero means for ever.
+fn park(vm: &mut Vm, _unsafe: Ref, is_absolute: bool, time: i64) {
+    let timeout = match (is_absolute, time) {
+        (true, _) => Some((time.saturating_sub(os(vm).now().millis()).max(0) as u64).saturating_mul(NANOS_PER_MILLI)),
+        (false, 0) => None,
+        (false, _) => Some(time.max(0) as u64),
+    };
+    vm.park(timeout);
+}
+
+fn unpark(vm: &mut Vm, _unsafe: Ref, thread: Ref) {
+    if let Some(thread) = thread.to_option().and_then(|thread| vm.thread_of(thread)) {
+        vm.unpark(thread);
+    }
+}
