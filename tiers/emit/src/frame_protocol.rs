@@ -1,0 +1,347 @@
+//! The sequences that [`siphon_core::compiler`] asks of a compiled method: entry, calls, polls and leaving.
+//!
+//! The tier stores its live values and records the sites. This module does the rest.
+//! Invariant: the entry is written last, when it is known what the method needs checked.
+
+use siphon_classfile::{BasicType, Kind};
+use siphon_core::MethodId;
+use siphon_core::compiler::{ClassInfo, Compiled, CompilerInterface, Helper, Request, Signature};
+use siphon_core::layout::{UNCHECKED_FRAME_SIZE, global, method, status};
+use wasm_encoder::Instruction::*;
+use wasm_encoder::{BlockType, ValType};
+
+use crate::assembler::Scratch;
+use crate::{Assembler, Label, Likelihood, Local, Operand};
+
+/// Loops count their iterations in a local, and charge this many at once. Counting in memory would make each
+/// iteration wait for the store of the one before.
+const ITERATIONS_PER_CHARGE: i32 = 128;
+
+pub struct FrameProtocol {
+    request: Request,
+    signature: Signature,
+    is_synchronized: bool,
+    size: u32,
+    /// How many bytes of Java stack the code so far uses.
+    reach: u32,
+    has_calls: bool,
+    /// The iterations until the next charge.
+    countdown: Local,
+    site: Local,
+    body: Label,
+    /// Stores `site`, and goes to `deoptimize`.
+    leave: Label,
+    deoptimize: Label,
+    abandon: Label,
+}
+
+impl FrameProtocol {
+    /// Starts a function whose frame has `size` bytes for values. The assembler is at the start of the body.
+    pub fn begin(vm: &CompilerInterface, request: Request, size: u32) -> (FrameProtocol, Assembler) {
+        let info = vm.method(request.method);
+        let mut signature = Signature::of(&info.descriptor, !info.access_flags.is_static());
+        if request.osr_bci.is_some() {
+            signature.parameters.clear();
+        }
+        let mut asm = Assembler::new(&signature);
+        let frame = FrameProtocol {
+            request,
+            signature,
+            is_synchronized: info.access_flags.is_synchronized(),
+            size: (size + 4).next_multiple_of(8).max(32),
+            reach: 0,
+            has_calls: false,
+            countdown: asm.local(ValType::I32),
+            site: asm.local(ValType::I32),
+            body: asm.label(),
+            leave: asm.label(),
+            deoptimize: asm.label(),
+            abandon: asm.label(),
+        };
+        asm.switch_to(frame.body);
+        (frame, asm)
+    }
+
+    /// What a [`Site`](siphon_core::compiler::Site) needs as its `frame_size`.
+    pub fn size(&self) -> u32 {
+        self.size
+    }
+
+    pub fn load(&self, asm: &mut Assembler, kind: Kind, offset: u32) {
+        asm.push(Assembler::FRAME).load(slot_type(kind), offset);
+    }
+
+    pub fn store(&mut self, asm: &mut Assembler, kind: Kind, offset: u32, value: Operand) {
+        self.reach = self.reach.max(self.size).max(offset + 4 * u32::from(kind.slots()));
+        asm.push(Assembler::FRAME).push(value).store(slot_type(kind), offset);
+    }
+
+    fn store_site(&mut self, asm: &mut Assembler, site: u32) {
+        self.store(asm, Kind::Int, self.size - 4, Operand::word(site));
+    }
+
+    fn top<'a>(&self, asm: &'a mut Assembler) -> &'a mut Assembler {
+        asm.push(Assembler::FRAME).word(self.size).op(I32Add)
+    }
+}
+
+/// Calls, and what comes back from them.
+impl FrameProtocol {
+    /// Calls the method with this record, and leaves any result on the stack. Test the status next.
+    pub fn call(
+        &mut self,
+        asm: &mut Assembler,
+        vm: &mut CompilerInterface,
+        site: u32,
+        record: Operand,
+        signature: &Signature,
+        arguments: &[Operand],
+    ) {
+        self.push_arguments(asm, site, record, arguments);
+        asm.push(record)
+            .load_word(method::ENTRY)
+            .op(CallIndirect { type_index: vm.call_type(signature), table_index: 0 });
+    }
+
+    /// Likewise for a signature with no result, and a method that may have one all the same. `VarHandle`s make
+    /// such calls. Wasm would trap, so those methods are interpreted.
+    pub fn call_ignoring_result(
+        &mut self,
+        asm: &mut Assembler,
+        vm: &mut CompilerInterface,
+        site: u32,
+        record: Operand,
+        signature: &Signature,
+        arguments: &[Operand],
+    ) {
+        self.push_arguments(asm, site, record, arguments);
+        asm.word(vm.interpreter_entry(signature)).push(record).load_word(method::ENTRY);
+        asm.push(record).load(BasicType::Boolean, method::HAS_RESULT).op(Select);
+        asm.op(CallIndirect { type_index: vm.call_type(signature), table_index: 0 });
+    }
+
+    fn push_arguments(&mut self, asm: &mut Assembler, site: u32, record: Operand, arguments: &[Operand]) {
+        self.has_calls = true;
+        self.store_site(asm, site);
+        self.top(asm).push(record).push_all(arguments);
+    }
+
+    /// After a call, escapes to `thrown` if it threw or the host stack is being dropped.
+    pub fn test_status(&self, asm: &mut Assembler, thrown: Label) {
+        asm.load_global(global::STATUS).escape_if(thrown);
+    }
+
+    /// Starts the code at `thrown`: returns if the host stack is being dropped. Otherwise there is an exception.
+    pub fn return_if_unwinding(&self, asm: &mut Assembler) {
+        asm.load_global(global::STATUS).word(status::UNWIND).op(I32And).escape_if(self.abandon);
+    }
+
+    /// Puts an exception in flight, as if a call at this site had thrown it.
+    pub fn throw(&mut self, asm: &mut Assembler, site: u32, exception: Operand) {
+        self.store_site(asm, site);
+        asm.store_global(global::EXCEPTION, exception)
+            .store_global(global::STATUS, Operand::word(status::EXCEPTION));
+    }
+
+    /// Stops the exception in flight.
+    pub fn catch(&self, asm: &mut Assembler) {
+        asm.store_global(global::STATUS, Operand::int(0));
+    }
+
+    /// Ends the method, and leaves the exception in flight to its caller.
+    pub fn propagate(&self, asm: &mut Assembler) {
+        if self.is_synchronized {
+            asm.call_helper(Helper::UnlockLatest, 0).op(Drop);
+        }
+        asm.jump(self.abandon);
+    }
+
+    /// A block that returns at once, for a method with nothing to do about an exception.
+    pub fn abandon(&self) -> Label {
+        self.abandon
+    }
+}
+
+/// Ways to the runtime.
+impl FrameProtocol {
+    /// Gives the rest of the method to the interpreter. All that this adds to the block is one constant.
+    // ANCHOR: leave
+    pub fn leave(&mut self, asm: &mut Assembler, site: u32) {
+        self.reach = self.reach.max(self.size);
+        asm.word(site).set(self.site).jump(self.leave);
+    }
+    // ANCHOR_END: leave
+
+    /// Likewise at the site of the latest call, where the exception in flight is thrown again.
+    pub fn leave_after_call(&self, asm: &mut Assembler) {
+        asm.jump(self.deoptimize);
+    }
+
+    /// Counts an iteration of a loop. Now and then it escapes to `due`, which must [`charge`](Self::charge).
+    pub fn count_iteration(&self, asm: &mut Assembler, due: Label) {
+        asm.push(self.countdown).int(1).op(I32Sub).tee(self.countdown).op(I32Eqz).escape_if(due);
+    }
+
+    /// Charges the iterations counted, and goes to `resume` unless the thread must yield at this site.
+    pub fn charge(&mut self, asm: &mut Assembler, site: u32, resume: Label) {
+        take_ticks(asm, ITERATIONS_PER_CHARGE).op(If(BlockType::Result(ValType::I32)));
+        asm.call_helper(Helper::Tick, 0).op(I64Eqz).op(Else).int(1).op(End);
+        asm.int(ITERATIONS_PER_CHARGE).set(self.countdown).branch(resume, Likelihood::Likely);
+        self.leave(asm, site);
+    }
+
+    /// Gives a new instance. The site is used if that takes a collection, or throws.
+    pub fn new_instance(&mut self, asm: &mut Assembler, site: u32, class: &ClassInfo) {
+        self.allocate(asm, site, class, Operand::int(0), |asm, slow| asm.allocate_instance(class, slow));
+    }
+
+    /// Gives a new array, likewise.
+    pub fn new_array(
+        &mut self,
+        asm: &mut Assembler,
+        site: u32,
+        class: &ClassInfo,
+        element: BasicType,
+        length: Operand,
+    ) {
+        self.allocate(asm, site, class, length, |asm, slow| asm.allocate_array(class, element, length, slow));
+    }
+
+    /// Gives a new array of arrays, likewise.
+    pub fn new_multi_array(
+        &mut self,
+        asm: &mut Assembler,
+        site: u32,
+        class: &ClassInfo,
+        lengths: &[Operand],
+    ) {
+        for (offset, &length) in (self.size..).step_by(4).zip(lengths) {
+            self.store(asm, Kind::Int, offset, length);
+        }
+        let (done, dimensions) = (asm.label(), Operand::word(lengths.len() as u32));
+        let array = self.allocate_in_runtime(asm, site, Helper::AllocateMultiArray, class, dimensions, done);
+        asm.switch_to(done).push(array);
+    }
+
+    fn allocate(
+        &mut self,
+        asm: &mut Assembler,
+        site: u32,
+        class: &ClassInfo,
+        length: Operand,
+        inline: impl FnOnce(&mut Assembler, Label) -> Operand,
+    ) {
+        let done = asm.label();
+        let slow = asm.aside(|asm| {
+            self.allocate_in_runtime(asm, site, Helper::Allocate, class, length, done);
+        });
+        let object = inline(asm, slow);
+        asm.continue_in(done).push(object);
+    }
+
+    /// Goes to `done` with the object in the local where inline allocation leaves it too.
+    fn allocate_in_runtime(
+        &mut self,
+        asm: &mut Assembler,
+        site: u32,
+        helper: Helper,
+        class: &ClassInfo,
+        count: Operand,
+        done: Label,
+    ) -> Local {
+        let object = asm.scratch(Scratch::Address);
+        self.store_site(asm, site);
+        self.top(asm).word(class.record).push(count).call_helper(helper, 3).op(I32WrapI64).tee(object);
+        asm.branch(done, Likelihood::Likely).jump(self.deoptimize);
+        object
+    }
+
+    /// Gives `frem` or `drem`, which Wasm lacks. The operands pass through the stack above the frame.
+    pub fn remainder(&mut self, asm: &mut Assembler, kind: Kind, left: Operand, right: Operand) {
+        self.reach = self.reach.max(self.size + 16);
+        for (offset, operand) in [(self.size, left), (self.size + 8, right)] {
+            asm.push(Assembler::FRAME)
+                .push(operand)
+                .convert(kind, BasicType::Double)
+                .store(BasicType::Double, offset);
+        }
+        self.top(asm)
+            .call_helper(Helper::Remainder, 1)
+            .op(F64ReinterpretI64)
+            .convert(Kind::Double, slot_type(kind));
+    }
+}
+
+/// The entry and the shared exits.
+impl FrameProtocol {
+    pub fn finish(self, mut asm: Assembler, vm: &mut CompilerInterface) -> Compiled {
+        asm.switch_to(Label::ENTRY);
+        if self.request.osr_bci.is_none() {
+            self.write_entry(&mut asm, vm, self.request.method);
+        }
+        asm.int(ITERATIONS_PER_CHARGE).set(self.countdown).jump(self.body);
+        self.write_exits(&mut asm);
+        let (function, branch_hints) = asm.finish();
+        Compiled { function, branch_hints, frame_size: self.reach.max(self.size) }
+    }
+
+    fn write_entry(&self, asm: &mut Assembler, vm: &mut CompilerInterface, method: MethodId) {
+        let info = vm.method(method);
+        let arguments: Vec<Operand> = asm.arguments().map(Operand::from).collect();
+        let interpret = asm.aside(|asm| {
+            asm.push(Assembler::FRAME)
+                .word(info.record)
+                .push_all(&arguments)
+                .word(vm.interpreter_entry(&self.signature));
+            asm.op(CallIndirect { type_index: vm.call_type(&self.signature), table_index: 0 }).return_();
+        });
+        if self.has_calls || self.reach > UNCHECKED_FRAME_SIZE {
+            asm.push(Assembler::FRAME)
+                .word(self.reach)
+                .op(I32Add)
+                .load_global(global::STACK_LIMIT)
+                .op(I32GtU);
+            asm.escape_if(interpret);
+        }
+        // A method that calls nothing ends soon, or polls in its loops.
+        if self.has_calls {
+            take_ticks(asm, 1).escape_if(interpret);
+        }
+        if self.is_synchronized && info.access_flags.is_static() {
+            let mirror = asm.scratch(Scratch::Class);
+            asm.load_global(vm.class(info.class).mirror).set(mirror).lock(mirror.into(), interpret);
+        } else if self.is_synchronized {
+            asm.lock(arguments[0], interpret);
+        }
+    }
+
+    fn write_exits(&self, asm: &mut Assembler) {
+        asm.switch_to(self.leave).push(Assembler::FRAME).push(self.site).store_word(self.size - 4);
+        self.top(asm.continue_in(self.deoptimize)).call_helper(Helper::Deoptimize, 1);
+        match self.signature.result {
+            Some(result) => asm.reinterpret_as(result).return_(),
+            None => asm.op(Drop).return_(),
+        }
+        asm.switch_to(self.abandon);
+        if let Some(result) = self.signature.result {
+            asm.op(I64Const(0)).reinterpret_as(result);
+        }
+        asm.return_();
+    }
+}
+
+/// Gives whether the ticks have run out.
+fn take_ticks(asm: &mut Assembler, count: i32) -> &mut Assembler {
+    let ticks = asm.scratch(Scratch::Answer);
+    asm.int(0).load_global(global::TICKS).int(count).op(I32Sub).tee(ticks).store_word(global::TICKS);
+    asm.push(ticks).int(0).op(I32LtS)
+}
+
+fn slot_type(kind: Kind) -> BasicType {
+    match kind {
+        Kind::Int | Kind::Reference => BasicType::Int,
+        Kind::Long => BasicType::Long,
+        Kind::Float => BasicType::Float,
+        Kind::Double => BasicType::Double,
+    }
+}

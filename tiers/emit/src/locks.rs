@@ -1,0 +1,82 @@
+//! Entering and leaving monitors.
+//!
+//! Threads are switched only at sites, so no step needs to be atomic. An object's mark says that it is locked,
+//! and the thread's lock stack says by whom. Recursion and contention are left to helpers.
+
+use siphon_core::compiler::Helper;
+use siphon_core::layout::{global, object};
+use wasm_encoder::Instruction::*;
+
+use crate::assembler::Scratch;
+use crate::{Assembler, Label, Likelihood, Local, Operand};
+
+impl Assembler {
+    /// The object must not be null. Escapes if another thread has its lock.
+    pub fn lock(&mut self, object: Operand, blocked: Label) {
+        let (mark, top, done) = (self.scratch(Scratch::Answer), self.scratch(Scratch::Address), self.label());
+        let slow = self.ask_helper(Helper::TryLock, object, done, blocked);
+        self.push(object)
+            .load_word(object::MARK)
+            .tee(mark)
+            .word(object::LOCKED | object::CONTENDED)
+            .op(I32And);
+        self.load_global(global::LOCK_TOP)
+            .tee(top)
+            .load_global(global::LOCK_LIMIT)
+            .op(I32GeU)
+            .op(I32Or)
+            .escape_if(slow);
+        self.push(object).push(mark).word(object::LOCKED).op(I32Or).store_word(object::MARK);
+        self.push(top).push(object).store_word(0);
+        self.int(0).push(top).int(4).op(I32Add).store_word(global::LOCK_TOP).continue_in(done);
+    }
+
+    /// The object must not be null. Escapes if the thread does not have its lock.
+    pub fn unlock(&mut self, object: Operand, throws: Label) {
+        let done = self.label();
+        let slow = self.ask_helper(Helper::Unlock, object, done, throws);
+        let top = self.latest_lock();
+        self.push(object).op(I32Ne).pop_lock(object, top, slow).continue_in(done);
+    }
+
+    /// Releases a synchronized method's lock. Escapes if the thread has none.
+    pub fn unlock_latest(&mut self, throws: Label) {
+        let (latest, done) = (self.scratch(Scratch::Key), self.label());
+        let slow = self.ask_helper(Helper::UnlockLatest, Operand::NULL, done, throws);
+        let top = self.latest_lock();
+        // A recursive entry is odd, and the word under the first is zero.
+        self.tee(latest).int(1).op(I32And).push(latest).op(I32Eqz).op(I32Or);
+        self.pop_lock(latest.into(), top, slow).continue_in(done);
+    }
+
+    /// Pushes the top entry of the lock stack, and gives the local that has its address.
+    fn latest_lock(&mut self) -> Local {
+        let top = self.scratch(Scratch::Address);
+        self.load_global(global::LOCK_TOP).int(4).op(I32Sub).tee(top).load_word(0);
+        top
+    }
+
+    /// Takes a condition under which the helper must do it.
+    fn pop_lock(&mut self, object: Operand, top: Local, slow: Label) -> &mut Self {
+        let mark = self.scratch(Scratch::Answer);
+        self.push(object)
+            .load_word(object::MARK)
+            .tee(mark)
+            .word(object::CONTENDED)
+            .op(I32And)
+            .op(I32Or)
+            .escape_if(slow);
+        self.push(object).push(mark).word(!object::LOCKED).op(I32And).store_word(object::MARK);
+        self.store_global(global::LOCK_TOP, top)
+    }
+
+    fn ask_helper(&mut self, helper: Helper, object: Operand, done: Label, failed: Label) -> Label {
+        self.aside(|asm| {
+            asm.push(object)
+                .call_helper(helper, 1)
+                .op(I32WrapI64)
+                .branch(done, Likelihood::Likely)
+                .jump(failed);
+        })
+    }
+}

@@ -1,0 +1,111 @@
+//! Fields, arrays and allocation, by the numbers in [`layout`](siphon_core::layout).
+//!
+//! Address zero is readable, so nothing here notices null by trapping. But what lies there is all zeros: null
+//! looks like an array of length zero, whose class is no subtype of anything.
+
+use siphon_classfile::{BasicType, Kind};
+use siphon_core::Address;
+use siphon_core::compiler::ClassInfo;
+use siphon_core::layout::{CARD_SHIFT, CARDS, array, global, object};
+use wasm_encoder::Instruction::*;
+
+use crate::assembler::Scratch;
+use crate::{Assembler, Label, Operand};
+
+impl Assembler {
+    /// Gives the address of an object's class record.
+    pub fn class_of(&mut self, object: Operand) -> &mut Self {
+        self.push(object).load_word(object::CLASS)
+    }
+
+    /// Stores in a field, with the write barrier. With a null object, the offset is a static field's address.
+    pub fn store_field(&mut self, basic_type: BasicType, object: Operand, offset: u32, value: Operand) {
+        self.push(object).push(value);
+        if basic_type == BasicType::Boolean {
+            self.convert(Kind::Int, basic_type);
+        }
+        self.store(basic_type, offset);
+        if basic_type == BasicType::Reference && value != Operand::NULL {
+            self.push(object).word(offset).op(I32Add).word(CARD_SHIFT).op(I32ShrU);
+            self.int(1).store(BasicType::Byte, CARDS);
+        }
+    }
+
+    /// Takes an address, and gives an operand for it that lasts until the end of the Java instruction.
+    pub fn hold_address(&mut self) -> Operand {
+        let address = self.scratch(Scratch::Address);
+        self.set(address);
+        address.into()
+    }
+
+    pub fn array_length(&mut self, array: Operand) -> &mut Self {
+        self.push(array).load_word(array::LENGTH)
+    }
+
+    /// Escapes if the array is null too.
+    pub fn check_bounds(&mut self, array: Operand, index: Operand, throws: Label) {
+        self.push(index).array_length(array).op(I32GeU).escape_if(throws);
+    }
+
+    pub fn load_element(&mut self, element: BasicType, array: Operand, index: Operand) -> &mut Self {
+        self.push(array).scale(element, index).op(I32Add).load(element, array::ELEMENTS)
+    }
+
+    pub fn store_element(&mut self, element: BasicType, array: Operand, index: Operand, value: Operand) {
+        let address = self.push(array).scale(element, index).op(I32Add).hold_address();
+        self.store_field(element, address, array::ELEMENTS, value);
+    }
+
+    /// What `bastore` does, which serves two classes of array. `booleans` is the record of `boolean[]`.
+    pub fn store_byte_or_boolean(
+        &mut self,
+        booleans: Address,
+        array: Operand,
+        index: Operand,
+        value: Operand,
+    ) {
+        self.push(array).push(index).op(I32Add).push(value);
+        if !matches!(value, Operand::Constant(_, 0 | 1)) {
+            self.int(1).int(-1).class_of(array).word(booleans).op(I32Eq).op(Select).op(I32And);
+        }
+        self.store(BasicType::Byte, array::ELEMENTS);
+    }
+
+    fn scale(&mut self, element: BasicType, count: Operand) -> &mut Self {
+        match element.size().ilog2() {
+            0 => self.push(count),
+            shift => self.push(count).word(shift).op(I32Shl),
+        }
+    }
+
+    /// Allocates in the nursery, or escapes if that is full. The operand lasts until the next allocation, store
+    /// of an element or lock.
+    pub(crate) fn allocate_instance(&mut self, class: &ClassInfo, slow: Label) -> Operand {
+        self.word(class.instance_size).bump(class, slow)
+    }
+
+    /// Likewise. A negative or very large length escapes too.
+    pub(crate) fn allocate_array(
+        &mut self,
+        class: &ClassInfo,
+        element: BasicType,
+        length: Operand,
+        slow: Label,
+    ) -> Operand {
+        self.push(length).word(array::MAX_INLINE_LENGTH).op(I32GtU).escape_if(slow);
+        self.scale(element, length).word(array::ELEMENTS + object::ALIGNMENT - 1).op(I32Add);
+        let array = self.word(!(object::ALIGNMENT - 1)).op(I32And).bump(class, slow);
+        self.push(array).push(length).store_word(array::LENGTH);
+        array
+    }
+
+    /// Takes a size. Free memory is already zeroed, so the class is all that an object lacks.
+    fn bump(&mut self, class: &ClassInfo, slow: Label) -> Operand {
+        let (object, end) = (self.scratch(Scratch::Address), self.scratch(Scratch::Answer));
+        self.load_global(global::ALLOCATION_TOP).tee(object).op(I32Add).tee(end);
+        self.load_global(global::ALLOCATION_LIMIT).op(I32GtU).escape_if(slow);
+        self.store_global(global::ALLOCATION_TOP, end);
+        self.push(object).word(class.record).store_word(object::CLASS);
+        object.into()
+    }
+}
