@@ -59,9 +59,8 @@ impl Vm {
             let message = format!("Found {found} {}, but {expected} was expected", self[named].java_name());
             return Err(Throw::incompatible_change(message).into());
         }
-        let method = self
-            .polymorphic_method(named, name, descriptor)
-            .or_else(|| self.find_method(named, name, descriptor));
+        let method = self.find_method(named, name, descriptor);
+        let method = method.or_else(|| self.polymorphic_method(named, name, descriptor));
         let method = method.ok_or_else(|| {
             let method = describe_method(&format!("{}.{name}", self[named].java_name()), &descriptor);
             Throw::new("java/lang/NoSuchMethodError", format!("'{method}'"))
