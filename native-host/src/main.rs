@@ -15,7 +15,7 @@ use siphon_jdk::os::OperatingSystem;
 use siphon_jdk::{CommandLine, Error};
 
 use crate::engine::WasmtimeEngine;
-use crate::system::System;
+use crate::system::{System, signals};
 
 /// Compiled code recurses on the host stack, as far as the engine lets it. Only the pages in use cost memory.
 const STACK_SIZE: usize = 512 << 20;
@@ -65,6 +65,9 @@ fn drive(vm: &mut Vm, system: &System) -> i32 {
         };
         if system.wait_for_input(patience.map(Duration::from_nanos)) {
             vm.wake_io_waiters();
+        }
+        if let Some(signal) = signals::take() {
+            siphon_jdk::deliver_signal(vm, signal);
         }
     }
 }

@@ -5,6 +5,7 @@
 
 mod facts;
 mod posix;
+pub mod signals;
 
 use std::cell::RefCell;
 use std::ffi::OsStr;
@@ -29,6 +30,8 @@ pub struct System {
     files: RefCell<Vec<Option<Rc<OpenFile>>>>,
     /// The files whose readers were told to try again.
     awaited: RefCell<Vec<Rc<OpenFile>>>,
+    /// Has a byte to read for each signal.
+    alarm: File,
 }
 
 struct OpenFile {
@@ -52,22 +55,27 @@ impl System {
             started: Instant::now(),
             files: RefCell::new(files),
             awaited: RefCell::default(),
+            alarm: signals::catch()?,
         })
     }
 
-    /// Sleeps until input that a reader asked for has come, or the time is up. Says whether it came.
+    /// Sleeps until input that a reader asked for has come, or a signal, or at most for `timeout`. Says whether
+    /// readers should try again.
     pub fn wait_for_input(&self, timeout: Option<Duration>) -> bool {
-        let mut awaited = self.awaited.borrow_mut();
-        if let (true, Some(timeout)) = (awaited.is_empty(), timeout) {
+        // `poll` cannot sleep for so short a time.
+        if let Some(timeout) = timeout.filter(|timeout| timeout.as_millis() == 0) {
             std::thread::sleep(timeout);
+        }
+        let mut awaited = self.awaited.borrow_mut();
+        let files: Vec<&File> = awaited.iter().map(|open| &open.file).chain([&self.alarm]).collect();
+        if !posix::poll(&files, libc::POLLIN, timeout) {
             return false;
         }
-        let files: Vec<&File> = awaited.iter().map(|open| &open.file).collect();
-        let came = files.is_empty() || posix::poll(&files, libc::POLLIN, timeout);
-        if came {
-            awaited.clear();
+        if posix::poll(&[&self.alarm], libc::POLLIN, Some(Duration::ZERO)) {
+            let _ = (&self.alarm).read(&mut [0]);
         }
-        came
+        awaited.clear();
+        true
     }
 
     fn open_file(&self, file: Descriptor) -> Result<Rc<OpenFile>> {
@@ -304,6 +312,10 @@ impl OperatingSystem for System {
 
     fn set_echo(&self, terminal: Descriptor, on: bool) -> Result<bool> {
         self.with(terminal, |terminal| posix::set_echo(terminal, on))
+    }
+
+    fn has_signal(&self) -> bool {
+        signals::is_pending()
     }
 
     fn processor_nanos(&self) -> Option<u64> {

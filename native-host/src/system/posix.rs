@@ -13,11 +13,12 @@ fn check(status: c_int) -> io::Result<()> {
     if status == -1 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
-/// Waits for one of the events on any of the files, and says whether it happened.
+/// Waits for one of the events on any of the files, and says whether it happened. The timeout is rounded down to
+/// milliseconds, and a signal cuts it short.
 pub fn poll(files: &[&File], events: c_short, timeout: Option<Duration>) -> bool {
     let mut requests: Vec<_> =
         files.iter().map(|file| libc::pollfd { fd: file.as_raw_fd(), events, revents: 0 }).collect();
-    let millis = timeout.map_or(-1, |timeout| timeout.as_nanos().div_ceil(1_000_000).min(c_int::MAX as u128) as c_int);
+    let millis = timeout.map_or(-1, |timeout| timeout.as_millis().min(c_int::MAX as u128) as c_int);
     // SAFETY: the pointer and the length describe `requests`.
     unsafe { libc::poll(requests.as_mut_ptr(), requests.len() as _, millis) > 0 }
 }
@@ -53,7 +54,7 @@ pub fn set_echo(terminal: &File, on: bool) -> io::Result<bool> {
 pub fn processor_time() -> io::Result<Duration> {
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: the call takes a pointer to one `timespec`.
-    check(unsafe { libc::clock_gettime(libc::CLOCK_PROCESS_CPUTIME_ID, &mut time) })?;
+    check(unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) })?;
     Ok(Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
 }
 

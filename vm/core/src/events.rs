@@ -39,6 +39,7 @@ pub enum Event {
         is_full: bool,
         before: u64,
         after: u64,
+        nanos: u64,
     },
     ThreadSwitch {
         to: ThreadId,
@@ -85,9 +86,9 @@ impl Vm {
             Event::Deoptimize { method, bci, tier, reason } => {
                 format!("  {tier:<10} {} @ {bci} deoptimized: {reason}", name(*method))
             }
-            Event::Collection { is_full, before, after } => {
+            Event::Collection { is_full, before, after, nanos } => {
                 let kind = if *is_full { "full" } else { "young" };
-                format!("  {kind} collection: {} KiB -> {} KiB", before >> 10, after >> 10)
+                format!("  {kind} collection: {} KiB -> {} KiB in {} µs", before >> 10, after >> 10, nanos / 1000)
             }
             Event::ThreadSwitch { to } => format!("  switched to \"{}\"", self.thread_name(*to)),
         };

@@ -7,6 +7,11 @@ pub trait Host {
     /// The class file of `name` (such as `java/lang/Object`) in one of the boot loader's modules.
     fn boot_class(&self, module: &str, name: &str) -> Option<Vec<u8>>;
 
+    /// Whether [`Vm::run`](crate::Vm::run) should return soon. It is asked often, so it must be cheap.
+    fn wants_turn(&self) -> bool {
+        false
+    }
+
     /// Tells the user something on behalf of the VM, on standard error. The text ends with a newline.
     fn report(&self, text: &str);
 }

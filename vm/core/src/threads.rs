@@ -115,6 +115,10 @@ impl Vm {
         self.scheduler.counts
     }
 
+    pub fn reset_peak_thread_count(&mut self) {
+        self.scheduler.counts.peak = self.scheduler.threads.len();
+    }
+
     /// The `java.lang.Thread`. It is null while the first thread is starting the library.
     #[inline]
     pub fn thread_object(&self, thread: ThreadId) -> Ref {

@@ -12,7 +12,7 @@ mod program;
 
 use std::fmt;
 
-use siphon_core::Options;
+use siphon_core::{Cx, Options, Pending};
 
 pub(crate) use self::assertions::Assertions;
 use crate::os::{Descriptor, OperatingSystem};
@@ -23,6 +23,9 @@ pub struct CommandLine {
     pub action: Action,
     /// The program's own arguments.
     pub arguments: Vec<String>,
+    /// Lets a host boot a VM before it knows what to run. The main thread awaits this once it has booted, and
+    /// the answer replaces the name in [`Action::RunClass`] and the arguments.
+    pub late_program: Option<fn(&mut Cx) -> Pending<'_, LateProgram>>,
     /// From `--java-home`.
     pub java_home: Option<String>,
     pub options: Options,
@@ -40,6 +43,13 @@ pub struct CommandLine {
     pub(crate) dry_run: bool,
     pub(crate) verbose_class: bool,
     pub(crate) verbose_gc: bool,
+}
+
+/// See [`CommandLine::late_program`].
+#[derive(Clone, Debug)]
+pub struct LateProgram {
+    pub main_class: String,
+    pub arguments: Vec<String>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]

@@ -6,6 +6,7 @@
 
 mod main_thread;
 mod missing_natives;
+mod signals;
 
 use std::rc::Rc;
 
@@ -13,6 +14,7 @@ use siphon_core::compiler::Tier;
 use siphon_core::{Engine, Event, Host, Vm};
 
 pub(crate) use self::main_thread::SOURCE_LAUNCHER;
+pub use self::signals::deliver_signal;
 use crate::command_line::{Action, CommandLine, Error};
 use crate::environment::Environment;
 use crate::image::Image;
@@ -75,7 +77,7 @@ fn version(os: &dyn OperatingSystem, java_home: &str) -> String {
 fn on_event(vm: &Vm, event: &Event) {
     let environment = vm.extension::<Environment>();
     let statistics = &environment.resources.statistics;
-    statistics.record(event);
+    statistics.record(vm, event);
     let is_wanted = match event {
         Event::ClassLoad { .. } => statistics.verbose_class.get(),
         Event::Collection { .. } => statistics.verbose_gc.get(),
@@ -100,6 +102,10 @@ impl Host for LibraryHost {
     fn boot_class(&self, module: &str, name: &str) -> Option<Vec<u8>> {
         let bytes = self.image.read(module, &format!("{name}.class"));
         bytes.inspect_err(|error| self.report(&format!("Error: cannot read {name} of {module}: {error}\n"))).ok()?
+    }
+
+    fn wants_turn(&self) -> bool {
+        self.os.has_signal()
     }
 
     fn report(&self, text: &str) {

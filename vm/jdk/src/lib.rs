@@ -13,6 +13,6 @@ pub mod os;
 mod properties;
 pub mod release;
 
-pub use command_line::{Action, CommandLine, Error};
+pub use command_line::{Action, CommandLine, Error, LateProgram};
 pub(crate) use environment::Environment;
-pub use launcher::{finish, launch};
+pub use launcher::{deliver_signal, finish, launch};

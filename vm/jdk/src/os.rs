@@ -297,7 +297,12 @@ pub trait OperatingSystem {
         Err(Errno::NOTSUP)
     }
 
-    /// Nanoseconds of processor time that the process has used, if the host can tell.
+    /// Whether a signal has come that the host has yet to [deliver](crate::deliver_signal).
+    fn has_signal(&self) -> bool {
+        false
+    }
+
+    /// Nanoseconds of processor time that the VM's host thread has used, if the host can tell.
     fn processor_nanos(&self) -> Option<u64> {
         None
     }

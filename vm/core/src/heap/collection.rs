@@ -96,6 +96,7 @@ impl Vm {
             scope = Scope::Full;
         }
         let (before, is_full) = (self.heap.used(), scope != Scope::Young);
+        let started = self.uptime();
         let slots = self.stack_roots(is_full);
         let offsets = &self.known.offsets;
         let reference_fields = ReferenceFields {
@@ -114,7 +115,7 @@ impl Vm {
         heap.is_collection_due = false;
         heap.collections += 1;
         self.announce_pending_references();
-        self.emit(Event::Collection { is_full, before, after: self.heap.used() });
+        self.emit(Event::Collection { is_full, before, after: self.heap.used(), nanos: self.uptime() - started });
     }
 
     pub fn heap_usage(&self) -> HeapUsage {

@@ -47,6 +47,21 @@ impl Vm {
         Ok(())
     }
 
+    /// Starts a thread that runs a task, and makes its own `java.lang.Thread` in the group.
+    pub fn start_attached<F>(&mut self, group: Ref, name: &'static str, task: impl FnOnce(Cx) -> F) -> Result<()>
+    where
+        F: Future<Output = Result<()>> + Send + 'static,
+    {
+        let (group, task) = (self.handle(group), task(Cx::new()));
+        let task = Box::pin(async move {
+            Cx::new().attach_thread(&group, name).await?;
+            let outcome = task.await;
+            Cx::new().end_thread(outcome).await.map(Value::from)
+        });
+        let thread = self.add_thread(Ref::NULL, false, self.options.stack_size, task);
+        thread.map(drop).ok_or_else(|| self.out_of_memory("unable to create native thread"))
+    }
+
     fn add_thread(
         &mut self,
         object: Ref,

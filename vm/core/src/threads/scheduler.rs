@@ -151,7 +151,7 @@ impl Vm {
     /// Looks at the clock, and wakes the threads whose time has come.
     fn is_hosts_turn(&mut self) -> bool {
         if self.scheduler.deadlines.is_empty() && self.scheduler.yield_at.is_none() {
-            return false;
+            return self.host.wants_turn();
         }
         let now = self.host.nanos();
         while let Some(&(_, thread)) =
@@ -159,7 +159,7 @@ impl Vm {
         {
             self.wake(thread);
         }
-        self.scheduler.yield_at.is_some_and(|time| time <= now)
+        self.scheduler.yield_at.is_some_and(|time| time <= now) || self.host.wants_turn()
     }
 
     fn wind_up_ticks(&self) {

@@ -3,7 +3,7 @@
 use siphon_core::{ClassId, Cx, Result, arguments};
 
 use crate::boot::boot;
-use crate::command_line::{Action, CommandLine};
+use crate::command_line::{Action, CommandLine, LateProgram};
 
 const HELPER: &str = "sun/launcher/LauncherHelper";
 
@@ -19,8 +19,13 @@ enum Mode {
     Source = 4,
 }
 
-pub(super) async fn run(mut cx: Cx, command: CommandLine) -> Result<()> {
+pub(super) async fn run(mut cx: Cx, mut command: CommandLine) -> Result<()> {
     boot(&mut cx).await?;
+    if let (Some(late_program), Action::RunClass(name)) = (command.late_program, &mut command.action) {
+        let program = late_program(&mut cx).await?;
+        announce(&mut cx, &program).await?;
+        (*name, command.arguments) = (program.main_class, program.arguments);
+    }
     if let Some(option) = &command.show_settings {
         let (option, options) = (cx.new_string(option), &command.options);
         let arguments = arguments![true, option, 0i64, options.heap_size as i64, options.stack_size as i64];
@@ -44,6 +49,14 @@ pub(super) async fn run(mut cx: Cx, command: CommandLine) -> Result<()> {
     };
     let main_class = load_main_class(&mut cx, mode, name).await?;
     if command.dry_run { Ok(()) } else { call_main(&mut cx, main_class, &program_arguments).await }
+}
+
+/// Corrects the one property that names the program.
+async fn announce(cx: &mut Cx, program: &LateProgram) -> Result<()> {
+    let words = [std::slice::from_ref(&program.main_class), &program.arguments].concat().join(" ");
+    let arguments = arguments![cx.new_string("sun.java.command"), cx.new_string(&words)];
+    let descriptor = "(Ljava/lang/String;Ljava/lang/String;)Ljava/lang/String;";
+    cx.call_static("java/lang/System", "setProperty", descriptor, arguments).await.map(drop)
 }
 
 /// If there is no such class, or it has no `main`, the library says so and exits.

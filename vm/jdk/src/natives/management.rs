@@ -3,12 +3,15 @@
 //! The library asks which optional measurements the VM has, and refuses the others by itself.
 
 mod memory;
+mod processor_time;
 mod runtime;
 mod threads;
 
-use std::cell::Cell;
+use std::cell::{Cell, RefCell};
 
-use siphon_core::{Event, Natives};
+use siphon_core::{Event, Natives, Vm};
+
+use self::processor_time::ProcessorTimes;
 
 /// What the beans report and the core does not keep. It is gathered from the event stream.
 #[derive(Default)]
@@ -17,23 +20,33 @@ pub(crate) struct Statistics {
     pub verbose_gc: Cell<bool>,
     /// Young ones, then full ones.
     collections: [Cell<i64>; 2],
+    collection_nanos: [Cell<u64>; 2],
     /// The most that the heap has held just before a collection.
     peak_heap: Cell<u64>,
     heap_after_collection: Cell<u64>,
+    processor_times: RefCell<Option<ProcessorTimes>>,
 }
 
 impl Statistics {
-    pub fn record(&self, event: &Event) {
-        if let Event::Collection { is_full, before, after, .. } = *event {
-            self.collections[usize::from(is_full)].update(|count| count + 1);
-            self.peak_heap.update(|peak| peak.max(before));
-            self.heap_after_collection.set(after);
+    pub fn record(&self, vm: &Vm, event: &Event) {
+        match *event {
+            Event::Collection { is_full, before, after, nanos } => {
+                self.collections[usize::from(is_full)].update(|count| count + 1);
+                self.collection_nanos[usize::from(is_full)].update(|total| total + nanos);
+                self.peak_heap.update(|peak| peak.max(before));
+                self.heap_after_collection.set(after);
+            }
+            Event::ThreadSwitch { to } if let Some(times) = &mut *self.processor_times.borrow_mut() => {
+                times.switch_to(vm, to);
+            }
+            _ => {}
         }
     }
 }
 
 pub(crate) fn register(natives: &mut Natives) {
     memory::register(natives);
+    processor_time::register(natives);
     runtime::register(natives);
     threads::register(natives);
 }

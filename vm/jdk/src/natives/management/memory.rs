@@ -29,8 +29,7 @@ pub(super) fn register(natives: &mut Natives) {
     natives
         .class("sun/management/GarbageCollectorImpl")
         .native("getCollectionCount", collection_count)
-        // The bean's contract has -1 for "not measured".
-        .native("getCollectionTime", |_: &mut Vm, _: Ref| -1i64);
+        .native("getCollectionTime", collection_millis);
 }
 
 fn new_bean_array(vm: &mut Vm, interface: &str, beans: &[Handle]) -> Ref {
@@ -71,9 +70,16 @@ async fn pools_of_collector(mut cx: Cx, _collector: Handle) -> Result<Ref> {
     Ok(new_bean_array(&mut cx, POOL_BEAN, &[heap]))
 }
 
+fn index_of(vm: &Vm, collector: Ref) -> usize {
+    usize::from(vm.string(vm.get(collector, "name")) == COLLECTORS[1])
+}
+
 fn collection_count(vm: &mut Vm, collector: Ref) -> i64 {
-    let is_full = vm.string(vm.get(collector, "name")) == COLLECTORS[1];
-    resources(vm).statistics.collections[usize::from(is_full)].get()
+    resources(vm).statistics.collections[index_of(vm, collector)].get()
+}
+
+fn collection_millis(vm: &mut Vm, collector: Ref) -> i64 {
+    (resources(vm).statistics.collection_nanos[index_of(vm, collector)].get() / 1_000_000) as i64
 }
 
 fn is_heap(vm: &Vm, pool: &Handle) -> bool {

@@ -15,6 +15,7 @@ pub(super) fn register(natives: &mut Natives) {
     natives
         .class("sun/management/ThreadImpl")
         .native("getThreads", |vm: &mut Vm| new_thread_array(vm, &platform_threads(vm)))
+        .native("resetPeakThreadCount0", Vm::reset_peak_thread_count)
         .task("getThreadInfo1", fill_in_infos)
         .task("dumpThreads0", dump)
         .native("findMonitorDeadlockedThreads0", |vm: &mut Vm| deadlocked(vm, false))
@@ -28,8 +29,9 @@ pub(super) fn register(natives: &mut Natives) {
 }
 
 /// The beans leave out virtual threads.
-fn platform_threads(vm: &Vm) -> Vec<ThreadId> {
-    vm.threads().filter(|&thread| !is_a(vm, vm.thread_object(thread), "java/lang/BaseVirtualThread")).collect()
+pub(super) fn platform_threads(vm: &Vm) -> Vec<ThreadId> {
+    let is_shown = |object: Ref| !object.is_null() && !is_a(vm, object, "java/lang/BaseVirtualThread");
+    vm.threads().filter(|&thread| is_shown(vm.thread_object(thread))).collect()
 }
 
 fn is_a(vm: &Vm, object: Ref, name: &str) -> bool {
@@ -113,8 +115,9 @@ async fn dump(mut cx: Cx, numbers: Handle, monitors: bool, locks: bool, depth: i
     Ok(infos.get())
 }
 
-fn number(vm: &Vm, thread: ThreadId) -> i64 {
-    vm.get(vm.thread_object(thread), "tid")
+/// What `Thread.threadId` gives, or 0 for a thread that has no `Thread` at the moment.
+pub(super) fn number(vm: &Vm, thread: ThreadId) -> i64 {
+    vm.thread_object(thread).to_option().map_or(0, |object| vm.get(object, "tid"))
 }
 
 /// A thread that has ended keeps its null.

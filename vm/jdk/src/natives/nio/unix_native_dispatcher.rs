@@ -55,13 +55,17 @@ pub(super) fn register(natives: &mut Natives) {
         .native("fchmod0", |vm: &mut Vm, file: i32, mode: i32| set_mode(vm, Target::Open(Descriptor(file)), mode))
         .native("fchmodatNoFollowSupported0", |_: &mut Vm| true)
         .native("fchmodat0", |vm: &mut Vm, directory: i32, path: i64, mode: i32, flags: i32| {
-            set_mode(vm, target_at(directory, &c_string(vm, path), flags).or_throw(vm)?, mode)
+            let path = c_string(vm, path);
+            let target = target_at(directory, &path, flags).or_throw(vm)?;
+            set_mode(vm, target, mode)
         })
         .native("futimens0", |vm: &mut Vm, file: i32, accessed: i64, modified: i64| {
             set_times(vm, Target::Open(Descriptor(file)), accessed, modified)
         })
         .native("utimensat0", |vm: &mut Vm, directory: i32, path: i64, accessed: i64, modified: i64, flags: i32| {
-            set_times(vm, target_at(directory, &c_string(vm, path), flags).or_throw(vm)?, accessed, modified)
+            let path = c_string(vm, path);
+            let target = target_at(directory, &path, flags).or_throw(vm)?;
+            set_times(vm, target, accessed, modified)
         });
     // Users and groups
     class

@@ -1,0 +1,52 @@
+//! Catches the signals that ask a process to end, so that Java's shutdown hooks can run first.
+//!
+//! The handler only leaves the signal's number, and writes to a pipe in case the VM is asleep.
+#![allow(unsafe_code)]
+
+use std::ffi::c_int;
+use std::fs::File;
+use std::io;
+use std::os::fd::{IntoRawFd, OwnedFd};
+use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
+
+/// These three have the same numbers on every Unix.
+const SIGNALS: [c_int; 3] = [libc::SIGHUP, libc::SIGINT, libc::SIGTERM];
+
+/// Zero for none.
+static PENDING: AtomicI32 = AtomicI32::new(0);
+static ALARM: AtomicI32 = AtomicI32::new(-1);
+
+/// Returns the pipe that gets a byte for each signal.
+pub fn catch() -> io::Result<File> {
+    let (reader, writer) = io::pipe()?;
+    ALARM.store(writer.into_raw_fd(), Relaxed);
+    for signal in SIGNALS {
+        // SAFETY: the handler uses only atomics, and calls that are safe in a handler.
+        unsafe {
+            // What was ignored stays ignored: that is how `nohup` works.
+            if libc::signal(signal, libc::SIG_IGN) != libc::SIG_IGN {
+                libc::signal(signal, handle as extern "C" fn(c_int) as libc::sighandler_t);
+            }
+        }
+    }
+    Ok(OwnedFd::from(reader).into())
+}
+
+extern "C" fn handle(signal: c_int) {
+    // SAFETY: both calls are safe in a handler, and the byte outlives `write`.
+    unsafe {
+        // If the VM has not yet seen the last signal it is stuck, perhaps writing to a full pipe.
+        if PENDING.swap(signal, Relaxed) != 0 {
+            libc::_exit(128 + signal);
+        }
+        libc::write(ALARM.load(Relaxed), [0u8].as_ptr().cast(), 1);
+    }
+}
+
+pub fn is_pending() -> bool {
+    PENDING.load(Relaxed) != 0
+}
+
+pub fn take() -> Option<i32> {
+    is_pending().then(|| PENDING.swap(0, Relaxed))
+}
