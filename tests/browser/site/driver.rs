@@ -14,8 +14,8 @@ fn classes_in(folder: &Path) -> Vec<(OsString, Vec<u8>)> {
 
 #[test]
 fn the_committed_classes_of_the_javac_driver_agree_with_its_source() {
-    let driver = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../web/compiler");
+    let driver = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../web/java");
     let fresh = TempDir::new().unwrap();
     assert!(Command::new(driver.join("build.sh")).arg(fresh.path()).status().unwrap().success());
-    assert!(classes_in(fresh.path()) == classes_in(&driver.join("classes")), "run web/compiler/build.sh");
+    assert!(classes_in(fresh.path()) == classes_in(&driver.join("classes")), "run web/java/build.sh");
 }

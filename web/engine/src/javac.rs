@@ -1,21 +1,74 @@
-//! The other end of the javac driver in `web/compiler`, whose `Server.java` describes the format on the wire.
+//! The VM that runs javac. It is the other end of the driver in `web/java`, whose `Server.java` describes the
+//! format on the wire.
 
-use siphon_protocol::{Compilation, File, Report};
+use std::rc::Rc;
 
-pub const MAIN_CLASS: &str = "siphon.compiler.Server";
-pub const VM_OPTIONS: [&str; 1] = ["--add-exports=java.base/jdk.internal.jimage=ALL-UNNAMED"];
+use siphon_core::Outcome;
+use siphon_protocol::{Compilation, File, Report, Stream};
+
+use crate::browser;
+use crate::machine::{self, CLASSES, Machine, Refusal};
+use crate::system::System;
+
+const COMMAND_LINE: &[&str] =
+    &["--add-exports=java.base/jdk.internal.jimage=ALL-UNNAMED", "-cp", CLASSES, "siphon.compiler.Server"];
 
 macro_rules! driver_classes {
     ($($name:literal)*) => {&[$((
         concat!("siphon/compiler/", $name, ".class"),
-        include_bytes!(concat!("../../compiler/classes/siphon/compiler/", $name, ".class")),
+        include_bytes!(concat!("../../java/classes/siphon/compiler/", $name, ".class")),
     )),*]};
 }
 
-pub const DRIVER_CLASSES: &[(&str, &[u8])] =
+const DRIVER_CLASSES: &[(&str, &[u8])] =
     driver_classes!("MemoryFile" "MemoryFileManager" "OutputFile" "Platform" "PlatformModule" "Server");
 
-pub fn encode_request(compilation: &Compilation) -> Vec<u8> {
+pub struct Compiler {
+    machine: Machine,
+    /// What has come of the next reply.
+    reply: Vec<u8>,
+    /// Its standard error, which is empty unless javac itself fails.
+    complaints: Vec<u8>,
+}
+
+impl Compiler {
+    /// Starts to boot. If the VM cannot start, the page is told why.
+    pub fn start(system: &Rc<System>) -> Option<Compiler> {
+        for (path, bytes) in DRIVER_CLASSES {
+            system.add_file(&format!("{CLASSES}/{path}"), bytes).expect("a new file system has room");
+        }
+        let machine = machine::command_line(system, COMMAND_LINE).and_then(|mut command| {
+            // No message can concern a compilation that is under way.
+            command.options.yield_interval = None;
+            Machine::launch(system, command)
+        });
+        let machine = machine.map_err(|refusal| match refusal {
+            Refusal::Launcher(error) => browser::fail(format!("The compiler could not start. {error}")),
+            Refusal::Host(message) => browser::fail(message),
+        });
+        Some(Compiler { machine: machine.ok()?, reply: Vec::new(), complaints: Vec::new() })
+    }
+
+    pub fn compile(&mut self, compilation: &Compilation) {
+        self.machine.add_input(&encode_request(compilation));
+    }
+
+    pub fn advance(&mut self) -> Option<u32> {
+        let outcome = self.machine.vm.run();
+        for (stream, bytes) in self.machine.system.streams.borrow_mut().output.drain(..) {
+            if stream == Stream::Stdout { &mut self.reply } else { &mut self.complaints }.extend(bytes);
+        }
+        if let Outcome::Exited(_) = outcome {
+            browser::fail(format!("The compiler failed:\n{}", String::from_utf8_lossy(&self.complaints)));
+        } else if let Some(report) = decode_reply(&self.reply) {
+            self.reply.clear();
+            browser::report(&report);
+        }
+        self.machine.delay_after(outcome)
+    }
+}
+
+fn encode_request(compilation: &Compilation) -> Vec<u8> {
     let mut request = Writer(Vec::new());
     request.list(&javac_options(&compilation.options), |request, option| request.blob(option.as_bytes()));
     request.list(&compilation.sources, Writer::file);
@@ -24,7 +77,7 @@ pub fn encode_request(compilation: &Compilation) -> Vec<u8> {
 }
 
 /// Gives `None` while the reply is incomplete.
-pub fn decode_reply(bytes: &[u8]) -> Option<Report> {
+fn decode_reply(bytes: &[u8]) -> Option<Report> {
     let mut reply = Reader(Reader(bytes).blob()?);
     let succeeded = reply.int()? == 1;
     let diagnostics = reply.text()?;

@@ -1,1 +1,82 @@
+//! The browser's host: one VM in a Web Worker, on an operating system that is all in memory.
+//!
+//! `js/engine/worker.js` hands each message to the [`Host`], and lets it [advance](Host::advance) in between.
+//! The VM is either the compiler's ([`javac`]) or a program's ([`program`]). It claims fixed addresses of the
+//! instance's memory, so an instance holds one VM in its life.
+
 #![cfg(target_arch = "wasm32")]
+
+mod browser;
+mod crash;
+mod javac;
+mod machine;
+mod main_class;
+mod observer;
+mod program;
+mod standby;
+mod system;
+mod wasm;
+
+use std::rc::Rc;
+
+use js_sys::{Function, Uint8Array};
+use siphon_protocol::{Command, PackedJdk};
+use wasm_bindgen::prelude::*;
+
+use crate::javac::Compiler;
+use crate::program::Program;
+use crate::system::{JdkFiles, System};
+
+#[wasm_bindgen]
+pub struct Host {
+    system: Rc<System>,
+    role: Role,
+}
+
+enum Role {
+    /// The VM has not started, or has ended.
+    Idle,
+    Compiler(Compiler),
+    Program(Program),
+}
+
+#[wasm_bindgen]
+impl Host {
+    /// `jdk` is a [`PackedJdk`]. `fetch_chunk` gives a compressed chunk by its number, or throws.
+    #[wasm_bindgen(constructor)]
+    pub fn new(jdk: JsValue, bundles: Vec<Uint8Array>, fetch_chunk: Function) -> Result<Host, JsError> {
+        crash::watch();
+        let jdk: PackedJdk = serde_wasm_bindgen::from_value(jdk)?;
+        let system = System::new(&jdk, JdkFiles::new(bundles, jdk.chunk_size, fetch_chunk))?;
+        Ok(Host { system: Rc::new(system), role: Role::Idle })
+    }
+
+    /// Takes a [`Command`].
+    pub fn receive(&mut self, command: JsValue) -> Result<(), JsError> {
+        match (serde_wasm_bindgen::from_value(command)?, &mut self.role) {
+            (Command::StartCompiler, role) => {
+                *role = Compiler::start(&self.system).map_or(Role::Idle, Role::Compiler);
+            }
+            (Command::StartStandby { options, jars }, role) => {
+                *role = Program::stand_by(&self.system, &options, &jars).map_or(Role::Idle, Role::Program);
+            }
+            (Command::Compile(compilation), Role::Compiler(compiler)) => compiler.compile(&compilation),
+            (Command::Run(launch), Role::Program(program)) => program.run(launch),
+            (Command::Input { bytes }, Role::Program(program)) => program.machine.add_input(&bytes),
+            (Command::EndInput, Role::Program(program)) => program.machine.end_input(),
+            // The VM has ended, and the page had not heard yet.
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Runs the VM for a slice of time. Gives the milliseconds after which it has more to do, or nothing if
+    /// only a message can change that.
+    pub fn advance(&mut self) -> Option<u32> {
+        match &mut self.role {
+            Role::Idle => None,
+            Role::Compiler(compiler) => compiler.advance(),
+            Role::Program(program) => program.advance(),
+        }
+    }
+}

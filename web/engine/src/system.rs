@@ -11,13 +11,13 @@ use std::cell::{Cell, RefCell};
 use std::io::SeekFrom;
 use std::rc::Rc;
 
-use js_sys::{Array, Date, Function, Intl, Object, Reflect};
+use js_sys::{Array, Date, Intl, Object, Reflect};
 use siphon_jdk::os::{
     Descriptor, Errno, FileKind, Metadata, OpenOptions, OperatingSystem, Result, Space, SystemFacts, Target, Timestamp,
 };
 use siphon_protocol::{PackedJdk, Stream};
 
-use self::jdk_files::JdkFiles;
+pub use self::jdk_files::JdkFiles;
 use self::node::{Contents, Node, READ, WRITE};
 use self::streams::Streams;
 use self::tree::Tree;
@@ -44,12 +44,12 @@ struct OpenFile {
 }
 
 impl System {
-    pub fn new(jdk: &PackedJdk, fetch_chunk: Function) -> Result<System> {
+    pub fn new(jdk: &PackedJdk, jdk_files: JdkFiles) -> Result<System> {
         let system = System {
             streams: RefCell::default(),
             facts: facts(),
             tree: Tree::new(),
-            jdk_files: JdkFiles::new(jdk.chunk_size, fetch_chunk),
+            jdk_files,
             open_files: RefCell::default(),
         };
         let tree = &system.tree;

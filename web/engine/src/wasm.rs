@@ -8,6 +8,7 @@
 
 use std::arch::wasm32::{memory_grow, memory_size};
 use std::cell::RefCell;
+use std::hint::black_box;
 
 use js_sys::WebAssembly::{Instance, Module, Table};
 use js_sys::{Object, Uint8Array};
@@ -22,6 +23,9 @@ const PAGE_SIZE: u64 = 65536;
 
 /// What must stay free above the memory map, for classes, files and all else that Rust keeps.
 const ROOM_FOR_RUST: u64 = 512 << 20;
+
+/// Growing the memory costs time for every module that shares it, so Rust's allocator gets this much at once.
+const ALLOCATOR_STOCK: usize = 128 << 20;
 
 type HelperFunction = extern "C" fn(u32, u32, u32, u32) -> i64;
 
@@ -44,6 +48,7 @@ impl BrowserEngine {
         if memory_grow::<0>((size / PAGE_SIZE) as usize - pages) == usize::MAX {
             return Err(format!("The browser has no memory for a heap of {megabytes} MB. Use a smaller -Xmx."));
         }
+        drop(black_box(Vec::<u8>::with_capacity(ALLOCATOR_STOCK)));
 
         let table: Table = wasm_bindgen::function_table().unchecked_into();
         assert!(table.length() <= layout::FIRST_TABLE_INDEX, "the engine has more functions than its share");
@@ -67,8 +72,10 @@ impl BrowserEngine {
 
 impl Engine for BrowserEngine {
     fn memory(&self) -> Memory {
+        // LLVM would take an access through a pointer that it knows to be null for dead code.
+        let base = std::ptr::with_exposed_provenance_mut(black_box(0));
         // SAFETY: Wasm's memory starts at address zero, never moves or shrinks, and traps past its end.
-        unsafe { Memory::new(std::ptr::with_exposed_provenance_mut(0)) }
+        unsafe { Memory::new(base) }
     }
 
     /// A browser compiles a function only when it is first called, so there is nothing to wait for.

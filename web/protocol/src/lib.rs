@@ -16,8 +16,11 @@ pub enum Command {
     StartCompiler,
     /// Answered by [`Report::Compiled`]. It may be sent again, and the compiler stays warm.
     Compile(Compilation),
-    PrepareProgram {
+    /// Boots a VM, which then waits for [`Command::Run`].
+    StartStandby {
         options: Vec<String>,
+        /// The paths of the jars that will be among the program's files.
+        jars: Vec<String>,
     },
     Run(Launch),
     Input {
@@ -127,7 +130,7 @@ pub struct Method {
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct JitEvent {
-    /// Since the VM started.
+    /// Since the program started.
     pub millis: u32,
     pub action: JitAction,
     pub method: Method,
@@ -147,7 +150,8 @@ pub enum JitAction {
 
 /// The JDK's data files as the site holds them: cut into chunks, each compressed in the zlib format.
 ///
-/// Chunks are numbered through all the files, so any static host can serve any part of any file.
+/// Chunks are numbered through all the files, so any static host can serve any part of any file. The first file
+/// is the module image.
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct PackedJdk {

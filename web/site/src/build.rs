@@ -26,12 +26,16 @@ pub fn build(java_home: &Path, site: &Path) -> Result<()> {
     copy_static_files(site)?;
     fs::write(site.join("openjdk-notices.txt"), notices(java_home, release)?)?;
     let pack = pack(java_home, &site.join("jdk"))?;
+    let bundle = |name: &str| -> Result<_> {
+        let path = format!("jdk/{}/{name}.bin", pack.folder);
+        Ok(json!({ "size": fs::metadata(site.join(&path))?.len(), "path": format!("../{path}") }))
+    };
     let manifest = json!({
         "engineSize": engine.len(),
         "chunkFolder": format!("../jdk/{}/", pack.folder),
         "jdk": pack.jdk,
-        "boot": { "chunks": [], "size": 0 },
-        "javac": { "chunks": [], "size": 0 },
+        "boot": bundle("boot")?,
+        "javac": bundle("javac")?,
     });
     Ok(fs::write(site.join("engine/manifest.json"), manifest.to_string())?)
 }

@@ -3,6 +3,7 @@
 mod build;
 mod pack;
 mod server;
+mod startup;
 
 pub use build::build;
 pub use server::serve;

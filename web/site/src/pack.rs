@@ -1,9 +1,15 @@
 //! Packs a JDK's data files so that a browser can fetch just the parts that it reads.
 //!
+//! Every file is cut into *chunks*. Besides, a *bundle* has the parts of the module image that nearly every run
+//! reads, which lie scattered over hundreds of chunks. It holds a count, that many pairs of a position in the
+//! image and a length, and then those bytes. Numbers have 32 bits, the low byte first. Chunks and bundles are
+//! compressed in the zlib format.
+//!
 //! Invariant: a folder of chunks is named after its contents, and appears whole or not at all.
 //! So one that exists is up to date, and no HTTP cache can mix the chunks of two JDKs.
 
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -12,8 +18,10 @@ use walkdir::WalkDir;
 use zlib_rs::crc32::crc32;
 use zlib_rs::{DeflateConfig, ReturnCode};
 
+use crate::startup;
+
 /// Smaller chunks mean more requests; larger ones, more bytes that nobody reads.
-pub const CHUNK_SIZE: usize = 128 * 1024;
+const CHUNK_SIZE: usize = 64 * 1024;
 
 /// What the class library reads under `java.home`. The first is the module image, and so starts at chunk 0.
 const DATA_FILES: [&str; 5] = ["lib/modules", "lib/tzdb.dat", "lib/security", "conf", "release"];
@@ -40,6 +48,9 @@ pub fn pack(java_home: &Path, destination: &Path) -> Result<Pack> {
         contents.push(bytes);
     }
 
+    let bundles = startup::excerpts(&contents[0])?.map(|(name, parts)| (name, bundle(&contents[0], &parts)));
+    checksum = bundles.iter().fold(checksum, |checksum, (_, bytes)| crc32(checksum, bytes));
+
     let folder = format!("{checksum:08x}");
     if !destination.join(&folder).is_dir() {
         eprintln!("Packing the class library of {}", java_home.display());
@@ -49,15 +60,21 @@ pub fn pack(java_home: &Path, destination: &Path) -> Result<Pack> {
         let partial = destination.join("partial");
         fs::create_dir_all(&partial)?;
         for (number, chunk) in contents.iter().flat_map(|bytes| bytes.chunks(CHUNK_SIZE)).enumerate() {
-            fs::write(chunk_path(&partial, number), compress(chunk)?)?;
+            fs::write(partial.join(format!("{number}.bin")), compress(chunk)?)?;
+        }
+        for (name, bytes) in bundles {
+            fs::write(partial.join(format!("{name}.bin")), compress(&bytes)?)?;
         }
         fs::rename(partial, destination.join(&folder))?;
     }
     Ok(Pack { folder, jdk: PackedJdk { chunk_size: CHUNK_SIZE as u32, files } })
 }
 
-pub fn chunk_path(folder: &Path, number: usize) -> PathBuf {
-    folder.join(format!("{number}.bin"))
+fn bundle(image: &[u8], parts: &[Range<usize>]) -> Vec<u8> {
+    let numbers = [parts.len()].into_iter().chain(parts.iter().flat_map(|part| [part.start, part.len()]));
+    let mut bundle: Vec<u8> = numbers.flat_map(|number| (number as u32).to_le_bytes()).collect();
+    parts.iter().for_each(|part| bundle.extend(&image[part.clone()]));
+    bundle
 }
 
 /// The file at `root`, or all the files below it, in a fixed order.

@@ -55,7 +55,7 @@ impl Component for App {
     type Properties = ();
 
     fn create(context: &Context<Self>) -> App {
-        session::warm_up(context.link().callback(Message::WarmUpReport));
+        session::warm_up(FIRST_PROGRAM, context.link().callback(Message::WarmUpReport));
         let source = AttrValue::Static(FIRST_PROGRAM);
         App { source, status: Status::Preparing, run: Run::default(), has_run: false, redraw_is_due: false }
     }

@@ -24,7 +24,7 @@ extern "C" {
     fn stop(session: &JsSession);
 
     #[wasm_bindgen(js_name = warmUp)]
-    fn js_warm_up(on_report: JsValue);
+    fn js_warm_up(request: &Object, on_report: JsValue);
 }
 
 /// Dropping it stops the program.
@@ -35,9 +35,8 @@ pub struct Session {
 
 impl Session {
     pub fn start(source: &str, on_report: Callback<Report>) -> Session {
-        let request = record("sources", &record(SOURCE_NAME, &source.into()));
         let listener = listen(on_report);
-        Session { session: JsSession::new(&request, true, &listener), _listener: listener }
+        Session { session: JsSession::new(&request(source), true, &listener), _listener: listener }
     }
 
     pub fn write(&self, text: &str) {
@@ -55,9 +54,13 @@ impl Drop for Session {
     }
 }
 
-/// Gets the compiler ready while the user reads the page.
-pub fn warm_up(on_report: Callback<Report>) {
-    js_warm_up(listen(on_report).into_js_value());
+/// Gets the compiler and a VM ready while the user reads the page.
+pub fn warm_up(source: &str, on_report: Callback<Report>) {
+    js_warm_up(&request(source), listen(on_report).into_js_value());
+}
+
+fn request(source: &str) -> Object {
+    record("sources", &record(SOURCE_NAME, &source.into()))
 }
 
 fn listen(on_report: Callback<Report>) -> Listener {

@@ -153,3 +153,13 @@ impl Vm {
         self.get_at(self.thread().object.get(), self.known.offsets.thread_interrupted)
     }
 }
+
+impl crate::Cx {
+    /// What [`wait_for_io`](Vm::wait_for_io) is for a native, for a task.
+    pub async fn await_io(&mut self) {
+        self.block_in_group(Blocker::Io);
+        self.plan_poll();
+        // Nothing was called, so there is no answer.
+        let _ = self.suspend().await;
+    }
+}

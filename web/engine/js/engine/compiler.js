@@ -1,15 +1,24 @@
 // The page's one compiler: a Worker whose VM stays warm, and takes one compilation at a time.
 
-import { spawn } from "./spawn.js";
+import { Vm } from "./vm.js";
 
-/** @import { Compilation, Compiled, Report, Setup } from "./protocol.js" */
+/** @import { Compilation, Compiled, File, Setup } from "./protocol.js" */
 
-/** @type {import("./spawn.js").Vm | undefined} */
+/**
+ * How many milliseconds a compilation may go on when nobody wants it any more. A warm VM is worth a short wait,
+ * but some programs keep javac busy for hours.
+ */
+const GRACE = 3000;
+
+/** @type {Vm | undefined} */
 let vm;
-/** @type {(report: Report) => void} */
-let onReport;
 /** @type {Promise<unknown>} */
 let lastInLine = Promise.resolve();
+/**
+ * Students run one program again and again.
+ * @type {{ compilation: Compilation, result: Compiled } | undefined}
+ */
+let latest;
 
 /**
  * @param {Setup} setup
@@ -18,36 +27,63 @@ let lastInLine = Promise.resolve();
  * @returns {Promise<Compiled>}
  */
 export function compile(setup, compilation, signal) {
-    const result = lastInLine.then(() => compileNow(setup, compilation, signal));
+    const result = lastInLine.then(async () => {
+        signal.throwIfAborted();
+        if (!latest || !isSame(latest.compilation, compilation)) {
+            latest = { compilation, result: await compileNow(setup, compilation, signal) };
+        }
+        return latest.result;
+    });
     lastInLine = result.catch(() => {});
     return result;
 }
 
 /** @type {typeof compile} */
-function compileNow(setup, compilation, signal) {
-    signal.throwIfAborted();
-    return new Promise((resolve, reject) => {
-        /** @param {unknown} reason */
-        function discardVm(reason) {
-            vm?.end();
-            vm = undefined;
-            reject(reason);
-        }
-        // Some programs keep javac busy for hours, so a stop cannot wait for it.
-        const onAbort = () => discardVm(signal.reason);
-        signal.addEventListener("abort", onAbort);
-        onReport = report => {
-            signal.removeEventListener("abort", onAbort);
-            if (report.kind === "compiled") {
-                resolve(report);
-            } else if (report.kind === "failed") {
-                discardVm(new Error(report.message));
-            }
-        };
-        if (!vm) {
-            vm = spawn(setup, report => onReport(report));
-            vm.send({ kind: "startCompiler" });
-        }
-        vm.send({ kind: "compile", ...compilation });
-    });
+async function compileNow(setup, compilation, signal) {
+    const compiler = vm ??= new Vm(setup, { kind: "startCompiler" });
+    const done = new AbortController();
+    let timer = 0;
+    try {
+        return await new Promise((resolve, reject) => {
+            const giveUp = () => timer = setTimeout(() => reject(signal.reason), GRACE);
+            signal.addEventListener("abort", giveUp, { signal: done.signal });
+            compiler.listen(report => {
+                if (report.kind === "compiled") {
+                    resolve(report);
+                } else if (report.kind === "failed") {
+                    reject(new Error(report.message));
+                }
+            });
+            compiler.send({ kind: "compile", ...compilation });
+        });
+    } catch (error) {
+        compiler.end();
+        vm = undefined;
+        throw error;
+    } finally {
+        done.abort();
+        clearTimeout(timer);
+    }
+}
+
+/**
+ * @param {Compilation} one
+ * @param {Compilation} other
+ */
+function isSame(one, other) {
+    /** @type {(one: File, other: File) => boolean} */
+    const isSameFile = (one, other) => one.path === other.path && areSame(one.bytes, other.bytes);
+    return areSame(one.options, other.options)
+        && areSame(one.sources, other.sources, isSameFile)
+        && areSame(one.classes, other.classes, isSameFile);
+}
+
+/**
+ * @template T
+ * @param {{ length: number, every(test: (item: T, index: number) => boolean): boolean }} one
+ * @param {ArrayLike<T>} other
+ * @param {(one: T, other: T) => boolean} isSameItem
+ */
+function areSame(one, other, isSameItem = Object.is) {
+    return one.length === other.length && one.every((item, index) => isSameItem(item, other[index]));
 }

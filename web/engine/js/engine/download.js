@@ -1,10 +1,13 @@
 // Fetches what every Worker needs, once for the whole page.
 
-/** @import { Manifest, Prefetch, Setup } from "./protocol.js" */
+/** @import { Bundle, Manifest, Setup } from "./protocol.js" */
 /** @typedef {(loaded: number, total: number) => void} OnProgress */
 
-/** @type {Map<number, Uint8Array>} */
-const chunks = new Map();
+/**
+ * Those that have arrived, inflated.
+ * @type {Uint8Array[]}
+ */
+const bundles = [];
 /** @type {Set<OnProgress>} */
 const watchers = new Set();
 const progress = { loaded: 0, total: 0 };
@@ -16,12 +19,11 @@ const getManifest = once(async () => {
 
 const getModule = once(async () => {
     const { engineSize } = await getManifest();
-    progress.total += engineSize;
-    return WebAssembly.compile(await fetchBytes("siphon_engine_bg.wasm"));
+    return WebAssembly.compile(await fetchBytes("siphon_engine_bg.wasm", engineSize));
 });
 
-const getBootChunks = once(async () => prefetch((await getManifest()).boot));
-const getJavacChunks = once(async () => prefetch((await getManifest()).javac));
+const getBootBundle = once(async () => fetchBundle((await getManifest()).boot));
+const getJavacBundle = once(async () => fetchBundle((await getManifest()).javac));
 
 /**
  * @param {boolean} withJavac
@@ -32,8 +34,8 @@ export async function download(withJavac, onProgress) {
     watchers.add(onProgress);
     try {
         const [manifest, module] =
-            await Promise.all([getManifest(), getModule(), getBootChunks(), withJavac && getJavacChunks()]);
-        return { kind: "setup", module, jdk: manifest.jdk, chunkFolder: locate(manifest.chunkFolder), chunks };
+            await Promise.all([getManifest(), getModule(), getBootBundle(), withJavac && getJavacBundle()]);
+        return { kind: "setup", module, jdk: manifest.jdk, chunkFolder: locate(manifest.chunkFolder), bundles };
     } catch (cause) {
         throw new Error(`Siphon could not be loaded: ${cause instanceof Error ? cause.message : cause}`, { cause });
     } finally {
@@ -41,27 +43,38 @@ export async function download(withJavac, onProgress) {
     }
 }
 
-/** @param {Prefetch} wanted */
-async function prefetch(wanted) {
-    const { chunkFolder } = await getManifest();
-    progress.total += wanted.size;
-    await Promise.all(wanted.chunks.map(async number => {
-        chunks.set(number, await fetchBytes(`${chunkFolder}${number}.bin`));
-    }));
+/** @param {Bundle} bundle */
+async function fetchBundle({ path, size }) {
+    bundles.push(new Uint8Array(await fetchBytes(path, size, new DecompressionStream("deflate"))));
 }
 
-/** @param {string} path */
-async function fetchBytes(path) {
+/**
+ * @param {string} path
+ * @param {number} size Of the file, in bytes.
+ * @param {GenericTransformStream} decoder
+ */
+async function fetchBytes(path, size, decoder = new TransformStream()) {
+    let loaded = 0;
     /** @type {TransformStream<Uint8Array, Uint8Array>} */
     const counter = new TransformStream({
         transform(piece, controller) {
+            loaded += piece.length;
             progress.loaded += piece.length;
             watchers.forEach(watcher => watcher(progress.loaded, progress.total));
             controller.enqueue(piece);
         },
     });
-    const { body } = await fetchOk(path);
-    return new Uint8Array(await new Response(body?.pipeThrough(counter)).arrayBuffer());
+    progress.total += size;
+    try {
+        const { body } = await fetchOk(path);
+        return await new Response(body?.pipeThrough(counter).pipeThrough(decoder)).arrayBuffer().catch(cause => {
+            throw new Error(`${locate(path)} arrived damaged or incomplete`, { cause });
+        });
+    } catch (error) {
+        progress.loaded -= loaded;
+        progress.total -= size;
+        throw error;
+    }
 }
 
 /**

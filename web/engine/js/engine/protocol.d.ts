@@ -22,7 +22,7 @@ export interface Launch {
 export type Command =
     | { kind: "startCompiler" }
     | ({ kind: "compile" } & Compilation)
-    | { kind: "prepareProgram"; options: string[] }
+    | { kind: "startStandby"; options: string[]; jars: string[] }
     | ({ kind: "run" } & Launch)
     | { kind: "input"; bytes: Uint8Array }
     | { kind: "endInput" };
@@ -49,13 +49,12 @@ export interface Setup {
     jdk: object;
     /** The address of the folder of chunks. */
     chunkFolder: string;
-    /** The chunks that are already here, still compressed, by number. */
-    chunks: Map<number, Uint8Array>;
+    bundles: Uint8Array[];
 }
 
-/** The chunks that are sure to be read, and their size in bytes. */
-export interface Prefetch {
-    chunks: number[];
+/** A file with parts of the class library that are sure to be read, and its size in bytes. */
+export interface Bundle {
+    path: string;
     size: number;
 }
 
@@ -64,6 +63,6 @@ export interface Manifest {
     engineSize: number;
     chunkFolder: string;
     jdk: object;
-    boot: Prefetch;
-    javac: Prefetch;
+    boot: Bundle;
+    javac: Bundle;
 }

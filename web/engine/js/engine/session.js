@@ -3,16 +3,17 @@
 import { compile } from "./compiler.js";
 import { download } from "./download.js";
 import { checkRequest } from "./request.js";
-import { spawn } from "./spawn.js";
+import { boot, keepSpare, takeSpare } from "./standby.js";
 
 /** @import { Command, File, Report } from "./protocol.js" */
-
-const WARM_UP = 'class WarmUp { void main() { java.util.List.of(1).forEach(n -> System.out.println("" + n)); } }';
 
 export class Session {
     #stopper = new AbortController();
     #onReport;
-    /** @type {import("./spawn.js").Vm | undefined} */
+    /**
+     * The VM, once it has been given the program.
+     * @type {import("./vm.js").Vm | undefined}
+     */
     #vm;
     /**
      * Input that came before the VM did.
@@ -30,7 +31,6 @@ export class Session {
         this.#onReport = onReport;
         /** Aborted when the run is over, for whatever reason. */
         this.signal = AbortSignal.any([this.#stopper.signal, ...checked.signal ? [checked.signal] : []]);
-        this.signal.addEventListener("abort", () => this.#vm?.end());
         this.#send({ kind: "input", bytes: checked.stdin });
         this.#start(checked, observe).catch(error => this.#report({ kind: "failed", message: error.message }));
     }
@@ -55,6 +55,18 @@ export class Session {
     async #start({ sources, classes, mainClass, args, options }, observe) {
         const needsJavac = sources.length > 0;
         const setup = await download(needsJavac, (loaded, total) => this.#report({ kind: "downloading", loaded, total }));
+        this.signal.throwIfAborted();
+
+        // The VM boots while javac compiles. The spare one is only taken afterwards, so a compile error keeps it.
+        const jars = classes.map(file => file.path).filter(path => path.endsWith(".jar"));
+        let vm = options.length + jars.length > 0 ? boot(setup, options, jars) : undefined;
+        const usesSpare = !vm;
+        const stockUp = () => usesSpare && keepSpare(setup);
+        stockUp();
+        this.signal.addEventListener("abort", () => {
+            vm?.end();
+            stockUp();
+        });
 
         /** @type {File[]} */
         let compiled = [];
@@ -69,10 +81,10 @@ export class Session {
         }
 
         this.signal.throwIfAborted();
-        this.#vm = spawn(setup, report => this.#report(report));
-        this.#send({ kind: "prepareProgram", options });
+        this.#vm = vm ??= takeSpare(setup);
         this.#send({ kind: "run", compiled, classes, mainClass, args, observe });
         this.#typedAhead.splice(0).forEach(command => this.#send(command));
+        vm.listen(report => this.#report(report));
     }
 
     /** @param {Command} command */
@@ -102,14 +114,16 @@ export class Session {
 }
 
 /**
- * Downloads Siphon and gives javac something to compile, so that the first real run finds it warm.
+ * Downloads Siphon, boots a VM and compiles, so that the first run finds all of that done.
+ * @param {import("../siphon.js").Request} request What that run is likely to be.
  * @param {(report: Report) => void} onReport Hears of the download. It ends with `compiled` or `failed`.
  */
-export async function warmUp(onReport) {
+export async function warmUp(request, onReport) {
     try {
+        const { sources, classes, options } = checkRequest(request);
         const setup = await download(true, (loaded, total) => onReport({ kind: "downloading", loaded, total }));
         onReport({ kind: "compiling" });
-        const { sources, classes, options } = checkRequest({ sources: { "WarmUp.java": WARM_UP } });
+        keepSpare(setup);
         onReport(await compile(setup, { sources, classes, options }, new AbortController().signal));
     } catch (error) {
         onReport({ kind: "failed", message: /** @type {Error} */ (error).message });

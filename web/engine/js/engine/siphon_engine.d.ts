@@ -3,9 +3,11 @@
 import type { Command } from "./protocol.js";
 
 export function initSync(options: { module: WebAssembly.Module }): unknown;
+export function panicMessage(): string | undefined;
+export function ranOutOfMemory(): boolean;
 
 export class Host {
-    constructor(jdk: object, fetchChunk: (number: number) => Uint8Array);
+    constructor(jdk: object, bundles: Uint8Array[], fetchChunk: (number: number) => Uint8Array);
     receive(command: Command): void;
     advance(): number | undefined;
 }

@@ -1,6 +1,6 @@
 // The Worker's event loop: hands messages to the engine, and runs the VM a slice at a time between them.
 
-import { Host, initSync } from "./siphon_engine.js";
+import { Host, initSync, panicMessage, ranOutOfMemory } from "./siphon_engine.js";
 
 /** @import { Command, Setup } from "./protocol.js" */
 
@@ -17,7 +17,7 @@ wakeUp.port1.onmessage = () => guard(runSlice);
 self.onmessage = ({ data }) => guard(() => {
     if (data.kind === "setup") {
         initSync({ module: data.module });
-        host = new Host(data.jdk, number => data.chunks.get(number) ?? fetchNow(`${data.chunkFolder}${number}.bin`));
+        host = new Host(data.jdk, data.bundles, number => fetchNow(`${data.chunkFolder}${number}.bin`));
     } else {
         host?.receive(data);
         queueSlice();
@@ -50,7 +50,11 @@ function fetchNow(url) {
     const request = new XMLHttpRequest();
     request.open("GET", url, false);
     request.responseType = "arraybuffer";
-    request.send();
+    try {
+        request.send();
+    } catch (cause) {
+        throw new Error(`${url} could not be reached`, { cause });
+    }
     if (request.status !== 200) {
         throw new Error(`${url} gave status ${request.status}`);
     }
@@ -65,8 +69,18 @@ function guard(action) {
     try {
         action();
     } catch (error) {
-        host = undefined;
         console.error(error);
-        postMessage({ kind: "failed", message: `The VM crashed: ${error}` });
+        postMessage({ kind: "failed", message: explain(error) });
+        host = undefined;
     }
+}
+
+/** @param {unknown} error */
+function explain(error) {
+    if (!host) {
+        return `The VM could not start: ${error}`;
+    } else if (ranOutOfMemory()) {
+        return "The VM ran out of memory outside the Java heap. A smaller -Xmx leaves it more.";
+    }
+    return `The VM crashed: ${panicMessage() ?? error}`;
 }

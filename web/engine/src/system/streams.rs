@@ -10,8 +10,6 @@ use siphon_protocol::Stream;
 pub struct Streams {
     input: VecDeque<u8>,
     input_has_ended: bool,
-    /// Whether a read found nothing, and nothing has come since.
-    pub awaits_input: bool,
     /// In the order of writing.
     pub output: Vec<(Stream, Vec<u8>)>,
 }
@@ -19,12 +17,10 @@ pub struct Streams {
 impl Streams {
     pub fn add_input(&mut self, bytes: &[u8]) {
         self.input.extend(bytes);
-        self.awaits_input = false;
     }
 
     pub fn end_input(&mut self) {
         self.input_has_ended = true;
-        self.awaits_input = false;
     }
 
     pub fn available(&self) -> usize {
@@ -32,8 +28,8 @@ impl Streams {
     }
 
     pub fn read(&mut self, buffer: &mut [u8]) -> Result<usize> {
-        self.awaits_input = self.input.is_empty() && !self.input_has_ended && !buffer.is_empty();
-        if self.awaits_input { Err(Errno::AGAIN) } else { self.input.read(buffer).or(Err(Errno::IO)) }
+        let must_wait = self.input.is_empty() && !self.input_has_ended && !buffer.is_empty();
+        if must_wait { Err(Errno::AGAIN) } else { self.input.read(buffer).or(Err(Errno::IO)) }
     }
 
     pub fn write(&mut self, stream: Stream, bytes: &[u8]) {

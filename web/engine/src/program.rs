@@ -1,0 +1,125 @@
+//! The VM that runs a user's program, and the reports that it sends.
+
+use std::rc::Rc;
+
+use siphon_core::Outcome;
+use siphon_jdk::{Action, Error, LateProgram};
+use siphon_protocol::{File, Launch, Piece, Report, Stream};
+
+use crate::browser::{self, TextDecoder};
+use crate::machine::{self, CLASSES, Machine, Refusal};
+use crate::observer::Observer;
+use crate::system::System;
+use crate::{main_class, standby};
+
+/// Ends the command line, in place of the main class that is not known yet.
+const NO_CLASS_YET: &str = "?";
+
+pub struct Program {
+    pub machine: Machine,
+    output: Output,
+    observer: Option<Observer>,
+}
+
+impl Program {
+    /// Starts to boot. If the VM cannot start, the page is told why.
+    pub fn stand_by(system: &Rc<System>, options: &[String], jars: &[String]) -> Option<Program> {
+        let output = Output::new(system);
+        let machine = launch(system, options, jars).map_err(|refusal| output.refuse(refusal)).ok()?;
+        Some(Program { machine, output, observer: None })
+    }
+
+    pub fn run(&mut self, launch: Launch) {
+        let observe = launch.observe;
+        match self.install(launch) {
+            Ok(program) => standby::deliver(program),
+            Err(refusal) => return self.output.refuse(refusal),
+        }
+        self.machine.vm.wake_io_waiters();
+        self.observer = observe.then(|| Observer::attach(&mut self.machine.vm));
+        browser::report(&Report::Started);
+    }
+
+    pub fn advance(&mut self) -> Option<u32> {
+        let outcome = self.machine.vm.run();
+        let delay = self.machine.delay_after(outcome);
+        if let Some(observer) = &mut self.observer {
+            observer.report(&self.machine.vm, delay);
+        }
+        match outcome {
+            Outcome::Exited(code) => self.output.exit(code),
+            _ => self.output.send(false),
+        }
+        delay
+    }
+
+    fn install(&self, launch: Launch) -> Result<LateProgram, Refusal> {
+        let is_new = |file: &&File| launch.compiled.iter().all(|compiled| compiled.path != file.path);
+        for File { path, bytes } in launch.compiled.iter().chain(launch.classes.iter().filter(is_new)) {
+            let stored = self.machine.system.add_file(&format!("{CLASSES}/{path}"), bytes);
+            stored.map_err(|errno| Refusal::Host(format!("{path} cannot be stored: {errno}")))?;
+        }
+        let main_class = launch.main_class.map_or_else(|| main_class::infer(&launch.compiled, &launch.classes), Ok);
+        let main_class = main_class.map_err(|reason| Refusal::Launcher(Error::new(format!("Error: {reason}"))))?;
+        Ok(LateProgram { main_class, arguments: launch.args })
+    }
+}
+
+fn launch(system: &Rc<System>, options: &[String], jars: &[String]) -> Result<Machine, Refusal> {
+    let class_path = jars.iter().fold(CLASSES.to_owned(), |path, jar| format!("{path}:{CLASSES}/{jar}"));
+    let user_options = options.iter().map(String::as_str);
+    let arguments: Vec<&str> = ["-cp", &class_path].into_iter().chain(user_options).chain([NO_CLASS_YET]).collect();
+    let mut command = machine::command_line(system, &arguments)?;
+    match &command.action {
+        Action::RunClass(name) if name == NO_CLASS_YET && command.arguments.is_empty() => {}
+        Action::RunClass(name) | Action::RunJar(name) | Action::RunModule(name) | Action::RunSource(name) => {
+            let advice = "Say what to run with mainClass and args";
+            return Err(Refusal::Host(format!("\"{name}\" is not an option of the VM. {advice}.")));
+        }
+        _ => {}
+    }
+    // A rehearsal would show in the logs that options ask for.
+    command.late_program = Some(if options.is_empty() { standby::rehearse_and_wait } else { standby::wait });
+    Machine::launch(system, command)
+}
+
+/// Sends what the program has written, as text.
+struct Output {
+    system: Rc<System>,
+    stdout: TextDecoder,
+    stderr: TextDecoder,
+}
+
+impl Output {
+    fn new(system: &Rc<System>) -> Output {
+        Output { system: system.clone(), stdout: TextDecoder::utf8(), stderr: TextDecoder::utf8() }
+    }
+
+    fn send(&self, is_last: bool) {
+        let piece = |stream, bytes: &[u8], is_last| {
+            let decoder = if stream == Stream::Stdout { &self.stdout } else { &self.stderr };
+            Piece { stream, text: decoder.push(bytes, is_last) }
+        };
+        let written = std::mem::take(&mut self.system.streams.borrow_mut().output);
+        let mut pieces: Vec<Piece> = written.iter().map(|(stream, bytes)| piece(*stream, bytes, false)).collect();
+        if is_last {
+            pieces.extend([Stream::Stdout, Stream::Stderr].map(|stream| piece(stream, &[], true)));
+        }
+        if !pieces.is_empty() {
+            browser::report(&Report::Output { pieces });
+        }
+    }
+
+    fn exit(&self, code: i32) {
+        self.send(true);
+        // As on Linux, only the low byte counts.
+        browser::report(&Report::Exited { code: code & 0xFF });
+    }
+
+    fn refuse(&self, refusal: Refusal) {
+        match refusal {
+            Refusal::Launcher(error) => self.exit(error.report(&*self.system)),
+            Refusal::Host(message) => browser::fail(message),
+        }
+    }
+}
