@@ -85,11 +85,11 @@ impl Program {
 
     /// The benchmarks, each as a program that runs one round and prints its checksum.
     pub fn workloads() -> Result<Vec<Self>> {
-        let drivers = ["Checksum", "Harness"];
+        let drivers = ["OneRound", "Harness"];
         let driver_sources = drivers.map(|driver| test_data(&format!("workloads/{driver}.java")));
         let workloads = java_files("workloads")?.into_iter().filter(|(name, _)| !drivers.contains(&&**name));
         let program = |(name, path): (String, PathBuf)| Self {
-            main_class: "Checksum".to_owned(),
+            main_class: "OneRound".to_owned(),
             sources: [path].into_iter().chain(driver_sources.clone()).collect(),
             args: vec![name.clone()],
             modes: vec![Mode::INTERPRETER, Mode::BASELINE],
