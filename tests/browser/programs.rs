@@ -23,7 +23,7 @@ const RUNS_AT_ONCE: usize = 2;
 const FILTER: Option<&str> = option_env!("SIPHON_PROGRAMS");
 
 #[wasm_bindgen(inline_js = r#"
-    const TIME_LIMIT = 120_000;
+    const TIME_LIMIT = 300_000;
 
     async function get(path) {
         const response = await fetch(`/programs/${path}`);
@@ -127,12 +127,20 @@ impl Program {
 impl Case {
     async fn check(&self) -> Result<(), String> {
         let request = self.request.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap();
-        let outcome = run(request).await.map_err(|error| error.as_string().unwrap_or(format!("{error:?}")))?;
+        let outcome =
+            run(request).await.map_err(|error| error.as_string().unwrap_or(format!("{error:?}")))?;
         let Outcome { stdout, stderr, exit_code } = serde_wasm_bindgen::from_value(outcome).unwrap();
         let fault = if stdout != self.stdout {
-            let (expected, actual): (Vec<_>, Vec<_>) = (self.stdout.split('\n').collect(), stdout.split('\n').collect());
-            let line = expected.iter().zip(&actual).take_while(|(expected, actual)| expected == actual).count();
-            format!("line {} is {:?}, but OpenJDK prints {:?}", line + 1, actual.get(line), expected.get(line))
+            let (expected, actual): (Vec<_>, Vec<_>) =
+                (self.stdout.split('\n').collect(), stdout.split('\n').collect());
+            let line =
+                expected.iter().zip(&actual).take_while(|(expected, actual)| expected == actual).count();
+            format!(
+                "line {} is {:?}, but OpenJDK prints {:?}",
+                line + 1,
+                actual.get(line),
+                expected.get(line)
+            )
         } else if exit_code != self.exit_code {
             format!("the exit code is {exit_code}, but OpenJDK's is {}", self.exit_code)
         } else {

@@ -21,7 +21,10 @@ fn source(text: &str) -> Value {
 
 #[track_caller]
 fn prints(browser: &Browser, request: Value, stdout: &str) {
-    assert_eq!(browser.run(request).unwrap(), Outcome { stdout: stdout.into(), stderr: String::new(), exit_code: 0 });
+    assert_eq!(
+        browser.run(request).unwrap(),
+        Outcome { stdout: stdout.into(), stderr: String::new(), exit_code: 0 }
+    );
 }
 
 #[track_caller]
@@ -52,20 +55,33 @@ fn sources_are_compiled_as_javac_does() {
     let outcome = Outcome { stdout: String::new(), stderr: javac("Main.java", wrong).0, exit_code: 1 };
     assert_eq!(browser.run(source(wrong)).unwrap(), outcome);
 
-    prints(&browser, source("\u{feff}void main() {\r\n IO.print(\"\"\"\r\n  é😀\r\n  \"\"\");\r\n}\r\n"), "é😀\n");
+    prints(
+        &browser,
+        source("\u{feff}void main() {\r\n IO.print(\"\"\"\r\n  é😀\r\n  \"\"\");\r\n}\r\n"),
+        "é😀\n",
+    );
     prints(&browser, source("void main() { IO.print(java.util.logging.Level.INFO); }"), "INFO");
     fails(&browser, source("void main() { jdk.internal.misc.VM.isBooted(); }"), "is not visible");
 
     let preview = "void main() { IO.print(300 instanceof byte); }";
     fails(&browser, source(preview), "preview feature");
-    let outcome = browser.run(json!({ "sources": { "Main.java": preview }, "options": ["--enable-preview"] }));
+    let outcome =
+        browser.run(json!({ "sources": { "Main.java": preview }, "options": ["--enable-preview"] }));
     assert_eq!(outcome.unwrap().stdout, "false");
 
     let library = "package p; public class A { public static int n() { return 7; } static void main() { IO.print(1); } }";
-    let class = fs::read(javac("A.java", library).1.path().join("p/A.class")).unwrap();
+    let (_, folder) = javac("A.java", library);
+    let mut archiver = Command::new(java_home().join("bin/jar"));
+    assert!(archiver.args(["cf", "a.jar", "p"]).current_dir(&folder).status().unwrap().success());
+    let [class, jar] = ["p/A.class", "a.jar"].map(|name| fs::read(folder.path().join(name)).unwrap());
     let user = "void main() throws Exception { IO.print(p.A.n() + getClass().getResourceAsStream(\"/r/x\").read()); }";
-    prints(&browser, json!({ "sources": { "B.java": user }, "classes": { "p/A.class": class, "r/x": [30] } }), "37");
+    prints(
+        &browser,
+        json!({ "sources": { "B.java": user }, "classes": { "p/A.class": class, "r/x": [30] } }),
+        "37",
+    );
     prints(&browser, json!({ "classes": { "p/A.class": class } }), "1");
+    prints(&browser, json!({ "classes": { "lib/a.jar": jar }, "mainClass": "p.A" }), "1");
     fails(&browser, source("void main() { p.A.n(); }"), "package p does not exist");
 }
 
@@ -74,7 +90,11 @@ fn the_main_class_is_inferred() {
     let (_site, browser) = open();
     let named = "package a.b; class Helper {} public class Other { public static void main(String[] a) { IO.print(1); } }";
     prints(&browser, source(named), "1");
-    prints(&browser, source("abstract class A { void main() { IO.print(getClass()); } } class B extends A {}"), "class B");
+    prints(
+        &browser,
+        source("abstract class A { void main() { IO.print(getClass()); } } class B extends A {}"),
+        "class B",
+    );
     fails(&browser, source("class A { private void main() {} }"), "no class has a method `main(String[])`");
     fails(&browser, json!({ "classes": { "A.class": [1, 2, 3] } }), "A.class cannot be loaded");
 
@@ -111,7 +131,8 @@ fn a_program_has_streams_arguments_options_and_files_of_its_own() {
     let script = "const { run } = await import(new URL('siphon.js', location.href));
         const big = new Uint8Array(40e6);
         return (await run({ ...arguments[0], stdin: big, classes: { big } })).stdout;";
-    let count = "void main() throws Exception { IO.print(System.in.transferTo(OutputStream.nullOutputStream())); }";
+    let count =
+        "void main() throws Exception { IO.print(System.in.transferTo(OutputStream.nullOutputStream())); }";
     assert_eq!(browser.tab().evaluate(script, json!([source(count)])).unwrap(), "40000000");
 }
 
@@ -126,7 +147,10 @@ fn calls_run_side_by_side_and_can_be_aborted() {
         stopper.abort();
         const late = await run({ ...program(''), signal: stopper.signal }).catch(error => error.name);
         return [...results.map(result => result.stdout + result.exitCode), await endless, late];";
-    assert_eq!(browser.tab().evaluate(script, json!([])).unwrap(), json!(["10", "20", "1", "AbortError", "AbortError"]));
+    assert_eq!(
+        browser.tab().evaluate(script, json!([])).unwrap(),
+        json!(["10", "20", "1", "AbortError", "AbortError"])
+    );
 }
 
 #[test]
@@ -140,9 +164,13 @@ fn bad_requests_say_what_is_wrong() {
         (json!({ "sources": { "Main": "" } }), "must end with .java"),
         (json!({ "sources": { "../A.java": "" } }), "must be a plain relative path"),
         (json!({ "classes": { "A.class": "text" } }), "classes[\"A.class\"] must be a Uint8Array"),
-        (json!({ "classes": { "a": [], "a/b": [] }, "mainClass": "A" }), "a/b cannot be stored: Not a directory"),
+        (
+            json!({ "classes": { "a": [], "a/b": [] }, "mainClass": "A" }),
+            "a/b cannot be stored: Not a directory",
+        ),
         (json!({ "mainClass": "A", "args": [1] }), "args must be an array of strings"),
         (json!({ "mainClass": "A", "options": ["Xint"] }), "\"Xint\" is not an option"),
+        (json!({ "mainClass": "A", "options": ["-m", "m/A"] }), "Say what to run with mainClass"),
         (json!({ "mainClass": "A", "options": ["-Xmx100g"] }), "does not fit in a browser"),
     ] {
         is_rejected(&browser, request, message);
@@ -161,9 +189,46 @@ fn a_failed_download_is_reported_and_tried_again() {
     fs::rename(&aside, &jdk).unwrap();
     fails(&browser, json!({ "mainClass": "Absent" }), "Could not find or load main class");
 
-    // Now the chunks for booting are here, and it is a later one that is missing.
+    // Now the bundle for booting is here, and it is a chunk that is missing.
     fs::rename(&jdk, &aside).unwrap();
     is_rejected(&browser, request.clone(), "A part of the class library could not be loaded");
     fs::rename(&aside, &jdk).unwrap();
     assert!(browser.run(request).unwrap().stdout.starts_with("jar 25"));
+}
+
+#[test]
+fn a_crash_is_reported_and_the_next_run_works() {
+    let (_site, browser) = open();
+    let wild_read = r#"void main() throws Exception {
+        var field = sun.misc.Unsafe.class.getDeclaredField("theUnsafe");
+        field.setAccessible(true);
+        ((sun.misc.Unsafe) field.get(null)).getInt(0xFFFF_0000L);
+    }"#;
+    is_rejected(&browser, source(wild_read), "The VM crashed: RuntimeError: memory access out of bounds");
+
+    // What is written in one slice of time is kept outside the heap.
+    let flood = "void main() { var bytes = new byte[1 << 30]; System.out.write(bytes, 0, bytes.length); }";
+    let request = json!({ "sources": { "Main.java": flood }, "options": ["-Xmx2900m"] });
+    is_rejected(&browser, request, "The VM ran out of memory");
+
+    let property = r#"void main() { IO.print(System.getProperty("sun.java.command")); }"#;
+    prints(&browser, json!({ "sources": { "Main.java": property }, "args": ["a"] }), "Main a");
+}
+
+#[test]
+fn recursion_is_deep_in_every_tier() {
+    let (_site, browser) = open();
+    let text = r#"int direct(int n) { return n == 0 ? 0 : direct(n - 1) + 1; }
+        int byLambda(int n) { return n == 0 ? 0 : Optional.of(n - 1).map(this::byLambda).get() + 1; }
+        void main() {
+            for (int round = 0; round < 20; round++) direct(direct(10_000) + byLambda(10_000) - 10_000);
+            try {
+                direct(-1);
+            } catch (StackOverflowError expected) {
+                IO.print(direct(10_000));
+            }
+        }"#;
+    for options in [json!([]), json!(["-Xint"]), json!(["-Xcomp"])] {
+        prints(&browser, json!({ "sources": { "Main.java": text }, "options": options }), "10000");
+    }
 }

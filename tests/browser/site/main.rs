@@ -1,7 +1,7 @@
 //! Tests of the built site, in Chromium, served under a sub-path.
 
 mod api;
-mod driver;
+mod java;
 mod page;
 
 use std::os::unix::fs::symlink;
@@ -19,7 +19,8 @@ struct Hosted {
 }
 
 fn host() -> Hosted {
-    let site = env::var_os("SIPHON_SITE").expect("SIPHON_SITE must name the built site: use tests/browser/run.sh");
+    let site =
+        env::var_os("SIPHON_SITE").expect("SIPHON_SITE must name the built site: use tests/browser/run.sh");
     let root = TempDir::new().unwrap();
     let folder = root.path().join("courses/vm 101");
     fs::create_dir_all(&folder).unwrap();

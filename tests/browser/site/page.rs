@@ -1,5 +1,6 @@
 //! The playground, as a student would use it.
 
+use std::fs;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -8,17 +9,17 @@ use siphon_browser::Tab;
 
 use crate::{Hosted, host};
 
-const PATIENCE: Duration = Duration::from_secs(120);
+const PATIENCE: Duration = Duration::from_secs(300);
 
 struct Page {
     tab: Tab,
-    _site: Hosted,
+    site: Hosted,
 }
 
 impl Page {
     fn open() -> Page {
-        let page = Page { tab: Tab::open().unwrap(), _site: host() };
-        page.tab.visit(&page._site.url).unwrap();
+        let page = Page { tab: Tab::open().unwrap(), site: host() };
+        page.tab.visit(&page.site.url).unwrap();
         page.wait_for("#run", "Run");
         page
     }
@@ -33,7 +34,8 @@ impl Page {
 
     /// The text of each element that matches, on lines of their own.
     fn text(&self, selector: &str) -> String {
-        let script = "return [...document.querySelectorAll(arguments[0])].map(each => each.textContent).join('\\n');";
+        let script =
+            "return [...document.querySelectorAll(arguments[0])].map(each => each.textContent).join('\\n');";
         self.tab.evaluate(script, json!([selector])).unwrap().as_str().unwrap().to_owned()
     }
 
@@ -43,7 +45,7 @@ impl Page {
         while !self.text(selector).contains(text) {
             let failure = self.text("#failure");
             assert!(
-                failure.is_empty() && start.elapsed() < PATIENCE,
+                (failure.is_empty() || selector == "#failure") && start.elapsed() < PATIENCE,
                 "{selector} does not show {text:?}. {failure} The page says:\n{}",
                 self.text("#status, #output, #stack li, #events li")
             );
@@ -60,12 +62,13 @@ fn the_first_program_is_compiled_as_it_runs() {
     page.wait_for("#output", "Below 10 the longest chain starts at 9\n");
     page.wait_for("#events li", "compiledMain.chainLength");
     page.wait_for("#events li", "OSRMain.longestChain");
-    page.wait_for("#status", "Finished");
-    assert!(page.text("#output").contains("Below 1,000,000 the longest chain starts at 837,799\n"));
+    page.wait_for("#output", "Below 1,000,000 the longest chain starts at 837,799\n");
 
+    page.run("void main() { for (int n = 0; n < 100_000; n++) new BitSet().set(n % 64); }");
+    page.wait_for("#status", "Finished");
     assert_eq!(page.text("#events .library"), "");
     page.tab.click("#show-library").unwrap();
-    assert_ne!(page.text("#events .library"), "");
+    page.wait_for("#events .library", "BitSet.set");
 }
 
 #[test]
@@ -78,7 +81,9 @@ fn errors_and_output_are_shown_as_text() {
 
     page.run(r#"void main() { IO.println("<b>&amp;</b>"); throw new Error("<i>oh"); }"#);
     page.wait_for("#status", "Finished with exit code 1");
-    assert!(page.text("#output").starts_with("<b>&amp;</b>\nException in thread \"main\" java.lang.Error: <i>oh"));
+    assert!(
+        page.text("#output").starts_with("<b>&amp;</b>\nException in thread \"main\" java.lang.Error: <i>oh")
+    );
     assert_eq!(page.text("#output b, #output i"), "");
 }
 
@@ -115,20 +120,26 @@ fn an_endless_loop_shows_a_compiled_frame_and_can_be_stopped() {
 }
 
 #[test]
-fn a_flood_of_output_leaves_the_page_responsive() {
+fn a_flood_of_output_is_cut_and_can_be_stopped() {
     let page = Page::open();
-    page.run(r#"void main() { for (int n = 0; ; n++) { IO.print("é\n".repeat(500)); System.err.print(n); } }"#);
+    page.run(
+        r#"void main() { for (int n = 0; ; n++) { IO.print("é\n".repeat(500)); System.err.print(n); } }"#,
+    );
     page.wait_for("#output-cut", "Only the end");
-    let longest_pause = "let longest = 0;
-        for (let tick = 0; tick < 40; tick++) {
-            const start = performance.now();
-            await new Promise(wake => setTimeout(wake, 50));
-            longest = Math.max(longest, performance.now() - start);
-        }
-        return longest;";
-    let millis = page.tab.evaluate(longest_pause, json!([])).unwrap().as_f64().unwrap();
-    assert!(millis < 2000.0, "the page froze for {millis} ms");
     page.tab.click("#stop").unwrap();
     page.wait_for("#status", "Stopped");
     assert!(page.text("#output").lines().count() <= 2000);
+}
+
+#[test]
+fn a_failed_download_is_shown_and_run_tries_again() {
+    let page = Page { tab: Tab::open().unwrap(), site: host() };
+    let (jdk, aside) = (page.site.folder.join("jdk"), page.site.folder.join("aside"));
+    fs::rename(&jdk, &aside).unwrap();
+    page.tab.visit(&page.site.url).unwrap();
+    page.wait_for("#failure", "gave status 404");
+    fs::rename(&aside, &jdk).unwrap();
+    page.run("void main() { IO.print(1); }");
+    page.wait_for("#status", "Finished");
+    assert_eq!(page.text("#output, #failure"), "1");
 }

@@ -92,7 +92,8 @@ struct Driver(Child);
 impl Driver {
     fn start() -> Result<Driver> {
         let program = env::var_os("CHROMEDRIVER").unwrap_or("chromedriver".into());
-        let child = Command::new(&program).arg("--port=0").stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
+        let child =
+            Command::new(&program).arg("--port=0").stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
         child.map(Driver).with_context(|| format!("cannot start {}", program.display()))
     }
 

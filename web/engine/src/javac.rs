@@ -7,8 +7,8 @@ use siphon_core::Outcome;
 use siphon_protocol::{Compilation, File, Report, Stream};
 
 use crate::browser;
-use crate::machine::{self, CLASSES, Machine, Refusal};
-use crate::system::System;
+use crate::machine::{self, Machine, Refusal};
+use crate::system::{CLASSES, System};
 
 const COMMAND_LINE: &[&str] =
     &["--add-exports=java.base/jdk.internal.jimage=ALL-UNNAMED", "-cp", CLASSES, "siphon.compiler.Server"];

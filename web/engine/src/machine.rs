@@ -10,9 +10,6 @@ use siphon_jdk::{CommandLine, Error};
 use crate::system::{JAVA_HOME, System};
 use crate::wasm::BrowserEngine;
 
-/// The folder at the start of the class path.
-pub const CLASSES: &str = "/classes";
-
 /// Comes first, so that the user's own `-Xmx` overrides it.
 const DEFAULT_HEAP: &str = "-Xmx512m";
 const NATIVE_AREA_SIZE: u64 = 192 << 20;
@@ -38,7 +35,8 @@ pub enum Refusal {
 
 /// Parses a command line, with the defaults that suit a browser.
 pub fn command_line(system: &System, arguments: &[&str]) -> Result<CommandLine, Refusal> {
-    let arguments: Vec<String> = [&DEFAULT_HEAP].into_iter().chain(arguments).map(|&text| text.into()).collect();
+    let arguments: Vec<String> =
+        [&DEFAULT_HEAP].into_iter().chain(arguments).map(|&text| text.into()).collect();
     let mut command = CommandLine::parse(&arguments, system).map_err(Refusal::Launcher)?;
     command.options.native_area_size = NATIVE_AREA_SIZE;
     command.options.host_stack_budget = HOST_STACK_BUDGET;

@@ -44,13 +44,15 @@ impl Observer {
     pub fn report(&mut self, vm: &Vm, delay: Option<u32>) {
         let mut log = self.log.borrow_mut();
         let now = log.millis(vm);
-        if delay.is_some_and(|delay| (now - self.last_report).saturating_add(delay) < MILLIS_BETWEEN_REPORTS) {
+        if delay.is_some_and(|delay| (now - self.last_report).saturating_add(delay) < MILLIS_BETWEEN_REPORTS)
+        {
             return;
         }
         self.last_report = now;
         // The thread that ran last may be one of the library's own, or may have ended.
         let latest = vm.threads().filter(|&thread| Some(thread) == log.thread);
-        let is_in_program = |&thread: &ThreadId| vm.frames(thread).any(|frame| !is_in_library(vm, frame.method));
+        let is_in_program =
+            |&thread: &ThreadId| vm.frames(thread).any(|frame| !is_in_library(vm, frame.method));
         let stack = latest.chain(vm.threads()).find(is_in_program).map(|thread| call_stack(vm, thread));
         let events = std::mem::take(&mut log.events);
         browser::report(&Report::Activity(Activity { events, stack, awaits_input: vm.has_io_waiters() }));
@@ -71,8 +73,12 @@ impl Log {
                 return;
             }
             Event::Compile { request, tier, size } => {
-                let entry = request.osr_bci.map(|bci| format!(", for the loop at {}", place(request.method, bci)));
-                (JitAction::Compiled, request.method, format!("{tier}, {size} bytes{}", entry.unwrap_or_default()))
+                let entry = request.osr_bci.map(|bci| format!(", loop at {}", place(request.method, bci)));
+                (
+                    JitAction::Compiled,
+                    request.method,
+                    format!("{tier}, {size} bytes{}", entry.unwrap_or_default()),
+                )
             }
             Event::CompileFailure { request, tier, ref reason } => {
                 (JitAction::Declined, request.method, format!("{tier}: {reason}"))
@@ -105,7 +111,11 @@ fn call_stack(vm: &Vm, thread: ThreadId) -> CallStack {
 }
 
 fn method(vm: &Vm, id: MethodId) -> Method {
-    Method { class: vm[vm[id].class].java_name(), name: vm[id].name.to_string(), in_library: is_in_library(vm, id) }
+    Method {
+        class: vm[vm[id].class].java_name(),
+        name: vm[id].name.to_string(),
+        in_library: is_in_library(vm, id),
+    }
 }
 
 /// The classes that the library makes for a program's lambdas count as its own.

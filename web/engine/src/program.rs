@@ -7,9 +7,9 @@ use siphon_jdk::{Action, Error, LateProgram};
 use siphon_protocol::{File, Launch, Piece, Report, Stream};
 
 use crate::browser::{self, TextDecoder};
-use crate::machine::{self, CLASSES, Machine, Refusal};
+use crate::machine::{self, Machine, Refusal};
 use crate::observer::Observer;
-use crate::system::System;
+use crate::system::{CLASSES, System};
 use crate::{main_class, standby};
 
 /// Ends the command line, in place of the main class that is not known yet.
@@ -59,8 +59,10 @@ impl Program {
             let stored = self.machine.system.add_file(&format!("{CLASSES}/{path}"), bytes);
             stored.map_err(|errno| Refusal::Host(format!("{path} cannot be stored: {errno}")))?;
         }
-        let main_class = launch.main_class.map_or_else(|| main_class::infer(&launch.compiled, &launch.classes), Ok);
-        let main_class = main_class.map_err(|reason| Refusal::Launcher(Error::new(format!("Error: {reason}"))))?;
+        let main_class =
+            launch.main_class.map_or_else(|| main_class::infer(&launch.compiled, &launch.classes), Ok);
+        let main_class =
+            main_class.map_err(|reason| Refusal::Launcher(Error::new(format!("Error: {reason}"))))?;
         Ok(LateProgram { main_class, arguments: launch.args })
     }
 }
@@ -68,7 +70,8 @@ impl Program {
 fn launch(system: &Rc<System>, options: &[String], jars: &[String]) -> Result<Machine, Refusal> {
     let class_path = jars.iter().fold(CLASSES.to_owned(), |path, jar| format!("{path}:{CLASSES}/{jar}"));
     let user_options = options.iter().map(String::as_str);
-    let arguments: Vec<&str> = ["-cp", &class_path].into_iter().chain(user_options).chain([NO_CLASS_YET]).collect();
+    let arguments: Vec<&str> =
+        ["-cp", &class_path].into_iter().chain(user_options).chain([NO_CLASS_YET]).collect();
     let mut command = machine::command_line(system, &arguments)?;
     match &command.action {
         Action::RunClass(name) if name == NO_CLASS_YET && command.arguments.is_empty() => {}
@@ -78,8 +81,9 @@ fn launch(system: &Rc<System>, options: &[String], jars: &[String]) -> Result<Ma
         }
         _ => {}
     }
-    // A rehearsal would show in the logs that options ask for.
-    command.late_program = Some(if options.is_empty() { standby::rehearse_and_wait } else { standby::wait });
+    // A rehearsal would show in the logs that options ask for, and would look for jars that are not there yet.
+    let rehearses = options.is_empty() && jars.is_empty();
+    command.late_program = Some(if rehearses { standby::rehearse_and_wait } else { standby::wait });
     Machine::launch(system, command)
 }
 
@@ -101,7 +105,8 @@ impl Output {
             Piece { stream, text: decoder.push(bytes, is_last) }
         };
         let written = std::mem::take(&mut self.system.streams.borrow_mut().output);
-        let mut pieces: Vec<Piece> = written.iter().map(|(stream, bytes)| piece(*stream, bytes, false)).collect();
+        let mut pieces: Vec<Piece> =
+            written.iter().map(|(stream, bytes)| piece(*stream, bytes, false)).collect();
         if is_last {
             pieces.extend([Stream::Stdout, Stream::Stderr].map(|stream| piece(stream, &[], true)));
         }

@@ -30,7 +30,8 @@ pub fn wait(cx: &mut Cx) -> Pending<'_, LateProgram> {
 pub fn rehearse_and_wait(cx: &mut Cx) -> Pending<'_, LateProgram> {
     Box::pin(async move {
         let loader = LoaderId::BOOT;
-        let definition = Definition { loader, bytes: REHEARSAL.into(), name: None, is_hidden: false, nest_host: None };
+        let definition =
+            Definition { loader, bytes: REHEARSAL.into(), name: None, is_hidden: false, nest_host: None };
         let class = cx.define_class(definition).await?;
         let perform = cx.library_method(class, "perform", "(I)Z");
         let mut step = 0;

@@ -13,7 +13,8 @@ use std::rc::Rc;
 
 use js_sys::{Array, Date, Intl, Object, Reflect};
 use siphon_jdk::os::{
-    Descriptor, Errno, FileKind, Metadata, OpenOptions, OperatingSystem, Result, Space, SystemFacts, Target, Timestamp,
+    Descriptor, Errno, FileKind, Metadata, OpenOptions, OperatingSystem, Result, Space, SystemFacts, Target,
+    Timestamp,
 };
 use siphon_protocol::{PackedJdk, Stream};
 
@@ -24,6 +25,8 @@ use self::tree::Tree;
 use crate::browser;
 
 pub const JAVA_HOME: &str = "/jdk";
+/// The start of the class path. It must exist while the VM boots, or the library takes it for a jar.
+pub const CLASSES: &str = "/classes";
 const WORKING_DIRECTORY: &str = "/home/user";
 const PERMISSION_MASK: u32 = 0o7755;
 const MAX_OPEN_FILES: usize = 65536;
@@ -54,6 +57,7 @@ impl System {
         };
         let tree = &system.tree;
         tree.add_with_parents(WORKING_DIRECTORY, Node::directory(0o755))?;
+        tree.add_with_parents(CLASSES, Node::directory(0o755))?;
         tree.add_with_parents("/tmp", Node::directory(0o1777))?;
         for (name, contents) in [
             ("null", Contents::Null),
@@ -163,17 +167,24 @@ impl OperatingSystem for System {
     }
 
     fn close(&self, Descriptor(number): Descriptor) -> Result<()> {
-        self.open_files.borrow_mut().get_mut(number as usize).and_then(Option::take).map(drop).ok_or(Errno::BADF)
+        self.open_files
+            .borrow_mut()
+            .get_mut(number as usize)
+            .and_then(Option::take)
+            .map(drop)
+            .ok_or(Errno::BADF)
     }
 
     fn read(&self, file: Descriptor, buffer: &mut [u8]) -> Result<usize> {
         let position = &self.open_file(file)?.position;
-        self.read_at(file, buffer, position.get()).inspect(|&count| position.set(position.get() + count as u64))
+        self.read_at(file, buffer, position.get())
+            .inspect(|&count| position.set(position.get() + count as u64))
     }
 
     fn write(&self, file: Descriptor, bytes: &[u8]) -> Result<usize> {
         let open_file = self.open_file(file)?;
-        let position = if open_file.options.append { open_file.node.size() } else { open_file.position.get() };
+        let position =
+            if open_file.options.append { open_file.node.size() } else { open_file.position.get() };
         self.write_at(file, bytes, position).inspect(|&count| open_file.position.set(position + count as u64))
     }
 
@@ -241,7 +252,12 @@ impl OperatingSystem for System {
         self.change_metadata(target, |metadata| metadata.permissions = permissions & 0o7777)
     }
 
-    fn set_times(&self, target: Target, accessed: Option<Timestamp>, modified: Option<Timestamp>) -> Result<()> {
+    fn set_times(
+        &self,
+        target: Target,
+        accessed: Option<Timestamp>,
+        modified: Option<Timestamp>,
+    ) -> Result<()> {
         self.change_metadata(target, |metadata| {
             metadata.accessed = accessed.unwrap_or(metadata.accessed);
             metadata.modified = modified.unwrap_or(metadata.modified);
@@ -251,7 +267,8 @@ impl OperatingSystem for System {
     /// The one user may not give a file away.
     fn set_owner(&self, target: Target, user: Option<u32>, group: Option<u32>) -> Result<()> {
         let metadata = self.metadata(target)?;
-        let is_same = user.is_none_or(|user| user == metadata.user) && group.is_none_or(|group| group == metadata.group);
+        let is_same = user.is_none_or(|user| user == metadata.user)
+            && group.is_none_or(|group| group == metadata.group);
         if is_same { Ok(()) } else { Err(Errno::PERM) }
     }
 
@@ -317,7 +334,8 @@ fn now() -> Timestamp {
 
 /// The locale is the same for everyone, so that a course's programs print the same for every student.
 fn facts() -> SystemFacts {
-    let environment = [("HOME", WORKING_DIRECTORY), ("LANG", "C.UTF-8"), ("PATH", "/usr/bin:/bin"), ("USER", "user")];
+    let environment =
+        [("HOME", WORKING_DIRECTORY), ("LANG", "C.UTF-8"), ("PATH", "/usr/bin:/bin"), ("USER", "user")];
     let clock = Intl::DateTimeFormat::new(&Array::new(), &Object::new()).resolved_options();
     SystemFacts {
         environment: environment.map(|(name, value)| (name.into(), value.into())).into(),

@@ -44,16 +44,22 @@ impl BrowserEngine {
             return Err(format!("A heap of {megabytes} MB does not fit in a browser. Use a smaller -Xmx."));
         }
         let pages = memory_size::<0>();
-        assert!(pages as u64 * PAGE_SIZE <= layout::START.into(), "Rust has already allocated in the memory map");
+        assert!(
+            pages as u64 * PAGE_SIZE <= layout::START.into(),
+            "Rust has already allocated in the memory map"
+        );
         if memory_grow::<0>((size / PAGE_SIZE) as usize - pages) == usize::MAX {
-            return Err(format!("The browser has no memory for a heap of {megabytes} MB. Use a smaller -Xmx."));
+            return Err(format!(
+                "The browser has no memory for a heap of {megabytes} MB. Use a smaller -Xmx."
+            ));
         }
         drop(black_box(Vec::<u8>::with_capacity(ALLOCATOR_STOCK)));
 
         let table: Table = wasm_bindgen::function_table().unchecked_into();
         assert!(table.length() <= layout::FIRST_TABLE_INDEX, "the engine has more functions than its share");
         let helpers = Helper::ALL.iter().map(|&helper| {
-            let function = table.get(helper_function(helper) as usize as u32).expect("a pointer is in the table");
+            let function =
+                table.get(helper_function(helper) as usize as u32).expect("a pointer is in the table");
             (helper.name(), function.into())
         });
         let shared = [("memory", wasm_bindgen::memory()), ("table", table.clone().into())];

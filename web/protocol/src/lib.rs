@@ -65,16 +65,29 @@ pub struct File {
 #[serde(tag = "kind", rename_all = "camelCase")]
 pub enum Report {
     /// Bytes of the engine and the class library.
-    Downloading { loaded: u32, total: u32 },
+    Downloading {
+        loaded: u32,
+        total: u32,
+    },
     Compiling,
     /// If javac found errors, the run ends with exit code 1.
-    Compiled { succeeded: bool, diagnostics: String, classes: Vec<File> },
+    Compiled {
+        succeeded: bool,
+        diagnostics: String,
+        classes: Vec<File>,
+    },
     Started,
-    Output { pieces: Vec<Piece> },
+    Output {
+        pieces: Vec<Piece>,
+    },
     Activity(Activity),
-    Exited { code: i32 },
+    Exited {
+        code: i32,
+    },
     /// The run could not start or go on, for a reason that is not the Java program's own doing.
-    Failed { message: String },
+    Failed {
+        message: String,
+    },
 }
 
 /// Text that was written to one stream, with nothing from the other in between.

@@ -21,7 +21,8 @@ pub fn build(java_home: &Path, site: &Path) -> Result<()> {
         java_home.display()
     );
     let engine = site.join("engine/siphon_engine_bg.wasm");
-    let engine = fs::metadata(&engine).with_context(|| format!("{} is missing: run web/build.sh", engine.display()))?;
+    let engine = fs::metadata(&engine)
+        .with_context(|| format!("{} is missing: run web/build.sh", engine.display()))?;
 
     copy_static_files(site)?;
     fs::write(site.join("openjdk-notices.txt"), notices(java_home, release)?)?;

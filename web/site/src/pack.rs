@@ -38,7 +38,9 @@ pub fn pack(java_home: &Path, destination: &Path) -> Result<Pack> {
     let mut contents = Vec::new();
     let mut checksum = CHUNK_SIZE as u32;
     let mut next_chunk = 0;
-    for path in DATA_FILES.iter().map(|name| files_below(&java_home.join(name))).collect::<Result<Vec<_>>>()?.concat() {
+    for path in
+        DATA_FILES.iter().map(|name| files_below(&java_home.join(name))).collect::<Result<Vec<_>>>()?.concat()
+    {
         let bytes = fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?;
         let path = path.strip_prefix(java_home)?.display().to_string();
         let size = u32::try_from(bytes.len())?;

@@ -50,12 +50,16 @@ fn answer(folder: &Path, mut connection: TcpStream) -> io::Result<()> {
 }
 
 fn respond(folder: &Path, request: &httparse::Request, connection: &mut TcpStream) -> io::Result<()> {
-    let (status, content_type, body) = match (request.method, request.path.and_then(|url| locate(folder, url))) {
-        (Some("GET" | "HEAD"), Some(file)) => ("200 OK", content_type(&file), fs::read(file)?),
-        (Some("GET" | "HEAD"), None) => ("404 Not Found", "text/plain", b"Not found\n".to_vec()),
-        _ => ("501 Not Implemented", "text/plain", b"Only GET and HEAD are served\n".to_vec()),
-    };
-    let head = format!("HTTP/1.1 {status}\r\nContent-Type: {content_type}\r\nContent-Length: {}\r\n\r\n", body.len());
+    let (status, content_type, body) =
+        match (request.method, request.path.and_then(|url| locate(folder, url))) {
+            (Some("GET" | "HEAD"), Some(file)) => ("200 OK", content_type(&file), fs::read(file)?),
+            (Some("GET" | "HEAD"), None) => ("404 Not Found", "text/plain", b"Not found\n".to_vec()),
+            _ => ("501 Not Implemented", "text/plain", b"Only GET and HEAD are served\n".to_vec()),
+        };
+    let head = format!(
+        "HTTP/1.1 {status}\r\nContent-Type: {content_type}\r\nContent-Length: {}\r\n\r\n",
+        body.len()
+    );
     connection.write_all(head.as_bytes())?;
     if request.method == Some("HEAD") { Ok(()) } else { connection.write_all(&body) }
 }

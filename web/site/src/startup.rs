@@ -14,7 +14,8 @@ const JAVAC_CLASSES: &str = include_str!("../startup/javac.txt");
 /// By the name of the bundle: `boot` for every run, and `javac` besides for a run from source.
 pub fn excerpts(image: &[u8]) -> Result<[(&'static str, Vec<Range<usize>>); 2]> {
     let (index, entries) = read_index(image).context("lib/modules is damaged")?;
-    let [boot_classes, javac_classes] = [BOOT_CLASSES, JAVAC_CLASSES].map(|list| list.lines().collect::<HashSet<_>>());
+    let [boot_classes, javac_classes] =
+        [BOOT_CLASSES, JAVAC_CLASSES].map(|list| list.lines().collect::<HashSet<_>>());
     let (mut boot, mut javac) = (vec![index], Vec::new());
     for Entry { module, parent, base, extension, contents } in entries {
         let class = format!("{}.{base}", parent.replace('/', "."));
@@ -51,7 +52,8 @@ fn read_index(image: &[u8]) -> Option<(Range<usize>, Vec<Entry<'_>>)> {
     let strings = locations + word(20)?;
     let end = strings + word(24)?;
 
-    let string = |offset: usize| CStr::from_bytes_until_nul(image.get(strings + offset..)?).ok()?.to_str().ok();
+    let string =
+        |offset: usize| CStr::from_bytes_until_nul(image.get(strings + offset..)?).ok()?.to_str().ok();
     let entry = |slot: usize| {
         let mut rest = image.get(locations + word(HEADER_SIZE + 4 * (count + slot))?..)?;
         let mut attributes = [0; 8];
@@ -61,7 +63,8 @@ fn read_index(image: &[u8]) -> Option<(Range<usize>, Vec<Entry<'_>>)> {
                 value.iter().fold(0, |value, &byte| value << 8 | usize::from(byte));
         }
         let [_, module, parent, base, extension, offset, _, size] = attributes;
-        let contents = Some(end + offset..end + offset + size).filter(|contents| contents.end <= image.len())?;
+        let contents =
+            Some(end + offset..end + offset + size).filter(|contents| contents.end <= image.len())?;
         let [module, parent, base, extension] = [module, parent, base, extension].map(string);
         Some(Entry { module: module?, parent: parent?, base: base?, extension: extension?, contents })
     };

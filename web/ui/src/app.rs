@@ -149,7 +149,10 @@ impl App {
             Report::Started => self.status = Status::Running,
             Report::Output { pieces } => {
                 for piece in pieces {
-                    self.print(if piece.stream == Stream::Stdout { Voice::Stdout } else { Voice::Stderr }, &piece.text);
+                    self.print(
+                        if piece.stream == Stream::Stdout { Voice::Stdout } else { Voice::Stderr },
+                        &piece.text,
+                    );
                 }
             }
             Report::Activity(activity) => self.observe(activity),

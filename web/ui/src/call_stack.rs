@@ -5,7 +5,7 @@ use yew::prelude::*;
 
 pub fn view(stack: Option<&CallStack>, is_live: bool) -> Html {
     html! {
-        <section class="panel" aria-labelledby="stack-title">
+        <section class="panel stack" aria-labelledby="stack-title">
             <header>
                 <h2 id="stack-title">{"Call stack"}</h2>
                 if let Some(stack) = stack {

@@ -45,7 +45,7 @@ pub fn Compilations(Props { log }: &Props) -> Html {
         move |_| shows_library.set(!*shows_library)
     };
     html! {
-        <section class="panel" aria-labelledby="events-title">
+        <section class="panel events" aria-labelledby="events-title">
             <header>
                 <h2 id="events-title">{"Compilations"}</h2>
                 <label class="note">
@@ -66,7 +66,9 @@ fn row(event: &JitEvent) -> Html {
     let (class, label, meaning) = match event.action {
         JitAction::Compiled => ("compiled", "compiled", "Compiled to WebAssembly"),
         JitAction::Declined => ("", "declined", "The tier did not compile it"),
-        JitAction::EnteredLoop => ("osr", "OSR", "On-stack replacement: a running loop moved into compiled code"),
+        JitAction::EnteredLoop => {
+            ("osr", "OSR", "On-stack replacement: a running loop moved into compiled code")
+        }
         JitAction::Deoptimized => ("deoptimized", "deopt", "A compiled frame went back to the interpreter"),
     };
     html! {

@@ -53,7 +53,8 @@ pub fn Console(props: &Props) -> Html {
     };
     // Text that has not been sent yet is the input's last line, as in a terminal.
     let end_input = {
-        let (input, on_line, on_end_input) = (input.clone(), props.on_line.clone(), props.on_end_input.clone());
+        let (input, on_line, on_end_input) =
+            (input.clone(), props.on_line.clone(), props.on_end_input.clone());
         move |_| {
             if let Some(input) = input.cast::<HtmlInputElement>().filter(|input| !input.value().is_empty()) {
                 on_line.emit(input.value());
@@ -79,7 +80,7 @@ pub fn Console(props: &Props) -> Html {
             }
             <form class={classes!(props.awaits_input.then_some("awaited"))} onsubmit={submit}>
                 <input id="input" ref={input} disabled={!props.accepts_input} autocomplete="off" spellcheck="false"
-                    aria-label="Standard input" placeholder="Standard input: type a line, then Enter" />
+                    aria-label="Standard input" placeholder="Type a line of input" />
                 <button id="end-input" type="button" disabled={!props.accepts_input} onclick={end_input}>
                     {"End input"}
                 </button>

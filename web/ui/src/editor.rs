@@ -17,7 +17,9 @@ pub fn Editor(props: &Props) -> Html {
     let gutter = use_node_ref();
     let numbers: String = (1..=props.source.split('\n').count()).map(|line| format!("{line}\n")).collect();
 
-    let edit = props.on_change.reform(|event: InputEvent| event.target_unchecked_into::<HtmlTextAreaElement>().value());
+    let edit = props
+        .on_change
+        .reform(|event: InputEvent| event.target_unchecked_into::<HtmlTextAreaElement>().value());
     let scroll = {
         let gutter = gutter.clone();
         move |event: Event| {

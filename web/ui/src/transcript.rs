@@ -38,7 +38,8 @@ impl Transcript {
             // Each passage is an element to draw, so it counts as a line even if it has no end of line.
             let excess_lines = (self.lines + self.passages.len()).saturating_sub(MAX_LINES);
             let excess_bytes = self.bytes.saturating_sub(MAX_BYTES);
-            let Some((_, oldest)) = self.passages.front_mut().filter(|_| excess_lines + excess_bytes > 0) else {
+            let Some((_, oldest)) = self.passages.front_mut().filter(|_| excess_lines + excess_bytes > 0)
+            else {
                 return;
             };
             let for_lines = oldest.split_inclusive('\n').take(excess_lines).map(str::len).sum::<usize>();

@@ -4,8 +4,8 @@
 //! chunk at a time, when it is first read. `web/site/src/pack.rs` describes both formats.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap};
 use std::collections::hash_map::Entry;
+use std::collections::{BTreeMap, HashMap};
 
 use js_sys::{Function, Uint8Array};
 use siphon_jdk::os::{Errno, Result};
@@ -40,7 +40,15 @@ impl JdkFiles {
         let mut excerpts = Vec::new();
         for (bundle, bytes) in bundles.iter().enumerate() {
             let words = |start, end| -> Vec<u32> {
-                bytes.subarray(start, end).to_vec().as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
+                bytes
+                    .subarray(start, end)
+                    .to_vec()
+                    .as_chunks()
+                    .0
+                    .iter()
+                    .copied()
+                    .map(u32::from_le_bytes)
+                    .collect()
             };
             let mut start = 4 + 8 * words(0, 4)[0];
             for &[position, length] in words(4, start).as_chunks().0 {
