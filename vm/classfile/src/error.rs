@@ -42,6 +42,14 @@ impl FormatError {
         Self::new(format!("{} in class file {name}", self.message))
     }
 
+    /// Adds the name that the class was expected to have, if the file failed before it gave one.
+    pub fn for_expected(self, name: Option<&str>) -> Self {
+        if !self.message.ends_with(" in class file") {
+            return self;
+        }
+        Self::new(format!("{} {}", self.message, name.unwrap_or("<Unknown>")))
+    }
+
     /// The `LinkageError` to throw.
     pub fn error_class(&self) -> &'static str {
         self.error_class

@@ -171,6 +171,15 @@ impl Class {
         }
     }
 
+    /// What messages call it.
+    pub(crate) fn kind(&self) -> &'static str {
+        match self.access_flags {
+            flags if flags.is_interface() => "interface",
+            flags if flags.is_abstract() => "abstract class",
+            _ => "class",
+        }
+    }
+
     pub fn component(&self) -> Option<ClassId> {
         if let Shape::Array { component } = self.shape { Some(component) } else { None }
     }

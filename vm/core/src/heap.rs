@@ -16,6 +16,7 @@ use std::ops::Range;
 pub use collection::HeapUsage;
 pub(crate) use native_area::NativeArea;
 pub(crate) use references::Strength;
+use rustc_hash::FxHashSet;
 
 use crate::layout::{self, MemoryMap, array, class, global, object};
 use crate::{Address, FieldType, Memory, Options, Ref};
@@ -43,6 +44,9 @@ pub(crate) struct Heap {
     /// How full the old space may get before it is compacted.
     compaction_threshold: u32,
     roots_top: Address,
+    /// Roots that a compaction frees if nothing else refers to their object.
+    pub weak_roots: FxHashSet<Address>,
+    free_roots: Vec<Address>,
     pub is_collection_due: bool,
     pub collections: u64,
 }
@@ -60,6 +64,8 @@ impl Heap {
             card_objects: Vec::new(),
             compaction_threshold: map.heap_size.min(2 * EDEN_SIZE),
             roots_top: global::FIRST_FREE_ROOT,
+            weak_roots: FxHashSet::default(),
+            free_roots: Vec::new(),
             is_collection_due: false,
             collections: 0,
         };
@@ -67,15 +73,15 @@ impl Heap {
         heap
     }
 
-    /// A slot that is a root for good.
+    /// A slot that is a root for good, unless it is among the `weak_roots`.
     pub fn new_root(&mut self, object: Ref) -> Address {
-        let root = self.roots_top;
+        let root = self.free_roots.pop().unwrap_or(self.roots_top);
         assert!(
             root < layout::METADATA,
             "the limit of {} constants and statics is reached",
             (root - layout::ROOTS) / 4
         );
-        self.roots_top += 4;
+        self.roots_top = self.roots_top.max(root + 4);
         object.store(self.memory, root);
         root
     }

@@ -54,12 +54,21 @@ impl Vm {
         self.memory.read(root)
     }
 
-    pub(crate) fn interned_root(&mut self, units: Vec<u16>, candidate: Option<Ref>) -> Address {
+    /// The root of a string constant. Code refers to it, so it stays for good.
+    pub(crate) fn literal_root(&mut self, units: Vec<u16>) -> Address {
+        let root = self.interned_root(units, None);
+        self.heap.weak_roots.remove(&root);
+        root
+    }
+
+    /// The table alone does not keep a string alive.
+    fn interned_root(&mut self, units: Vec<u16>, candidate: Option<Ref>) -> Address {
         if let Some(&root) = self.interned_strings.get(&units) {
             return root;
         }
         let string = candidate.unwrap_or_else(|| self.new_string_from_units(&units));
         let root = self.heap.new_root(string);
+        self.heap.weak_roots.insert(root);
         self.interned_strings.insert(units, root);
         root
     }

@@ -5,7 +5,7 @@
 use siphon_classfile::AccessFlags;
 
 use super::linkage::{Linked, Missing};
-use crate::{ClassId, Cx, FieldId, LoaderId, MethodId, Result, Throw, Vm};
+use crate::{ClassId, Cx, FieldId, LoaderId, MethodId, Result, Symbol, Throw, Vm};
 
 impl Vm {
     pub(super) fn in_same_package(&self, first: ClassId, second: ClassId) -> bool {
@@ -19,28 +19,34 @@ impl Vm {
         if self[from].loader == LoaderId::BOOT || self.in_same_package(from, class) {
             return Ok(());
         }
+        if !self[class].access_flags.is_public() {
+            let (used, user, places) =
+                (self[class].java_name(), self[from].java_name(), self.describe_places(class, from));
+            return Err(Throw::illegal_access(format!(
+                "failed to access class {used} from class {user} ({places})"
+            )));
+        }
+        self.check_module_access(from, class).map_err(Throw::illegal_access)
+    }
+
+    fn check_module_access(&self, from: ClassId, class: ClassId) -> Result<(), String> {
         let (user, used) = (&self[from], &self[class]);
-        let modules = || (self.describe_module(user.module), self.describe_module(used.module));
-        let because = if !used.access_flags.is_public() {
-            let places = self.describe_places(class, from);
-            let message = format!(
-                "failed to access class {} from class {} ({places})",
-                used.java_name(),
-                user.java_name()
-            );
-            return Err(Throw::illegal_access(message));
-        } else if !self.reads(user.module, used.module) {
-            format!("{} does not read {}", modules().0, modules().1)
-        } else if !self.exports(used.module, used.package, user.module) {
-            format!("{} does not export {} to {}", modules().1, used.package.replace('/', "."), modules().0)
-        } else {
+        let reads = self.reads(user.module, used.module);
+        if reads && self.exports(used.module, used.package, user.module) {
             return Ok(());
+        }
+        let (user_module, used_module) =
+            (self.describe_module(user.module), self.describe_module(used.module));
+        let because = match reads {
+            false => format!("{user_module} does not read {used_module}"),
+            true => {
+                format!("{used_module} does not export {} to {user_module}", used.package.replace('/', "."))
+            }
         };
-        let (user, used, (user_module, used_module)) = (user.java_name(), used.java_name(), modules());
-        let message = format!(
+        let (user, used) = (user.java_name(), used.java_name());
+        Err(format!(
             "class {user} (in {user_module}) cannot access class {used} (in {used_module}) because {because}"
-        );
-        Err(Throw::illegal_access(message))
+        ))
     }
 
     /// `named` is the class in the symbolic reference, and `holder` the one that declares the member.
@@ -65,13 +71,12 @@ impl Vm {
         if is_accessible {
             return Ok(());
         }
-        let level = if flags.is_private() {
-            "private "
-        } else if flags.is_protected() {
-            "protected "
-        } else {
-            ""
-        };
+        let words = [
+            (flags.is_abstract(), "abstract "),
+            (flags.is_protected(), "protected "),
+            (flags.is_private(), "private "),
+        ];
+        let level: String = words.into_iter().filter_map(|(applies, word)| applies.then_some(word)).collect();
         let (user, places) = (self[from].java_name(), self.describe_places(from, holder));
         Err(Throw::illegal_access(format!("class {user} tried to access {level}{} ({places})", describe()))
             .into())
@@ -94,51 +99,81 @@ impl Vm {
         )))
     }
 
-    pub(super) fn check_supertypes(&self, id: ClassId) -> Result<()> {
-        let class = &self[id];
-        let supertypes = class.superclass.iter().map(|&parent| (parent, false));
-        for (parent_id, is_interface) in
-            supertypes.chain(class.interfaces.iter().map(|&parent| (parent, true)))
+    pub(super) fn check_supertypes(&self, class: ClassId) -> Result<()> {
+        let superclass = self[class].superclass.iter().map(|&parent| (parent, false));
+        for (parent, as_interface) in
+            superclass.chain(self[class].interfaces.iter().map(|&parent| (parent, true)))
         {
-            let parent = &self[parent_id];
-            let fail = |text: &str| {
-                let message =
-                    format!("class {} {}", class.java_name(), text.replace("{}", &parent.java_name()));
-                Err(Throw::incompatible_change(message))
-            };
-            match (is_interface, parent.access_flags.is_interface()) {
-                (false, true) => return fail("has interface {} as super class"),
-                (true, false) => return fail("can not implement {}, because it is not an interface"),
-                _ if parent.access_flags.is_final() => return fail("cannot inherit from final class {}"),
-                _ if class.loader == LoaderId::BOOT => continue,
-                _ if self.permits(parent_id, id) => {}
-                (true, _) => return fail("cannot implement sealed interface {}"),
-                (false, _) => return fail("cannot inherit from sealed class {}"),
+            self.check_extensible(class, parent, as_interface).map_err(Throw::incompatible_change)?;
+            if self[class].loader != LoaderId::BOOT {
+                self.check_permitted(class, parent).map_err(Throw::incompatible_change)?;
+                self.check_supertype_access(class, parent).map_err(Throw::illegal_access)?;
             }
-            if !parent.access_flags.is_public() && !self.in_same_package(id, parent_id) {
-                let (role, places) = (
-                    if is_interface { "superinterface" } else { "superclass" },
-                    self.describe_places(id, parent_id),
-                );
-                let message = format!(
-                    "class {} cannot access its {role} {} ({places})",
-                    class.java_name(),
-                    parent.java_name()
-                );
-                return Err(Throw::illegal_access(message));
-            }
-            self.check_class_access(id, parent_id)?;
         }
         Ok(())
     }
 
-    fn permits(&self, parent: ClassId, child: ClassId) -> bool {
+    fn check_extensible(&self, class: ClassId, parent: ClassId, as_interface: bool) -> Result<(), String> {
+        let (flags, name) = (self[parent].access_flags, || self[parent].java_name());
+        let problem = match (as_interface, flags.is_interface()) {
+            (false, true) => format!("has interface {} as super class", name()),
+            (true, false) => {
+                format!(
+                    "can not implement {}, because it is not an interface ({})",
+                    name(),
+                    self.describe_place(parent)
+                )
+            }
+            _ if flags.is_final() => format!("cannot inherit from final class {}", name()),
+            _ => return Ok(()),
+        };
+        Err(format!("class {} {problem}", self[class].java_name()))
+    }
+
+    fn check_permitted(&self, class: ClassId, parent: ClassId) -> Result<(), String> {
         let file = self[parent].class_file();
-        file.permitted_subclasses().is_none_or(|permitted| {
-            self[parent].module == self[child].module
-                && (self[child].access_flags.is_public() || self.in_same_package(parent, child))
-                && permitted.iter().any(|&index| self[child].name == file.constant_pool.class_name(index))
-        })
+        let Some(permitted) = file.permitted_subclasses() else { return Ok(()) };
+        let (name, sealed) = (self[class].java_name(), self[parent].java_name());
+        let apart = |unit: &str, describe: &dyn Fn(ClassId) -> String| {
+            let [first, second] = [class, parent].map(|class| {
+                format!(
+                    "{unit} '{}' with loader {}",
+                    describe(class),
+                    self.describe_loader(self[class].loader)
+                )
+            });
+            format!("subclass {name} is in {first}, and sealed class {sealed} is in {second}")
+        };
+        if self[class].module != self[parent].module {
+            let module = |class: ClassId| {
+                self.module_name(self[class].module).map_or("unnamed module", Symbol::as_str).to_owned()
+            };
+            Err(format!("Failed same module check: {}", apart("module", &module)))
+        } else if !self[class].access_flags.is_public() && !self.in_same_package(class, parent) {
+            let package = |class: ClassId| self[class].package.replace('/', ".");
+            Err(format!("Failed same package check: non-public {}", apart("package", &package)))
+        } else if !permitted.iter().any(|&index| self[class].name == file.constant_pool.class_name(index)) {
+            Err(format!(
+                "Failed listed permitted subclass check: class {name} is not a permitted subclass of {sealed}"
+            ))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn check_supertype_access(&self, class: ClassId, parent: ClassId) -> Result<(), String> {
+        let flags = self[parent].access_flags;
+        if !flags.is_public() && !self.in_same_package(class, parent) {
+            let role =
+                self[parent].kind().replace("class", "superclass").replace("interface", "superinterface");
+            let (name, parent_name) = (self[class].java_name(), self[parent].java_name());
+            return Err(format!(
+                "class {name} cannot access its {role} {parent_name} ({})",
+                self.describe_places(class, parent)
+            ));
+        }
+        let check = if flags.is_interface() { "superinterface" } else { "superclass access" };
+        self.check_module_access(class, parent).map_err(|problem| format!("{check} check failed: {problem}"))
     }
 }
 

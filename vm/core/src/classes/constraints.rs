@@ -4,8 +4,9 @@
 //! the member's descriptor. Without that, an object could be taken for one with a different layout.
 
 use rustc_hash::FxHashMap;
+use siphon_classfile::descriptor;
 
-use crate::{ClassId, LoaderId, Result, Symbol, Throw, Vm};
+use crate::{ClassId, FieldId, LoaderId, MethodId, Result, Symbol, Throw, Vm};
 
 /// For each class name, the groups of loaders that must agree on it. A loader is in at most one.
 #[derive(Default)]
@@ -22,68 +23,159 @@ impl Vm {
     /// Notes that the loader gives this class for its name.
     pub(super) fn record_class(&mut self, loader: LoaderId, class: ClassId) -> Result<()> {
         let name = self[class].name;
-        let message = if self.loaders[loader].classes.contains_key(&name) {
-            format!(
-                "loader {} attempted duplicate class definition for {}.",
-                self.describe_loader(loader),
-                self[class].java_name()
-            )
-        } else if let Some(other) =
-            self.agreed_class(name, &self.constraints.group(name, loader)).filter(|&other| other != class)
-        {
-            format!(
-                "loader constraint violation: loader {} wants to load class {}. A different class with the same name was previously loaded by {}.",
-                self.describe_loader(loader),
-                self[class].java_name(),
-                self.describe_loader(self[other].loader),
-            )
-        } else {
+        let previous = self.loaders[loader].classes.get(&name).copied();
+        let rival =
+            self.agreed_class(name, &self.constraints.group(name, loader)).filter(|&other| other != class);
+        let Some(other) = previous.or(rival) else {
             self.loaders[loader].classes.insert(name, class);
             return Ok(());
         };
-        Err(Throw::new("java/lang/LinkageError", message))
+        let (loader, kind, name) =
+            (self.describe_loader(loader), self[class].kind(), self[class].java_name());
+        let problem = match previous {
+            Some(_) => format!("loader {loader} attempted duplicate {kind} definition for {name}"),
+            None => format!(
+                "loader constraint violation: loader {loader} wants to load {kind} {name}. \
+                 A different {} with the same name was previously loaded by {}",
+                self[other].kind(),
+                self.describe_loader(self[other].loader),
+            ),
+        };
+        Err(Throw::new("java/lang/LinkageError", format!("{problem}. ({})", self.describe_origin(other))))
     }
 
-    /// Makes the loaders of two classes agree on the names in a descriptor. `action` is for the message.
-    pub(super) fn constrain(
+    pub(super) fn constrain_field_use(&mut self, from: ClassId, field: FieldId) -> Result<()> {
+        let classes = [from, self[field].class];
+        let Some(disputed) = self.constrain(self[field].descriptor, classes) else { return Ok(()) };
+        let ([(user, user_loader), (holder, holder_loader)], name) =
+            (self.with_loaders(classes), self[field].name);
+        let (field_type, disputed) =
+            (descriptor::java_name(&self[field].descriptor), disputed.replace('/', "."));
+        let problem = format!(
+            ": when resolving field \"{name}\" of type {field_type}, the class loader {user_loader} of the current \
+             class, {user}, and the class loader {holder_loader} for the field's defining {}, {holder}, \
+             have different Class objects for type {disputed}",
+            self[classes[1]].kind(),
+        );
+        Err(self.violation(problem, classes))
+    }
+
+    pub(super) fn constrain_method_use(
         &mut self,
-        descriptor: Symbol,
-        classes: [ClassId; 2],
-        action: impl Fn(&Vm) -> String,
+        from: ClassId,
+        method: MethodId,
+        is_interface: bool,
     ) -> Result<()> {
+        let classes = [from, self[method].class];
+        let Some(disputed) = self.constrain(self[method].descriptor, classes) else { return Ok(()) };
+        let ([(_, user_loader), (_, holder_loader)], [user, holder]) =
+            (self.with_loaders(classes), classes.map(|class| self[class].name));
+        let problem = format!(
+            ": when resolving {}method '{}' the class loader {user_loader} of the current class, {user}, \
+             and the class loader {holder_loader} for the method's defining class, {holder}, \
+             have different Class objects for the type {disputed} used in the signature",
+            if is_interface { "interface " } else { "" },
+            self.method_name(method),
+        );
+        Err(self.violation(problem, classes))
+    }
+
+    /// A method must also agree with each method that it overrides or implements (JVMS 5.4.2).
+    pub(super) fn constrain_selections(&mut self, class: ClassId) -> Result<()> {
+        let Some(parent) = self[class].superclass.filter(|_| !self[class].access_flags.is_interface()) else {
+            return Ok(());
+        };
+        for slot in 0..self[parent].vtable.len() {
+            self.constrain_override(self[class].vtable[slot], self[parent].vtable[slot])?;
+        }
+        for interface in self[class].all_interfaces.clone() {
+            for declared in self[interface].methods() {
+                let needs_agreement = contestable_names(self[declared].descriptor).next().is_some();
+                if needs_agreement && let Ok(selected) = self.select(class, declared) {
+                    self.constrain_implementation(class, selected, declared)?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn constrain_override(&mut self, method: MethodId, overridden: MethodId) -> Result<()> {
+        let classes = [self[method].class, self[overridden].class];
+        let Some(disputed) = self.constrain(self[method].descriptor, classes) else { return Ok(()) };
+        let [(class, loader), (parent, parent_loader)] = self.with_loaders(classes);
+        let problem = format!(
+            " for class {class}: when selecting overriding method '{}' the class loader {loader} of the selected \
+             method's type {class}, and the class loader {parent_loader} for its super type {parent} \
+             have different Class objects for the type {} used in the signature",
+            self.method_name(method),
+            disputed.replace('/', "."),
+        );
+        Err(self.violation(problem, classes))
+    }
+
+    fn constrain_implementation(
+        &mut self,
+        class: ClassId,
+        selected: MethodId,
+        declared: MethodId,
+    ) -> Result<()> {
+        let classes = [self[declared].class, self[selected].class];
+        let Some(disputed) = self.constrain(self[declared].descriptor, classes) else { return Ok(()) };
+        let [(interface, interface_loader), (holder, holder_loader)] = self.with_loaders(classes);
+        let problem = format!(
+            " in interface itable initialization for class {}: when selecting method '{}' the class loader \
+             {interface_loader} for super interface {interface}, and the class loader {holder_loader} of the \
+             selected method's {}, {holder} have different Class objects for the type {} used in the signature",
+            self[class].java_name(),
+            self.method_name(declared),
+            self[classes[1]].kind(),
+            disputed.replace('/', "."),
+        );
+        Err(self.violation(problem, classes))
+    }
+
+    /// Makes the loaders of two classes agree on the names in a descriptor, or gives one on which they cannot.
+    fn constrain(&mut self, descriptor: Symbol, classes: [ClassId; 2]) -> Option<Symbol> {
         let loaders = classes.map(|class| self[class].loader);
         if loaders[0] == loaders[1] {
-            return Ok(());
+            return None;
         }
-        let names = descriptor.as_str().split(';').filter_map(|part| Some(part.split_once('L')?.1));
-        // Only the library's own loaders can define a class in `java`.
-        for name in names.filter(|name| !name.starts_with("java/")).map(Symbol::new) {
+        for name in contestable_names(descriptor).map(Symbol::new) {
             let [first, second] = loaders.map(|loader| self.constraints.group(name, loader));
             if first == second {
                 continue;
             }
-            if self
-                .agreed_class(name, &first)
-                .zip(self.agreed_class(name, &second))
-                .is_some_and(|(one, other)| one != other)
-            {
-                let [first, second] = classes.map(|class| {
-                    format!("{} of {}", self.describe_loader(self[class].loader), self[class].java_name())
-                });
-                let message = format!(
-                    "loader constraint violation: when {} the class loader {first} and the class loader {second} have different Class objects for the type {name} used in the signature",
-                    action(self),
-                );
-                return Err(Throw::new("java/lang/LinkageError", message));
+            let agreed = self.agreed_class(name, &first).zip(self.agreed_class(name, &second));
+            if agreed.is_some_and(|(one, other)| one != other) {
+                return Some(name);
             }
             let groups = self.constraints.0.entry(name).or_default();
             groups.retain(|group| *group != first && *group != second);
             groups.push([first, second].concat());
         }
-        Ok(())
+        None
     }
 
     fn agreed_class(&self, name: Symbol, group: &[LoaderId]) -> Option<ClassId> {
         group.iter().find_map(|&loader| self.loaders[loader].classes.get(&name).copied())
     }
+
+    /// The name of each class, and that of its loader.
+    fn with_loaders(&self, classes: [ClassId; 2]) -> [(String, String); 2] {
+        classes.map(|class| (self[class].java_name(), self.describe_loader(self[class].loader)))
+    }
+
+    fn violation(&self, problem: String, classes: [ClassId; 2]) -> Throw {
+        let [first, second] = classes.map(|class| self.describe_origin(class));
+        Throw::new(
+            "java/lang/LinkageError",
+            format!("loader constraint violation{problem} ({first}; {second})"),
+        )
+    }
+}
+
+/// The class names in a descriptor, but for those in `java`, which only the library's loaders can define.
+fn contestable_names(descriptor: Symbol) -> impl Iterator<Item = &'static str> {
+    let names = descriptor.as_str().split(';').filter_map(|part| Some(part.split_once('L')?.1));
+    names.filter(|name| !name.starts_with("java/"))
 }

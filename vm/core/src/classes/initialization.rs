@@ -23,6 +23,7 @@ impl Cx {
             }
             if !self.is_from_jdk(class) {
                 self.verify(class).await?;
+                self.constrain_selections(class)?;
             }
             if let State::Loaded = self[class].state {
                 self[class].state = State::Linked;
@@ -132,8 +133,7 @@ impl Cx {
 impl Vm {
     /// The JDK's own classes are not verified. Some of its modules, such as javac, belong to the application's loader.
     fn is_from_jdk(&self, class: ClassId) -> bool {
-        self.is_library_class(class)
-            || self.module_location(self[class].module).is_some_and(|location| location.starts_with("jrt:"))
+        self.is_library_class(class) || self.is_in_image(self[class].module)
     }
 
     fn set_state(&mut self, class: ClassId, state: State) {
@@ -166,12 +166,16 @@ impl Vm {
         }
     }
 
+    pub(super) fn has_instance_code(&self, interface: ClassId) -> bool {
+        let mut flags = self[interface].methods().map(|method| self[method].access_flags);
+        flags.any(|flags| !flags.is_abstract() && !flags.is_static())
+    }
+
     /// Only superinterfaces with an instance method that has code are initialized with a class.
     fn collect_interfaces_with_code(&self, class: ClassId, found: &mut Vec<ClassId>) {
         for &interface in &self[class].interfaces {
             self.collect_interfaces_with_code(interface, found);
-            let mut flags = self[interface].methods().map(|method| self[method].access_flags);
-            if flags.any(|flags| !flags.is_abstract() && !flags.is_static()) {
+            if self.has_instance_code(interface) {
                 found.push(interface);
             }
         }

@@ -102,9 +102,9 @@ impl Vm {
         // A hidden class cannot be found by name, even by itself.
         let known = if name == file.name() { Some(from) } else { self.loaded_class(self[from].loader, name) };
         let class = known.ok_or(Missing::Entry(from, index))?;
-        self.check_class_access(from, class)?;
-        self[from].resolved.insert(index, Resolved::Class(class));
-        Ok(class)
+        let outcome = self.check_class_access(from, class).map(|()| class);
+        self[from].resolved.insert(index, outcome.clone().map_or_else(Resolved::Failed, Resolved::Class));
+        Ok(outcome?)
     }
 
     pub(crate) fn link_new(&mut self, from: ClassId, index: u16) -> Linked<ClassId> {
@@ -122,9 +122,7 @@ impl Vm {
             classfile::Constant::Long(value) => Constant::Primitive(Kind::Long, value),
             classfile::Constant::Float(value) => Constant::Primitive(Kind::Float, value.to_bits().into()),
             classfile::Constant::Double(value) => Constant::Primitive(Kind::Double, value.to_bits() as i64),
-            classfile::Constant::String { utf8 } => {
-                Constant::Root(self.interned_root(pool.utf16(utf8), None))
-            }
+            classfile::Constant::String { utf8 } => Constant::Root(self.literal_root(pool.utf16(utf8))),
             classfile::Constant::Class { .. } => {
                 let class = self.link_class(from, index)?;
                 Constant::Root(self[class].mirror)
@@ -195,6 +193,9 @@ impl Vm {
 
         let member = body.class_file.constant_pool.member(index);
         let named = self.link_class(from, member.class)?;
+        if matches!(kind, InvokeKind::Static | InvokeKind::Special) {
+            self.check_constant_kind(named, &member)?;
+        }
         let (name, descriptor) = (Symbol::new(member.name), Symbol::new(member.descriptor));
         let method = self.resolve_method(Some(from), named, name, descriptor, member.is_interface)?;
         self.check_invoke_kind(method, kind)?;

@@ -147,7 +147,7 @@ fn element_name(name: &str) -> Option<&str> {
         dimensions => name[dimensions..]
             .strip_prefix('L')?
             .strip_suffix(';')
-            .filter(|element| !element.starts_with('[')),
+            .filter(|element| !element.is_empty() && !element.starts_with('[')),
     }
 }
 
@@ -160,11 +160,7 @@ impl Cx {
         if let Some(element) =
             element_name(name).filter(|element| self.loaded_class(loader, element).is_none())
         {
-            let binary_name = self.new_string(&element.replace('/', "."));
-            let arguments = arguments![self.loader_object(loader), binary_name];
-            let mirror =
-                self.call_virtual("loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", arguments).await?;
-            let class = mirror.reference().to_option().map(|mirror| self.class_of_mirror(mirror));
+            let class = self.ask_loader(loader, element).await?;
             let Some(class) =
                 class.filter(|&class| self[class].name == element && self[class].file.is_some())
             else {
@@ -175,6 +171,28 @@ impl Cx {
             }
         }
         Ok(self.loaded_class(loader, name))
+    }
+
+    /// A loader that has not said that it is parallel capable relies on the VM to lock it.
+    async fn ask_loader(&mut self, loader: LoaderId, name: &str) -> Result<Option<ClassId>> {
+        let object = self.loaders[loader].object.clone();
+        let needs_lock = self.get::<Ref>(object.get(), "parallelLockMap").is_null();
+        while needs_lock && !self.lock_or_block(object.get()) {
+            self.suspend().await?;
+        }
+        let answer = match self.loaded_class(loader, name) {
+            Some(class) => Ok(Some(class)),
+            None => {
+                let arguments = arguments![&object, self.new_string(&name.replace('/', "."))];
+                let mirror =
+                    self.call_virtual("loadClass", "(Ljava/lang/String;)Ljava/lang/Class;", arguments).await;
+                mirror.map(|mirror| mirror.reference().to_option().map(|mirror| self.class_of_mirror(mirror)))
+            }
+        };
+        if needs_lock {
+            self.unlock(object.get())?;
+        }
+        answer
     }
 
     /// Like [`find_class`](Cx::find_class), but a missing class is a `NoClassDefFoundError`.
@@ -204,13 +222,17 @@ impl Cx {
         if layout::NURSERY - self.metadata_top < METADATA_RESERVE {
             return Err(self.out_of_memory("Metaspace"));
         }
-        let file = Arc::new(ClassFile::parse(bytes.into())?);
+        let file = ClassFile::parse(bytes.into()).map_err(|error| error.for_expected(name.as_deref()))?;
+        let file = Arc::new(file);
         if !self.is_library_loader(loader) {
             check_format(&file, self.options.enable_preview)?;
             if let Some((package, _)) =
                 file.name().rsplit_once('/').filter(|_| file.name().starts_with("java/"))
             {
-                let message = format!("Prohibited package name: {}", package.replace('/', "."));
+                let (loader, package) = (self.describe_loader(loader), package.replace('/', "."));
+                let message = format!(
+                    "Class loader (instance of): {loader} tried to load prohibited package name: {package}"
+                );
                 return Err(Throw::new("java/lang/SecurityException", message));
             }
         }
@@ -219,7 +241,9 @@ impl Cx {
         }
 
         let deriving = (loader, Symbol::new(file.name()));
-        if !is_hidden && self.thread().deriving.contains(&deriving) {
+        let is_own_parent =
+            file.super_name().into_iter().chain(file.interface_names()).any(|name| name == file.name());
+        if !is_hidden && (is_own_parent || self.thread().deriving.contains(&deriving)) {
             return Err(Throw::new("java/lang/ClassCircularityError", file.name()));
         }
         self.thread_mut().deriving.push(deriving);

@@ -141,8 +141,9 @@ impl Vm {
         self.modules[module].version.as_deref()
     }
 
-    pub(super) fn module_location(&self, module: ModuleId) -> Option<&str> {
-        self.modules[module].location.as_deref()
+    /// Whether it is one of the JDK's own modules.
+    pub(super) fn is_in_image(&self, module: ModuleId) -> bool {
+        self.modules[module].location.as_ref().is_some_and(|location| location.starts_with("jrt:"))
     }
 
     pub(super) fn reads(&self, from: ModuleId, to: ModuleId) -> bool {
@@ -168,32 +169,45 @@ impl Vm {
     }
 
     pub(super) fn describe_loader(&self, loader: LoaderId) -> String {
-        let name = self
-            .loader_object(loader)
-            .to_option()
-            .and_then(|object| self.get::<Ref>(object, "nameAndId").to_option());
+        self.describe_loader_object(self.loader_object(loader))
+    }
+
+    fn describe_loader_object(&self, loader: Ref) -> String {
+        let name = loader.to_option().and_then(|loader| self.get::<Ref>(loader, "nameAndId").to_option());
         name.map_or("'bootstrap'".to_owned(), |name| self.string(name))
     }
 
     /// The explanation that HotSpot puts in parentheses: "A and B are in unnamed module of loader 'app'".
     pub fn describe_places(&self, first: ClassId, second: ClassId) -> String {
-        let (first, second) = (&self[first], &self[second]);
-        let place = |module| {
-            format!(
-                "{} of loader {}",
-                self.describe_module(module),
-                self.describe_loader(self.modules[module].loader)
-            )
-        };
-        let (first_name, second_name) = (first.java_name(), second.java_name());
-        if first.module == second.module {
-            format!("{first_name} and {second_name} are in {}", place(first.module))
-        } else {
-            format!(
-                "{first_name} is in {}; {second_name} is in {}",
-                place(first.module),
-                place(second.module)
-            )
+        if self[first].module != self[second].module {
+            return format!("{}; {}", self.describe_place(first), self.describe_place(second));
         }
+        let (first, second) = (&self[first], &self[second]);
+        format!(
+            "{} and {} are in {}",
+            first.java_name(),
+            second.java_name(),
+            self.describe_home(first.module)
+        )
+    }
+
+    pub(super) fn describe_place(&self, class: ClassId) -> String {
+        format!("{} is in {}", self[class].java_name(), self.describe_home(self[class].module))
+    }
+
+    /// The class's place, and the parent of its loader if a program made that.
+    pub(super) fn describe_origin(&self, class: ClassId) -> String {
+        let (place, loader) = (self.describe_place(class), self.loader_object(self[class].loader));
+        if loader.is_null() || self[self.class_of(loader)].package == "jdk/internal/loader" {
+            return place;
+        }
+        format!("{place}, parent loader {}", self.describe_loader_object(self.get(loader, "parent")))
+    }
+
+    fn describe_home(&self, module: ModuleId) -> String {
+        let version = self.module_version(module).filter(|_| !self.is_in_image(module));
+        let version = version.map_or(String::new(), |version| format!("@{version}"));
+        let loader = self.describe_loader(self.modules[module].loader);
+        format!("{}{version} of loader {loader}", self.describe_module(module))
     }
 }

@@ -1,6 +1,6 @@
 //! Resolving fields and methods (JVMS 5.4.3.2 to 5.4.3.4): which member a symbolic reference names.
 
-use siphon_classfile::{InvokeKind, descriptor};
+use siphon_classfile::{InvokeKind, MemberRef, descriptor};
 
 use super::linkage::Linked;
 use super::{Polymorphic, describe_method};
@@ -27,7 +27,7 @@ impl Vm {
             self.check_member_access([from, named, holder], self[field].access_flags, || {
                 format!("field {}.{name}", self[holder].java_name())
             })?;
-            self.constrain(descriptor, [from, holder], |_| format!("resolving field \"{name}\""))?;
+            self.constrain_field_use(from, field)?;
         }
         Ok(field)
     }
@@ -61,10 +61,7 @@ impl Vm {
         }
         let method = self.find_method(named, name, descriptor);
         let method = method.or_else(|| self.polymorphic_method(named, name, descriptor));
-        let method = method.ok_or_else(|| {
-            let method = describe_method(&format!("{}.{name}", self[named].java_name()), &descriptor);
-            Throw::new("java/lang/NoSuchMethodError", format!("'{method}'"))
-        })?;
+        let method = method.ok_or_else(|| self.no_such_method(named, name, descriptor))?;
         // An array's `clone` is `Object`'s, but public.
         if let Some(from) = from.filter(|_| self[named].component().is_none() || name != "clone") {
             let holder = self[method].class;
@@ -72,12 +69,33 @@ impl Vm {
                 format!("method '{}'", self.method_name(method))
             })?;
             if self[method].polymorphic.is_none() {
-                self.constrain(descriptor, [from, holder], |vm| {
-                    format!("resolving method '{}'", vm.method_name(method))
-                })?;
+                self.constrain_method_use(from, method, expects_interface)?;
             }
         }
         Ok(method)
+    }
+
+    fn no_such_method(&self, class: ClassId, name: Symbol, descriptor: Symbol) -> Throw {
+        let class_name = self[class].java_name();
+        // A superclass may have the constructor, but constructors are not inherited.
+        let is_above =
+            self.superclasses(class).any(|parent| self.declared_method(parent, name, descriptor).is_some());
+        let message = match name == "<init>" && is_above {
+            true => format!("{class_name}: method '{}' not found", describe_method(&name, &descriptor)),
+            false => format!("'{}'", describe_method(&format!("{class_name}.{name}"), &descriptor)),
+        };
+        Throw::new("java/lang/NoSuchMethodError", message)
+    }
+
+    /// `invokestatic` and `invokespecial` take either kind of constant, but it must be the kind that fits the class.
+    pub(super) fn check_constant_kind(&self, named: ClassId, member: &MemberRef) -> Result<()> {
+        if member.is_interface == self[named].access_flags.is_interface() {
+            return Ok(());
+        }
+        let method =
+            describe_method(&format!("{}.{}", self[named].java_name(), member.name), member.descriptor);
+        let expected = if member.is_interface { "Methodref" } else { "InterfaceMethodref" };
+        Err(Throw::incompatible_change(format!("Method '{method}' must be {expected} constant")))
     }
 
     pub(super) fn find_method(&self, class: ClassId, name: Symbol, descriptor: Symbol) -> Option<MethodId> {
@@ -145,6 +163,18 @@ impl Vm {
         Err(Throw::incompatible_change(format!("{expected} '{}'", self.method_name(method))))
     }
 
+    /// The verifier checks this of an `invokespecial` instruction, but a method handle has none.
+    fn check_direct_superinterface(&self, from: ClassId, named: ClassId, method: MethodId) -> Result<()> {
+        if !self[named].access_flags.is_interface() || named == from || self[from].interfaces.contains(&named)
+        {
+            return Ok(());
+        }
+        let (method, from) = (self.method_name(method), self[from].java_name());
+        Err(Throw::incompatible_change(format!(
+            "Interface method reference: '{method}', is not in a direct superinterface of {from}"
+        )))
+    }
+
     /// Whether a method handle can call it as it is. The others need an invoker from the library.
     pub fn is_directly_invocable(&self, method: MethodId) -> bool {
         self[method].polymorphic != Some(Polymorphic::Linked)
@@ -184,7 +214,10 @@ impl Cx {
             .await?;
         self.check_invoke_kind(method, kind)?;
         match from {
-            Some(from) if kind == InvokeKind::Special => self.select_special(from, named, method),
+            Some(from) if kind == InvokeKind::Special => {
+                self.check_direct_superinterface(from, named, method)?;
+                self.select_special(from, named, method)
+            }
             _ => Ok(method),
         }
     }

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::describe_method;
 use super::linkage::Dispatch;
 use crate::layout::{class, dispatch_cache};
-use crate::{Address, ClassId, LoaderId, MethodId, Result, Symbol, Throw, Vm};
+use crate::{Address, ClassId, MethodId, Result, Symbol, Throw, Vm};
 
 impl Vm {
     pub(super) fn can_be_overridden(&self, method: MethodId) -> bool {
@@ -52,7 +52,6 @@ impl Vm {
                 );
                 return Err(Throw::incompatible_change(message));
             }
-            self.constrain_override(method, inherited)?;
             self[class].vtable[slot] = method;
             if is_exported(self, method) {
                 self[method].vtable_index = Some(slot as u32);
@@ -65,13 +64,6 @@ impl Vm {
             }
         }
         Ok(())
-    }
-
-    fn constrain_override(&mut self, method: MethodId, overridden: MethodId) -> Result<()> {
-        let classes = [self[method].class, self[overridden].class];
-        self.constrain(self[method].descriptor, classes, |vm| {
-            format!("selecting overriding method '{}'", vm.method_name(method))
-        })
     }
 
     /// Whether a call of this method runs it whatever the receiver.
@@ -105,17 +97,25 @@ impl Vm {
         let declared = self
             .superclasses(start)
             .find_map(|class| self.declared_method(class, name, descriptor).filter(is_instance_method));
-        match declared {
+        let method = match declared {
             Some(method)
                 if !self[start].access_flags.is_interface() || self[resolved].class == self[method].class =>
             {
-                Ok(method)
+                method
             }
-            _ => self.select_default(start, resolved),
+            _ if self[resolved].access_flags.is_abstract() && start == named => resolved,
+            _ => self.select_default(start, resolved)?,
+        };
+        if self[method].access_flags.is_abstract() {
+            return Err(Throw::new(
+                "java/lang/AbstractMethodError",
+                format!("'{}'", self.method_name(method)),
+            ));
         }
+        Ok(method)
     }
 
-    pub fn select(&mut self, receiver: ClassId, resolved: MethodId) -> Result<MethodId> {
+    pub fn select(&self, receiver: ClassId, resolved: MethodId) -> Result<MethodId> {
         let holder = self[resolved].class;
         if !self.is_subtype(receiver, holder) {
             let (receiver, holder) = (self[receiver].java_name(), self[holder].java_name());
@@ -138,9 +138,6 @@ impl Vm {
         if !self[method].access_flags.is_public() {
             return Err(Throw::illegal_access(format!("'{}'", self.method_name(method))));
         }
-        if self[holder].loader != LoaderId::BOOT || self[self[method].class].loader != LoaderId::BOOT {
-            self.constrain_override(method, resolved)?;
-        }
         Ok(method)
     }
 
@@ -162,11 +159,23 @@ impl Vm {
 
     pub(crate) fn abstract_method_error(&self, receiver: ClassId, method: MethodId) -> Throw {
         let (method, holder) = (&self[method], &self[self[method].class]);
+        // HotSpot has other words for it where default methods are about.
+        let has_defaults = |class: ClassId| {
+            self[class].all_interfaces.iter().any(|&interface| self.has_instance_code(interface))
+        };
+        let heirs = self
+            .superclasses(receiver)
+            .filter(|&class| self.is_subtype(class, method.class) && has_defaults(class));
+        if let Some(heir) = heirs.last().filter(|_| holder.access_flags.is_interface()) {
+            let message =
+                format!("Method {}.{}{} is abstract", self[heir].name, method.name, method.descriptor);
+            return Throw::new("java/lang/AbstractMethodError", message);
+        }
         let message = format!(
             "Receiver class {} does not define or inherit an implementation of the resolved method 'abstract {}' of {} {}.",
             self[receiver].java_name(),
             describe_method(&method.name, &method.descriptor),
-            if holder.access_flags.is_interface() { "interface" } else { "abstract class" },
+            holder.kind(),
             holder.java_name(),
         );
         Throw::new("java/lang/AbstractMethodError", message)

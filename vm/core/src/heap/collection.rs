@@ -109,6 +109,7 @@ impl Vm {
         heap.scavenge(&mut roots, is_full);
         if is_full {
             heap.compact(&mut roots, scope == Scope::FullWithSoftReferences);
+            self.interned_strings.retain(|_, root| self.memory.read::<Address>(*root) != 0);
             heap.compaction_threshold =
                 heap.old_size().saturating_mul(2).max(2 * EDEN_SIZE).min(heap.capacity);
         }

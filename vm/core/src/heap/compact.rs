@@ -35,13 +35,18 @@ impl Heap {
             gray: Vec::new(),
             discovered: Discovered::default(),
         };
-        root_table.clone().for_each(|slot| marker.mark(memory.read(slot)));
+        let strong_roots = root_table.clone().filter(|slot| !self.weak_roots.contains(slot));
+        strong_roots.for_each(|slot| marker.mark(memory.read(slot)));
         roots.update(memory, |object| {
             marker.mark(object);
             object
         });
         marker.drain();
         marker.process_references(memory, fields);
+        for root in self.weak_roots.extract_if(|&root| !marker.is_reached(memory.read(root))) {
+            memory.write::<Address>(root, 0);
+            self.free_roots.push(root);
+        }
 
         let bits = marker.bits;
         let live_before: Vec<u32> =

@@ -5,8 +5,10 @@
 //!
 //! Invariant: in a resolved `MemberName`, `vmTarget` is the method's record or the field's offset.
 
-use siphon_classfile::InvokeKind;
-use siphon_core::{Address, ClassId, Cx, FieldId, Handle, MethodId, Natives, Ref, Result, Throw, Value, Vm};
+use siphon_classfile::{BasicType, InvokeKind};
+use siphon_core::{
+    Address, ClassId, Cx, FieldId, Handle, MethodId, Natives, Ref, Result, Shape, Throw, Value, Vm,
+};
 
 use crate::natives::reflect::{reflected_field, reflected_method};
 
@@ -62,7 +64,13 @@ fn init(vm: &mut Vm, member: Ref, reflected: Ref) {
 }
 
 /// Resolves by class, name and type. A speculative request gets null in place of an error.
-async fn resolve(mut cx: Cx, member: Handle, caller: Handle, modes: i32, is_speculative: bool) -> Result<Ref> {
+async fn resolve(
+    mut cx: Cx,
+    member: Handle,
+    caller: Handle,
+    modes: i32,
+    is_speculative: bool,
+) -> Result<Ref> {
     let caller = caller.get().to_option().filter(|_| modes < 0 || modes & UNCONDITIONAL == 0);
     let caller = caller.map(|mirror| cx.class_of_mirror(mirror));
     match resolve_for(&mut cx, &member, caller).await {
@@ -78,6 +86,9 @@ async fn resolve_for(cx: &mut Cx, member: &Handle, caller: Option<ClassId>) -> R
     }
     let flags: i32 = cx.get(member.get(), "flags");
     let (class, name, descriptor) = symbolic_reference(cx, member.get())?;
+    if let Shape::Primitive(_) = cx[class].shape {
+        return Err(unresolved(flags));
+    }
     cx.link(class).await?;
     if flags & IS_FIELD != 0 {
         // The library checks access to fields.
@@ -93,10 +104,17 @@ async fn resolve_for(cx: &mut Cx, member: &Handle, caller: Option<ClassId>) -> R
     };
     let method = cx.method_reference(caller, class, &name, &descriptor, kind).await?;
     if !cx.is_directly_invocable(method) {
-        return Err(Throw::new("java/lang/NoSuchMethodError", "method resolution failed"));
+        return Err(unresolved(flags));
     }
     set_method(cx, member.get(), class, method, kind == InvokeKind::Special);
     Ok(())
+}
+
+fn unresolved(flags: i32) -> Throw {
+    match flags & IS_FIELD {
+        0 => Throw::new("java/lang/NoSuchMethodError", "method resolution failed"),
+        _ => Throw::new("java/lang/NoSuchFieldError", "field resolution failed"),
+    }
 }
 
 fn symbolic_reference(vm: &Vm, member: Ref) -> Result<(ClassId, String, String)> {
@@ -109,7 +127,8 @@ fn symbolic_reference(vm: &Vm, member: Ref) -> Result<(ClassId, String, String)>
         "java/lang/Class" => of_class(member_type),
         "java/lang/String" => vm.string(member_type),
         _ => {
-            let parameters: String = vm.elements(vm.get(member_type, "ptypes")).into_iter().map(of_class).collect();
+            let parameters: String =
+                vm.elements(vm.get(member_type, "ptypes")).into_iter().map(of_class).collect();
             format!("({parameters}){}", of_class(vm.get(member_type, "rtype")))
         }
     };
@@ -129,7 +148,13 @@ fn set_field(vm: &Vm, member: Ref, id: FieldId, is_setter: bool) {
         (true, true) => PUT_STATIC,
     };
     let trust = if vm.is_trusted_final(id) { TRUSTED_FINAL } else { 0 };
-    set_target(vm, member, field.class, i32::from(field.access_flags.0) | IS_FIELD | trust | kind << KIND_SHIFT, field.offset);
+    set_target(
+        vm,
+        member,
+        field.class,
+        i32::from(field.access_flags.0) | IS_FIELD | trust | kind << KIND_SHIFT,
+        field.offset,
+    );
 }
 
 /// The reference kind tells the library how to call: one that needs no selection becomes special.
@@ -147,7 +172,13 @@ fn set_method(vm: &Vm, member: Ref, named: ClassId, id: MethodId, is_special: bo
     let category = if method.is_constructor() { IS_CONSTRUCTOR } else { IS_METHOD };
     let is_sensitive = vm.has_library_annotation(id, "Ljdk/internal/reflect/CallerSensitive;");
     let sensitivity = if is_sensitive { CALLER_SENSITIVE } else { 0 };
-    set_target(vm, member, class, i32::from(method.access_flags.0) | category | sensitivity | kind << KIND_SHIFT, method.record());
+    set_target(
+        vm,
+        member,
+        class,
+        i32::from(method.access_flags.0) | category | sensitivity | kind << KIND_SHIFT,
+        method.record(),
+    );
 }
 
 fn set_target(vm: &Vm, member: Ref, class: ClassId, flags: i32, target: Address) {
@@ -164,7 +195,8 @@ fn expand(vm: &mut Vm, member: Ref) {
     }
     let method = &vm[vm.method_at(target as Address)];
     let (class, name, descriptor) = (vm.mirror(method.class), method.name, method.descriptor);
-    for (field, value) in [("clazz", class), ("name", vm.intern(&name)), ("type", vm.new_string(&descriptor))] {
+    for (field, value) in [("clazz", class), ("name", vm.intern(&name)), ("type", vm.new_string(&descriptor))]
+    {
         if vm.get::<Ref>(member, field).is_null() {
             vm.set(member, field, value);
         }
@@ -187,6 +219,6 @@ fn member_info(vm: &mut Vm, member: Ref) -> Ref {
         INVOKE_VIRTUAL | INVOKE_INTERFACE => (target, member),
         _ => (-1, member),
     };
-    let index = vm.new_box(siphon_classfile::BasicType::Long, Value::Long(index));
+    let index = vm.new_box(BasicType::Long, Value::Long(index));
     vm.new_array_from(&[index, holder])
 }

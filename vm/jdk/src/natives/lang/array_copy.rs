@@ -38,7 +38,8 @@ fn array_copy(vm: &mut Vm, source: Ref, from: i32, destination: Ref, to: i32, le
     let source = Place { array: source.non_null()?, index: from };
     let destination = Place { array: destination.non_null()?, index: to };
     let record = source.record(vm);
-    let is_alike = record == destination.record(vm) && vm.memory.read::<u32>(record + class::ELEMENT_SIZE) != 0;
+    let is_alike =
+        record == destination.record(vm) && vm.memory.read::<u32>(record + class::ELEMENT_SIZE) != 0;
     if is_alike && source.has_room(vm, length) && destination.has_room(vm, length) {
         copy_unchecked(vm, source, destination, length as u32);
         return Ok(());

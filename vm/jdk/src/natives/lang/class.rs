@@ -18,11 +18,15 @@ pub(super) fn register(natives: &mut Natives) {
         .task("forName0", for_name)
         .native("getPrimitiveClass", primitive_class)
         .native("initClassName", init_class_name)
-        .native("isInstance", |vm: &mut Vm, this: Ref, object: Ref| vm.is_instance(object, vm.class_of_mirror(this)))
+        .native("isInstance", |vm: &mut Vm, this: Ref, object: Ref| {
+            vm.is_instance(object, vm.class_of_mirror(this))
+        })
         .native("isAssignableFrom", is_assignable_from)
         .native("getSuperclass", superclass)
         .native("getInterfaces0", interfaces)
-        .native("isHidden", |vm: &mut Vm, this: Ref| class(vm, this).is_hidden && class(vm, this).file.is_some())
+        .native("isHidden", |vm: &mut Vm, this: Ref| {
+            class(vm, this).is_hidden && class(vm, this).file.is_some()
+        })
         .native("isRecord0", |vm: &mut Vm, this: Ref| vm.is_record(vm.class_of_mirror(this)))
         .native("getClassAccessFlagsRaw0", |vm: &mut Vm, this: Ref| i32::from(class(vm, this).access_flags.0))
         .native("getClassFileVersion0", class_file_version)
@@ -36,14 +40,21 @@ fn class(vm: &Vm, mirror: Ref) -> &Class {
     &vm[vm.class_of_mirror(mirror)]
 }
 
-async fn for_name(mut cx: Cx, name: Handle, should_initialize: bool, loader: Handle, _caller: Handle) -> Result<Ref> {
+async fn for_name(
+    mut cx: Cx,
+    name: Handle,
+    should_initialize: bool,
+    loader: Handle,
+    _caller: Handle,
+) -> Result<Ref> {
     let not_found = |name: String| Throw::new("java/lang/ClassNotFoundException", name);
     let name = cx.string(name.get().non_null()?);
     if name.contains('/') {
         return Err(not_found(name));
     }
     let (loader, name) = (cx.loader_of(loader.get()), name.replace('.', "/"));
-    let is_well_formed = name.starts_with('[') || !name.contains([';', '[']);
+    let is_well_formed =
+        name.starts_with('[') || name.split('/').all(|part| !part.is_empty() && !part.contains([';', '[']));
     let class = if is_well_formed { cx.find_class(loader, &name).await? } else { None };
     let class = class.ok_or_else(|| not_found(name))?;
     if should_initialize {
@@ -54,7 +65,8 @@ async fn for_name(mut cx: Cx, name: Handle, should_initialize: bool, loader: Han
 
 fn primitive_class(vm: &mut Vm, name: Ref) -> Result<Ref> {
     let name = vm.string(name.non_null()?);
-    let class = vm.primitive_class(&name).ok_or_else(|| Throw::new("java/lang/ClassNotFoundException", name))?;
+    let class =
+        vm.primitive_class(&name).ok_or_else(|| Throw::new("java/lang/ClassNotFoundException", name))?;
     Ok(vm.mirror(class))
 }
 
@@ -70,7 +82,10 @@ fn is_assignable_from(vm: &mut Vm, this: Ref, other: Ref) -> Result<bool> {
 
 fn superclass(vm: &mut Vm, this: Ref) -> Ref {
     let class = class(vm, this);
-    class.superclass.filter(|_| !class.access_flags.is_interface()).map_or(Ref::NULL, |parent| vm.mirror(parent))
+    class
+        .superclass
+        .filter(|_| !class.access_flags.is_interface())
+        .map_or(Ref::NULL, |parent| vm.mirror(parent))
 }
 
 fn interfaces(vm: &mut Vm, this: Ref) -> Ref {
@@ -80,7 +95,9 @@ fn interfaces(vm: &mut Vm, this: Ref) -> Ref {
 
 fn class_file_version(vm: &mut Vm, this: Ref) -> i32 {
     let file = class(vm, this).file.as_ref();
-    file.map_or(CLASS_FILE_VERSION, |file| i32::from(file.minor_version) << 16 | i32::from(file.major_version))
+    file.map_or(CLASS_FILE_VERSION, |file| {
+        i32::from(file.minor_version) << 16 | i32::from(file.major_version)
+    })
 }
 
 fn desired_assertion_status(vm: &mut Vm, mirror: Ref) -> bool {

@@ -20,9 +20,14 @@ pub(super) fn register(natives: &mut Natives) {
         .native("retrieveDirectives", retrieve_directives);
     natives.class("jdk/internal/misc/Unsafe").task(
         "defineClass0",
-        |cx: Cx, this: Handle, name: Handle, bytes: Handle, offset: i32, length: i32, loader: Handle, domain: Handle| {
-            define_from_array(cx, loader, name, bytes, offset, length, domain, this)
-        },
+        |cx: Cx,
+         this: Handle,
+         name: Handle,
+         bytes: Handle,
+         offset: i32,
+         length: i32,
+         loader: Handle,
+         domain: Handle| { define_from_array(cx, loader, name, bytes, offset, length, domain, this) },
     );
 }
 

@@ -48,7 +48,8 @@ async fn declared_classes(mut cx: Cx, this: Handle) -> Result<Ref> {
 /// The constants that name the member classes.
 fn member_classes(vm: &Vm, outer: ClassId) -> Vec<u16> {
     let Some(file) = &vm[outer].file else { return Vec::new() };
-    let is_member = |entry: &InnerClass| entry.outer != 0 && vm[outer].name == file.constant_pool.class_name(entry.outer);
+    let is_member =
+        |entry: &InnerClass| entry.outer != 0 && vm[outer].name == file.constant_pool.class_name(entry.outer);
     file.inner_classes().into_iter().filter(is_member).map(|entry| entry.inner).collect()
 }
 

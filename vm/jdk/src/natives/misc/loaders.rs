@@ -3,7 +3,7 @@
 use siphon_core::{Natives, Ref, Result, Throw, Vm};
 
 /// The JDK's libraries whose natives are in this crate, so that loading one has nothing to do.
-const BUILT_IN: [&str; 7] = ["java", "jimage", "management", "management_ext", "net", "nio", "zip"];
+const BUILT_IN: [&str; 8] = ["awt", "java", "jimage", "management", "management_ext", "net", "nio", "zip"];
 
 pub(super) fn register(natives: &mut Natives) {
     natives
@@ -17,7 +17,9 @@ pub(super) fn register(natives: &mut Natives) {
         .native("load", load)
         .nothing(&["unload"]);
     // A built-in library has no symbols to look up.
-    natives.class("jdk/internal/loader/NativeLibrary").native("findEntry0", |_: &mut Vm, _: i64, _: Ref| 0i64);
+    natives
+        .class("jdk/internal/loader/NativeLibrary")
+        .native("findEntry0", |_: &mut Vm, _: i64, _: Ref| 0i64);
 }
 
 fn package_names(vm: &mut Vm) -> Ref {
@@ -27,7 +29,8 @@ fn package_names(vm: &mut Vm) -> Ref {
 
 fn package_location(vm: &mut Vm, name: Ref) -> Ref {
     let name = vm.string(name);
-    let location = vm.boot_packages().find(|(package, _)| *package == &*name).and_then(|(_, location)| location);
+    let location =
+        vm.boot_packages().find(|(package, _)| *package == &*name).and_then(|(_, location)| location);
     location.map(str::to_owned).map_or(Ref::NULL, |location| vm.new_string(&location))
 }
 

@@ -40,7 +40,14 @@ fn put<T: FieldType>(vm: &mut Vm, _: Ref, base: Ref, offset: i64, value: T) {
     vm.set_at(base, offset as u32, value);
 }
 
-fn compare_and_exchange<T: FieldType + Eq>(vm: &mut Vm, _: Ref, base: Ref, offset: i64, expected: T, value: T) -> T {
+fn compare_and_exchange<T: FieldType + Eq>(
+    vm: &mut Vm,
+    _: Ref,
+    base: Ref,
+    offset: i64,
+    expected: T,
+    value: T,
+) -> T {
     let found = vm.get_at(base, offset as u32);
     if found == expected {
         vm.set_at(base, offset as u32, value);
@@ -48,7 +55,14 @@ fn compare_and_exchange<T: FieldType + Eq>(vm: &mut Vm, _: Ref, base: Ref, offse
     found
 }
 
-fn compare_and_set<T: FieldType + Eq>(vm: &mut Vm, this: Ref, base: Ref, offset: i64, expected: T, value: T) -> bool {
+fn compare_and_set<T: FieldType + Eq>(
+    vm: &mut Vm,
+    this: Ref,
+    base: Ref,
+    offset: i64,
+    expected: T,
+    value: T,
+) -> bool {
     compare_and_exchange(vm, this, base, offset, expected, value) == expected
 }
 
@@ -65,7 +79,10 @@ fn reallocate(vm: &mut Vm, _: Ref, address: i64, size: i64) -> i64 {
 fn range(base: Ref, offset: i64, length: i64) -> Result<Address> {
     let start = offset.saturating_add(base.address().into());
     if start < 0 || length < 0 || start.saturating_add(length) > Address::MAX.into() {
-        return Err(Throw::new("java/lang/InternalError", "a fault occurred in an unsafe memory access operation"));
+        return Err(Throw::new(
+            "java/lang/InternalError",
+            "a fault occurred in an unsafe memory access operation",
+        ));
     }
     Ok(start as Address)
 }
@@ -82,7 +99,16 @@ fn copy(vm: &mut Vm, _: Ref, source: Ref, from: i64, destination: Ref, to: i64, 
 }
 
 #[expect(clippy::too_many_arguments, reason = "the library declares them")]
-fn copy_swapped(vm: &mut Vm, _: Ref, source: Ref, from: i64, destination: Ref, to: i64, length: i64, element_size: i64) -> Result<()> {
+fn copy_swapped(
+    vm: &mut Vm,
+    _: Ref,
+    source: Ref,
+    from: i64,
+    destination: Ref,
+    to: i64,
+    length: i64,
+    element_size: i64,
+) -> Result<()> {
     let mut bytes = vm.memory.read_bytes(range(source, from, length)?, length as u32);
     bytes.chunks_exact_mut(element_size as usize).for_each(<[u8]>::reverse);
     vm.memory.write_bytes(range(destination, to, length)?, &bytes);

@@ -13,10 +13,16 @@ pub(super) fn register(natives: &mut Natives) {
         .native("objectFieldOffset1", field_offset_by_name)
         .native("staticFieldOffset0", |vm: &mut Vm, _: Ref, field: Ref| field_offset(vm, field, true))
         // A static field's offset is its address.
-        .native("staticFieldBase0", |vm: &mut Vm, _: Ref, field: Ref| field_offset(vm, field, true).map(|_| Ref::NULL))
-        .native("arrayBaseOffset0", |vm: &mut Vm, _: Ref, class: Ref| element_size(vm, class).map(|_| ELEMENTS as i32))
+        .native("staticFieldBase0", |vm: &mut Vm, _: Ref, field: Ref| {
+            field_offset(vm, field, true).map(|_| Ref::NULL)
+        })
+        .native("arrayBaseOffset0", |vm: &mut Vm, _: Ref, class: Ref| {
+            element_size(vm, class).map(|_| ELEMENTS as i32)
+        })
         .native("arrayIndexScale0", |vm: &mut Vm, _: Ref, class: Ref| element_size(vm, class))
-        .native("shouldBeInitialized0", |vm: &mut Vm, _: Ref, class: Ref| !vm[vm.class_of_mirror(class)].is_initialized())
+        .native("shouldBeInitialized0", |vm: &mut Vm, _: Ref, class: Ref| {
+            !vm[vm.class_of_mirror(class)].is_initialized()
+        })
         .task("ensureClassInitialized0", ensure_initialized)
         .task_with_shortcut("allocateInstance", instantiate, allocate_if_ready)
         .native("throwException", throw_exception)
@@ -58,12 +64,16 @@ fn has_instances(class: &Class) -> bool {
 fn allocate_if_ready(vm: &mut Vm, _: Ref, mirror: Ref) -> Option<Result<Ref>> {
     let id = vm.class_of_mirror(mirror.to_option()?);
     let class = &vm[id];
-    let is_ready = has_instances(class) && class.is_initialized() && !class.has_finalizer() && id != vm.class_of(mirror);
+    let is_ready =
+        has_instances(class) && class.is_initialized() && !class.has_finalizer() && id != vm.class_of(mirror);
     is_ready.then(|| vm.allocate_instance(id))
 }
 
 async fn instantiate(mut cx: Cx, _: Handle, mirror: Handle) -> Result<Ref> {
     let class = cx.class_of_mirror(mirror.get().non_null()?);
+    if let Shape::Primitive(_) = cx[class].shape {
+        return Err(Throw::without_message("java/lang/InstantiationException"));
+    }
     if !has_instances(&cx[class]) {
         return Err(Throw::new("java/lang/InstantiationException", cx[class].java_name()));
     }

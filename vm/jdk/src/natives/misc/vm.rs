@@ -29,7 +29,9 @@ pub(super) fn register(natives: &mut Natives) {
 /// Deserialization loads classes with this loader.
 fn latest_user_defined_loader(vm: &mut Vm) -> Ref {
     let mut classes = vm.frames(vm.current_thread()).map(|frame| vm[frame.method].class);
-    classes.find(|&class| !vm.is_library_class(class)).map_or(Ref::NULL, |class| vm.loader_object(vm[class].loader))
+    classes
+        .find(|&class| !vm.is_library_class(class))
+        .map_or(Ref::NULL, |class| vm.loader_object(vm[class].loader))
 }
 
 /// The nanoseconds since a given second, or -1 if that is too far away.

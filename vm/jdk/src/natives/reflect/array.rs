@@ -39,7 +39,9 @@ pub(super) fn register(natives: &mut Natives) {
 }
 
 fn component(vm: &Vm, array: Ref) -> Result<ClassId> {
-    vm[vm.class_of(array.non_null()?)].component().ok_or_else(|| Throw::illegal_argument("Argument is not an array"))
+    vm[vm.class_of(array.non_null()?)]
+        .component()
+        .ok_or_else(|| Throw::illegal_argument("Argument is not an array"))
 }
 
 fn length(vm: &mut Vm, array: Ref) -> Result<i32> {
@@ -62,6 +64,9 @@ fn get(vm: &mut Vm, array: Ref, index: i32) -> Result<Ref> {
 fn set(vm: &mut Vm, array: Ref, index: i32, object: Ref) -> Result<()> {
     let component = component(vm, array)?;
     let element = vm[component].basic_type();
+    if element != BasicType::Reference && object.is_null() {
+        return Err(Throw::without_message("java/lang/IllegalArgumentException"));
+    }
     let address = element_address(vm, array, index, element)?;
     let value = match element {
         BasicType::Reference if object.is_null() || vm.is_instance(object, component) => object.into(),
@@ -91,14 +96,17 @@ fn set_primitive(vm: &Vm, array: Ref, index: i32, given: BasicType, value: Value
 }
 
 fn new_array(vm: &mut Vm, component: Ref, length: i32) -> Result<Ref> {
+    if length < 0 && !component.is_null() {
+        return Err(Throw::new("java/lang/NegativeArraySizeException", length.to_string()));
+    }
     let class = array_class(vm, component, 1)?;
     vm.allocate_array(class, length)
 }
 
 fn new_multi_array(vm: &mut Vm, element: Ref, lengths: Ref) -> Result<Ref> {
     let lengths: Vec<i32> = vm.elements(lengths.non_null()?);
-    if lengths.is_empty() || lengths.len() > MAX_DIMENSIONS {
-        return Err(Throw::illegal_argument("Wrong number of dimensions"));
+    if lengths.is_empty() {
+        return Err(Throw::without_message("java/lang/IllegalArgumentException"));
     }
     let class = array_class(vm, element, lengths.len())?;
     vm.allocate_multi_array(class, &lengths)

@@ -55,12 +55,18 @@ async fn new_field(cx: &mut Cx, field: FieldId, slot: i32) -> Result<Handle> {
 }
 
 /// `kind` is `METHOD` or `CONSTRUCTOR`.
-async fn declared_executables(mut cx: Cx, this: Handle, only_public: bool, kind: &'static str) -> Result<Ref> {
+async fn declared_executables(
+    mut cx: Cx,
+    this: Handle,
+    only_public: bool,
+    kind: &'static str,
+) -> Result<Ref> {
     let class = cx.class_of_mirror(this.get());
     cx.link(class).await?;
     let mut objects = Vec::new();
     for (slot, method) in (0..).zip(cx[class].methods()) {
-        let is_of_kind = if kind == METHOD { !cx[method].name.starts_with('<') } else { cx[method].is_constructor() };
+        let is_of_kind =
+            if kind == METHOD { !cx[method].name.starts_with('<') } else { cx[method].is_constructor() };
         if is_of_kind && (!only_public || cx[method].access_flags.is_public()) {
             objects.push(new_executable(&mut cx, method, slot).await?);
         }
@@ -70,7 +76,8 @@ async fn declared_executables(mut cx: Cx, this: Handle, only_public: bool, kind:
 
 async fn new_executable(cx: &mut Cx, method: MethodId, slot: i32) -> Result<Handle> {
     let (class, name, descriptor) = (cx[method].class, cx[method].name, cx[method].descriptor.as_str());
-    let (loader, file, declaration) = (cx[class].loader, cx[class].class_file().clone(), cx[method].declaration);
+    let (loader, file, declaration) =
+        (cx[class].loader, cx[class].class_file().clone(), cx[method].declaration);
     let (mut parameter_types, mut exception_types) = (Vec::new(), Vec::new());
     for parameter in descriptor::parameters(descriptor) {
         parameter_types.push(cx.load_type(loader, parameter).await?);
@@ -79,7 +86,8 @@ async fn new_executable(cx: &mut Cx, method: MethodId, slot: i32) -> Result<Hand
     for index in file.exceptions(&declaration) {
         exception_types.push(cx.resolve_class(class, index).await?);
     }
-    let (kind, attributes) = (if cx[method].is_constructor() { CONSTRUCTOR } else { METHOD }, &declaration.attributes);
+    let (kind, attributes) =
+        (if cx[method].is_constructor() { CONSTRUCTOR } else { METHOD }, &declaration.attributes);
     let handle = new_member(cx, kind, class, attributes).await?;
     let object = handle.get();
     set_position(cx, object, slot, declaration.access_flags);
@@ -87,7 +95,14 @@ async fn new_executable(cx: &mut Cx, method: MethodId, slot: i32) -> Result<Hand
         let mirrors = cx.new_mirror_array(&types);
         cx.set(object, field, mirrors);
     }
-    set_attribute(cx, object, "parameterAnnotations", &file, attributes, "RuntimeVisibleParameterAnnotations");
+    set_attribute(
+        cx,
+        object,
+        "parameterAnnotations",
+        &file,
+        attributes,
+        "RuntimeVisibleParameterAnnotations",
+    );
     if kind == METHOD {
         let name = cx.intern(&name);
         cx.set(object, "name", name);
@@ -104,11 +119,14 @@ async fn record_components(mut cx: Cx, this: Handle) -> Result<Ref> {
     let Some(components) = file.record_components() else { return Ok(Ref::NULL) };
     let (loader, mut objects) = (cx[class].loader, Vec::new());
     for component in components {
-        let [name, descriptor] = [component.name, component.descriptor].map(|index| file.constant_pool.utf8(index));
+        let [name, descriptor] =
+            [component.name, component.descriptor].map(|index| file.constant_pool.utf8(index));
         let component_type = cx.load_type(loader, descriptor).await?;
         let handle = new_member(&mut cx, RECORD_COMPONENT, class, &component.attributes).await?;
         let accessor = cx.declared_method(class, Symbol::new(name), Symbol::new(&format!("(){descriptor}")));
-        if let Some((slot, accessor)) = (0..).zip(cx[class].methods()).find(|&(_, method)| Some(method) == accessor) {
+        if let Some((slot, accessor)) =
+            (0..).zip(cx[class].methods()).find(|&(_, method)| Some(method) == accessor)
+        {
             let accessor = new_executable(&mut cx, accessor, slot).await?;
             cx.set(handle.get(), "accessor", accessor.get());
         }
@@ -138,7 +156,14 @@ fn set_position(vm: &Vm, object: Ref, slot: i32, access_flags: AccessFlags) {
     vm.set(object, "modifiers", i32::from(access_flags.0));
 }
 
-fn set_attribute(vm: &mut Vm, object: Ref, field: &str, file: &ClassFile, attributes: &Attributes, name: &str) {
+fn set_attribute(
+    vm: &mut Vm,
+    object: Ref,
+    field: &str,
+    file: &ClassFile,
+    attributes: &Attributes,
+    name: &str,
+) {
     let bytes = attribute_bytes(vm, file, attributes, name);
     vm.set(object, field, bytes);
 }

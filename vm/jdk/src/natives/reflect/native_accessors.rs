@@ -20,7 +20,9 @@ async fn invoke(mut cx: Cx, executable: Handle, receiver: Handle, objects: Handl
     cx.initialize(class).await?;
     if !is_static && !cx.is_instance(receiver.get().non_null()?, class) {
         let (actual, expected) = (cx[cx.class_of(receiver.get())].java_name(), cx[class].java_name());
-        return Err(Throw::illegal_argument(format!("object of type {actual} is not an instance of {expected}")));
+        return Err(Throw::illegal_argument(format!(
+            "object of type {actual} is not an instance of {expected}"
+        )));
     }
     let receiver = (!is_static).then_some(&receiver);
     let result = call(&mut cx, method, &executable, receiver, &objects).await?;
@@ -44,10 +46,17 @@ async fn new_instance(mut cx: Cx, executable: Handle, objects: Handle) -> Result
 }
 
 /// Gives the bits of the result. What the method throws is wrapped, to tell it from a fault in the request.
-async fn call(cx: &mut Cx, method: MethodId, executable: &Handle, receiver: Option<&Handle>, objects: &Handle) -> Result<i64> {
+async fn call(
+    cx: &mut Cx,
+    method: MethodId,
+    executable: &Handle,
+    receiver: Option<&Handle>,
+    objects: &Handle,
+) -> Result<i64> {
     let pending = {
         let values = unpack(cx, executable.get(), objects.get())?;
-        select(cx, method, receiver).map(|method| cx.call(method, receiver.map(Value::from).into_iter().chain(values)))
+        select(cx, method, receiver)
+            .map(|method| cx.call(method, receiver.map(Value::from).into_iter().chain(values)))
     };
     let throw = match async { pending?.await.map(Value::bits) }.await {
         Ok(bits) => return Ok(bits),
@@ -58,10 +67,12 @@ async fn call(cx: &mut Cx, method: MethodId, executable: &Handle, receiver: Opti
     Err(cx.construct(wrapper, "(Ljava/lang/Throwable;)V", arguments![&exception]).await?.into())
 }
 
-fn select(vm: &mut Vm, method: MethodId, receiver: Option<&Handle>) -> Result<MethodId> {
+fn select(vm: &Vm, method: MethodId, receiver: Option<&Handle>) -> Result<MethodId> {
     if vm[method].is_signature_polymorphic() {
         let message = match &*vm[vm[method].class].name {
-            "java/lang/invoke/VarHandle" => "VarHandle access mode methods cannot be invoked reflectively".to_owned(),
+            "java/lang/invoke/VarHandle" => {
+                "VarHandle access mode methods cannot be invoked reflectively".to_owned()
+            }
             _ => format!("MethodHandle.{} cannot be invoked reflectively", vm[method].name),
         };
         return Err(Throw::new("java/lang/UnsupportedOperationException", message));

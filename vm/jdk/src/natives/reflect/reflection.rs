@@ -6,7 +6,9 @@ pub(super) fn register(natives: &mut Natives) {
     natives
         .class("jdk/internal/reflect/Reflection")
         .native("getCallerClass", caller_class)
-        .native("getClassAccessFlags", |vm: &mut Vm, mirror: Ref| i32::from(vm[vm.class_of_mirror(mirror)].access_flags.0))
+        .native("getClassAccessFlags", |vm: &mut Vm, mirror: Ref| {
+            i32::from(vm[vm.class_of_mirror(mirror)].access_flags.0)
+        })
         .task("areNestMates", are_nest_mates);
 }
 
@@ -22,9 +24,9 @@ fn only_forwards(vm: &Vm, method: MethodId) -> bool {
     class.loader == LoaderId::BOOT
         && match &*class.package {
             "java/lang/reflect" => class.name == "java/lang/reflect/Method" && vm[method].name == "invoke",
-            "jdk/internal/reflect" => {
-                vm.superclasses(vm[method].class).any(|class| vm[class].name == "jdk/internal/reflect/MethodAccessorImpl")
-            }
+            "jdk/internal/reflect" => vm
+                .superclasses(vm[method].class)
+                .any(|class| vm[class].name == "jdk/internal/reflect/MethodAccessorImpl"),
             "java/lang/invoke" => {
                 vm[method].is_signature_polymorphic()
                     || vm.has_library_annotation(method, "Ljava/lang/invoke/LambdaForm$Compiled;")
