@@ -26,6 +26,8 @@ pub struct Plan {
     pub slots: usize,
     /// By the bci of the call.
     pub inlined: BTreeMap<u16, Plan>,
+    /// In ascending order.
+    untried: Vec<u16>,
     /// From each header to the last jump to it.
     loops: BTreeMap<u16, u16>,
     /// How many instructions can lead to each block.
@@ -42,12 +44,12 @@ pub enum Use {
 
 impl Plan {
     pub fn new(vm: &mut CompilerInterface, method: MethodId, body: Arc<Body>) -> Plan {
-        let mut plan = Plan::survey(method, body);
-        plan.choose_inlining(vm, &mut vec![method], &mut { MAX_INLINED_SIZE });
+        let mut plan = Plan::survey(vm, method, body);
+        plan.choose_inlining(vm, &mut vec![method], &mut std::env::var("JIT_BUDGET").map_or(MAX_INLINED_SIZE, |v| v.parse().unwrap()));
         plan
     }
 
-    fn survey(method: MethodId, body: Arc<Body>) -> Plan {
+    fn survey(vm: &CompilerInterface, method: MethodId, body: Arc<Body>) -> Plan {
         let (code, mut loops, mut jumps) = (&body.code, BTreeMap::new(), BTreeMap::new());
         let mut falls_through = false;
         for (bci, instruction) in code.instructions() {
@@ -74,7 +76,7 @@ impl Plan {
         // One more for the appendix of a call.
         let slots = usize::from(code.max_locals) + usize::from(code.max_stack) + 1;
         let liveness = Liveness::analyze(code, &body.types);
-        Plan { method, body, liveness, slots, inlined: BTreeMap::new(), loops, jumps }
+        Plan { method, body, liveness, slots, inlined: BTreeMap::new(), untried: vm.untried_instructions(method), loops, jumps }
     }
 
     fn choose_inlining(
@@ -88,7 +90,7 @@ impl Plan {
             else {
                 continue;
             };
-            let Some(call) = vm.call_at(self.method, bci) else { continue };
+            let Some(call) = vm.call_at(self.method, bci).filter(|_| !self.is_untried(bci)) else { continue };
             if call.dispatch != Dispatch::Direct
                 || callers.len() > MAX_DEPTH
                 || callers.contains(&call.method)
@@ -98,7 +100,7 @@ impl Plan {
             let Some(body) = inlinable_body(vm, call.method) else { continue };
             let Some(rest) = budget.checked_sub(body.code.bytecode.len()) else { continue };
             *budget = rest;
-            let mut callee = Plan::survey(call.method, body);
+            let mut callee = Plan::survey(vm, call.method, body);
             callers.push(call.method);
             callee.choose_inlining(vm, callers, budget);
             callers.pop();
@@ -112,6 +114,11 @@ impl Plan {
             self.slots = self.slots.max(end - usize::from(arguments) + callee.slots);
             self.inlined.insert(bci, callee);
         }
+    }
+
+    /// Whether the instruction has never run. It probably never will, and code costs time to compile.
+    pub fn is_untried(&self, bci: u16) -> bool {
+        self.untried.binary_search(&bci).is_ok()
     }
 
     pub fn is_in_loop(&self, bci: u16) -> bool {
@@ -169,7 +176,7 @@ fn inlinable_body(vm: &mut CompilerInterface, method: MethodId) -> Option<Arc<Bo
         !body.types.is_loop_header(bci)
             && !matches!(instruction, Instruction::MonitorEnter | Instruction::MonitorExit)
     };
-    let is_inlinable = code.bytecode.len() <= MAX_CALLEE_SIZE
+    let is_inlinable = code.bytecode.len() <= std::env::var("JIT_SIZE").map_or(MAX_CALLEE_SIZE, |v| v.parse().unwrap())
         && u32::from(code.max_locals) + u32::from(code.max_stack) <= MAX_CALLEE_SLOTS
         && code.exception_table.is_empty()
         && code.instructions().all(is_simple)

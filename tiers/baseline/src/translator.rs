@@ -65,7 +65,7 @@ enum Flow {
     Next,
     /// All the ways out of the block have been emitted.
     Ended,
-    /// The instruction cannot be linked yet, and nothing has been emitted for it.
+    /// The instruction has never run or cannot be linked yet, and nothing has been emitted for it.
     Unlinked,
 }
 

@@ -8,8 +8,8 @@
 //! A compiled method has the type `(frame: i32, method_record: i32, arguments...) -> result`. `frame` is the
 //! address of its frame on the Java stack, which it lays out as it likes.
 //!
-//! * **Entry.** If `frame + frame_size` is above `STACK_LIMIT`, or the tick runs out and [`Helper::Tick`] says
-//!   to yield, or the method's lock is taken, it hands the whole call to
+//! * **Entry.** If `frame + frame_size` is above `STACK_LIMIT`, or counting `TICKS` down makes it negative, or
+//!   the method's lock is taken, it hands the whole call to
 //!   [`interpreter_entry`](CompilerInterface::interpreter_entry).
 //! * **Sites.** Before a call, or a helper that takes `top`, it stores its live values in the frame, and the
 //!   word of a [`Site`] that says where they are at `top - 4`, where `top` is `frame + frame_size`. The callee's

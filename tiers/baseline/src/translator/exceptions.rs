@@ -90,7 +90,7 @@ impl Translator<'_, '_> {
             if row.catch_type == 0 {
                 return self.catch(exception, row.handler);
             }
-            let Some(class) = self.vm.class_at(plan.method, row.catch_type) else {
+            let Some(class) = self.vm.caught_class_at(plan.method, row.catch_type) else {
                 return self.frame.leave_after_call(&mut self.asm);
             };
             let caught = self.aside(|translator| translator.catch(exception, row.handler));

@@ -10,6 +10,9 @@ use crate::plan::distinct_targets;
 impl Translator<'_, '_> {
     pub(super) fn translate_instruction(&mut self, instruction: &Instruction, next: u16) -> Flow {
         use Instruction::*;
+        if self.plan().is_untried(self.scope().bci) {
+            return Flow::Unlinked;
+        }
         match *instruction {
             Nop => {}
             Null => self.push_constant(Kind::Reference, 0),

@@ -56,11 +56,12 @@ fn add_dispatcher(graph: &mut Graph, analysis: &Analysis, entries: Vec<Label>, s
     InstructionSink::new(&mut code).local_get(selector);
     let dispatcher = graph.add(Block { code, exit: Exit::Table(entries.clone()) });
     for (number, entry) in (0..).zip(entries) {
-        let mut code = Vec::new();
-        InstructionSink::new(&mut code).i32_const(number).local_set(selector);
-        let detour = graph.add(Block { code, exit: Exit::Jump(dispatcher) });
         // An ordinary loop that starts at the entry keeps its direct way back.
         for &from in analysis.predecessors[entry].iter().filter(|&&from| !analysis.dominates(entry, from)) {
+            // If edges shared this block, it would be an entry in turn.
+            let mut code = Vec::new();
+            InstructionSink::new(&mut code).i32_const(number).local_set(selector);
+            let detour = graph.add(Block { code, exit: Exit::Jump(dispatcher) });
             let targets = graph[from].exit.targets_mut().iter_mut();
             targets.filter(|target| **target == entry).for_each(|target| *target = detour);
         }

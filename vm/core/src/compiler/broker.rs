@@ -195,7 +195,9 @@ impl Vm {
 
     fn compile(&mut self, request: Request, batch: &mut Batch) {
         let (tier, compilation) = (self.compiler.tiers[0].clone(), self.compiler.compilations.len());
-        let compiled = match tier.compile(&mut CompilerInterface { vm: self, batch, compilation }, request) {
+        let previous = self.compiler.installed.get(&request);
+        let version = previous.map_or(0, |&old| self.compiler.compilations[old].version + 1);
+        let compiled = match tier.compile(&mut CompilerInterface { vm: self, batch, compilation, version }, request) {
             Ok(compiled) => compiled,
             Err(Declined(reason)) => {
                 return self.emit(Event::CompileFailure { request, tier: tier.name(), reason });
@@ -215,16 +217,15 @@ impl Vm {
         compiler.compilations.push(Compilation {
             request,
             tier: tier.name(),
-            version: compiler
-                .installed
-                .get(&request)
-                .map_or(0, |&old| compiler.compilations[old].version + 1),
+            version,
             unlinked_exits: 0,
             table_index,
             size: compiled.function.byte_len(),
             target: Target { adapter, record, frame_size: compiled.frame_size, result },
         });
-        batch.add(compiled.function, &signature, table_index);
+        let entry = request.osr_bci.map(|bci| format!(" @ {bci}")).unwrap_or_default();
+        let name = format!("{}.{}{entry}", self[self[id].class].java_name(), self[id].name);
+        batch.add(name, compiled, &signature, table_index);
     }
 
     fn conclude(&mut self, submitted: Submitted, outcome: Result<(), String>) {

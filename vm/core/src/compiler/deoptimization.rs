@@ -40,18 +40,19 @@ impl Vm {
             panic!("compiled code has left without a site")
         };
         let is_throwing = self.memory.read::<u32>(global::STATUS) & status::EXCEPTION != 0;
-        self.note_exit(site);
+        self.note_exit(site, is_throwing);
         self.run_for_compiled_caller(top - self.compiler.site(site).frame_size, |vm| {
             if is_throwing { Control::Throw(vm.take_exception()) } else { Control::Resume }
         })
     }
 
-    fn note_exit(&mut self, site: u32) {
+    fn note_exit(&mut self, site: u32, is_throwing: bool) {
         let (site, compilation) = &self.compiler.sites[site as usize];
         let reason = match site.resume {
             Resume::Reexecute(Reason::Yield) => return,
-            Resume::Reexecute(reason) => reason,
-            Resume::AfterCall => Reason::Exception,
+            Resume::Reexecute(reason) if !is_throwing => reason,
+            // It could not tell whether a handler applies.
+            _ => Reason::Unlinked,
         };
         let innermost = site.frames.last().expect("a site has a frame");
         let compilation = &mut self.compiler.compilations[*compilation];
@@ -63,7 +64,7 @@ impl Vm {
         };
         compilation.unlinked_exits =
             compilation.unlinked_exits.saturating_add((reason == Reason::Unlinked).into());
-        let limit = UNLINKED_EXITS_TO_RECOMPILE << compilation.version.min(24);
+        let limit = *{static L: std::sync::OnceLock<u32> = std::sync::OnceLock::new(); L.get_or_init(|| std::env::var("JIT_EXITS").map_or(UNLINKED_EXITS_TO_RECOMPILE, |v| v.parse().unwrap()))} << compilation.version.min(24);
         let stale = (reason == Reason::Unlinked && compilation.unlinked_exits == limit)
             .then_some(compilation.request);
         self.emit(event);

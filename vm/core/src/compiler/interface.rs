@@ -9,14 +9,17 @@ use siphon_classfile::{AccessFlags, BasicType};
 
 use super::module::Batch;
 use super::{CallSite, Constant, FieldSite, Signature, Site};
+use crate::interpreter::{Op, Pc};
 use crate::layout::class::{DISPLAY, DISPLAY_LENGTH};
-use crate::{Address, Body, ClassId, MethodId, Symbol, Vm};
+use crate::{Address, Body, ClassId, LoaderId, MethodId, Symbol, Vm};
 
 pub struct CompilerInterface<'a> {
     pub(super) vm: &'a mut Vm,
     pub(super) batch: &'a mut Batch,
     /// The index that the compilation under way has among all compilations.
     pub(super) compilation: usize,
+    /// How many compilations of the same request came before.
+    pub(super) version: u32,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -73,8 +76,15 @@ impl CompilerInterface<'_> {
 
     /// Whether the interpreter has run the method's bytecode. If so, no native takes its place.
     pub fn has_run(&self, method: MethodId) -> bool {
-        use crate::interpreter::{Op, Pc};
         matches!(Pc::at(self.vm.memory, self.vm[method].record).op(), Op::Enter | Op::EnterCompiled)
+    }
+
+    /// In ascending order, instructions that the interpreter is known never to have reached. A tier may treat them
+    /// as unlinked. There are none if that has gone wrong too often, or if nothing has had time to run.
+    pub fn untried_instructions(&self, method: MethodId) -> Vec<u16> {
+        let max: u32 = std::env::var("JIT_PRUNE").map_or(2, |v| v.parse().unwrap());
+        let is_informative = self.has_run(method) && self.vm.options.compile_threshold > 0;
+        if is_informative && self.version < max { self.vm.untried_instructions(method) } else { Vec::new() }
     }
 
     pub fn class(&self, id: ClassId) -> ClassInfo {
@@ -88,16 +98,26 @@ impl CompilerInterface<'_> {
             record: class.record,
             mirror: class.mirror,
             instance_size: class.instance_size,
-            is_boot_class: class.loader == crate::LoaderId::BOOT,
+            is_boot_class: class.loader == LoaderId::BOOT,
             is_initialized: class.is_initialized(),
             is_exact: self.vm[element].access_flags.is_final(),
             display_offset: in_display.then_some(DISPLAY + 4 * depth),
         }
     }
 
-    /// The class at an index of the method's constant pool, for a cast, a handler or an array.
+    /// The class at an index of the method's constant pool, for a cast or an array.
     pub fn class_at(&mut self, method: MethodId, index: u16) -> Option<ClassId> {
         self.vm.link_class(self.vm[method].class, index).ok()
+    }
+
+    /// Likewise for a handler.
+    pub fn caught_class_at(&mut self, method: MethodId, index: u16) -> Option<ClassId> {
+        self.class_at(method, index).or_else(|| {
+            // Only the library can define a class in `java`, so the method's loader need not be asked.
+            let file = self.vm[self.vm[method].class].class_file().clone();
+            let name = Some(file.constant_pool.class_name(index)).filter(|name| name.starts_with("java/"))?;
+            self.vm.loaded_class(LoaderId::BOOT, name)
+        })
     }
 
     /// The class for `new`, if allocating is all that it takes.

@@ -4,12 +4,12 @@
 //! segments put them in the shared table, so instantiating the module is all that a host has to do.
 
 use rustc_hash::FxHashMap;
-use wasm_encoder::{
+use wasm_encoder::{BranchHint, BranchHints, NameMap, NameSection,
     CodeSection, ConstExpr, ElementSection, Elements, EntityType, Function, FunctionSection, ImportSection,
     MemoryType, Module, RefType, TableType, TypeSection, ValType,
 };
 
-use super::{Compiler, Helper, Signature, adapters};
+use super::{Compiled, Compiler, Helper, Signature, adapters};
 
 const HELPER_TYPE: u32 = 0;
 const ADAPTER_TYPE: u32 = 1;
@@ -19,10 +19,18 @@ pub(super) struct Batch {
     /// The index of a type is its position here, after the two above.
     signatures: Vec<Signature>,
     types: FxHashMap<Signature, u32>,
-    /// Each with its type and its index in the table.
-    functions: Vec<(Function, u32, u32)>,
+    functions: Vec<Entry>,
     /// Each with the table index of the first of its two adapters.
     pub new_adapters: Vec<(Signature, u32)>,
+}
+
+struct Entry {
+    /// What profilers and a browser's developer tools show.
+    name: String,
+    function: Function,
+    branch_hints: Vec<BranchHint>,
+    function_type: u32,
+    table_index: u32,
 }
 
 impl Batch {
@@ -47,16 +55,20 @@ impl Batch {
         (Helper::ALL.len() + self.functions.len()) as u32
     }
 
-    pub fn add(&mut self, function: Function, signature: &Signature, table_index: u32) {
-        let function_type = self.method_type(signature);
-        self.functions.push((function, function_type, table_index));
+    pub fn add(&mut self, name: String, compiled: Compiled, signature: &Signature, table_index: u32) {
+        let (Compiled { function, branch_hints, .. }, function_type) = (compiled, self.method_type(signature));
+        self.functions.push(Entry { name, function, branch_hints, function_type, table_index });
+    }
+
+    fn add_adapter(&mut self, name: &str, function: Function, function_type: u32, table_index: u32) {
+        self.functions.push(Entry { name: name.into(), function, branch_hints: Vec::new(), function_type, table_index });
     }
 
     pub fn encode(mut self) -> Vec<u8> {
         for (signature, index) in std::mem::take(&mut self.new_adapters) {
-            self.add(adapters::to_interpreter(&signature), &signature, index);
-            let adapter = adapters::to_compiled_code(&signature, self.method_type(&signature));
-            self.functions.push((adapter, ADAPTER_TYPE, index + 1));
+            let method_type = self.method_type(&signature);
+            self.add_adapter("to the interpreter", adapters::to_interpreter(&signature), method_type, index);
+            self.add_adapter("to compiled code", adapters::to_compiled_code(&signature, method_type), ADAPTER_TYPE, index + 1);
         }
 
         let mut types = TypeSection::new();
@@ -83,20 +95,20 @@ impl Batch {
 
         let (mut functions, mut elements, mut code) =
             (FunctionSection::new(), ElementSection::new(), CodeSection::new());
-        for (index, (function, function_type, table_index)) in
-            (Helper::ALL.len() as u32..).zip(&self.functions)
-        {
-            functions.function(*function_type);
-            elements.active(
-                None,
-                &ConstExpr::i32_const(*table_index as i32),
-                Elements::Functions([index][..].into()),
-            );
-            code.function(function);
+        let (mut hints, mut function_names) = (BranchHints::new(), NameMap::new());
+        for (index, entry) in (Helper::ALL.len() as u32..).zip(self.functions) {
+            functions.function(entry.function_type);
+            elements.active(None, &ConstExpr::i32_const(entry.table_index as i32), Elements::Functions([index][..].into()));
+            hints.function_hints(index, entry.branch_hints);
+            code.function(&entry.function);
+            function_names.append(index, &entry.name);
         }
+        let mut names = NameSection::new();
+        names.functions(&function_names);
 
         let mut module = Module::new();
-        module.section(&types).section(&imports).section(&functions).section(&elements).section(&code);
+        module.section(&types).section(&imports).section(&functions).section(&elements);
+        module.section(&hints).section(&code).section(&names);
         module.finish()
     }
 }

@@ -44,8 +44,8 @@ impl Vm {
         outcome.map_or_else(|throw| self.raise(throw), |()| Control::Resume)
     }
 
-    /// Compiled code has called a method through its adapter. That method may be compiled too, and have found no
-    /// room or no free lock. So it is interpreted this time.
+    /// Compiled code has called a method through its adapter. That method may be compiled too. If it has only run
+    /// out of ticks, it is called again. If it has found no room or no free lock, it is interpreted this time.
     #[inline]
     pub(crate) fn enter_from_compiled_code(&mut self, frame: Address, record: Address) -> Control {
         let entry = Pc::at(self.memory, record);
@@ -56,6 +56,9 @@ impl Vm {
                 let (size, offset) = (4 * u32::from(entry.c()), frame - self.thread().stack.base);
                 if let Err(overflow) = self.make_room(frame + size.max(target.frame_size)) {
                     return self.raise(overflow);
+                }
+                if !self.scheduler.must_unwind && self.memory.read::<i32>(global::TICKS) < 0 && !self.tick() {
+                    return self.call_compiled(frame, self[self.method_at(record)].compiled.unwrap_or(target));
                 }
                 if !self.scheduler.must_unwind {
                     self.set_top_frame(self.thread().stack.base + offset + size, Link::Before(entry.x()));

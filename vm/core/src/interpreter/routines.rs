@@ -114,6 +114,21 @@ impl Vm {
         stub
     }
 
+    /// The bcis of the instructions that a prepared method has never had to link, in ascending order.
+    pub(crate) fn untried_instructions(&self, method: MethodId) -> Vec<u16> {
+        let routine = self.routines.containing(Pc::at(self.memory, self[method].record).x());
+        // Cells of data have bci 0, which every call reaches anyway.
+        let cells = (routine.start..).step_by(SIZE as usize).zip(&routine.positions).filter(|cell| cell.1.bci != 0);
+        // A test of null runs without being linked.
+        let is_unlinked = |pc: Pc| pc.op() == Op::Link && !matches!(pc.deferred(), Op::CheckCast | Op::InstanceOf);
+        let has_stub = |bci: u16| {
+            let block = routine.blocks[routine.blocks.partition_point(|block| block.0 <= bci) - 1].0;
+            (block..=bci).any(|start| self.routines.stubs.contains_key(&(method, start)))
+        };
+        let unlinked = cells.filter(|&(address, _)| is_unlinked(Pc::at(self.memory, address)));
+        unlinked.map(|(_, position)| position.bci).filter(|&bci| !has_stub(bci)).collect()
+    }
+
     /// Whether interpreting the method takes so few steps that entering Wasm could cost more.
     pub(crate) fn is_trivial(&self, method: MethodId) -> bool {
         const MAX_INSTRUCTIONS: usize = 12;
