@@ -31,7 +31,7 @@ pub struct System {
     /// The files whose readers were told to try again.
     awaited: RefCell<Vec<Rc<OpenFile>>>,
     /// Has a byte to read for each signal.
-    alarm: File,
+    waker: File,
 }
 
 struct OpenFile {
@@ -55,7 +55,7 @@ impl System {
             started: Instant::now(),
             files: RefCell::new(files),
             awaited: RefCell::default(),
-            alarm: signals::catch()?,
+            waker: signals::catch()?,
         })
     }
 
@@ -67,12 +67,12 @@ impl System {
             std::thread::sleep(timeout);
         }
         let mut awaited = self.awaited.borrow_mut();
-        let files: Vec<&File> = awaited.iter().map(|open| &open.file).chain([&self.alarm]).collect();
+        let files: Vec<&File> = awaited.iter().map(|open| &open.file).chain([&self.waker]).collect();
         if !posix::poll(&files, libc::POLLIN, timeout) {
             return false;
         }
-        if posix::poll(&[&self.alarm], libc::POLLIN, Some(Duration::ZERO)) {
-            let _ = (&self.alarm).read(&mut [0]);
+        if posix::poll(&[&self.waker], libc::POLLIN, Some(Duration::ZERO)) {
+            let _ = (&self.waker).read(&mut [0]);
         }
         awaited.clear();
         true

@@ -11,15 +11,16 @@ use std::sync::atomic::{AtomicI32, Ordering::Relaxed};
 
 /// These three have the same numbers on every Unix.
 const SIGNALS: [c_int; 3] = [libc::SIGHUP, libc::SIGINT, libc::SIGTERM];
+const PATIENCE_SECONDS: u32 = 2;
 
 /// Zero for none.
 static PENDING: AtomicI32 = AtomicI32::new(0);
-static ALARM: AtomicI32 = AtomicI32::new(-1);
+static WAKER: AtomicI32 = AtomicI32::new(-1);
 
 /// Returns the pipe that gets a byte for each signal.
 pub fn catch() -> io::Result<File> {
     let (reader, writer) = io::pipe()?;
-    ALARM.store(writer.into_raw_fd(), Relaxed);
+    WAKER.store(writer.into_raw_fd(), Relaxed);
     for signal in SIGNALS {
         // SAFETY: the handler uses only atomics, and calls that are safe in a handler.
         unsafe {
@@ -33,13 +34,20 @@ pub fn catch() -> io::Result<File> {
 }
 
 extern "C" fn handle(signal: c_int) {
-    // SAFETY: both calls are safe in a handler, and the byte outlives `write`.
+    PENDING.store(signal, Relaxed);
+    // SAFETY: these calls are safe in a handler, and the byte outlives `write`.
     unsafe {
-        // If the VM has not yet seen the last signal it is stuck, perhaps writing to a full pipe.
-        if PENDING.swap(signal, Relaxed) != 0 {
-            libc::_exit(128 + signal);
-        }
-        libc::write(ALARM.load(Relaxed), [0u8].as_ptr().cast(), 1);
+        libc::write(WAKER.load(Relaxed), [0u8].as_ptr().cast(), 1);
+        libc::signal(libc::SIGALRM, give_up as extern "C" fn(c_int) as libc::sighandler_t);
+        libc::alarm(PATIENCE_SECONDS);
+    }
+}
+
+/// A VM that has still not taken the signal is stuck, perhaps writing to a full pipe.
+extern "C" fn give_up(_: c_int) {
+    if let signal @ 1.. = PENDING.load(Relaxed) {
+        // SAFETY: this call is safe in a handler.
+        unsafe { libc::_exit(128 + signal) }
     }
 }
 

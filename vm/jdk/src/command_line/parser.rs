@@ -266,6 +266,7 @@ impl Parser<'_> {
         })?;
         let class_path = match &action {
             Action::RunJar(jar) => jar.clone(),
+            Action::RunClass(_) | Action::RunSource(_) if self.class_path.is_none() && !self.is_source => ".".to_owned(),
             _ => program::expand_wildcards(&self.class_path.take().unwrap_or_default(), self.os),
         };
         self.command.properties.push(("java.class.path".to_owned(), class_path));

@@ -6,7 +6,7 @@ mod mappings;
 mod mount_table;
 mod unix_native_dispatcher;
 
-use siphon_core::{Cx, Handle, Natives, Ref, Result};
+use siphon_core::Natives;
 
 pub(crate) use self::mappings::{Mappings, flush_mappings, reconcile_mappings};
 
@@ -29,10 +29,4 @@ pub(crate) fn register(natives: &mut Natives) {
     mappings::register(natives);
     mount_table::register(natives);
     unix_native_dispatcher::register(natives);
-    natives.class("sun/nio/fs/LinuxFileSystem").task("newWatchService()Ljava/nio/file/WatchService;", watch_service);
-}
-
-/// Only Linux has `inotify`. The library's portable service looks at its folders every two seconds.
-async fn watch_service(mut cx: Cx, _file_system: Handle) -> Result<Ref> {
-    Ok(cx.construct("sun/nio/fs/PollingWatchService", "()V", []).await?.get())
 }

@@ -1,5 +1,6 @@
 //! What the library asks about the machine, the process and its own files.
 
+mod awt;
 mod image_reader;
 mod network;
 mod perf;
@@ -10,6 +11,7 @@ mod time_zone;
 use siphon_core::Natives;
 
 pub(crate) fn register(natives: &mut Natives) {
+    awt::register(natives);
     image_reader::register(natives);
     network::register(natives);
     perf::register(natives);
