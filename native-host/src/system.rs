@@ -3,6 +3,7 @@
 //! Java's descriptors are indices in a table of our own, so a program reaches no file that it did
 //! not open. Invariant: a terminal or a pipe is read only when it is known to have input.
 
+mod children;
 mod facts;
 mod posix;
 pub mod signals;
@@ -20,8 +21,8 @@ use std::time::{Duration, Instant, SystemTime};
 
 use rustix::fs::{Access, AtFlags, CWD, FileType, Timespec, Timestamps, UTIME_OMIT};
 use siphon_jdk::os::{
-    Descriptor, Errno, FileKind, Lock, Metadata, OpenOptions, OperatingSystem, Result, Space, SystemFacts,
-    Target, Timestamp,
+    Child, Descriptor, Errno, FileKind, Lock, Metadata, OpenOptions, OperatingSystem, Result, Space, Spawn,
+    SystemFacts, Target, Timestamp,
 };
 
 pub struct System {
@@ -78,6 +79,17 @@ impl System {
         true
     }
 
+    fn adopt(&self, file: File) -> Descriptor {
+        let mut files = self.files.borrow_mut();
+        // The numbers of the standard streams are never given out again.
+        let free = (3..files.len()).find(|&index| files[index].is_none()).unwrap_or_else(|| {
+            files.push(None);
+            files.len() - 1
+        });
+        files[free] = Some(OpenFile::new(file));
+        Descriptor(free as i32)
+    }
+
     fn open_file(&self, file: Descriptor) -> Result<Rc<OpenFile>> {
         self.files.borrow().get(file.0 as usize).cloned().flatten().ok_or(Errno::BADF)
     }
@@ -128,14 +140,7 @@ impl OperatingSystem for System {
             .mode(options.create.unwrap_or(0))
             .open(as_path(path))
             .map_err(errno)?;
-        let mut files = self.files.borrow_mut();
-        // The numbers of the standard streams are never given out again.
-        let free = (3..files.len()).find(|&index| files[index].is_none()).unwrap_or_else(|| {
-            files.push(None);
-            files.len() - 1
-        });
-        files[free] = Some(OpenFile::new(file));
-        Ok(Descriptor(free as i32))
+        Ok(self.adopt(file))
     }
 
     fn close(&self, file: Descriptor) -> Result<()> {
@@ -312,6 +317,14 @@ impl OperatingSystem for System {
 
     fn set_echo(&self, terminal: Descriptor, on: bool) -> Result<bool> {
         self.with(terminal, |terminal| posix::set_echo(terminal, on))
+    }
+
+    fn spawn(&self, request: &Spawn) -> Result<Child> {
+        children::spawn(self, request)
+    }
+
+    fn terminate(&self, process_id: u32, forcibly: bool) -> Result<()> {
+        posix::kill(process_id, if forcibly { libc::SIGKILL } else { libc::SIGTERM }).map_err(errno)
     }
 
     fn has_signal(&self) -> bool {

@@ -51,6 +51,11 @@ pub fn set_echo(terminal: &File, on: bool) -> io::Result<bool> {
     }
 }
 
+pub fn kill(process_id: u32, signal: c_int) -> io::Result<()> {
+    // SAFETY: the call takes only numbers.
+    check(unsafe { libc::kill(process_id as libc::pid_t, signal) })
+}
+
 pub fn processor_time() -> io::Result<Duration> {
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: the call takes a pointer to one `timespec`.

@@ -167,7 +167,7 @@ macro_rules! arities {
         }
     };
 }
-arities!(A a B b C c D d E e F f G g H h I i J j);
+arities!(A a B b C c D d E e F f G g H h I i J j K k);
 
 /// All natives, by class and then by name.
 #[derive(Default)]

@@ -9,7 +9,7 @@ use siphon_core::Vm;
 use crate::command_line::CommandLine;
 use crate::image::Image;
 use crate::natives::{management, nio, zip};
-use crate::os::{OperatingSystem, Timestamp};
+use crate::os::{Descriptor, OperatingSystem, Timestamp};
 
 /// The launcher stores this in the VM, as an extension.
 pub(crate) struct Environment {
@@ -37,6 +37,8 @@ pub(crate) struct Resources {
     pub deflaters: RefCell<Table<zip::Deflater>>,
     pub listings: RefCell<Table<nio::Listing>>,
     pub mappings: RefCell<nio::Mappings>,
+    /// The [`exit`](crate::os::Child::exit) of each child process, until it has been read.
+    pub children: RefCell<FxHashMap<i64, Option<Descriptor>>>,
     pub statistics: management::Statistics,
 }
 

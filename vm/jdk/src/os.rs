@@ -40,6 +40,8 @@ errors! {
     4 INTR "Interrupted system call"
     5 IO "Input/output error"
     6 NXIO "No such device or address"
+    7 TOOBIG "Argument list too long"
+    8 NOEXEC "Exec format error"
     9 BADF "Bad file descriptor"
     11 AGAIN "Resource temporarily unavailable"
     12 NOMEM "Cannot allocate memory"
@@ -65,6 +67,7 @@ errors! {
     38 NOSYS "Function not implemented"
     39 NOTEMPTY "Directory not empty"
     40 LOOP "Too many levels of symbolic links"
+    61 NODATA "No data available"
     95 NOTSUP "Operation not supported"
     122 DQUOT "Disk quota exceeded"
 }
@@ -186,6 +189,31 @@ pub enum Lock {
     Release,
 }
 
+/// How to start another process.
+#[derive(Clone, Debug)]
+pub struct Spawn<'a> {
+    /// A path, or a name to look for on this process's `PATH`.
+    pub program: &'a [u8],
+    pub arguments: Vec<&'a [u8]>,
+    /// Entries of the form `NAME=value`, if it is not to have this process's.
+    pub environment: Option<Vec<&'a [u8]>>,
+    pub directory: Option<&'a [u8]>,
+    /// Its standard input, output and error. `None` asks for a new pipe.
+    pub streams: [Option<Descriptor>; 3],
+    /// Its standard error goes where its standard output does.
+    pub merge_errors: bool,
+}
+
+/// A process that this one has started.
+#[derive(Clone, Copy, Debug)]
+pub struct Child {
+    pub process_id: u32,
+    /// Our ends of the new pipes. Writing to one never waits.
+    pub pipes: [Option<Descriptor>; 3],
+    /// Gives one byte when the child has ended: its exit code, as a shell would report it.
+    pub exit: Descriptor,
+}
+
 /// Facts that stay the same while the VM runs.
 #[derive(Clone, Debug)]
 pub struct SystemFacts {
@@ -295,6 +323,15 @@ pub trait OperatingSystem {
     /// Turns a terminal's echo on or off, and returns what it was.
     fn set_echo(&self, _terminal: Descriptor, _on: bool) -> Result<bool> {
         Err(Errno::NOTSUP)
+    }
+
+    fn spawn(&self, _request: &Spawn) -> Result<Child> {
+        Err(Errno::NOSYS)
+    }
+
+    /// Asks a child to end, or forces it to.
+    fn terminate(&self, _process_id: u32, _forcibly: bool) -> Result<()> {
+        Err(Errno::NOSYS)
     }
 
     /// Whether a signal has come that the host has yet to [deliver](crate::deliver_signal).

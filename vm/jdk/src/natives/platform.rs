@@ -4,6 +4,7 @@ mod awt;
 mod image_reader;
 mod network;
 mod perf;
+mod preferences;
 mod process;
 mod system_props;
 mod time_zone;
@@ -15,6 +16,7 @@ pub(crate) fn register(natives: &mut Natives) {
     image_reader::register(natives);
     network::register(natives);
     perf::register(natives);
+    preferences::register(natives);
     process::register(natives);
     system_props::register(natives);
     time_zone::register(natives);

@@ -3,7 +3,8 @@
 use siphon_core::{Natives, Ref, Result, Throw, Vm};
 
 /// The JDK's libraries whose natives are in this crate, so that loading one has nothing to do.
-const BUILT_IN: [&str; 8] = ["awt", "java", "jimage", "management", "management_ext", "net", "nio", "zip"];
+const BUILT_IN: [&str; 9] =
+    ["awt", "java", "jimage", "management", "management_ext", "net", "nio", "prefs", "zip"];
 
 pub(super) fn register(natives: &mut Natives) {
     natives
