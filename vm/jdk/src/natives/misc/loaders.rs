@@ -24,7 +24,9 @@ pub(super) fn register(natives: &mut Natives) {
 }
 
 fn package_names(vm: &mut Vm) -> Ref {
-    let names: Vec<&str> = vm.boot_packages().map(|(package, _)| package.as_str()).collect();
+    // A package without a location, such as that of a proxy class, would come out as null.
+    let located = vm.boot_packages().filter(|(package, location)| !package.is_empty() && location.is_some());
+    let names: Vec<&str> = located.map(|(package, _)| package.as_str()).collect();
     vm.new_string_array(names)
 }
 
