@@ -38,14 +38,17 @@ pub fn find(given: Option<&str>) -> Result<String, String> {
 }
 
 fn installed() -> impl Iterator<Item = PathBuf> {
-    let user_folders = env::home_dir().into_iter().flat_map(|home| USER_FOLDERS.iter().map(move |f| home.join(f)));
+    let user_folders =
+        env::home_dir().into_iter().flat_map(|home| USER_FOLDERS.iter().map(move |f| home.join(f)));
     let in_folders = SYSTEM_FOLDERS.iter().map(PathBuf::from).chain(user_folders).flat_map(|folder| {
-        let mut homes: Vec<_> = fs::read_dir(folder).into_iter().flatten().flatten().map(|e| e.path()).collect();
+        let mut homes: Vec<_> =
+            fs::read_dir(folder).into_iter().flatten().flatten().map(|e| e.path()).collect();
         homes.sort();
         homes.into_iter().flat_map(|home| [home.join("Contents/Home"), home])
     });
     let on_path = std::iter::once_with(|| {
-        let java = env::split_paths(&env::var_os("PATH")?).find_map(|bin| bin.join("java").canonicalize().ok())?;
+        let java =
+            env::split_paths(&env::var_os("PATH")?).find_map(|bin| bin.join("java").canonicalize().ok())?;
         Some(java.parent()?.parent()?.to_owned())
     });
     in_folders.chain(on_path.flatten()).filter(|home| home.join("release").is_file())

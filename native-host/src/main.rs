@@ -47,7 +47,8 @@ fn run_command() {
 }
 
 fn launch(system: &Rc<System>) -> Result<Vm, Error> {
-    let arguments: Vec<String> = env::args_os().skip(1).map(|text| text.to_string_lossy().into_owned()).collect();
+    let arguments: Vec<String> =
+        env::args_os().skip(1).map(|text| text.to_string_lossy().into_owned()).collect();
     let command = CommandLine::parse(&arguments, &**system)?;
     let java_home = java_home::find(command.java_home.as_deref()).map_err(Error::new)?;
     let engine = WasmtimeEngine::new(MemoryMap::new(&command.options).size);
@@ -61,7 +62,9 @@ fn drive(vm: &mut Vm, system: &System) -> i32 {
         let patience = match vm.run() {
             Outcome::Exited(exit_code) => return exit_code,
             Outcome::Yielded => Some(0),
-            Outcome::Waiting { until, .. } => until.map(|until| until.saturating_sub(system.monotonic_nanos())),
+            Outcome::Waiting { until, .. } => {
+                until.map(|until| until.saturating_sub(system.monotonic_nanos()))
+            }
         };
         if system.wait_for_input(patience.map(Duration::from_nanos)) {
             vm.wake_io_waiters();

@@ -50,7 +50,8 @@ impl OpenFile {
 impl System {
     pub fn new() -> io::Result<System> {
         let stream = |stream: BorrowedFd| Some(OpenFile::new(stream.try_clone_to_owned().ok()?.into()));
-        let files = vec![stream(io::stdin().as_fd()), stream(io::stdout().as_fd()), stream(io::stderr().as_fd())];
+        let files =
+            vec![stream(io::stdin().as_fd()), stream(io::stdout().as_fd()), stream(io::stderr().as_fd())];
         Ok(System {
             facts: facts::gather()?,
             started: Instant::now(),
@@ -136,7 +137,9 @@ impl OperatingSystem for System {
         let file = File::options()
             .read(options.read)
             .write(options.write)
-            .custom_flags(flags.into_iter().filter(|(wanted, _)| *wanted).fold(0, |all, (_, flag)| all | flag))
+            .custom_flags(
+                flags.into_iter().filter(|(wanted, _)| *wanted).fold(0, |all, (_, flag)| all | flag),
+            )
             .mode(options.create.unwrap_or(0))
             .open(as_path(path))
             .map_err(errno)?;
@@ -231,12 +234,19 @@ impl OperatingSystem for System {
         let permissions = fs::Permissions::from_mode(permissions);
         match target {
             Target::Link(path) if as_path(path).is_symlink() => Err(Errno::NOTSUP),
-            Target::Path(path) | Target::Link(path) => fs::set_permissions(as_path(path), permissions).map_err(errno),
+            Target::Path(path) | Target::Link(path) => {
+                fs::set_permissions(as_path(path), permissions).map_err(errno)
+            }
             Target::Open(file) => self.with(file, |file| file.set_permissions(permissions.clone())),
         }
     }
 
-    fn set_times(&self, target: Target, accessed: Option<Timestamp>, modified: Option<Timestamp>) -> Result<()> {
+    fn set_times(
+        &self,
+        target: Target,
+        accessed: Option<Timestamp>,
+        modified: Option<Timestamp>,
+    ) -> Result<()> {
         let timespec = |time: Option<Timestamp>| match time {
             Some(time) => Timespec { tv_sec: time.seconds, tv_nsec: time.nanos.into() },
             None => Timespec { tv_sec: 0, tv_nsec: UTIME_OMIT },
@@ -244,7 +254,9 @@ impl OperatingSystem for System {
         let times = Timestamps { last_access: timespec(accessed), last_modification: timespec(modified) };
         match target {
             Target::Path(path) => rustix::fs::utimensat(CWD, path, &times, AtFlags::empty()).map_err(errno),
-            Target::Link(path) => rustix::fs::utimensat(CWD, path, &times, AtFlags::SYMLINK_NOFOLLOW).map_err(errno),
+            Target::Link(path) => {
+                rustix::fs::utimensat(CWD, path, &times, AtFlags::SYMLINK_NOFOLLOW).map_err(errno)
+            }
             Target::Open(file) => self.with(file, |file| Ok(rustix::fs::futimens(file, &times)?)),
         }
     }
@@ -310,8 +322,8 @@ impl OperatingSystem for System {
 
     fn space(&self, path: &[u8]) -> Result<Space> {
         let counts = rustix::fs::statvfs(path).map_err(errno)?;
-        let [total, free, usable] =
-            [counts.f_blocks, counts.f_bfree, counts.f_bavail].map(|blocks| blocks.saturating_mul(counts.f_frsize));
+        let [total, free, usable] = [counts.f_blocks, counts.f_bfree, counts.f_bavail]
+            .map(|blocks| blocks.saturating_mul(counts.f_frsize));
         Ok(Space { block_size: counts.f_frsize, total, free, usable })
     }
 

@@ -15,6 +15,7 @@ use crate::trial;
 
 const BUILD: &str = "\
 javac -d out classes/Echo.java classes/Hot.java classes/Deadlock.java classes/Internals.java classes/Mains.java
+javac -d out classes/Terminated.java classes/Zone.java
 javac -d preview --enable-preview --release 25 Preview.java
 javac -d modules/library library/module-info.java library/greeting/Greeting.java
 javac -d modules/app -p modules/library app/module-info.java app/app/Main.java
@@ -36,6 +37,8 @@ const LIKE_JAVA: &[(&str, &str, i32)] = &[
     ("assertions_off_for_one_class", "-ea -da:Echo -cp out Echo", 0),
     ("assertions_on_for_one_package", "-enableassertions:... -cp out Echo", 0),
     ("memory_sizes", "-Xmx48m -Xms16M -Xss2048k -cp out Echo", 0),
+    ("default_stack_size", "-Xss0 -XX:ThreadStackSize=512 -cp out Echo", 0),
+    ("ignoring_unknown_flags", "-XX:+Frobnicate -XX:+IgnoreUnrecognizedVMOptions -cp out Echo", 0),
     ("argument_file", "@arguments.txt last", 0),
     ("jar", "-jar jars/echo.jar one two", 0),
     ("jar_with_class_path", "-jar app.jar", 0),
@@ -61,7 +64,7 @@ const REFUSED: &[(&str, &str, &str)] = &[
     ("absent_class", "-cp out Absent", "Could not find or load main class Absent"),
     ("absent_main", "-cp out Mains", "Main method not found in class Mains"),
     ("absent_jar", "-jar absent.jar", "absent.jar"),
-    ("corrupt_jar", "-jar arguments.txt", "arguments.txt"),
+    ("corrupt_jar", "-jar arguments.txt", "Invalid or corrupt jarfile arguments.txt"),
     ("jar_without_main", "-jar jars/library.jar", "no main manifest attribute"),
     ("absent_argument_file", "@absent.txt", "absent.txt"),
     ("absent_class_path", "-cp", "-cp"),
@@ -78,6 +81,11 @@ pub fn trials() -> Vec<Trial> {
     let mut trials = named![
         version,
         help,
+        settings,
+        missing_natives,
+        byte_order_marks,
+        time_zone_variable,
+        termination,
         environment,
         typical_from_source,
         absent_module,
@@ -152,6 +160,50 @@ fn help() -> Result<()> {
     let outcome = siphon("--help")?;
     for option in ["-cp", "-jar", "-Xint", "-Xmx", "-XX:Tiers", "PrintCompilation", "--java-home"] {
         outcome.expect_exit_code(0)?.expect_in_stdout(option)?;
+    }
+    Ok(())
+}
+
+fn settings() -> Result<()> {
+    siphon("-XshowSettings:properties -version")?.expect_exit_code(0)?.expect_in_stderr("java.home = ")?;
+    Ok(())
+}
+
+fn missing_natives() -> Result<()> {
+    let outcome = siphon("-XX:+PrintMissingNatives")?;
+    outcome.expect_exit_code(0)?.expect_in_stdout("jdk.internal.foreign.abi.UpcallLinker.makeUpcallStub(")?;
+    for complete in ["java.io.", "java.util.", "java.lang.Class", "java.lang.reflect."] {
+        let is_listed = outcome.stdout.lines().any(|line| line.starts_with(complete));
+        outcome.expect(!is_listed, &format!("no native of {complete} to be missing"))?;
+    }
+    Ok(())
+}
+
+/// Files as Windows editors save them.
+fn byte_order_marks() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let (arguments, source) = (folder.path().join("arguments"), folder.path().join("Main.java"));
+    fs::write(&arguments, "\u{FEFF}-cp out\r\nEcho one\r\n")?;
+    fs::write(&source, "\u{FEFF}void main() {}")?;
+    siphon(&format!("@{}", arguments.display()))?.expect_same_as(&java("-cp out Echo one")?)?;
+    expect_refusal(&run(siphon_tests::siphon()?.arg(source), "")?, &["byte order mark"])
+}
+
+fn time_zone_variable() -> Result<()> {
+    for zone in ["Asia/Tokyo", ":America/St_Johns", "XYZ-5:30"] {
+        let print = |mut vm: Command| launch(vm.env("TZ", zone), "-cp out Zone");
+        print(siphon_tests::siphon()?)?
+            .expect_same_as(print(Jdk::get()?.tool("java"))?.expect_exit_code(0)?)?;
+    }
+    Ok(())
+}
+
+/// SIGTERM runs the shutdown hooks, whether the program computes or sleeps.
+fn termination() -> Result<()> {
+    for activity in ["spin", "sleep"] {
+        let arguments = format!("-cp out Terminated {activity}");
+        let oracle = java(&arguments)?;
+        siphon(&arguments)?.expect_same_as(oracle.expect_exit_code(143)?.expect_in_stdout("hook")?)?;
     }
     Ok(())
 }

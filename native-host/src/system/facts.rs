@@ -30,6 +30,7 @@ pub fn gather() -> io::Result<SystemFacts> {
 
 /// `/etc/localtime` links into the time-zone database. Where it is a copy, Debian keeps the name.
 fn time_zone() -> Option<String> {
-    let linked = || Some(fs::read_link("/etc/localtime").ok()?.to_str()?.split_once("zoneinfo/")?.1.to_owned());
+    let linked =
+        || Some(fs::read_link("/etc/localtime").ok()?.to_str()?.split_once("zoneinfo/")?.1.to_owned());
     linked().or_else(|| Some(fs::read_to_string("/etc/timezone").ok()?.trim().to_owned()))
 }

@@ -22,7 +22,12 @@ pub(crate) struct Environment {
 }
 
 impl Environment {
-    pub fn new(command: CommandLine, java_home: &str, os: Rc<dyn OperatingSystem>, image: Rc<Image>) -> Environment {
+    pub fn new(
+        command: CommandLine,
+        java_home: &str,
+        os: Rc<dyn OperatingSystem>,
+        image: Rc<Image>,
+    ) -> Environment {
         let resources = Rc::new(Resources::default());
         resources.statistics.verbose_class.set(command.verbose_class);
         resources.statistics.verbose_gc.set(command.verbose_gc);

@@ -101,7 +101,9 @@ impl Host for LibraryHost {
 
     fn boot_class(&self, module: &str, name: &str) -> Option<Vec<u8>> {
         let bytes = self.image.read(module, &format!("{name}.class"));
-        bytes.inspect_err(|error| self.report(&format!("Error: cannot read {name} of {module}: {error}\n"))).ok()?
+        bytes
+            .inspect_err(|error| self.report(&format!("Error: cannot read {name} of {module}: {error}\n")))
+            .ok()?
     }
 
     fn wants_turn(&self) -> bool {

@@ -16,7 +16,8 @@ const DEFAULT_LOCALE: &str = "en_US.UTF-8";
 pub(crate) fn of_vm(environment: &Environment) -> Vec<(String, String)> {
     let command = &environment.command;
     let is_interpreted = command.options.tiers.as_ref().is_some_and(Vec::is_empty);
-    let library_path = environment.os.facts().variable("LD_LIBRARY_PATH").map(|path| path + ":").unwrap_or_default();
+    let library_path =
+        environment.os.facts().variable("LD_LIBRARY_PATH").map(|path| path + ":").unwrap_or_default();
     let fixed = [
         ("java.home", &*environment.java_home),
         ("java.library.path", &(library_path + "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib")),
@@ -51,9 +52,13 @@ pub(crate) fn of_vm(environment: &Environment) -> Vec<(String, String)> {
 pub(crate) fn of_platform(facts: &SystemFacts) -> Vec<(&'static str, String)> {
     let [display, format, characters] = ["LC_MESSAGES", "LC_CTYPE", "LC_CTYPE"].map(|category| {
         let mut values = ["LC_ALL", category, "LANG"].into_iter().filter_map(|name| facts.variable(name));
-        values.find(|value| !value.is_empty()).or(facts.locale.clone()).unwrap_or_else(|| DEFAULT_LOCALE.to_owned())
+        values
+            .find(|value| !value.is_empty())
+            .or(facts.locale.clone())
+            .unwrap_or_else(|| DEFAULT_LOCALE.to_owned())
     });
-    let (display, format, characters) = (Locale::parse(&display), Locale::parse(&format), Locale::parse(&characters));
+    let (display, format, characters) =
+        (Locale::parse(&display), Locale::parse(&format), Locale::parse(&characters));
     let properties = [
         ("display_country", display.country),
         ("display_language", display.language),
@@ -92,9 +97,12 @@ impl Locale<'_> {
     fn parse(name: &str) -> Locale<'_> {
         let name = name.split('@').next().unwrap_or(name);
         let (place, encoding) = name.split_once('.').unwrap_or((name, "UTF-8"));
-        let encoding = if ["utf8", "utf-8"].contains(&&*encoding.to_ascii_lowercase()) { "UTF-8" } else { encoding };
+        let encoding =
+            if ["utf8", "utf-8"].contains(&&*encoding.to_ascii_lowercase()) { "UTF-8" } else { encoding };
         match place {
-            "C" | "POSIX" if place == name => Locale { language: "en", country: "US", encoding: "ANSI_X3.4-1968" },
+            "C" | "POSIX" if place == name => {
+                Locale { language: "en", country: "US", encoding: "ANSI_X3.4-1968" }
+            }
             "C" | "UTF-8" => Locale { language: "en", country: "", encoding },
             _ => {
                 let (language, country) = place.split_once('_').unwrap_or((place, ""));
@@ -110,7 +118,10 @@ mod tests {
 
     #[test]
     fn locales() {
-        assert_eq!(Locale::parse("de_CH.utf8@euro"), Locale { language: "de", country: "CH", encoding: "UTF-8" });
+        assert_eq!(
+            Locale::parse("de_CH.utf8@euro"),
+            Locale { language: "de", country: "CH", encoding: "UTF-8" }
+        );
         assert_eq!(Locale::parse("C.UTF-8"), Locale { language: "en", country: "", encoding: "UTF-8" });
         assert_eq!(Locale::parse("POSIX").encoding, "ANSI_X3.4-1968");
     }

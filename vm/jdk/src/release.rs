@@ -12,7 +12,9 @@ impl Release {
     }
 
     pub fn get(&self, key: &str) -> Option<&str> {
-        self.0.lines().find_map(|line| Some(line.strip_prefix(key)?.strip_prefix('=')?.trim().trim_matches('"')))
+        self.0
+            .lines()
+            .find_map(|line| Some(line.strip_prefix(key)?.strip_prefix('=')?.trim().trim_matches('"')))
     }
 
     /// Says why Siphon cannot run this library, if it cannot.

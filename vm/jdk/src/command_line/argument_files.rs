@@ -10,7 +10,8 @@ use crate::os::OperatingSystem;
 pub(super) fn read(os: &dyn OperatingSystem, name: &str) -> Result<Vec<String>, Error> {
     let bytes = os.read_file(name.as_bytes());
     let bytes = bytes.map_err(|error| Error::new(format!("Error: could not open `{name}': {error}")))?;
-    let text = String::from_utf8(bytes).map_err(|_| Error::new(format!("Error: `{name}' is not UTF-8 text")))?;
+    let text =
+        String::from_utf8(bytes).map_err(|_| Error::new(format!("Error: `{name}' is not UTF-8 text")))?;
     Ok(split_file(text.trim_start_matches('\u{FEFF}')))
 }
 

@@ -21,11 +21,13 @@ impl Assertions {
             ("-esa" | "-enablesystemassertions" | "-dsa" | "-disablesystemassertions", "") => {
                 self.system_default = enable
             }
-            ("-ea" | "-enableassertions" | "-da" | "-disableassertions", _) => match scope.strip_suffix("...") {
-                Some(package) => self.packages.push((package.to_owned(), enable)),
-                None if scope.is_empty() => self.user_default = enable,
-                None => self.classes.push((scope.to_owned(), enable)),
-            },
+            ("-ea" | "-enableassertions" | "-da" | "-disableassertions", _) => {
+                match scope.strip_suffix("...") {
+                    Some(package) => self.packages.push((package.to_owned(), enable)),
+                    None if scope.is_empty() => self.user_default = enable,
+                    None => self.classes.push((scope.to_owned(), enable)),
+                }
+            }
             _ => return false,
         }
         true

@@ -3,21 +3,39 @@
 
 /// Whole options, or the starts of options that carry a value.
 const OPTIONS: &[&str] = &[
-    "-Xcheck:jni", "-Xdebug", "-Xfuture", "-Xlog", "-Xmaxf", "-Xminf", "-Xmn", "-Xnoagent", "-Xnoclassgc", "-Xrs",
-    "-Xshare:", "-splash:", "-verbose:", "-noverify", "-Xverify", "--finalization=",
+    "-Xcheck:jni",
+    "-Xdebug",
+    "-Xfuture",
+    "-Xlog",
+    "-Xmaxf",
+    "-Xminf",
+    "-Xmn",
+    "-Xnoagent",
+    "-Xnoclassgc",
+    "-Xrs",
+    "-Xshare:",
+    "-splash:",
+    "-verbose:",
+    "-noverify",
+    "-Xverify",
+    "--finalization=",
 ];
 
 /// The starts of `-XX:` flags' names. HotSpot has more than a thousand, in a few families.
 const FLAG_FAMILIES: &str = "\
-    ActiveProcessor Allocate AllowParallel AlwaysPre AOT ArchiveClasses AutoBox AutoCreate Background \
-    BytecodeVerification C1 CICompiler CMS CodeCache CompactStrings CompileCommand CompileOnly CompileThresholdScaling \
-    CompressedClass ConcGC CrashOn CreateCoredump Debug DisableAttach DisableExplicitGC DisableIntrinsic DoEscape \
-    Eliminate Enable ErrorFile ExitOn ExplicitGC FlightRecorder FreqInline G1 GC HeapDump Ignore Initial Initiating \
-    Inline Log Loop Max Metaspace Min NativeMemory NewRatio NewSize NumberOfGC OldSize OmitStackTrace On Optimize \
-    Parallel Perf PermSize PrintAssembly PrintClass PrintCommandLine PrintFlags PrintGC PrintHeap PrintInlining \
-    PrintTenuring PrintVM PrintWarnings Reserved Restrict Segmented Shared Shenandoah Show Soft StartFlight \
-    StringTable SurvivorRatio Target ThreadPriority ThreadStack Tier0 Tier2 Tier3 Tier4 Tiered TLAB TypeProfile \
-    Unlock Use Verify Z";
+    ActiveProcessor Adaptive Aggressive Align Allocate Allow Always AOT ArchiveClasses AutoBox AutoCreate \
+    BytecodeVerification C1 CICompiler ClassUnloading CMS CodeCache CompactStrings CompilationMode \
+    CompileCommand CompileOnly CompilerThread CompileThresholdScaling CompressedClass ConcGC Contended \
+    CrashOn CreateCoredump Debug DisableAttach DisableExplicitGC DisableIntrinsic DisplayVM DoEscape \
+    DontCompile Dump Eliminate Enable ErrorFile ExitOn ExplicitGC Extensive FlightRecorder FreqInline G1 \
+    GC Heap IgnoreEmpty Incremental Initial Initiating Inline LargePage LockingMode Log Loop Mark Max \
+    Metaspace Min NativeMemory Never NewRatio NewSize Non NUMA NumberOf ObjectAlignment OldSize \
+    OmitStackTrace On Optimize Opto Parallel ParGC Per PermSize Prefetch Preserve Pretenure PrintAssembly \
+    PrintClass PrintCode PrintCommandLine PrintConcurrent PrintFlags PrintGC PrintHeap PrintInlining \
+    PrintString PrintTenuring PrintVM PrintWarnings Profile RangeCheck Reduce Reserved Resize Restrict \
+    Rewrite Safepoint Segmented Shared Shenandoah Show Shrink Soft Stack StartAttach StartFlight \
+    StringDedup StringTable SuperWord Suppress SurvivorRatio Target Tenured ThreadPriority Tier0 Tier2 \
+    Tier3 Tier4 Tiered TLAB Trace Trim TypeProfile Unlock Use Verify VMThread Young Z";
 
 pub(super) fn is_tuning_option(option: &str) -> bool {
     OPTIONS.iter().any(|start| option.starts_with(start))

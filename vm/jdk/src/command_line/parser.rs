@@ -28,6 +28,7 @@ const OTHER_OPTIONS: &str = "--class-path --describe-module --dry-run --enable-p
     -XshowSettings -classpath -cp -disableassertions -ea -enableassertions -jar -version";
 
 const MISSING_NATIVES: &str = "PrintMissingNatives";
+const IGNORE_UNKNOWN: &str = "-XX:+IgnoreUnrecognizedVMOptions";
 const SMALLEST_HEAP: u64 = 2 << 20;
 const SMALLEST_STACK: u64 = 128 << 10;
 
@@ -41,6 +42,7 @@ struct Parser<'a> {
     expands_files: bool,
     is_jar: bool,
     is_source: bool,
+    ignores_unknown_flags: bool,
 }
 
 pub(super) fn parse(arguments: &[String], os: &dyn OperatingSystem) -> Result<CommandLine, Error> {
@@ -48,12 +50,15 @@ pub(super) fn parse(arguments: &[String], os: &dyn OperatingSystem) -> Result<Co
     for (variable, prefix) in [("JAVA_TOOL_OPTIONS", ""), ("JDK_JAVA_OPTIONS", "NOTE: ")] {
         let Some(text) = os.facts().variable(variable) else { continue };
         let unmatched = || Error::new(format!("Error: Unmatched quote in environment variable {variable}"));
-        rest.extend(argument_files::split_variable(&text).ok_or_else(unmatched)?.into_iter().map(|a| (a, true)));
+        rest.extend(
+            argument_files::split_variable(&text).ok_or_else(unmatched)?.into_iter().map(|a| (a, true)),
+        );
         os.print_line(Descriptor::STDERR, &format!("{prefix}Picked up {variable}: {text}"));
     }
     rest.extend(arguments.iter().map(|argument| (argument.clone(), true)));
     let mut parser = Parser {
         os,
+        ignores_unknown_flags: rest.iter().any(|(argument, _)| argument == IGNORE_UNKNOWN),
         rest,
         command: CommandLine::default(),
         action: None,
@@ -99,7 +104,10 @@ impl Parser<'_> {
     /// The next argument, after putting the contents of an `@file` in its place.
     fn next(&mut self) -> Result<Option<String>, Error> {
         while let Some((argument, may_expand)) = self.rest.pop_front() {
-            match argument.strip_prefix('@').filter(|name| may_expand && self.expands_files && !name.is_empty()) {
+            match argument
+                .strip_prefix('@')
+                .filter(|name| may_expand && self.expands_files && !name.is_empty())
+            {
                 None => return Ok(Some(argument)),
                 Some(escaped) if escaped.starts_with('@') => return Ok(Some(escaped.to_owned())),
                 Some(name) => {
@@ -120,13 +128,17 @@ impl Parser<'_> {
         };
         let mut value = |needed: &str| {
             let value = match attached {
-                Some(value) => Some(value.to_owned()).filter(|value| !value.is_empty() || name == "--class-path"),
+                Some(value) => {
+                    Some(value.to_owned()).filter(|value| !value.is_empty() || name == "--class-path")
+                }
                 None => self.next()?.filter(|value| !value.starts_with('-')),
             };
             value.ok_or_else(|| Error::new(format!("Error: {option} requires {needed}")))
         };
         match name {
-            "-cp" | "-classpath" | "--class-path" => self.class_path = Some(value("class path specification")?),
+            "-cp" | "-classpath" | "--class-path" => {
+                self.class_path = Some(value("class path specification")?)
+            }
             "-m" | "--module" => self.action = Some(Action::RunModule(value("module name")?)),
             "-d" | "--describe-module" => self.action = Some(Action::DescribeModule(value("module name")?)),
             "--java-home" => self.command.java_home = Some(value("the folder of a JDK")?),
@@ -137,11 +149,15 @@ impl Parser<'_> {
             }
             // The first line of a script passes all its options as one argument.
             _ if option.starts_with("--source ") => {
-                option.split_whitespace().rev().for_each(|word| self.rest.push_front((word.to_owned(), false)));
+                option
+                    .split_whitespace()
+                    .rev()
+                    .for_each(|word| self.rest.push_front((word.to_owned(), false)));
             }
             _ => match PROPERTY_OPTIONS.iter().find(|(known, _)| *known == name) {
                 Some((_, property)) => {
-                    let value = value(if name.ends_with("path") { "module path specification" } else { "a value" })?;
+                    let value =
+                        value(if name.ends_with("path") { "module path specification" } else { "a value" })?;
                     self.property_option(name, property, value)?;
                 }
                 None => self.launcher_option(option)?,
@@ -157,7 +173,8 @@ impl Parser<'_> {
         let properties = &mut self.command.properties;
         let mut property = property.to_owned();
         if property.ends_with('.') {
-            property += &properties.iter().filter(|(name, _)| name.starts_with(&property)).count().to_string();
+            property +=
+                &properties.iter().filter(|(name, _)| name.starts_with(&property)).count().to_string();
         }
         self.command.vm_arguments.push(format!("{option}={value}"));
         properties.push((property, value));
@@ -168,7 +185,9 @@ impl Parser<'_> {
         // The modern spellings print to standard output, and the old ones to standard error.
         let stream = if option.starts_with("--") { Descriptor::STDOUT } else { Descriptor::STDERR };
         match option {
-            "-?" | "-h" | "-help" | "--help" | "-X" | "--help-extra" => return Err(Error::answer(usage(), stream)),
+            "-?" | "-h" | "-help" | "--help" | "-X" | "--help-extra" => {
+                return Err(Error::answer(usage(), stream));
+            }
             "-version" | "--version" | "-fullversion" | "--full-version" => {
                 self.action = Some(Action::PrintVersion(stream))
             }
@@ -183,6 +202,9 @@ impl Parser<'_> {
             }
             "--show-module-resolution" => self.vm_option("-Djdk.module.showModuleResolution=true")?,
             "-Xdiag" => self.vm_option("-Dsun.java.launcher.diag=true")?,
+            _ if let Some(path) = option.strip_prefix("-Djava.class.path=") => {
+                self.class_path = Some(path.to_owned())
+            }
             "-server" | "-client" => {}
             _ if option.starts_with("-XshowSettings") => self.command.show_settings = Some(option.to_owned()),
             _ => self.vm_option(option)?,
@@ -195,15 +217,18 @@ impl Parser<'_> {
         command.vm_arguments.push(option.to_owned());
         match option {
             "--enable-preview" => (command.enable_preview, command.options.enable_preview) = (true, true),
+            IGNORE_UNKNOWN => self.ignores_unknown_flags = true,
+            "-Xss0" => command.options.stack_size = Options::default().stack_size,
             "-Xint" => command.options.tiers = Some(Vec::new()),
             "-Xmixed" => command.options.tiers = None,
             "-Xbatch" => command.options.background_compilation = false,
-            "-Xcomp" => (command.options.compile_threshold, command.options.background_compilation) = (0, false),
+            "-Xcomp" => {
+                (command.options.compile_threshold, command.options.background_compilation) = (0, false)
+            }
             "-verbose" | "-verbose:class" => command.verbose_class = true,
             "-verbose:gc" | "-Xlog:gc" => command.verbose_gc = true,
             _ if command.assertions.accept(option) => {}
             _ if let Some(definition) = option.strip_prefix("-D") => match definition.split_once('=') {
-                Some(("java.class.path", path)) => self.class_path = Some(path.to_owned()),
                 Some((name, value)) => command.properties.push((name.to_owned(), value.to_owned())),
                 None => command.properties.push((definition.to_owned(), String::new())),
             },
@@ -213,8 +238,15 @@ impl Parser<'_> {
             _ if let Some(text) = option.strip_prefix("-Xss") => {
                 command.options.stack_size = size(option, text, "thread stack size", SMALLEST_STACK)?;
             }
+            _ if let Some(kibibytes) = option.strip_prefix("-XX:ThreadStackSize=") => {
+                let size = size(option, kibibytes, "thread stack size", 0)?.saturating_mul(1 << 10);
+                command.options.stack_size =
+                    if size == 0 { Options::default().stack_size } else { size.max(SMALLEST_STACK) };
+            }
             // The heap always starts small and grows.
-            _ if let Some(text) = option.strip_prefix("-Xms") => drop(size(option, text, "initial heap size", 0)?),
+            _ if let Some(text) = option.strip_prefix("-Xms") => {
+                drop(size(option, text, "initial heap size", 0)?)
+            }
             _ if let Some(text) = option.strip_prefix("-XX:MaxDirectMemorySize=") => {
                 let size = size(option, text, "direct memory size", 0)?;
                 command.properties.push(("sun.nio.MaxDirectMemorySize".to_owned(), size.to_string()));
@@ -225,7 +257,8 @@ impl Parser<'_> {
                 return Err(Error::new(format!("Error: Siphon does not support {feature}: {option}")));
             }
             _ => {
-                let known = OTHER_OPTIONS.split_whitespace().chain(PROPERTY_OPTIONS.iter().map(|(name, _)| *name));
+                let known =
+                    OTHER_OPTIONS.split_whitespace().chain(PROPERTY_OPTIONS.iter().map(|(name, _)| *name));
                 let name = option.split(['=', ':']).next().unwrap_or(option);
                 let hint = nearest(name, known).map(|known| format!("\nDid you mean '{known}'?"));
                 return Err(Error::new(format!("Unrecognized option: {option}{}", hint.unwrap_or_default())));
@@ -242,6 +275,7 @@ impl Parser<'_> {
             Err(FlagError::Unknown) if name == MISSING_NATIVES => {
                 self.action = flag.starts_with('+').then_some(Action::PrintMissingNatives);
             }
+            Err(FlagError::Unknown) if self.ignores_unknown_flags => {}
             Err(FlagError::Unknown) => {
                 match nearest(name, Options::FLAGS.iter().map(|flag| flag.name).chain([MISSING_NATIVES])) {
                     None if hotspot::is_tuning_flag(name) => self.ignore(option),
@@ -256,7 +290,8 @@ impl Parser<'_> {
     }
 
     fn ignore(&self, option: &str) {
-        self.os.print_line(Descriptor::STDERR, &format!("Siphon warning: ignoring HotSpot's option {option}"));
+        self.os
+            .print_line(Descriptor::STDERR, &format!("Siphon warning: ignoring HotSpot's option {option}"));
     }
 
     fn finish(mut self) -> Result<CommandLine, Error> {
@@ -266,7 +301,9 @@ impl Parser<'_> {
         })?;
         let class_path = match &action {
             Action::RunJar(jar) => jar.clone(),
-            Action::RunClass(_) | Action::RunSource(_) if self.class_path.is_none() && !self.is_source => ".".to_owned(),
+            Action::RunClass(_) | Action::RunSource(_) if self.class_path.is_none() && !self.is_source => {
+                ".".to_owned()
+            }
             _ => program::expand_wildcards(&self.class_path.take().unwrap_or_default(), self.os),
         };
         self.command.properties.push(("java.class.path".to_owned(), class_path));
@@ -275,6 +312,14 @@ impl Parser<'_> {
             self.command.properties.push(("jdk.module.main".to_owned(), module.to_owned()));
             self.command.vm_arguments.push(format!("-Djdk.module.main={module}"));
         }
+        // The settings are the library's to show, so it must be booted.
+        let action = match action {
+            Action::PrintVersion(stream) if self.command.show_settings.is_some() => {
+                self.command.show_version = Some(stream);
+                Action::Boot
+            }
+            other => other,
+        };
         if matches!(action, Action::RunSource(_)) {
             // javac is a module that nothing else would resolve.
             self.property_option("--add-modules", "jdk.module.addmods.", "ALL-DEFAULT".to_owned())?;

@@ -34,7 +34,12 @@ pub(super) fn class_or_source(os: &dyn OperatingSystem, name: String) -> Result<
             None => format!("Name the class and not its file: siphon {path}"),
         },
         Some((_, "java")) if size_of_file(os, &name).is_some() => return source(os, name),
-        Some((_, "jar")) if size_of_file(os, &name).is_some() => format!("To run a jar, type: siphon -jar {name}"),
+        Some((_, "jar")) if size_of_file(os, &name).is_some() => {
+            format!("To run a jar, type: siphon -jar {name}")
+        }
+        _ if name.to_lowercase().contains(".java") && size_of_file(os, &name).is_some() => {
+            "To run it as a source file, give it a name that ends with .java".to_owned()
+        }
         _ => return Ok(Action::RunClass(name)),
     };
     Err(Error::new(format!("Error: Could not find or load main class {name}\n{advice}")))
@@ -59,7 +64,8 @@ pub(super) fn expand_wildcards(class_path: &str, os: &dyn OperatingSystem) -> St
         let folder = entry.strip_suffix('*').filter(|folder| folder.is_empty() || folder.ends_with('/'))?;
         let names = os.list_directory(format!("{folder}.").as_bytes()).ok()?;
         let names = names.iter().map(|name| String::from_utf8_lossy(name));
-        let jars = names.filter(|name| (name.ends_with(".jar") || name.ends_with(".JAR")) && !name.contains(':'));
+        let jars =
+            names.filter(|name| (name.ends_with(".jar") || name.ends_with(".JAR")) && !name.contains(':'));
         let jars: Vec<String> = jars.map(|name| format!("{folder}{name}")).collect();
         (!jars.is_empty()).then(|| jars.join(":"))
     };

@@ -43,7 +43,10 @@ pub(super) async fn run(mut cx: Cx, mut command: CommandLine) -> Result<()> {
         Action::ListModules => return cx.call_static(HELPER, "listModules", "()V", []).await.map(drop),
         Action::DescribeModule(name) => {
             let name = cx.new_string(name);
-            return cx.call_static(HELPER, "describeModule", "(Ljava/lang/String;)V", arguments![name]).await.map(drop);
+            return cx
+                .call_static(HELPER, "describeModule", "(Ljava/lang/String;)V", arguments![name])
+                .await
+                .map(drop);
         }
         Action::Boot | Action::PrintVersion(_) | Action::PrintMissingNatives => return Ok(()),
     };
@@ -70,7 +73,8 @@ async fn load_main_class(cx: &mut Cx, mode: Mode, name: &str) -> Result<ClassId>
 /// Calls whichever of the four kinds of `main` the library has found (JLS 12.1.4).
 async fn call_main(cx: &mut Cx, class: ClassId, program_arguments: &[String]) -> Result<()> {
     let helper = cx.library_class(HELPER);
-    let [is_static, has_no_parameter]: [bool; 2] = ["isStaticMain", "noArgMain"].map(|name| cx.get_static(helper, name));
+    let [is_static, has_no_parameter]: [bool; 2] =
+        ["isStaticMain", "noArgMain"].map(|name| cx.get_static(helper, name));
     cx.initialize(class).await?;
     let mut arguments = Vec::new();
     if !is_static {
@@ -84,6 +88,7 @@ async fn call_main(cx: &mut Cx, class: ClassId, program_arguments: &[String]) ->
         let strings = cx.new_string_array(program_arguments);
         arguments.push(cx.handle(strings));
     }
-    let main = cx.library_method(class, "main", if has_no_parameter { "()V" } else { "([Ljava/lang/String;)V" });
+    let main =
+        cx.library_method(class, "main", if has_no_parameter { "()V" } else { "([Ljava/lang/String;)V" });
     cx.call(main, arguments.into_iter().map(|argument| argument.get().into())).await.map(drop)
 }

@@ -16,7 +16,9 @@ pub(super) fn list(image: &Image, natives: &Natives) -> Result<Vec<String>, Erro
         let (class, pool) = (file.name(), &file.constant_pool);
         for method in file.methods.iter().filter(|method| method.access_flags.is_native()) {
             let (name, descriptor) = (pool.utf8(method.name), pool.utf8(method.descriptor));
-            if !LINKED.contains(&class) && !natives.fits(class, name, descriptor, method.access_flags.is_static()) {
+            if !LINKED.contains(&class)
+                && !natives.fits(class, name, descriptor, method.access_flags.is_static())
+            {
                 missing.push(format!("{}.{name}{descriptor}", class.replace('/', ".")));
             }
         }

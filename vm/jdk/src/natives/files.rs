@@ -23,7 +23,13 @@ pub(super) fn descriptor(vm: &Vm, file_descriptor: Ref) -> Descriptor {
 }
 
 /// Reads at `position`, or else at the file's own position. Zero bytes means the end.
-pub(super) fn read(vm: &Vm, file: Descriptor, to: Address, length: u32, position: Option<u64>) -> os::Result<u32> {
+pub(super) fn read(
+    vm: &Vm,
+    file: Descriptor,
+    to: Address,
+    length: u32,
+    position: Option<u64>,
+) -> os::Result<u32> {
     let os = os(vm);
     reconcile_mappings(vm, file, position, length)?;
     let mut buffer = vec![0; length.min(PIECE) as usize];
@@ -54,7 +60,13 @@ pub(super) fn read_or_wait(vm: &mut Vm, file: Descriptor, to: Address, length: u
 }
 
 /// Writes all the bytes at `position`, or else at the file's own position.
-pub(super) fn write(vm: &Vm, file: Descriptor, from: Address, length: u32, position: Option<u64>) -> os::Result<()> {
+pub(super) fn write(
+    vm: &Vm,
+    file: Descriptor,
+    from: Address,
+    length: u32,
+    position: Option<u64>,
+) -> os::Result<()> {
     (0..length).step_by(PIECE as usize).try_for_each(|done| {
         let piece = vm.memory.read_bytes(from + done, (length - done).min(PIECE));
         write_slice(vm, file, &piece, position.map(|position| position + u64::from(done)))

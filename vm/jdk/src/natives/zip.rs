@@ -63,13 +63,19 @@ impl Progress {
 
 /// Calls `step` on pieces of the input and output until the one is used up or the other is full.
 /// `step` is also told whether its input is the last piece.
-fn transform(vm: &Vm, input: Span, output: Span, mut step: impl FnMut(&[u8], &mut [u8], bool) -> Progress) -> Progress {
+fn transform(
+    vm: &Vm,
+    input: Span,
+    output: Span,
+    mut step: impl FnMut(&[u8], &mut [u8], bool) -> Progress,
+) -> Progress {
     let mut total = Progress::default();
     let mut buffer = vec![0; output.piece_from(0).length as usize];
     loop {
         let (from, to) = (input.piece_from(total.read), output.piece_from(total.written));
         let is_last = total.read + from.length == input.length;
-        let Progress { read, written, is_finished } = step(&from.bytes(vm), &mut buffer[..to.length as usize], is_last);
+        let Progress { read, written, is_finished } =
+            step(&from.bytes(vm), &mut buffer[..to.length as usize], is_last);
         vm.memory.write_bytes(to.address, &buffer[..written as usize]);
         total = Progress { read: total.read + read, written: total.written + written, is_finished };
         let wants_input = read == from.length && !is_last;

@@ -20,7 +20,9 @@ pub(super) fn register(natives: &mut Natives) {
 }
 
 fn sync(vm: &mut Vm, this: Ref) -> Result<()> {
-    os(vm).flush(files::descriptor(vm, this)).map_err(|_| Throw::new("java/io/SyncFailedException", "sync failed"))
+    os(vm)
+        .flush(files::descriptor(vm, this))
+        .map_err(|_| Throw::new("java/io/SyncFailedException", "sync failed"))
 }
 
 fn close(vm: &mut Vm, this: Ref) -> Result<()> {

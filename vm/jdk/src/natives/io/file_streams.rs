@@ -27,9 +27,12 @@ pub(super) fn register(natives: &mut Natives) {
         .nothing(&["initIDs"])
         .native("open0", open_for_writing)
         .native("write", |vm: &mut Vm, this: Ref, byte: i32, _append: bool| write_byte(vm, this, byte))
-        .native("writeBytes", |vm: &mut Vm, this: Ref, bytes: Ref, offset: i32, length: i32, _append: bool| {
-            write_bytes(vm, this, bytes, offset, length)
-        });
+        .native(
+            "writeBytes",
+            |vm: &mut Vm, this: Ref, bytes: Ref, offset: i32, length: i32, _append: bool| {
+                write_bytes(vm, this, bytes, offset, length)
+            },
+        );
     natives
         .class("java/io/RandomAccessFile")
         .nothing(&["initIDs"])
@@ -66,7 +69,8 @@ fn open(vm: &mut Vm, this: Ref, name: Ref, options: OpenOptions) -> Result<()> {
 }
 
 fn open_for_writing(vm: &mut Vm, this: Ref, name: Ref, append: bool) -> Result<()> {
-    let options = OpenOptions { write: true, append, truncate: !append, create: Some(0o666), ..Default::default() };
+    let options =
+        OpenOptions { write: true, append, truncate: !append, create: Some(0o666), ..Default::default() };
     open(vm, this, name, options)
 }
 
@@ -74,7 +78,12 @@ fn open_for_random_access(vm: &mut Vm, this: Ref, name: Ref, mode: i32) -> Resul
     const READ_WRITE: i32 = 2;
     const SYNCHRONOUS: i32 = 4 | 8;
     let (write, synchronous) = (mode & READ_WRITE != 0, mode & SYNCHRONOUS != 0);
-    open(vm, this, name, OpenOptions { write, create: write.then_some(0o666), synchronous, ..OpenOptions::read_only() })
+    open(
+        vm,
+        this,
+        name,
+        OpenOptions { write, create: write.then_some(0o666), synchronous, ..OpenOptions::read_only() },
+    )
 }
 
 fn read_byte(vm: &mut Vm, this: Ref) -> Result<i32> {

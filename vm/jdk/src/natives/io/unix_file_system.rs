@@ -21,7 +21,9 @@ pub(super) fn register(natives: &mut Natives) {
         .native("createDirectory0", create_directory)
         .native("rename0", rename)
         .native("setLastModifiedTime0", set_last_modified_time)
-        .native("setReadOnly0", |vm: &mut Vm, this: Ref, file: Ref| set_permission(vm, this, file, 2, false, false))
+        .native("setReadOnly0", |vm: &mut Vm, this: Ref, file: Ref| {
+            set_permission(vm, this, file, 2, false, false)
+        })
         .native("getSpace0", space)
         // Linux's NAME_MAX. It only shortens the names of temporary files.
         .native("getNameMax0", |_: &mut Vm, _this: Ref, _path: Ref| 255i64);
@@ -104,7 +106,9 @@ fn delete(vm: &mut Vm, _this: Ref, file: Ref) -> bool {
 
 fn list(vm: &mut Vm, _this: Ref, file: Ref) -> Ref {
     let names = os(vm).list_directory(&path_of(vm, file));
-    names.map_or(Ref::NULL, |names| vm.new_string_array(names.iter().map(|name| String::from_utf8_lossy(name))))
+    names.map_or(Ref::NULL, |names| {
+        vm.new_string_array(names.iter().map(|name| String::from_utf8_lossy(name)))
+    })
 }
 
 fn create_directory(vm: &mut Vm, _this: Ref, file: Ref) -> bool {

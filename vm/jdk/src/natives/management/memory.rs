@@ -51,7 +51,9 @@ async fn collectors(mut cx: Cx) -> Result<Ref> {
     let mut collectors = Vec::new();
     for name in COLLECTORS {
         let arguments = arguments![cx.new_string(name)];
-        collectors.push(cx.construct("sun/management/GarbageCollectorImpl", "(Ljava/lang/String;)V", arguments).await?);
+        collectors.push(
+            cx.construct("sun/management/GarbageCollectorImpl", "(Ljava/lang/String;)V", arguments).await?,
+        );
     }
     Ok(new_bean_array(&mut cx, MANAGER_BEAN, &collectors))
 }

@@ -36,7 +36,8 @@ pub(super) fn register(natives: &mut Natives) {
 
 fn start(vm: &mut Vm, _this: Ref) -> bool {
     let Some(since) = os(vm).processor_nanos() else { return false };
-    let times = ProcessorTimes { spent: FxHashMap::default(), running: number(vm, vm.current_thread()), since };
+    let times =
+        ProcessorTimes { spent: FxHashMap::default(), running: number(vm, vm.current_thread()), since };
     resources(vm).statistics.processor_times.borrow_mut().get_or_insert(times);
     true
 }

@@ -32,7 +32,9 @@ pub(super) fn register(natives: &mut Natives) {
         .class(SYSTEM_BEAN)
         .nothing(&["initialize0"])
         // The bean's contract has -1 for "this platform cannot tell".
-        .native("getProcessCpuTime0", |vm: &mut Vm, _: Ref| os(vm).processor_nanos().map_or(-1, |nanos| nanos as i64))
+        .native("getProcessCpuTime0", |vm: &mut Vm, _: Ref| {
+            os(vm).processor_nanos().map_or(-1, |nanos| nanos as i64)
+        })
         .native("getCommittedVirtualMemorySize0", |_: &mut Vm, _: Ref| -1i64)
         .native("getProcessCpuLoad0", |_: &mut Vm, _: Ref| -1f64)
         .native("getCpuLoad0", |_: &mut Vm, _: Ref| -1f64);
@@ -42,7 +44,9 @@ pub(super) fn register(natives: &mut Natives) {
         ("getTotalSwapSpaceSize0", "SwapTotal:"),
         ("getFreeSwapSpaceSize0", "SwapFree:"),
     ] {
-        natives.class(SYSTEM_BEAN).native(name, move |vm: &mut Vm, _: Ref| machine_memory(vm, label).unwrap_or(-1));
+        natives
+            .class(SYSTEM_BEAN)
+            .native(name, move |vm: &mut Vm, _: Ref| machine_memory(vm, label).unwrap_or(-1));
     }
     natives.class("jdk/internal/platform/CgroupMetrics").native("isUseContainerSupport", |_: &mut Vm| false);
 }

@@ -66,7 +66,8 @@ impl Wait {
             return Wait { lock, owner, is_monitor: true };
         }
         let lock: Ref = vm.get(vm.thread_object(thread), "parkBlocker");
-        let has_owner = !lock.is_null() && is_a(vm, lock, "java/util/concurrent/locks/AbstractOwnableSynchronizer");
+        let has_owner =
+            !lock.is_null() && is_a(vm, lock, "java/util/concurrent/locks/AbstractOwnableSynchronizer");
         let owner = if has_owner { vm.get(lock, "exclusiveOwnerThread") } else { Ref::NULL };
         Wait { lock, owner, is_monitor: false }
     }
@@ -83,9 +84,12 @@ fn deadlocked(vm: &mut Vm, with_locks: bool) -> Ref {
     };
     let waits_for: Vec<Option<usize>> = threads.iter().map(awaited_thread).collect();
     let is_on_cycle = |start: usize| {
-        std::iter::successors(waits_for[start], |&next| waits_for[next]).take(threads.len()).any(|next| next == start)
+        std::iter::successors(waits_for[start], |&next| waits_for[next])
+            .take(threads.len())
+            .any(|next| next == start)
     };
-    let stuck: Vec<ThreadId> = (0..threads.len()).filter(|&index| is_on_cycle(index)).map(|index| threads[index]).collect();
+    let stuck: Vec<ThreadId> =
+        (0..threads.len()).filter(|&index| is_on_cycle(index)).map(|index| threads[index]).collect();
     if stuck.is_empty() { Ref::NULL } else { new_thread_array(vm, &stuck) }
 }
 
@@ -125,7 +129,10 @@ async fn describe_all(cx: &mut Cx, numbers: Vec<i64>, detail: Detail, infos: &Ha
     const CONSTRUCTOR: &str = "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thread;JJJJ\
                                [Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V";
     for (index, wanted) in (0..).zip(numbers) {
-        let Some(thread) = platform_threads(cx).into_iter().find(|&thread| number(cx, thread) == wanted) else { continue };
+        let Some(thread) = platform_threads(cx).into_iter().find(|&thread| number(cx, thread) == wanted)
+        else {
+            continue;
+        };
         let arguments = info_arguments(cx, thread, detail);
         let info = cx.construct(THREAD_INFO, CONSTRUCTOR, arguments).await?;
         cx.set_element(infos.get(), index, info.get());
@@ -157,5 +164,7 @@ fn info_arguments(vm: &mut Vm, thread: ThreadId, detail: Detail) -> [siphon_core
         }
     }
     let locks = vm.new_array_from(&locks);
-    arguments![object, status, lock, owner, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, frames, monitors, depths, locks]
+    arguments![
+        object, status, lock, owner, UNKNOWN, UNKNOWN, UNKNOWN, UNKNOWN, frames, monitors, depths, locks
+    ]
 }

@@ -18,7 +18,9 @@ pub(super) fn register(natives: &mut Natives) {
         .native("read0", read)
         .native("pread0", read_at)
         .native("readv0", read_scattered)
-        .native("write0", |vm: &mut Vm, file: Ref, from: i64, length: i32| write(vm, file, from, length, None))
+        .native("write0", |vm: &mut Vm, file: Ref, from: i64, length: i32| {
+            write(vm, file, from, length, None)
+        })
         .native("pwrite0", |vm: &mut Vm, file: Ref, from: i64, length: i32, position: i64| {
             write(vm, file, from, length, Some(position as u64))
         })
@@ -27,17 +29,23 @@ pub(super) fn register(natives: &mut Natives) {
         .native("seek0", seek)
         .native("truncate0", truncate)
         .native("size0", |vm: &mut Vm, file: Ref| files::size(vm, descriptor(vm, file)).map_err(Throw::from))
-        .native("available0", |vm: &mut Vm, file: Ref| files::available(vm, descriptor(vm, file)).map_err(Throw::from))
+        .native("available0", |vm: &mut Vm, file: Ref| {
+            files::available(vm, descriptor(vm, file)).map_err(Throw::from)
+        })
         .native("isOther0", is_other)
         .task("lock0", lock)
         .native("release0", release)
-        .native("closeIntFD", |vm: &mut Vm, file: i32| files::close(vm, Descriptor(file)).map_err(Throw::from));
+        .native("closeIntFD", |vm: &mut Vm, file: i32| {
+            files::close(vm, Descriptor(file)).map_err(Throw::from)
+        });
     // The library falls back on copying through a buffer.
     natives
         .class("sun/nio/ch/FileDispatcherImpl")
         .nothing(&["init0"])
         .native("transferTo0", |_: &mut Vm, _: Ref, _: i64, _: i64, _: Ref, _: bool| i64::from(UNSUPPORTED))
-        .native("transferFrom0", |_: &mut Vm, _: Ref, _: Ref, _: i64, _: i64, _: bool| i64::from(UNSUPPORTED));
+        .native("transferFrom0", |_: &mut Vm, _: Ref, _: Ref, _: i64, _: i64, _: bool| {
+            i64::from(UNSUPPORTED)
+        });
 }
 
 fn count_or_end(count: u32) -> i32 {
@@ -49,7 +57,13 @@ fn read(vm: &mut Vm, file: Ref, to: i64, length: i32) -> Result<i32> {
 }
 
 fn read_at(vm: &mut Vm, file: Ref, to: i64, length: i32, position: i64) -> Result<i32> {
-    Ok(count_or_end(files::read(vm, descriptor(vm, file), to as Address, length as u32, Some(position as u64))?))
+    Ok(count_or_end(files::read(
+        vm,
+        descriptor(vm, file),
+        to as Address,
+        length as u32,
+        Some(position as u64),
+    )?))
 }
 
 fn write(vm: &mut Vm, file: Ref, from: i64, length: i32, position: Option<u64>) -> Result<i32> {

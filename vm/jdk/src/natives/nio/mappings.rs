@@ -63,14 +63,16 @@ impl Mapping {
         let size = os.metadata(Target::Open(self.file))?.size;
         let (start, end) = (range.start.max(self.range.start), range.end.min(self.range.end).min(size));
         for position in (start..end).step_by(16 * PAGE_SIZE) {
-            let (offset, length) = ((position - self.range.start) as usize, (end - position).min(16 * PAGE_SIZE as u64));
+            let (offset, length) =
+                ((position - self.range.start) as usize, (end - position).min(16 * PAGE_SIZE as u64));
             let mut bytes = vec![0; length as usize];
             os.read_exact_at(self.file, &mut bytes, position)?;
             if let Some(last_seen) = &mut self.last_seen {
                 let last_seen = &mut last_seen[offset..][..bytes.len()];
                 let stored = memory.read_bytes(self.address + offset as u32, length as u32);
                 if stored != last_seen {
-                    let changes = bytes.iter_mut().zip(stored).zip(&*last_seen).filter(|((_, new), old)| new != *old);
+                    let changes =
+                        bytes.iter_mut().zip(stored).zip(&*last_seen).filter(|((_, new), old)| new != *old);
                     changes.for_each(|((byte, new), _)| *byte = new);
                     os.write_all_at(self.file, &bytes, position)?;
                 }
@@ -120,10 +122,12 @@ fn map(vm: &mut Vm, file: Ref, mode: i32, position: i64, length: i64, _is_sync: 
     // The library answers this error by collecting garbage, which unmaps buffers, and trying again.
     let Some(address) = vm.allocate_native(length as u64) else { return Err(vm.out_of_memory("Map failed")) };
     vm.memory.fill(address, length as u32, 0);
-    files::read(vm, file, address, length as u32, Some(range.start)).inspect_err(|_| vm.free_native(address))?;
+    files::read(vm, file, address, length as u32, Some(range.start))
+        .inspect_err(|_| vm.free_native(address))?;
     if mode != PRIVATE {
         let last_seen = (mode == READ_WRITE).then(|| vm.memory.read_bytes(address, length as u32));
-        let mapping = Mapping { address, file, identity: (metadata.device, metadata.inode), range, last_seen };
+        let mapping =
+            Mapping { address, file, identity: (metadata.device, metadata.inode), range, last_seen };
         resources(vm).mappings.borrow_mut().shared.push(mapping);
     }
     Ok(address.into())
@@ -151,5 +155,8 @@ fn force(vm: &mut Vm, _file: Ref, _address: i64, _length: i64) -> Result<()> {
     flush_mappings(vm)?;
     let resources = resources(vm);
     let shared = &resources.mappings.borrow().shared;
-    Ok(shared.iter().filter(|mapping| mapping.last_seen.is_some()).try_for_each(|mapping| os(vm).flush(mapping.file))?)
+    Ok(shared
+        .iter()
+        .filter(|mapping| mapping.last_seen.is_some())
+        .try_for_each(|mapping| os(vm).flush(mapping.file))?)
 }

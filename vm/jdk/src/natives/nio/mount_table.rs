@@ -18,12 +18,16 @@ pub(super) fn register(natives: &mut Natives) {
         .native("posix_fadvise", |_: &mut Vm, _file: i32, _start: i64, _length: i64, _advice: i32| 0)
         // The library then copies through a buffer.
         .native("directCopy0", |_: &mut Vm, _to: i32, _from: i32, _cancelled: i64| UNSUPPORTED);
-    natives.class("sun/nio/fs/UnixNativeDispatcher").native("getlinelen", line_length).native("rewind", rewind);
+    natives
+        .class("sun/nio/fs/UnixNativeDispatcher")
+        .native("getlinelen", line_length)
+        .native("rewind", rewind);
 }
 
 fn open(vm: &mut Vm, path: i64, _mode: i64) -> Result<i64> {
     let text = os(vm).read_file(&c_string(vm, path)).or_throw(vm)?;
-    let items = text.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()).map(<[u8]>::to_vec).collect();
+    let items =
+        text.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()).map(<[u8]>::to_vec).collect();
     Ok(resources(vm).listings.borrow_mut().insert(Listing { items, next: 0 }))
 }
 

@@ -26,7 +26,9 @@ pub(super) fn register(natives: &mut Natives) {
     // Names
     class
         .native("link0", |vm: &mut Vm, from: i64, to: i64| on_paths(vm, from, to, <_>::create_hard_link))
-        .native("symlink0", |vm: &mut Vm, from: i64, to: i64| on_paths(vm, from, to, <_>::create_symbolic_link))
+        .native("symlink0", |vm: &mut Vm, from: i64, to: i64| {
+            on_paths(vm, from, to, <_>::create_symbolic_link)
+        })
         .native("rename0", |vm: &mut Vm, from: i64, to: i64| on_paths(vm, from, to, <_>::rename))
         .native("unlink0", |vm: &mut Vm, path: i64| os(vm).remove_file(&c_string(vm, path)).or_throw(vm))
         .native("rmdir0", |vm: &mut Vm, path: i64| os(vm).remove_directory(&c_string(vm, path)).or_throw(vm))
@@ -40,8 +42,12 @@ pub(super) fn register(natives: &mut Natives) {
     class
         .native("access0", access)
         .native("stat0", status_or_errno)
-        .native("lstat0", |vm: &mut Vm, path: i64, into: Ref| status(vm, Target::Link(&c_string(vm, path)), into))
-        .native("fstat0", |vm: &mut Vm, file: i32, into: Ref| status(vm, Target::Open(Descriptor(file)), into))
+        .native("lstat0", |vm: &mut Vm, path: i64, into: Ref| {
+            status(vm, Target::Link(&c_string(vm, path)), into)
+        })
+        .native("fstat0", |vm: &mut Vm, file: i32, into: Ref| {
+            status(vm, Target::Open(Descriptor(file)), into)
+        })
         .native("chown0", |vm: &mut Vm, path: i64, user: i32, group: i32| {
             set_owner(vm, Target::Path(&c_string(vm, path)), user, group)
         })
@@ -51,8 +57,12 @@ pub(super) fn register(natives: &mut Natives) {
         .native("fchown0", |vm: &mut Vm, file: i32, user: i32, group: i32| {
             set_owner(vm, Target::Open(Descriptor(file)), user, group)
         })
-        .native("chmod0", |vm: &mut Vm, path: i64, mode: i32| set_mode(vm, Target::Path(&c_string(vm, path)), mode))
-        .native("fchmod0", |vm: &mut Vm, file: i32, mode: i32| set_mode(vm, Target::Open(Descriptor(file)), mode))
+        .native("chmod0", |vm: &mut Vm, path: i64, mode: i32| {
+            set_mode(vm, Target::Path(&c_string(vm, path)), mode)
+        })
+        .native("fchmod0", |vm: &mut Vm, file: i32, mode: i32| {
+            set_mode(vm, Target::Open(Descriptor(file)), mode)
+        })
         .native("fchmodatNoFollowSupported0", |_: &mut Vm| true)
         .native("fchmodat0", |vm: &mut Vm, directory: i32, path: i64, mode: i32, flags: i32| {
             let path = c_string(vm, path);
@@ -62,11 +72,14 @@ pub(super) fn register(natives: &mut Natives) {
         .native("futimens0", |vm: &mut Vm, file: i32, accessed: i64, modified: i64| {
             set_times(vm, Target::Open(Descriptor(file)), accessed, modified)
         })
-        .native("utimensat0", |vm: &mut Vm, directory: i32, path: i64, accessed: i64, modified: i64, flags: i32| {
-            let path = c_string(vm, path);
-            let target = target_at(directory, &path, flags).or_throw(vm)?;
-            set_times(vm, target, accessed, modified)
-        });
+        .native(
+            "utimensat0",
+            |vm: &mut Vm, directory: i32, path: i64, accessed: i64, modified: i64, flags: i32| {
+                let path = c_string(vm, path);
+                let target = target_at(directory, &path, flags).or_throw(vm)?;
+                set_times(vm, target, accessed, modified)
+            },
+        );
     // Users and groups
     class
         .native("getpwuid", |vm: &mut Vm, id: i32| name_of(vm, "/etc/passwd", id))
@@ -76,8 +89,12 @@ pub(super) fn register(natives: &mut Natives) {
     // Extended attributes. Copying a file, and the DOS view, ask for them although there are none.
     class
         .native("flistxattr", |_: &mut Vm, _file: i32, _list: i64, _size: i32| 0)
-        .native("fgetxattr0", |vm: &mut Vm, _: i32, _: i64, _: i64, _: i32| Err::<i32, _>(Errno::NOTSUP).or_throw(vm))
-        .native("fsetxattr0", |vm: &mut Vm, _: i32, _: i64, _: i64, _: i32| Err::<(), _>(Errno::NOTSUP).or_throw(vm))
+        .native("fgetxattr0", |vm: &mut Vm, _: i32, _: i64, _: i64, _: i32| {
+            Err::<i32, _>(Errno::NODATA).or_throw(vm)
+        })
+        .native("fsetxattr0", |vm: &mut Vm, _: i32, _: i64, _: i64, _: i32| {
+            Err::<(), _>(Errno::NOTSUP).or_throw(vm)
+        })
         .native("fremovexattr0", |vm: &mut Vm, _: i32, _: i64| Err::<(), _>(Errno::NOTSUP).or_throw(vm));
     natives.class("sun/nio/fs/UnixFileSystem").native("bufferedCopy0", copy);
 }
@@ -178,7 +195,12 @@ fn open_directory(vm: &mut Vm, path: i64) -> Result<i64> {
 }
 
 fn read_directory(vm: &mut Vm, listing: i64) -> Result<Ref> {
-    Ok(resources(vm).listings.borrow_mut().get(listing)?.next().map_or(Ref::NULL, |name| vm.new_array_from(name)))
+    Ok(resources(vm)
+        .listings
+        .borrow_mut()
+        .get(listing)?
+        .next()
+        .map_or(Ref::NULL, |name| vm.new_array_from(name)))
 }
 
 fn access(vm: &mut Vm, path: i64, wanted: i32) -> i32 {

@@ -12,7 +12,9 @@ use crate::os::{self, OpenOptions};
 
 pub(super) fn register(natives: &mut Natives) {
     natives.class("jdk/internal/jimage/NativeImageBuffer").task("getNativeMap", index);
-    natives.class("jdk/internal/jimage/BasicImageReader").task("readBuffer(JJ)Ljava/nio/ByteBuffer;", read_buffer);
+    natives
+        .class("jdk/internal/jimage/BasicImageReader")
+        .task("readBuffer(JJ)Ljava/nio/ByteBuffer;", read_buffer);
 }
 
 fn is_own_image(vm: &Vm, path: &str) -> bool {
@@ -33,7 +35,8 @@ async fn index(mut cx: Cx, path: Handle) -> Result<Ref> {
 
 async fn read_buffer(mut cx: Cx, reader: Handle, position: i64, size: i64) -> Result<Ref> {
     let array = read(&mut cx, reader.get(), position as u64, size)?;
-    let buffer = cx.call_static("java/nio/ByteBuffer", "wrap", "([B)Ljava/nio/ByteBuffer;", arguments![array]);
+    let buffer =
+        cx.call_static("java/nio/ByteBuffer", "wrap", "([B)Ljava/nio/ByteBuffer;", arguments![array]);
     Ok(buffer.await?.reference())
 }
 

@@ -12,8 +12,16 @@ pub(super) fn register(natives: &mut Natives) {
         .native("highResFrequency", |_: &mut Vm, _this: Ref| 1_000_000_000i64);
 }
 
-async fn create_long(mut cx: Cx, _this: Handle, _name: Handle, _kind: i32, _units: i32, value: i64) -> Result<Ref> {
+async fn create_long(
+    mut cx: Cx,
+    _this: Handle,
+    _name: Handle,
+    _kind: i32,
+    _units: i32,
+    value: i64,
+) -> Result<Ref> {
     let bytes = cx.new_array_from(&value.to_le_bytes());
-    let buffer = cx.call_static("java/nio/ByteBuffer", "wrap", "([B)Ljava/nio/ByteBuffer;", arguments![bytes]);
+    let buffer =
+        cx.call_static("java/nio/ByteBuffer", "wrap", "([B)Ljava/nio/ByteBuffer;", arguments![bytes]);
     Ok(buffer.await?.reference())
 }

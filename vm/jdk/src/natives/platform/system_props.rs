@@ -8,7 +8,10 @@ use crate::{Environment, properties};
 const RAW: &str = "jdk/internal/util/SystemProps$Raw";
 
 pub(super) fn register(natives: &mut Natives) {
-    natives.class(RAW).native("vmProperties", vm_properties).native("platformProperties", platform_properties);
+    natives
+        .class(RAW)
+        .native("vmProperties", vm_properties)
+        .native("platformProperties", platform_properties);
 }
 
 /// Names and values by turns.

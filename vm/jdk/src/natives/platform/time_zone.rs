@@ -27,7 +27,11 @@ fn offset(name: &str) -> Option<String> {
     let west = name.trim_start_matches(char::is_alphabetic);
     let (hours, minutes) = west.split_once(':').unwrap_or((west, "0"));
     let sign = if hours.starts_with('-') { '+' } else { '-' };
-    Some(format!("GMT{sign}{:02}:{:02}", hours.parse::<i8>().ok()?.unsigned_abs(), minutes.parse::<u8>().ok()?))
+    Some(format!(
+        "GMT{sign}{:02}:{:02}",
+        hours.parse::<i8>().ok()?.unsigned_abs(),
+        minutes.parse::<u8>().ok()?
+    ))
 }
 
 #[cfg(test)]

@@ -14,10 +14,15 @@ pub(super) fn register(natives: &mut Natives) {
     for (class, from_array, from_buffer, checksum) in classes {
         natives
             .class(class)
-            .native("update", move |_: &mut Vm, sum: i32, byte: i32| checksum(sum as u32, &[byte as u8]) as i32)
-            .native(from_array, move |vm: &mut Vm, sum: i32, array: Ref, offset: i32, length: i32| -> Result<i32> {
-                Ok(checksum(sum as u32, &Span::in_array(vm, array, offset, length)?.bytes(vm)) as i32)
+            .native("update", move |_: &mut Vm, sum: i32, byte: i32| {
+                checksum(sum as u32, &[byte as u8]) as i32
             })
+            .native(
+                from_array,
+                move |vm: &mut Vm, sum: i32, array: Ref, offset: i32, length: i32| -> Result<i32> {
+                    Ok(checksum(sum as u32, &Span::in_array(vm, array, offset, length)?.bytes(vm)) as i32)
+                },
+            )
             .native(from_buffer, move |vm: &mut Vm, sum: i32, address: i64, offset: i32, length: i32| {
                 checksum(sum as u32, &Span::off_heap(address + i64::from(offset), length).bytes(vm)) as i32
             });

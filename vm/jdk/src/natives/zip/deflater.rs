@@ -21,23 +21,49 @@ pub(super) fn register(natives: &mut Natives) {
         .native("init", init)
         .native("end", |vm: &mut Vm, id: i64| resources(vm).deflaters.borrow_mut().remove(id))
         .native("reset", reset)
-        .native("getAdler", |vm: &mut Vm, id: i64| resources(vm).deflaters.borrow_mut().get(id).map(|z| z.adler as i32))
+        .native("getAdler", |vm: &mut Vm, id: i64| {
+            resources(vm).deflaters.borrow_mut().get(id).map(|z| z.adler as i32)
+        })
         .native("setDictionary", |vm: &mut Vm, id: i64, array: Ref, offset: i32, length: i32| {
             set_dictionary(vm, id, Span::in_array(vm, array, offset, length)?)
         })
         .native("setDictionaryBuffer", |vm: &mut Vm, id: i64, address: i64, length: i32| {
             set_dictionary(vm, id, Span::off_heap(address, length))
         })
-        .native("deflateBytesBytes", |vm: &mut Vm, _: Ref, id, from, start, length, to, offset, room, flush, change| {
-            let (input, output) = (Span::in_array(vm, from, start, length)?, Span::in_array(vm, to, offset, room)?);
-            deflate(vm, id, input, output, flush, change)
-        })
-        .native("deflateBytesBuffer", |vm: &mut Vm, _: Ref, id, from, start, length, to, room, flush, change| {
-            deflate(vm, id, Span::in_array(vm, from, start, length)?, Span::off_heap(to, room), flush, change)
-        })
-        .native("deflateBufferBytes", |vm: &mut Vm, _: Ref, id, from, length, to, offset, room, flush, change| {
-            deflate(vm, id, Span::off_heap(from, length), Span::in_array(vm, to, offset, room)?, flush, change)
-        })
+        .native(
+            "deflateBytesBytes",
+            |vm: &mut Vm, _: Ref, id, from, start, length, to, offset, room, flush, change| {
+                let (input, output) =
+                    (Span::in_array(vm, from, start, length)?, Span::in_array(vm, to, offset, room)?);
+                deflate(vm, id, input, output, flush, change)
+            },
+        )
+        .native(
+            "deflateBytesBuffer",
+            |vm: &mut Vm, _: Ref, id, from, start, length, to, room, flush, change| {
+                deflate(
+                    vm,
+                    id,
+                    Span::in_array(vm, from, start, length)?,
+                    Span::off_heap(to, room),
+                    flush,
+                    change,
+                )
+            },
+        )
+        .native(
+            "deflateBufferBytes",
+            |vm: &mut Vm, _: Ref, id, from, length, to, offset, room, flush, change| {
+                deflate(
+                    vm,
+                    id,
+                    Span::off_heap(from, length),
+                    Span::in_array(vm, to, offset, room)?,
+                    flush,
+                    change,
+                )
+            },
+        )
         .native("deflateBufferBuffer", |vm: &mut Vm, _: Ref, id, from, length, to, room, flush, change| {
             deflate(vm, id, Span::off_heap(from, length), Span::off_heap(to, room), flush, change)
         });
@@ -51,13 +77,24 @@ fn new_stream(level: i32, strategy: i32, has_header: bool) -> Result<Box<Deflate
     if !(-1..=9).contains(&level) {
         return Err(invalid(level));
     }
-    let (strategy, window_bits) = (Strategy::try_from(strategy).map_err(invalid)?, if has_header { 15 } else { -15 });
-    Ok(Box::new(Deflate::new_with_config(DeflateConfig { level, strategy, window_bits, ..Default::default() })))
+    let (strategy, window_bits) =
+        (Strategy::try_from(strategy).map_err(invalid)?, if has_header { 15 } else { -15 });
+    Ok(Box::new(Deflate::new_with_config(DeflateConfig {
+        level,
+        strategy,
+        window_bits,
+        ..Default::default()
+    })))
 }
 
 fn init(vm: &mut Vm, level: i32, strategy: i32, is_raw: bool) -> Result<i64> {
     let stream = new_stream(level, strategy, !is_raw)?;
-    Ok(resources(vm).deflaters.borrow_mut().insert(Deflater { stream, has_header: !is_raw, adler: 1, dictionary: None }))
+    Ok(resources(vm).deflaters.borrow_mut().insert(Deflater {
+        stream,
+        has_header: !is_raw,
+        adler: 1,
+        dictionary: None,
+    }))
 }
 
 fn reset(vm: &mut Vm, id: i64) -> Result<()> {
@@ -71,7 +108,8 @@ fn set_dictionary(vm: &Vm, id: i64, dictionary: Span) -> Result<()> {
     let resources = resources(vm);
     let deflaters = &mut resources.deflaters.borrow_mut();
     let deflater = deflaters.get(id)?;
-    deflater.adler = deflater.stream.set_dictionary(deflater.dictionary.insert(dictionary.bytes(vm))).map_err(invalid)?;
+    deflater.adler =
+        deflater.stream.set_dictionary(deflater.dictionary.insert(dictionary.bytes(vm))).map_err(invalid)?;
     Ok(())
 }
 
@@ -82,11 +120,18 @@ fn deflate(vm: &Vm, id: i64, input: Span, output: Span, flush: i32, change: i32)
     let deflater = deflaters.get(id)?;
     let (level, strategy) = (change >> 3, change >> 1 & 3);
     if change & 1 == 0 {
-        return Ok(deflater.compress(vm, input, output, DeflateFlush::try_from(flush).map_err(invalid)?)?.packed());
+        return Ok(deflater
+            .compress(vm, input, output, DeflateFlush::try_from(flush).map_err(invalid)?)?
+            .packed());
     }
     if deflater.is_fresh() {
         deflater.stream = new_stream(level, strategy, deflater.has_header)?;
-        deflater.dictionary.as_ref().map(|words| deflater.stream.set_dictionary(words)).transpose().map_err(invalid)?;
+        deflater
+            .dictionary
+            .as_ref()
+            .map(|words| deflater.stream.set_dictionary(words))
+            .transpose()
+            .map_err(invalid)?;
         return Ok(0);
     }
     // The input so far is compressed the old way. In mid-stream, zlib-rs can change only the level.

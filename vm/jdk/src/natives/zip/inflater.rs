@@ -18,10 +18,14 @@ pub(super) fn register(natives: &mut Natives) {
     natives
         .class("java/util/zip/Inflater")
         .nothing(&["initIDs"])
-        .native("init", |vm: &mut Vm, is_raw: bool| resources(vm).inflaters.borrow_mut().insert(Inflater::new(!is_raw)))
+        .native("init", |vm: &mut Vm, is_raw: bool| {
+            resources(vm).inflaters.borrow_mut().insert(Inflater::new(!is_raw))
+        })
         .native("end", |vm: &mut Vm, id: i64| resources(vm).inflaters.borrow_mut().remove(id))
         .native("reset", reset)
-        .native("getAdler", |vm: &mut Vm, id: i64| resources(vm).inflaters.borrow_mut().get(id).map(|z| z.adler as i32))
+        .native("getAdler", |vm: &mut Vm, id: i64| {
+            resources(vm).inflaters.borrow_mut().get(id).map(|z| z.adler as i32)
+        })
         .native("setDictionary", |vm: &mut Vm, id: i64, array: Ref, offset: i32, length: i32| {
             set_dictionary(vm, id, Span::in_array(vm, array, offset, length)?)
         })
@@ -29,7 +33,13 @@ pub(super) fn register(natives: &mut Natives) {
             set_dictionary(vm, id, Span::off_heap(address, length))
         })
         .native("inflateBytesBytes", |vm: &mut Vm, this, id, from, start, length, to, offset, room| {
-            inflate(vm, this, id, Span::in_array(vm, from, start, length)?, Span::in_array(vm, to, offset, room)?)
+            inflate(
+                vm,
+                this,
+                id,
+                Span::in_array(vm, from, start, length)?,
+                Span::in_array(vm, to, offset, room)?,
+            )
         })
         .native("inflateBytesBuffer", |vm: &mut Vm, this, id, from, start, length, to, room| {
             inflate(vm, this, id, Span::in_array(vm, from, start, length)?, Span::off_heap(to, room))
@@ -73,7 +83,8 @@ fn inflate(vm: &Vm, this: Ref, id: i64, input: Span, output: Span) -> Result<i64
     let progress = transform(vm, input, output, |input, output, _| {
         let (read_before, written_before) = (stream.total_in(), stream.total_out());
         outcome = stream.decompress(input, output, InflateFlush::SyncFlush);
-        let (read, written) = ((stream.total_in() - read_before) as u32, (stream.total_out() - written_before) as u32);
+        let (read, written) =
+            ((stream.total_in() - read_before) as u32, (stream.total_out() - written_before) as u32);
         if *has_header {
             *adler = adler32(*adler, &output[..written as usize]);
         }
@@ -88,7 +99,10 @@ fn inflate(vm: &Vm, this: Ref, id: i64, input: Span, output: Span) -> Result<i64
         Err(error) => {
             vm.set(this, "inputConsumed", progress.read as i32);
             vm.set(this, "outputConsumed", progress.written as i32);
-            Err(Throw::new("java/util/zip/DataFormatException", stream.error_message().unwrap_or(error.as_str())))
+            Err(Throw::new(
+                "java/util/zip/DataFormatException",
+                stream.error_message().unwrap_or(error.as_str()),
+            ))
         }
     }
 }
