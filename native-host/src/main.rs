@@ -15,7 +15,7 @@ use siphon_jdk::os::OperatingSystem;
 use siphon_jdk::{CommandLine, Error};
 
 use crate::engine::WasmtimeEngine;
-use crate::system::{System, signals};
+use crate::system::{System, posix, signals};
 
 /// Compiled code recurses on the host stack, as far as the engine lets it. Only the pages in use cost memory.
 const STACK_SIZE: usize = 512 << 20;
@@ -24,6 +24,7 @@ const STACK_SIZE: usize = 512 << 20;
 const CRASHED: i32 = 101;
 
 fn main() {
+    posix::grow_heap_in_large_steps();
     // The thread exits the process itself: dropping a whole VM would only take time.
     let vm_thread = thread::Builder::new().name("VM".into()).stack_size(STACK_SIZE).spawn(run_command);
     match vm_thread {

@@ -5,20 +5,22 @@
 
 mod children;
 mod facts;
-mod posix;
+pub mod posix;
 pub mod signals;
 
 use std::cell::RefCell;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::io::{self, IsTerminal, Read, Seek, SeekFrom, Write};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
 use std::os::unix::fs::{self as unix, DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
 use std::path::Path;
 use std::rc::Rc;
 use std::time::{Duration, Instant, SystemTime};
 
+#[cfg(target_os = "linux")]
+use rustix::fs::inotify;
 use rustix::fs::{Access, AtFlags, CWD, FileType, Timespec, Timestamps, UTIME_OMIT};
 use siphon_jdk::os::{
     Child, Descriptor, Errno, FileKind, Lock, Metadata, OpenOptions, OperatingSystem, Result, Space, Spawn,
@@ -325,6 +327,27 @@ impl OperatingSystem for System {
         let [total, free, usable] = [counts.f_blocks, counts.f_bfree, counts.f_bavail]
             .map(|blocks| blocks.saturating_mul(counts.f_frsize));
         Ok(Space { block_size: counts.f_frsize, total, free, usable })
+    }
+
+    fn pipe(&self) -> Result<[Descriptor; 2]> {
+        let (reader, writer) = io::pipe().map_err(errno)?;
+        Ok([OwnedFd::from(reader), writer.into()].map(|end| self.adopt(end.into())))
+    }
+
+    #[cfg(target_os = "linux")]
+    fn open_watcher(&self) -> Result<Descriptor> {
+        Ok(self.adopt(inotify::init(inotify::CreateFlags::CLOEXEC).map_err(errno)?.into()))
+    }
+
+    #[cfg(target_os = "linux")]
+    fn watch(&self, watcher: Descriptor, path: &[u8], events: u32) -> Result<i32> {
+        let events = inotify::WatchFlags::from_bits_retain(events);
+        self.with(watcher, |watcher| Ok(inotify::add_watch(watcher, path, events)?))
+    }
+
+    #[cfg(target_os = "linux")]
+    fn unwatch(&self, watcher: Descriptor, watch: i32) -> Result<()> {
+        self.with(watcher, |watcher| Ok(inotify::remove_watch(watcher, watch)?))
     }
 
     fn set_echo(&self, terminal: Descriptor, on: bool) -> Result<bool> {

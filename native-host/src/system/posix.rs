@@ -56,6 +56,16 @@ pub fn kill(process_id: u32, signal: c_int) -> io::Result<()> {
     check(unsafe { libc::kill(process_id as libc::pid_t, signal) })
 }
 
+/// Off the first thread, glibc grows its heap a page at a time, with a system call for each. Pages that are
+/// reserved and not used cost nothing.
+pub fn grow_heap_in_large_steps() {
+    // SAFETY: the call takes only numbers.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    unsafe {
+        libc::mallopt(libc::M_TOP_PAD, 64 << 20);
+    }
+}
+
 pub fn processor_time() -> io::Result<Duration> {
     let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
     // SAFETY: the call takes a pointer to one `timespec`.

@@ -1,5 +1,4 @@
 // Classes that ask about a network or a screen on the side, although the program needs neither.
-// hosts: native (the site has no java.desktop)
 import java.awt.*;
 import java.awt.image.BufferedImage;
 import java.net.InetAddress;

@@ -320,6 +320,25 @@ pub trait OperatingSystem {
         Err(Errno::NOTSUP)
     }
 
+    /// The end to read from, and the end to write to.
+    fn pipe(&self) -> Result<[Descriptor; 2]> {
+        Err(Errno::NOTSUP)
+    }
+
+    /// A file from which changes to other files can be read, in the format of Linux's `inotify`.
+    fn open_watcher(&self) -> Result<Descriptor> {
+        Err(Errno::NOTSUP)
+    }
+
+    /// Returns the number by which the watcher's events will name the path.
+    fn watch(&self, _watcher: Descriptor, _path: &[u8], _events: u32) -> Result<i32> {
+        Err(Errno::NOTSUP)
+    }
+
+    fn unwatch(&self, _watcher: Descriptor, _watch: i32) -> Result<()> {
+        Err(Errno::NOTSUP)
+    }
+
     /// Turns a terminal's echo on or off, and returns what it was.
     fn set_echo(&self, _terminal: Descriptor, _on: bool) -> Result<bool> {
         Err(Errno::NOTSUP)

@@ -245,7 +245,7 @@ impl Parser<'_> {
             }
             // The heap always starts small and grows.
             _ if let Some(text) = option.strip_prefix("-Xms") => {
-                drop(size(option, text, "initial heap size", 0)?)
+                size(option, text, "initial heap size", 0)?;
             }
             _ if let Some(text) = option.strip_prefix("-XX:MaxDirectMemorySize=") => {
                 let size = size(option, text, "direct memory size", 0)?;

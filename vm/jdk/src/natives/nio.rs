@@ -5,6 +5,7 @@ mod io_util;
 mod mappings;
 mod mount_table;
 mod unix_native_dispatcher;
+mod watch_service;
 
 use siphon_core::Natives;
 
@@ -29,4 +30,5 @@ pub(crate) fn register(natives: &mut Natives) {
     mappings::register(natives);
     mount_table::register(natives);
     unix_native_dispatcher::register(natives);
+    watch_service::register(natives);
 }

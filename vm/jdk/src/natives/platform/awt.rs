@@ -19,6 +19,7 @@ const CLASSES: &[&str] = &[
     "sun/awt/image/BytePackedRaster",
     "sun/awt/image/IntegerComponentRaster",
     "sun/awt/image/ShortComponentRaster",
+    "sun/java2d/Disposer",
 ];
 
 pub(super) fn register(natives: &mut Natives) {
