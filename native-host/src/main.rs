@@ -9,6 +9,7 @@ use std::time::Duration;
 use std::{env, process, thread};
 
 use siphon_baseline::Baseline;
+use siphon_optimizing::Optimizing;
 use siphon_core::layout::MemoryMap;
 use siphon_core::{Outcome, Vm};
 use siphon_jdk::os::OperatingSystem;
@@ -54,7 +55,7 @@ fn launch(system: &Rc<System>) -> Result<Vm, Error> {
     let java_home = java_home::find(command.java_home.as_deref()).map_err(Error::new)?;
     let engine = WasmtimeEngine::new(MemoryMap::new(&command.options).size);
     let engine = engine.map_err(|reason| Error::new(format!("Error: {reason}")))?;
-    siphon_jdk::launch(command, &java_home, system.clone(), Rc::new(engine), vec![Box::new(Baseline)])
+    siphon_jdk::launch(command, &java_home, system.clone(), Rc::new(engine), vec![Box::new(Baseline), Box::new(Optimizing)])
 }
 
 /// Runs the VM to its end, sleeping whenever all its threads wait. Returns the exit code.

@@ -5,7 +5,9 @@
 
 use siphon_classfile::{BasicType, Kind};
 use siphon_core::MethodId;
-use siphon_core::compiler::{ClassInfo, Compiled, CompilerInterface, Helper, Request, Signature};
+use siphon_core::compiler::{
+    ClassInfo, Compiled, CompilerInterface, Helper, ImplicitException, Request, Signature,
+};
 use siphon_core::layout::{UNCHECKED_FRAME_SIZE, global, method, status};
 use wasm_encoder::Instruction::*;
 use wasm_encoder::{BlockType, ValType};
@@ -120,6 +122,19 @@ impl FrameProtocol {
         asm.op(CallIndirect { type_index: vm.call_type(signature), table_index: 0 });
     }
 
+    /// Likewise for the method being compiled, without going through the table. Not for OSR.
+    pub fn call_itself(
+        &mut self,
+        asm: &mut Assembler,
+        vm: &CompilerInterface,
+        site: u32,
+        record: Operand,
+        arguments: &[Operand],
+    ) {
+        self.push_arguments(asm, site, record, arguments);
+        asm.op(Call(vm.own_function_index()));
+    }
+
     fn push_arguments(&mut self, asm: &mut Assembler, site: u32, record: Operand, arguments: &[Operand]) {
         self.has_calls = true;
         self.store_site(asm, site);
@@ -134,6 +149,41 @@ impl FrameProtocol {
     /// Starts the code at `thrown`: returns if the host stack is being dropped. Otherwise there is an exception.
     pub fn return_if_unwinding(&self, asm: &mut Assembler) {
         asm.load_global(global::STATUS).word(status::UNWIND).op(I32And).escape_if(self.abandon);
+    }
+
+    /// After a call that no handler covers, returns if it threw or the host stack is being dropped.
+    pub fn propagate_if_thrown(&self, asm: &mut Assembler) {
+        let unlock = |asm: &mut Assembler| {
+            self.return_if_unwinding(asm);
+            self.propagate(asm);
+        };
+        let thrown = if self.is_synchronized { asm.aside(unlock) } else { self.abandon };
+        self.test_status(asm, thrown);
+    }
+
+    /// Likewise, but an exception is left to the interpreter.
+    pub fn leave_if_thrown(&self, asm: &mut Assembler) {
+        let thrown = asm.aside(|asm| {
+            self.return_if_unwinding(asm);
+            self.leave_after_call(asm);
+        });
+        self.test_status(asm, thrown);
+    }
+
+    /// Gives a new exception, whose stack trace starts at this site.
+    pub fn new_exception(
+        &mut self,
+        asm: &mut Assembler,
+        site: u32,
+        exception: ImplicitException,
+        details: [Operand; 2],
+    ) {
+        self.store_site(asm, site);
+        self.top(asm)
+            .word(exception as u32)
+            .push_all(&details)
+            .call_helper(Helper::NewException, 4)
+            .op(I32WrapI64);
     }
 
     /// Puts an exception in flight, as if a call at this site had thrown it.
@@ -172,6 +222,12 @@ impl FrameProtocol {
     }
     // ANCHOR_END: leave
 
+    /// Likewise for code that several sites share.
+    pub fn leave_at(&mut self, asm: &mut Assembler, site: Operand) {
+        self.reach = self.reach.max(self.size);
+        asm.push(site).set(self.site).jump(self.leave);
+    }
+
     /// Likewise at the site of the latest call, where the exception in flight is thrown again.
     pub fn leave_after_call(&self, asm: &mut Assembler) {
         asm.jump(self.deoptimize);
@@ -185,7 +241,7 @@ impl FrameProtocol {
     /// Charges the iterations counted, and goes to `resume` unless the thread must yield at this site.
     pub fn charge(&mut self, asm: &mut Assembler, site: u32, resume: Label) {
         take_ticks(asm, ITERATIONS_PER_CHARGE).op(If(BlockType::Result(ValType::I32)));
-        asm.call_helper(Helper::Tick, 0).op(I64Eqz).op(Else).int(1).op(End);
+        asm.word(site).call_helper(Helper::Tick, 1).op(I64Eqz).op(Else).int(1).op(End);
         asm.int(ITERATIONS_PER_CHARGE).set(self.countdown).branch(resume, Likelihood::Likely);
         self.leave(asm, site);
     }
@@ -221,6 +277,20 @@ impl FrameProtocol {
         let (done, dimensions) = (asm.label(), Operand::word(lengths.len() as u32));
         let array = self.allocate_in_runtime(asm, site, Helper::AllocateMultiArray, class, dimensions, done);
         asm.switch_to(done).push(array);
+    }
+
+    /// The slow path alone, for a tier that stores its values only there. It may collect.
+    pub fn call_allocator(
+        &mut self,
+        asm: &mut Assembler,
+        site: u32,
+        class: &ClassInfo,
+        length: Operand,
+    ) -> Operand {
+        let done = asm.label();
+        let object = self.allocate_in_runtime(asm, site, Helper::Allocate, class, length, done);
+        asm.switch_to(done);
+        object.into()
     }
 
     fn allocate(

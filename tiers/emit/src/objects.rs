@@ -80,12 +80,12 @@ impl Assembler {
 
     /// Allocates in the nursery, or escapes if that is full. The operand lasts until the next allocation, store
     /// of an element or lock.
-    pub(crate) fn allocate_instance(&mut self, class: &ClassInfo, slow: Label) -> Operand {
+    pub fn allocate_instance(&mut self, class: &ClassInfo, slow: Label) -> Operand {
         self.word(class.instance_size).bump(class, slow)
     }
 
     /// Likewise. A negative or very large length escapes too.
-    pub(crate) fn allocate_array(
+    pub fn allocate_array(
         &mut self,
         class: &ClassInfo,
         element: BasicType,

@@ -25,21 +25,32 @@
 //! method's lock is held.
 
 mod adapters;
+mod assumptions;
 mod broker;
+mod constants;
 mod deoptimization;
 mod engine;
 mod helpers;
 mod interface;
+mod materialization;
 mod module;
+mod policy;
 mod signature;
 mod site;
+mod speculation;
 mod tier;
+mod tiering;
 
 pub use crate::classes::linkage::{CallSite, Constant, Dispatch, FieldSite};
+pub use crate::execution::ImplicitException;
+pub use crate::interpreter::{Profile, Receivers};
+pub use assumptions::{Assumed, Assumption};
 pub(crate) use broker::{Compiler, Target};
 pub use engine::Engine;
 pub use helpers::Helper;
 pub use interface::{ClassInfo, CompilerInterface, MemberOffsets, MethodInfo};
+pub use policy::{Candidate, Policy};
 pub use signature::Signature;
-pub use site::{FrameState, Location, Reason, Resume, Site};
+pub use site::{BoxCache, FrameState, Location, Reason, Resume, Site, VirtualObject};
+pub use speculation::{Advice, Speculation};
 pub use tier::{Compiled, Declined, Request, Tier};

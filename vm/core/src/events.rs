@@ -21,6 +21,21 @@ pub enum Event {
         tier: &'static str,
         reason: String,
     },
+    /// Calls no longer reach some compiled code, because it lost a bet or an assumption was broken.
+    Invalidate {
+        request: Request,
+        tier: &'static str,
+        reason: String,
+    },
+    /// While compiling `request`, a tier has decided about the call at `bci` in `caller`.
+    Inline {
+        request: Request,
+        caller: MethodId,
+        bci: u16,
+        target: MethodId,
+        is_inlined: bool,
+        reason: &'static str,
+    },
     /// An interpreted frame continues in compiled code.
     Osr {
         method: MethodId,
@@ -51,7 +66,13 @@ pub(crate) type Listener = Box<dyn FnMut(&Vm, &Event)>;
 impl Event {
     /// Whether `-XX:+PrintCompilation` shows this event.
     pub fn concerns_compilation(&self) -> bool {
-        !matches!(self, Event::ClassLoad { .. } | Event::Collection { .. } | Event::ThreadSwitch { .. })
+        !matches!(
+            self,
+            Event::ClassLoad { .. }
+                | Event::Collection { .. }
+                | Event::ThreadSwitch { .. }
+                | Event::Inline { .. }
+        )
     }
 }
 
@@ -82,13 +103,25 @@ impl Vm {
             Event::CompileFailure { request, tier, reason } => {
                 format!("{} not compiled: {reason}", unit(request, tier))
             }
+            Event::Invalidate { request, tier, reason } => {
+                format!("{} invalidated: {reason}", unit(request, tier))
+            }
+            Event::Inline { caller, bci, target, is_inlined, reason, .. } => {
+                let verdict = if *is_inlined { "inlined" } else { "not inlined" };
+                format!("    {} @ {bci}: {} {verdict}: {reason}", name(*caller), name(*target))
+            }
             Event::Osr { method, bci, tier } => format!("% {tier:<10} {} @ {bci} entered", name(*method)),
             Event::Deoptimize { method, bci, tier, reason } => {
                 format!("  {tier:<10} {} @ {bci} deoptimized: {reason}", name(*method))
             }
             Event::Collection { is_full, before, after, nanos } => {
                 let kind = if *is_full { "full" } else { "young" };
-                format!("  {kind} collection: {} KiB -> {} KiB in {} µs", before >> 10, after >> 10, nanos / 1000)
+                format!(
+                    "  {kind} collection: {} KiB -> {} KiB in {} µs",
+                    before >> 10,
+                    after >> 10,
+                    nanos / 1000
+                )
             }
             Event::ThreadSwitch { to } => format!("  switched to \"{}\"", self.thread_name(*to)),
         };

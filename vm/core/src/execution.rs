@@ -11,6 +11,9 @@
 
 mod calls;
 mod handlers;
+mod implicit;
+
+pub use implicit::ImplicitException;
 
 use crate::interpreter::CALL_SIZE;
 use crate::stack::Link;

@@ -12,6 +12,7 @@ mod fast_loop;
 mod instruction;
 mod operand_stack;
 mod operations;
+mod profile;
 mod quickening;
 mod routines;
 mod slow_path;
@@ -19,4 +20,5 @@ mod translation;
 
 pub(crate) use instruction::{CALL_SIZE, Pc};
 pub(crate) use operations::Op;
+pub use profile::{Profile, Receivers};
 pub(crate) use routines::Routines;

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use siphon_baseline::Baseline;
+use siphon_optimizing::Optimizing;
 use siphon_core::{Outcome, Vm};
 use siphon_jdk::os::OperatingSystem;
 use siphon_jdk::{CommandLine, Error};
@@ -47,7 +48,7 @@ pub fn command_line(system: &System, arguments: &[&str]) -> Result<CommandLine, 
 impl Machine {
     pub fn launch(system: &Rc<System>, command: CommandLine) -> Result<Machine, Refusal> {
         let engine = Rc::new(BrowserEngine::new(&command.options).map_err(Refusal::Host)?);
-        let vm = siphon_jdk::launch(command, JAVA_HOME, system.clone(), engine, vec![Box::new(Baseline)]);
+        let vm = siphon_jdk::launch(command, JAVA_HOME, system.clone(), engine, vec![Box::new(Baseline), Box::new(Optimizing)]);
         Ok(Machine { vm: vm.map_err(Refusal::Launcher)?, system: system.clone() })
     }
 

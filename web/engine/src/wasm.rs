@@ -112,6 +112,6 @@ fn helper_function(helper: Helper) -> HelperFunction {
     macro_rules! functions {
         ($($index:literal)*) => { [$(call::<$index>),*] };
     }
-    const FUNCTIONS: [HelperFunction; Helper::ALL.len()] = functions!(0 1 2 3 4 5 6 7 8 9 10);
+    const FUNCTIONS: [HelperFunction; Helper::ALL.len()] = functions!(0 1 2 3 4 5 6 7 8 9 10 11);
     FUNCTIONS[helper.function_index() as usize]
 }

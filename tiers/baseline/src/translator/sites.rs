@@ -37,7 +37,7 @@ impl Translator<'_, '_> {
             let location = self.locate(position);
             frames[scope].values.push(((position - self.scopes[scope].base) as u16, location));
         }
-        self.vm.add_site(Site { frame_size: self.frame.size(), resume, frames })
+        self.vm.add_site(Site::new(self.frame.size(), resume, frames))
     }
 
     /// Makes sure that the VM can find a value, and says where.

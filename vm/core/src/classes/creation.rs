@@ -54,6 +54,7 @@ impl Vm {
         }
         self.create_mirror(id);
         self.emit(Event::ClassLoad { class: id });
+        self.add_to_hierarchy(id);
         Ok(id)
     }
 

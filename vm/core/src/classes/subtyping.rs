@@ -1,6 +1,6 @@
 //! The subtype relation, as `checkcast` defines it (JVMS 6.5).
 
-use crate::{Address, ClassId, Throw, Vm};
+use crate::{Address, ClassId, Vm};
 
 impl Vm {
     pub fn is_subtype(&self, class: ClassId, supertype: ClassId) -> bool {
@@ -27,12 +27,9 @@ impl Vm {
         is_subtype
     }
 
-    pub(crate) fn class_cast_exception(&self, class: ClassId, target: ClassId) -> Throw {
+    pub(crate) fn class_cast_message(&self, class: ClassId, target: ClassId) -> String {
         let (name, target_name, places) =
             (self[class].java_name(), self[target].java_name(), self.describe_places(class, target));
-        Throw::new(
-            "java/lang/ClassCastException",
-            format!("class {name} cannot be cast to class {target_name} ({places})"),
-        )
+        format!("class {name} cannot be cast to class {target_name} ({places})")
     }
 }

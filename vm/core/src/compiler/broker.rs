@@ -11,27 +11,32 @@ use std::rc::Rc;
 use rustc_hash::{FxHashMap, FxHashSet};
 use siphon_classfile::Kind;
 
+use super::assumptions::Hierarchy;
 use super::module::Batch;
-use super::{CompilerInterface, Declined, Engine, Request, Signature, Site, Tier};
-use crate::interpreter::{Op, Pc};
+use super::policy::Tiered;
+use super::tiering::Unit;
+use super::{CompilerInterface, Declined, Engine, Policy, Request, Signature, Site, Speculation, Tier};
 use crate::layout::{FIRST_TABLE_INDEX, method};
 use crate::stack::Link;
-use crate::{Address, Event, Options, Symbol, Vm};
+use crate::{Address, MethodId, Options, Symbol, Vm};
 
 /// More methods in a module would save little, and make the first of them wait longer.
 const MAX_BATCH: usize = 32;
 
 pub(crate) struct Compiler {
     pub engine: Rc<dyn Engine>,
-    tiers: Vec<Rc<dyn Tier>>,
-    /// All that have been made, so that none is made twice.
-    requests: FxHashSet<Request>,
+    pub(super) tiers: Vec<Rc<dyn Tier>>,
+    pub(super) policy: Box<dyn Policy>,
+    pub(super) units: FxHashMap<Request, Unit>,
+    pub(super) hierarchy: Hierarchy,
+    /// The bets that have been lost, by method and bci.
+    pub losses: FxHashSet<(MethodId, u16, Speculation)>,
+    /// For the lowest tier, whose code is wanted soonest.
     queue: VecDeque<Request>,
-    /// This many at the front of the queue shared an invalid module, and get one each to find the culprit.
-    suspects: usize,
+    /// These get a module each. Either their tier is a higher one, or they shared a module that was invalid.
+    singles: Vec<(Request, usize)>,
     submitted: Option<Submitted>,
     pub(super) compilations: Vec<Compilation>,
-    installed: FxHashMap<Request, usize>,
     /// Each with the index of its compilation.
     pub(super) sites: Vec<(Site, usize)>,
     adapters: FxHashMap<Signature, Adapters>,
@@ -43,13 +48,16 @@ pub(crate) struct Compiler {
 pub(super) struct Compilation {
     pub request: Request,
     pub tier: &'static str,
-    /// How many compilations of this request came before.
+    /// The index of its tier.
+    pub level: usize,
+    pub is_valid: bool,
+    /// How many compilations of this request it replaces, one after the other.
     pub version: u32,
     /// How often it has met an instruction that it could not link.
     pub unlinked_exits: u32,
-    table_index: u32,
-    size: usize,
-    target: Target,
+    pub table_index: u32,
+    pub size: usize,
+    pub target: Target,
 }
 
 /// How the interpreter calls compiled code.
@@ -93,12 +101,14 @@ impl Compiler {
         Ok(Compiler {
             engine,
             tiers,
-            requests: FxHashSet::default(),
+            policy: Box::new(Tiered),
+            units: FxHashMap::default(),
+            hierarchy: Hierarchy::default(),
+            losses: FxHashSet::default(),
             queue: VecDeque::new(),
-            suspects: 0,
+            singles: Vec::new(),
             submitted: None,
             compilations: Vec::new(),
-            installed: FxHashMap::default(),
             sites: Vec::new(),
             adapters: FxHashMap::default(),
             interpreter_entries: FxHashMap::default(),
@@ -107,9 +117,8 @@ impl Compiler {
     }
 
     pub fn installed(&self, request: Request) -> Option<(Target, &'static str)> {
-        self.installed
-            .get(&request)
-            .map(|&index| (self.compilations[index].target, self.compilations[index].tier))
+        let compilation = &self.compilations[self.units.get(&request)?.installed?];
+        Some((compilation.target, compilation.tier))
     }
 
     pub fn site(&self, index: u32) -> &Site {
@@ -148,14 +157,15 @@ impl Compiler {
 }
 
 impl Vm {
-    pub(crate) fn request_compilation(&mut self, request: Request) {
-        if !self.compiler.tiers.is_empty() && self.compiler.requests.insert(request) {
-            self.enqueue(request);
+    pub(super) fn enqueue(&mut self, request: Request, level: usize) {
+        let compiler = &mut self.compiler;
+        if std::mem::replace(&mut compiler.units.entry(request).or_default().is_pending, true) {
+            return;
         }
-    }
-
-    pub(super) fn enqueue(&mut self, request: Request) {
-        self.compiler.queue.push_back(request);
+        match level {
+            0 => compiler.queue.push_back(request),
+            _ => compiler.singles.push((request, level)),
+        }
         self.advance_compiler();
     }
 
@@ -169,7 +179,7 @@ impl Vm {
                 let submitted = self.compiler.submitted.take().expect("it was there just now");
                 self.conclude(submitted, outcome);
             }
-            if self.compiler.queue.is_empty() {
+            if self.compiler.queue.is_empty() && self.compiler.singles.is_empty() {
                 return;
             }
             self.submit_batch();
@@ -178,11 +188,17 @@ impl Vm {
 
     fn submit_batch(&mut self) {
         let compiler = &mut self.compiler;
-        let count = if compiler.suspects > 0 { 1 } else { compiler.queue.len().min(MAX_BATCH) };
-        compiler.suspects = compiler.suspects.saturating_sub(1);
+        let mut tasks: Vec<(Request, usize)> =
+            compiler.queue.drain(..compiler.queue.len().min(MAX_BATCH)).map(|request| (request, 0)).collect();
+        if tasks.is_empty() {
+            let hottest = (0..compiler.singles.len())
+                .rev()
+                .max_by_key(|&index| compiler.units[&compiler.singles[index].0].samples);
+            tasks.extend(hottest.map(|index| compiler.singles.remove(index)));
+        }
         let (mut batch, first) = (Batch::default(), compiler.compilations.len());
-        for request in compiler.queue.drain(..count).collect::<Vec<_>>() {
-            self.compile(request, &mut batch);
+        for (request, level) in tasks {
+            self.compile(request, level, &mut batch);
         }
         let compiler = &mut self.compiler;
         if compiler.compilations.len() > first {
@@ -193,16 +209,28 @@ impl Vm {
         }
     }
 
-    fn compile(&mut self, request: Request, batch: &mut Batch) {
-        let (tier, compilation) = (self.compiler.tiers[0].clone(), self.compiler.compilations.len());
-        let previous = self.compiler.installed.get(&request);
-        let version = previous.map_or(0, |&old| self.compiler.compilations[old].version + 1);
-        let compiled = match tier.compile(&mut CompilerInterface { vm: self, batch, compilation, version }, request) {
-            Ok(compiled) => compiled,
-            Err(Declined(reason)) => {
-                return self.emit(Event::CompileFailure { request, tier: tier.name(), reason });
-            }
+    fn compile(&mut self, request: Request, level: usize, batch: &mut Batch) {
+        let (tier, compilation) = (self.compiler.tiers[level].clone(), self.compiler.compilations.len());
+        let previous = self.compiler.units[&request].installed.map(|old| &self.compiler.compilations[old]);
+        let version = previous.filter(|old| old.level == level).map_or(0, |old| old.version + 1);
+        let (constants, assumptions) = Default::default();
+        let mut interface = CompilerInterface {
+            vm: self,
+            batch,
+            request,
+            level,
+            compilation,
+            version,
+            constants,
+            assumptions,
         };
+        let compiled = match tier.compile(&mut interface, request) {
+            Ok(compiled) => compiled,
+            Err(Declined(reason)) => return self.note_failure(request, level, reason),
+        };
+        for assumption in interface.assumptions {
+            self.compiler.hierarchy.depend(assumption, compilation);
+        }
         let (id, result, mut record) =
             (request.method, self[request.method].result_kind, self[request.method].record);
         let mut signature = Signature::of(&self[id].descriptor, !self[id].access_flags.is_static());
@@ -217,6 +245,8 @@ impl Vm {
         compiler.compilations.push(Compilation {
             request,
             tier: tier.name(),
+            level,
+            is_valid: true,
             version,
             unlinked_exits: 0,
             table_index,
@@ -240,31 +270,10 @@ impl Vm {
                 );
                 submitted.compilations.for_each(|compilation| self.install(compilation));
             }
-            (Err(reason), &[Compilation { request, tier, .. }]) => {
-                self.emit(Event::CompileFailure { request, tier, reason })
-            }
-            (Err(_), compilations) => {
-                compiler.suspects = compilations.len();
-                compilations
-                    .iter()
-                    .rev()
-                    .for_each(|compilation| compiler.queue.push_front(compilation.request));
-            }
+            (Err(reason), &[Compilation { request, level, .. }]) => self.note_failure(request, level, reason),
+            (Err(_), failed) => compiler
+                .singles
+                .extend(failed.iter().map(|compilation| (compilation.request, compilation.level))),
         }
-    }
-
-    fn install(&mut self, index: usize) {
-        let Compilation { request, tier, table_index, size, target, .. } = self.compiler.compilations[index];
-        self.compiler.installed.insert(request, index);
-        self.memory.write(target.record + method::ENTRY, table_index);
-        if request.osr_bci.is_some() {
-            self.expire_loop(request);
-        } else {
-            self[request.method].compiled = Some(target);
-            if !(self.compiler.engine.calls_are_costly() && self.is_trivial(request.method)) {
-                Pc::at(self.memory, target.record).set_op(Op::EnterCompiled);
-            }
-        }
-        self.emit(Event::Compile { request, tier, size });
     }
 }

@@ -5,7 +5,7 @@
 //!
 //! Invariant: only the top frame is ever converted, so the frames that replace it can be larger.
 
-use super::{Location, Reason, Request, Resume};
+use super::{Reason, Request, Resume, Speculation};
 use crate::execution::Control;
 use crate::interpreter::Pc;
 use crate::layout::{global, status};
@@ -25,7 +25,7 @@ impl Vm {
     /// Continues the top frame, which is at a loop header, in compiled code, if there is some.
     pub(crate) fn replace_on_stack(&mut self, frame: Address, request: Request) -> Option<Control> {
         let (target, tier) = self.compiler.installed(request)?;
-        self.expire_loop(request);
+        self.set_countdown(request, 0);
         if self.scheduler.must_unwind {
             return None;
         }
@@ -47,36 +47,45 @@ impl Vm {
     }
 
     fn note_exit(&mut self, site: u32, is_throwing: bool) {
-        let (site, compilation) = &self.compiler.sites[site as usize];
+        let (site, index) = &self.compiler.sites[site as usize];
+        let (index, origin) = (*index, site.origin);
         let reason = match site.resume {
             Resume::Reexecute(Reason::Yield) => return,
             Resume::Reexecute(reason) if !is_throwing => reason,
+            Resume::AfterCall if site.origin.is_some() => Reason::Speculation(Speculation::NoException),
             // It could not tell whether a handler applies.
             _ => Reason::Unlinked,
         };
-        let innermost = site.frames.last().expect("a site has a frame");
-        let compilation = &mut self.compiler.compilations[*compilation];
-        let event = Event::Deoptimize {
-            method: innermost.method,
-            bci: innermost.bci,
-            tier: compilation.tier,
-            reason,
-        };
+        let (method, bci) =
+            origin.or(site.frames.last().map(|state| (state.method, state.bci))).expect("a site has a frame");
+        let compilation = &mut self.compiler.compilations[index];
         compilation.unlinked_exits =
             compilation.unlinked_exits.saturating_add((reason == Reason::Unlinked).into());
-        let limit = *{static L: std::sync::OnceLock<u32> = std::sync::OnceLock::new(); L.get_or_init(|| std::env::var("JIT_EXITS").map_or(UNLINKED_EXITS_TO_RECOMPILE, |v| v.parse().unwrap()))} << compilation.version.min(24);
-        let stale = (reason == Reason::Unlinked && compilation.unlinked_exits == limit)
-            .then_some(compilation.request);
-        self.emit(event);
-        stale.into_iter().for_each(|request| self.enqueue(request));
+        let is_stale =
+            compilation.unlinked_exits == UNLINKED_EXITS_TO_RECOMPILE << compilation.version.min(24);
+        let (request, tier, level, is_valid) =
+            (compilation.request, compilation.tier, compilation.level, compilation.is_valid);
+        self.emit(Event::Deoptimize { method, bci, tier, reason });
+        match reason {
+            Reason::Speculation(speculation) => {
+                self.compiler.losses.insert((method, bci, speculation));
+                self.invalidate(index, speculation.to_string());
+            }
+            Reason::Unlinked if is_stale && is_valid => self.enqueue(request, level),
+            _ => {}
+        }
     }
 
     /// Does not collect, so that a result or an exception can be in flight.
     pub(crate) fn deoptimize_top_frame(&mut self, index: u32) {
         let site = self.compiler.site(index);
         let (resume, frame) = (site.resume, self.thread().stack.top_address() - site.frame_size);
+        let objects =
+            if site.objects.is_empty() { Vec::new() } else { self.materialize(&site.clone(), frame) };
+        let site = self.compiler.site(index);
         let thaw = |state: &super::FrameState| {
-            let values = state.values.iter().map(|&(slot, location)| (slot, self.value_at(frame, location)));
+            let values =
+                state.values.iter().map(|&(slot, location)| (slot, self.value_at(frame, location, &objects)));
             Thawed { method: state.method, bci: state.bci, values: values.collect() }
         };
         let frames: Vec<Thawed> = site.frames.iter().map(thaw).collect();
@@ -84,14 +93,6 @@ impl Vm {
         for (depth, thawed) in frames.iter().enumerate() {
             let is_in_call = depth + 1 < frames.len() || resume == Resume::AfterCall;
             self.push_interpreted_frame(thawed, is_in_call);
-        }
-    }
-
-    fn value_at(&self, frame: Address, location: Location) -> Value {
-        match location {
-            Location::Frame { offset, kind } => Value::from_slot(self.memory, frame + offset, kind),
-            Location::Constant { bits, kind } => Value::from_bits(Some(kind), bits),
-            Location::Root(root) => Value::Reference(self.memory.read(root)),
         }
     }
 

@@ -3,8 +3,9 @@
 //! All have the type `(i32, i32, i32, i32) -> i64`, and ignore the arguments that they do not need. Those that
 //! take `top` need a site, and may move objects. The others never collect, throw or unwind.
 
-use crate::execution::Control;
+use crate::execution::{Control, ImplicitException};
 use crate::layout::{global, status};
+use crate::stack::Link;
 use crate::{Address, Cx, Ref, Vm};
 
 macro_rules! helpers {
@@ -29,7 +30,8 @@ helpers! {
     /// `(top)`: runs the rest of the method in the interpreter, and gives the bits of its result. If the status
     /// has `EXCEPTION`, that is thrown at the site. Return at once afterwards, whatever the status.
     Deoptimize "deoptimize",
-    /// `()`: winds the tick counter up again. Nonzero if the thread must yield, by leaving compiled code.
+    /// `(site)`: winds the tick counter up again. Nonzero if the code must leave at that site, because the thread
+    /// yields or the loop there has better code. The site may be zero.
     Tick "tick",
     /// `(top, class_record, length)`: a new instance or array, or zero if the instruction throws.
     Allocate "allocate",
@@ -48,6 +50,9 @@ helpers! {
     SelectMethod "select_method",
     /// `(address)`: the bits of `drem` of the two doubles there. For floats, widening and narrowing is exact.
     Remainder "remainder",
+    /// `(top, exception, first, second)`: a new [`ImplicitException`] with these details. It reads only the methods
+    /// and bcis of the site, and moves nothing.
+    NewException "new_exception",
 }
 
 impl Helper {
@@ -59,12 +64,20 @@ impl Helper {
     /// What an [`Engine`](super::Engine) runs for the import. It may only be called from within
     /// [`Engine::call`](super::Engine::call).
     #[inline]
-    pub fn call(self, a: u32, b: u32, c: u32, _: u32) -> i64 {
+    pub fn call(self, a: u32, b: u32, c: u32, d: u32) -> i64 {
         let vm: &mut Vm = &mut Cx::new();
         match self {
             Helper::Interpret => vm.run_for_compiled_caller(a, |vm| vm.enter_from_compiled_code(a, b)),
             Helper::Deoptimize => vm.leave_compiled_code(a),
-            Helper::Tick => vm.tick().into(),
+            Helper::Tick => {
+                let has_better_code = matches!(Link::from_word(a), Link::Site(site) if vm.sample_loop(site));
+                (vm.tick() || has_better_code).into()
+            }
+            Helper::NewException => {
+                vm.set_top(a);
+                vm.new_implicit_exception(ImplicitException::ALL[b as usize], [c, d])
+                    .map_or(0, |object| object.address().into())
+            }
             Helper::Allocate => vm.allocate_for_compiled_code(a, b, &[c as i32]),
             Helper::AllocateMultiArray => {
                 let lengths: Vec<i32> = (0..c).map(|index| vm.memory.read(a + 4 * index)).collect();

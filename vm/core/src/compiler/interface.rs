@@ -7,15 +7,21 @@ use std::sync::Arc;
 
 use siphon_classfile::{AccessFlags, BasicType};
 
+use super::constants::Constants;
 use super::module::Batch;
-use super::{CallSite, Constant, FieldSite, Signature, Site};
+use super::{Assumption, CallSite, Constant, FieldSite, ImplicitException, Request, Signature, Site};
 use crate::interpreter::{Op, Pc};
 use crate::layout::class::{DISPLAY, DISPLAY_LENGTH};
-use crate::{Address, Body, ClassId, LoaderId, MethodId, Symbol, Vm};
+use crate::{Address, Body, ClassId, FieldId, LoaderId, MethodId, Symbol, Vm};
 
 pub struct CompilerInterface<'a> {
     pub(super) vm: &'a mut Vm,
     pub(super) batch: &'a mut Batch,
+    pub(super) request: Request,
+    /// The index of the tier at work.
+    pub(super) level: usize,
+    pub(super) constants: Constants,
+    pub(super) assumptions: Vec<Assumption>,
     /// The index that the compilation under way has among all compilations.
     pub(super) compilation: usize,
     /// How many compilations of the same request came before.
@@ -45,6 +51,15 @@ pub struct ClassInfo {
     /// If not, the class's [`INITIALIZER`](crate::layout::class::INITIALIZER) must be zero or the thread's
     /// number before `new`, a static field or a static method is used.
     pub is_initialized: bool,
+    pub is_interface: bool,
+    /// Whether allocating is all that it takes to make an instance.
+    pub is_instantiable: bool,
+    /// If it is an array class.
+    pub component: Option<ClassId>,
+    /// False for `void`, and for an array class that has the most dimensions allowed.
+    pub can_be_component: bool,
+    /// How a field or an element of this type is stored.
+    pub basic_type: BasicType,
     /// Whether it has no subtype but itself.
     pub is_exact: bool,
     /// If known, the offset at which the record of every subtype, and of no other, holds this record.
@@ -100,9 +115,72 @@ impl CompilerInterface<'_> {
             instance_size: class.instance_size,
             is_boot_class: class.loader == LoaderId::BOOT,
             is_initialized: class.is_initialized(),
+            is_interface: class.access_flags.is_interface(),
+            is_instantiable: !class.access_flags.is_abstract()
+                && !class.access_flags.is_interface()
+                && !class.has_finalizer
+                && id != self.vm.known.classes.class,
+            component: class.component(),
+            can_be_component: id != self.vm.known.void && class.name.as_bytes().get(254) != Some(&b'['),
+            basic_type: class.basic_type(),
             is_exact: self.vm[element].access_flags.is_final(),
             display_offset: in_display.then_some(DISPLAY + 4 * depth),
         }
+    }
+
+    /// The bytecode, unless a native runs in its place.
+    pub fn inlinable_body(&mut self, method: MethodId) -> Option<Arc<Body>> {
+        let is_bytecode = self.has_run(method) || matches!(self.vm.bind_native(method), Ok(None));
+        self.body(method).filter(|_| is_bytecode)
+    }
+
+    pub fn class_with_record(&self, record: Address) -> ClassId {
+        self.vm.class_at(record)
+    }
+
+    pub fn is_subtype(&self, class: ClassId, supertype: ClassId) -> bool {
+        self.vm.is_subtype(class, supertype)
+    }
+
+    /// The method that calling `resolved` on an instance of exactly this class runs, unless the call throws.
+    pub fn select(&mut self, class: ClassId, resolved: MethodId) -> Option<MethodId> {
+        self.vm.select(class, resolved).ok().filter(|&method| !self.vm[method].access_flags.is_abstract())
+    }
+
+    /// The class that a name, such as `java/lang/String` or `[I`, means in `from`, if its loader has given one.
+    pub fn loaded_class(&mut self, from: ClassId, name: &str) -> Option<ClassId> {
+        let loader = if name.starts_with("java/") { LoaderId::BOOT } else { self.vm[from].loader };
+        self.vm.loaded_class(loader, name)
+    }
+
+    /// The class of which a reference with this descriptor is sure to be an instance. The verifier does not check
+    /// interfaces, so they give `None`.
+    pub fn trusted_class(&mut self, from: ClassId, descriptor: &str) -> Option<ClassId> {
+        let name = descriptor
+            .starts_with(['L', '['])
+            .then(|| siphon_classfile::descriptor::class_name(descriptor))?;
+        let class = self.loaded_class(from, name)?;
+        let element = std::iter::successors(Some(class), |&class| self.vm[class].component()).last()?;
+        (!self.vm[element].access_flags.is_interface()).then_some(class)
+    }
+
+    /// A field that a class declares.
+    pub fn field_named(&self, class: ClassId, name: &str) -> Option<FieldId> {
+        self.vm[class].fields().find(|&field| self.vm[field].name == name)
+    }
+
+    /// From the start of the object; for a static field, its address.
+    pub fn field_offset(&self, field: FieldId) -> u32 {
+        self.vm[field].offset
+    }
+
+    pub fn field_descriptor(&self, field: FieldId) -> Symbol {
+        self.vm[field].descriptor
+    }
+
+    /// The exception's class, if [`Helper::NewException`](super::Helper::NewException) can make one.
+    pub fn exception_class(&mut self, exception: ImplicitException) -> Option<ClassId> {
+        self.vm.exception_class(exception)
     }
 
     /// The class at an index of the method's constant pool, for a cast or an array.

@@ -4,9 +4,10 @@
 //! segments put them in the shared table, so instantiating the module is all that a host has to do.
 
 use rustc_hash::FxHashMap;
-use wasm_encoder::{BranchHint, BranchHints, NameMap, NameSection,
-    CodeSection, ConstExpr, ElementSection, Elements, EntityType, Function, FunctionSection, ImportSection,
-    MemoryType, Module, RefType, TableType, TypeSection, ValType,
+use wasm_encoder::{
+    BranchHint, BranchHints, CodeSection, ConstExpr, ElementSection, Elements, EntityType, Function,
+    FunctionSection, ImportSection, MemoryType, Module, NameMap, NameSection, RefType, TableType,
+    TypeSection, ValType,
 };
 
 use super::{Compiled, Compiler, Helper, Signature, adapters};
@@ -56,19 +57,31 @@ impl Batch {
     }
 
     pub fn add(&mut self, name: String, compiled: Compiled, signature: &Signature, table_index: u32) {
-        let (Compiled { function, branch_hints, .. }, function_type) = (compiled, self.method_type(signature));
+        let (Compiled { function, branch_hints, .. }, function_type) =
+            (compiled, self.method_type(signature));
         self.functions.push(Entry { name, function, branch_hints, function_type, table_index });
     }
 
     fn add_adapter(&mut self, name: &str, function: Function, function_type: u32, table_index: u32) {
-        self.functions.push(Entry { name: name.into(), function, branch_hints: Vec::new(), function_type, table_index });
+        self.functions.push(Entry {
+            name: name.into(),
+            function,
+            branch_hints: Vec::new(),
+            function_type,
+            table_index,
+        });
     }
 
     pub fn encode(mut self) -> Vec<u8> {
         for (signature, index) in std::mem::take(&mut self.new_adapters) {
             let method_type = self.method_type(&signature);
             self.add_adapter("to the interpreter", adapters::to_interpreter(&signature), method_type, index);
-            self.add_adapter("to compiled code", adapters::to_compiled_code(&signature, method_type), ADAPTER_TYPE, index + 1);
+            self.add_adapter(
+                "to compiled code",
+                adapters::to_compiled_code(&signature, method_type),
+                ADAPTER_TYPE,
+                index + 1,
+            );
         }
 
         let mut types = TypeSection::new();
@@ -98,7 +111,11 @@ impl Batch {
         let (mut hints, mut function_names) = (BranchHints::new(), NameMap::new());
         for (index, entry) in (Helper::ALL.len() as u32..).zip(self.functions) {
             functions.function(entry.function_type);
-            elements.active(None, &ConstExpr::i32_const(entry.table_index as i32), Elements::Functions([index][..].into()));
+            elements.active(
+                None,
+                &ConstExpr::i32_const(entry.table_index as i32),
+                Elements::Functions([index][..].into()),
+            );
             hints.function_hints(index, entry.branch_hints);
             code.function(&entry.function);
             function_names.append(index, &entry.name);

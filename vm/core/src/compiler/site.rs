@@ -4,17 +4,75 @@
 
 use std::fmt;
 
-use siphon_classfile::Kind;
+use siphon_classfile::{BasicType, Kind};
 
-use crate::{Address, MethodId};
+use super::Speculation;
+use crate::{Address, ClassId, MethodId};
 
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Site {
     /// The distance from the frame's start to its top. The site's word is in its last four bytes.
     pub frame_size: u32,
     pub resume: Resume,
     /// The compiled method, and then those inlined into it, each in a call to the next.
     pub frames: Vec<FrameState>,
+    /// The offsets of references that the code will load again, and that the frames do not mention.
+    pub references: Vec<u32>,
+    /// The objects that were never allocated. One may refer only to those before it.
+    pub objects: Vec<VirtualObject>,
+    /// The latest locks, oldest first. Only those on virtual objects need taking, but the others give the order.
+    pub locks: Vec<Location>,
+    /// The instruction whose bet is lost if the code leaves here.
+    pub origin: Option<(MethodId, u16)>,
+}
+
+impl Site {
+    pub fn new(frame_size: u32, resume: Resume, frames: Vec<FrameState>) -> Site {
+        Site {
+            frame_size,
+            resume,
+            frames,
+            references: Vec::new(),
+            objects: Vec::new(),
+            locks: Vec::new(),
+            origin: None,
+        }
+    }
+
+    /// The offsets in the frame that hold references, each once.
+    pub(crate) fn reference_offsets(&self) -> Vec<u32> {
+        let values = self.frames.iter().flat_map(|state| &state.values).map(|value| value.1);
+        let fields = self.objects.iter().flat_map(|object| &object.fields).map(|field| field.2);
+        let offset = |location: Location| match location {
+            Location::Frame { offset, kind: Kind::Reference } => Some(offset),
+            _ => None,
+        };
+        let mut offsets: Vec<u32> =
+            values.chain(fields).filter_map(offset).chain(self.references.iter().copied()).collect();
+        offsets.sort_unstable();
+        offsets.dedup();
+        offsets
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct VirtualObject {
+    pub class: ClassId,
+    /// If it is an array.
+    pub length: u32,
+    /// By offset. The others are zero.
+    pub fields: Vec<(u32, BasicType, Location)>,
+    /// If it is what `valueOf` gives for its one field.
+    pub cache: Option<BoxCache>,
+}
+
+/// The library's array of boxes for the values from `low` to `high`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct BoxCache {
+    pub root: Address,
+    pub low: i32,
+    pub high: i32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,7 +84,7 @@ pub enum Resume {
 }
 
 /// Why compiled code gives an instruction to the interpreter.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Reason {
     /// It was not linked when the method was compiled. If this is frequent, the method is compiled again.
@@ -37,6 +95,8 @@ pub enum Reason {
     Runtime,
     /// [`Helper::Tick`](super::Helper::Tick) said to yield.
     Yield,
+    /// A guard has lost this bet.
+    Speculation(Speculation),
 }
 
 impl fmt::Display for Reason {
@@ -46,11 +106,12 @@ impl fmt::Display for Reason {
             Reason::Exception => "the instruction throws",
             Reason::Runtime => "the instruction needs the runtime",
             Reason::Yield => "the thread yields",
+            Reason::Speculation(speculation) => return speculation.fmt(formatter),
         })
     }
 }
 
-/// One method's locals and operands. Its locks need no description: they are on the thread's lock stack.
+/// One method's locals and operands.
 #[derive(Clone, Debug)]
 pub struct FrameState {
     pub method: MethodId,
@@ -68,4 +129,6 @@ pub enum Location {
     Constant { bits: i64, kind: Kind },
     /// The reference in a root that never changes.
     Root(Address),
+    /// The site's virtual object with this index.
+    Object(u16),
 }

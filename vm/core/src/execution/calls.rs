@@ -3,7 +3,7 @@
 //! Such a call has an *entry frame*: just the arguments, and a link to the method's record.
 
 use super::Control;
-use crate::compiler::Target;
+use crate::compiler::{Request, Target};
 use crate::interpreter::{Op, Pc};
 use crate::layout::{global, status};
 use crate::stack::Link;
@@ -57,8 +57,10 @@ impl Vm {
                 if let Err(overflow) = self.make_room(frame + size.max(target.frame_size)) {
                     return self.raise(overflow);
                 }
-                if !self.scheduler.must_unwind && self.memory.read::<i32>(global::TICKS) < 0 && !self.tick() {
-                    return self.call_compiled(frame, self[self.method_at(record)].compiled.unwrap_or(target));
+                if !self.scheduler.must_unwind && self.memory.read::<i32>(global::TICKS) < 0 {
+                    self.sample(Request { method: self.method_at(record), osr_bci: None });
+                    self.tick();
+                    return Control::Resume;
                 }
                 if !self.scheduler.must_unwind {
                     self.set_top_frame(self.thread().stack.base + offset + size, Link::Before(entry.x()));

@@ -2,6 +2,7 @@
 
 use super::Control;
 use crate::classes::linkage::Missing;
+use crate::compiler::Speculation;
 use crate::stack::Link;
 use crate::{Address, ClassId, MethodId, Ref, Vm};
 
@@ -10,6 +11,7 @@ impl Vm {
     pub(super) fn catch_or_pop(&mut self, top: Address, pc: Address, exception: Ref) -> Control {
         let routine = self.routines.containing(pc);
         let (method, bci, frame) = (routine.method, routine.position(pc).bci, top - routine.frame_size);
+        self.compiler.losses.insert((method, bci, Speculation::NoException));
         match self.find_handler(method, bci, self.class_of(exception)) {
             Ok(Some((handler, first_operand))) => {
                 self.memory.write(frame + 4 * u32::from(first_operand), exception);

@@ -116,7 +116,12 @@ impl Vm {
         heap.is_collection_due = false;
         heap.collections += 1;
         self.announce_pending_references();
-        self.emit(Event::Collection { is_full, before, after: self.heap.used(), nanos: self.uptime() - started });
+        self.emit(Event::Collection {
+            is_full,
+            before,
+            after: self.heap.used(),
+            nanos: self.uptime() - started,
+        });
     }
 
     pub fn heap_usage(&self) -> HeapUsage {

@@ -11,7 +11,7 @@ use crate::{Address, Vm};
 const ITERATIONS_PER_CALL: u32 = 10;
 
 impl Vm {
-    pub(super) fn first_countdown(&self, is_loop: bool) -> u32 {
+    pub(crate) fn first_countdown(&self, is_loop: bool) -> u32 {
         self.threshold(is_loop).min(self.lap())
     }
 
@@ -20,19 +20,24 @@ impl Vm {
         let (threshold, first, full_lap) =
             (self.threshold(is_loop), self.first_countdown(is_loop), self.lap());
         let count = self.routines.counts.entry(instruction).or_insert(first);
-        let is_hot = *count >= threshold;
-        let lap = if is_hot { full_lap } else { full_lap.min(threshold - *count) };
-        *count = count.saturating_add(lap);
+        let (so_far, lap) =
+            (*count, if *count < threshold { full_lap.min(threshold - *count) } else { full_lap });
+        *count = so_far.saturating_add(lap);
         Pc::at(self.memory, instruction).set_y(lap);
-        if is_hot {
-            self.request_compilation(request);
+        if self.consider(request, so_far) && is_loop {
             // A method with a hot loop will be hot in its next call too.
-            self.request_compilation(Request { osr_bci: None, ..request });
+            self.consider(Request { osr_bci: None, ..request }, u32::MAX);
         }
         self.charge_ticks(lap);
     }
 
-    fn threshold(&self, is_loop: bool) -> u32 {
+    /// Sets how often a method or a loop runs before it next leaves the fast loop.
+    pub(crate) fn set_countdown(&self, request: Request, countdown: u32) {
+        let header = request.osr_bci.and_then(|bci| self.block_start(request.method, bci));
+        Pc::at(self.memory, header.unwrap_or(self[request.method].record)).set_y(countdown);
+    }
+
+    pub(crate) fn threshold(&self, is_loop: bool) -> u32 {
         self.options.compile_threshold.saturating_mul(if is_loop { ITERATIONS_PER_CALL } else { 1 })
     }
 

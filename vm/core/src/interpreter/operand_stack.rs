@@ -12,11 +12,16 @@ use siphon_classfile::Kind;
 use super::Op;
 use super::instruction::Decoded;
 
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Position {
     pub bci: u16,
     /// A bit for each of the lowest operand slots, set if the slot holds garbage.
     pub unwritten: u16,
+}
+
+impl Position {
+    /// That of a cell which is no instruction.
+    pub(super) const DATA: Position = Position { bci: u16::MAX, unwritten: 0 };
 }
 
 /// What is known of one slot. A long or a double is two of these.
@@ -56,7 +61,7 @@ impl Emitter {
     pub fn emit_data(&mut self, words: &[u32]) {
         for chunk in words.chunks(4) {
             self.cells.push(std::array::from_fn(|index| chunk.get(index).copied().unwrap_or(0)));
-            self.positions.push(Position::default());
+            self.positions.push(Position::DATA);
         }
     }
 

@@ -40,6 +40,10 @@ macro_rules! operations {
                 match condition { $(Condition::$condition => (Op::$branch, Op::$branch_constant),)* }
             }
 
+            pub(super) fn is_branch(self) -> bool {
+                matches!(self, $(Op::$branch | Op::$branch_constant)|*)
+            }
+
             /// Runs an operation of the table, and gives the next instruction. `None` if it throws, or is not
             /// in the table.
             #[inline(always)]

@@ -3,6 +3,8 @@
 //! A method has one main routine. Deoptimization may resume in the middle of a block, where the main routine
 //! expects operands to be elsewhere. So that gets a *stub*: a routine for just the rest of the block.
 
+use std::collections::BTreeMap;
+
 use rustc_hash::FxHashMap;
 use siphon_classfile::{BasicType, Instruction, descriptor};
 
@@ -23,7 +25,7 @@ pub(crate) struct Routines {
     all: Vec<Routine>,
     /// An index into `all` for each granule of the metadata area.
     owners: Vec<u32>,
-    stubs: FxHashMap<(MethodId, u16), Address>,
+    stubs: BTreeMap<(MethodId, u16), Address>,
     /// For each instruction that counts down, how often it will have run when it reaches zero.
     pub(super) counts: FxHashMap<Address, u32>,
 }
@@ -114,19 +116,30 @@ impl Vm {
         stub
     }
 
+    /// Each instruction of a prepared method with its bci: first the main routine's, and then its stubs'.
+    pub(super) fn instructions_of(&self, method: MethodId) -> impl Iterator<Item = (u16, Pc)> {
+        let stubs = self.routines.stubs.range((method, 0)..=(method, u16::MAX)).map(|(_, &start)| start);
+        std::iter::once(Pc::at(self.memory, self[method].record).x()).chain(stubs).flat_map(|start| {
+            let cells = (start..).step_by(SIZE as usize).zip(&self.routines.containing(start).positions);
+            cells
+                .filter(|cell| *cell.1 != Position::DATA)
+                .map(|(address, position)| (position.bci, Pc::at(self.memory, address)))
+        })
+    }
+
     /// The bcis of the instructions that a prepared method has never had to link, in ascending order.
     pub(crate) fn untried_instructions(&self, method: MethodId) -> Vec<u16> {
-        let routine = self.routines.containing(Pc::at(self.memory, self[method].record).x());
-        // Cells of data have bci 0, which every call reaches anyway.
-        let cells = (routine.start..).step_by(SIZE as usize).zip(&routine.positions).filter(|cell| cell.1.bci != 0);
         // A test of null runs without being linked.
-        let is_unlinked = |pc: Pc| pc.op() == Op::Link && !matches!(pc.deferred(), Op::CheckCast | Op::InstanceOf);
-        let has_stub = |bci: u16| {
-            let block = routine.blocks[routine.blocks.partition_point(|block| block.0 <= bci) - 1].0;
-            (block..=bci).any(|start| self.routines.stubs.contains_key(&(method, start)))
-        };
-        let unlinked = cells.filter(|&(address, _)| is_unlinked(Pc::at(self.memory, address)));
-        unlinked.map(|(_, position)| position.bci).filter(|&bci| !has_stub(bci)).collect()
+        let is_unlinked =
+            |pc: Pc| pc.op() == Op::Link && !matches!(pc.deferred(), Op::CheckCast | Op::InstanceOf);
+        // The last instruction for a bci is the bytecode's own. Moves may come before it.
+        let (mut is_untried, mut instructions) = (BTreeMap::new(), self.instructions_of(method).peekable());
+        while let Some((bci, pc)) = instructions.next() {
+            if instructions.peek().is_none_or(|next| next.0 != bci) {
+                *is_untried.entry(bci).or_insert(true) &= is_unlinked(pc);
+            }
+        }
+        is_untried.into_iter().filter_map(|(bci, is_untried)| is_untried.then_some(bci)).collect()
     }
 
     /// Whether interpreting the method takes so few steps that entering Wasm could cost more.

@@ -7,10 +7,10 @@ use super::fast_loop::{self, narrowed_result};
 use super::instruction::{Fp, SIZE};
 use super::{Op, Pc};
 use crate::compiler::Request;
-use crate::execution::Control;
+use crate::execution::{Control, ImplicitException};
 use crate::layout::class;
 use crate::stack::Link;
-use crate::{Address, Ref, Result, Throw, Value, Vm};
+use crate::{Address, Ref, Result, Value, Vm};
 
 impl Vm {
     /// Runs the top frame from an instruction until something happens that the driver must see.
@@ -104,42 +104,46 @@ impl Vm {
     fn explain_check(&mut self, op: Op, fp: Fp, pc: Pc) -> Result<()> {
         use Op::*;
         let record_of = |vm: &Vm, object: Ref| vm[vm.class_of(object)].record;
-        match op {
-            IntDivide
-            | IntDivideConstant
-            | IntRemainder
-            | IntRemainderConstant
-            | LongDivide
-            | LongDivideConstant
-            | LongRemainder
-            | LongRemainderConstant => Err(crate::Throw::new("java/lang/ArithmeticException", "/ by zero")),
-            CallInterface => self
-                .cache_selection(record_of(self, fp.get::<Ref>(pc.argument(0)).non_null()?), pc.x())
-                .map(drop),
-            CheckCast | InstanceOf => {
-                let object = fp.get(pc.b());
-                if self.cache_subtype(record_of(self, object), pc.x()) || op == InstanceOf {
-                    return Ok(());
-                }
-                Err(self.class_cast_exception(self.class_of(object), self.class_at(pc.x())))
+        let operand = || fp.get::<Ref>(if op == CallInterface { pc.argument(0) } else { pc.b() });
+        let (exception, details) = match op {
+            IntDivide | IntDivideConstant | IntRemainder | IntRemainderConstant => {
+                (ImplicitException::DivisionByZero, [0; 2])
             }
+            LongDivide | LongDivideConstant | LongRemainder | LongRemainderConstant => {
+                (ImplicitException::DivisionByZero, [0; 2])
+            }
+            CallInterface if !operand().is_null() => {
+                return self.cache_selection(record_of(self, operand()), pc.x()).map(drop);
+            }
+            CheckCast | InstanceOf
+                if self.cache_subtype(record_of(self, operand()), pc.x()) || op == InstanceOf =>
+            {
+                return Ok(());
+            }
+            CheckCast => (ImplicitException::ClassCast, [operand().address(), pc.x()]),
             LoadByte | LoadChar | LoadShort | Load32 | Load64 | StoreByte | Store16 | Store32 | Store64
-            | StoreReference => {
-                let array = fp.get::<Ref>(pc.b()).non_null()?;
-                check_index(fp.get(pc.c()), self.array_length(array))?;
-                let (value, component) =
-                    (fp.get(pc.a()), self.memory.read(record_of(self, array) + class::COMPONENT));
-                if self.cache_subtype(record_of(self, value), component) {
-                    return Ok(());
+            | StoreReference
+                if !operand().is_null() =>
+            {
+                let (index, length) = (fp.get(pc.c()), self.array_length(operand()));
+                if index < length {
+                    let (value, component) =
+                        (fp.get(pc.a()), self.memory.read(record_of(self, operand()) + class::COMPONENT));
+                    let refusal = |vm: &Vm| {
+                        crate::Throw::new("java/lang/ArrayStoreException", vm[vm.class_of(value)].java_name())
+                    };
+                    return if self.cache_subtype(record_of(self, value), component) {
+                        Ok(())
+                    } else {
+                        Err(refusal(self))
+                    };
                 }
-                Err(crate::Throw::new(
-                    "java/lang/ArrayStoreException",
-                    self[self.class_of(value)].java_name(),
-                ))
+                (ImplicitException::IndexOutOfBounds, [index, length])
             }
-            // All that is left to go wrong, for a field, a length or a call.
-            _ => Err(crate::Throw::null_pointer()),
-        }
+            // All that is left to go wrong.
+            _ => (ImplicitException::NullPointer, [0; 2]),
+        };
+        Err(self.implicit_exception(exception, details))
     }
 
     fn skip(&mut self, instruction: Address) -> Control {
@@ -156,19 +160,4 @@ impl Vm {
         }
         self.replace_on_stack(frame, request).unwrap_or_else(|| self.skip(instruction))
     }
-
-    /// Has a loop leave the fast loop at its next iteration, and at all after that.
-    pub(crate) fn expire_loop(&self, request: Request) {
-        if let Some(header) = request.osr_bci.and_then(|bci| self.block_start(request.method, bci)) {
-            Pc::at(self.memory, header).set_y(0);
-        }
-    }
-}
-
-fn check_index(index: i32, length: u32) -> Result<()> {
-    if (index as u32) < length {
-        return Ok(());
-    }
-    let message = format!("Index {index} out of bounds for length {length}");
-    Err(Throw::new("java/lang/ArrayIndexOutOfBoundsException", message))
 }

@@ -7,7 +7,6 @@ use rustc_hash::FxHashMap;
 use siphon_classfile::{Kind, descriptor};
 
 use super::Link;
-use crate::compiler::Location;
 use crate::interpreter::Pc;
 use crate::{Address, ThreadId, Vm};
 
@@ -49,17 +48,7 @@ impl Vm {
                     receiver.into_iter().chain(descriptor::parameters(&method.descriptor).map(Kind::of));
                 kinds.flat_map(|kind| std::iter::repeat_n(Some(kind), kind.slots().into())).collect()
             }
-            Link::Site(site) => {
-                let values = self.compiler.site(site).frames.iter().flat_map(|state| &state.values);
-                let offset = |&(_, location): &(u16, Location)| match location {
-                    Location::Frame { offset, kind: Kind::Reference } => Some(offset),
-                    _ => None,
-                };
-                let mut offsets: Vec<u32> = values.filter_map(offset).collect();
-                offsets.sort_unstable();
-                offsets.dedup();
-                return offsets;
-            }
+            Link::Site(site) => return self.compiler.site(site).reference_offsets(),
             Link::Task => Vec::new(),
         };
         (0..)

@@ -48,7 +48,12 @@ impl Vm {
     }
 
     /// Starts a thread that runs a task, and makes its own `java.lang.Thread` in the group.
-    pub fn start_attached<F>(&mut self, group: Ref, name: &'static str, task: impl FnOnce(Cx) -> F) -> Result<()>
+    pub fn start_attached<F>(
+        &mut self,
+        group: Ref,
+        name: &'static str,
+        task: impl FnOnce(Cx) -> F,
+    ) -> Result<()>
     where
         F: Future<Output = Result<()>> + Send + 'static,
     {

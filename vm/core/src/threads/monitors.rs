@@ -180,6 +180,19 @@ impl Vm {
         self.memory.write(global::LOCK_LIMIT, self.scheduler[to].locks.limit);
     }
 
+    /// Locks a new object, as if that had been done before the latest `above` locks were taken.
+    pub(crate) fn insert_lock(&mut self, object: Ref, above: u32) {
+        self.push_lock(object.address());
+        let top: Address = self.memory.read(global::LOCK_TOP);
+        let entry = top - 4 - 4 * above;
+        self.memory.copy(entry, entry + 4, 4 * above);
+        self.memory.write(entry, object);
+        self.set_mark(object, self.mark(object) | LOCKED);
+        for later in (entry + 4..top).step_by(4).filter(|&later| self.memory.read::<Ref>(later) == object) {
+            self.memory.write(later, object.address() | RECURSIVE);
+        }
+    }
+
     fn push_lock(&mut self, entry: u32) {
         let mut top: Address = self.memory.read(global::LOCK_TOP);
         if top == self.thread().locks.limit {

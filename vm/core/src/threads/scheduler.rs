@@ -48,6 +48,7 @@ pub(crate) struct Scheduler {
     pub(super) non_daemons: usize,
     pub(super) counts: ThreadCounts,
     exit_code: Option<i32>,
+    jitter: u8,
     yield_at: Option<u64>,
     /// Tells every driver on the host's stack to return.
     pub must_unwind: bool,
@@ -162,8 +163,11 @@ impl Vm {
         self.scheduler.yield_at.is_some_and(|time| time <= now) || self.host.wants_turn()
     }
 
-    fn wind_up_ticks(&self) {
-        self.memory.write(global::TICKS, if self.options.deoptimize_a_lot { 997 } else { TICKS_PER_PERIOD });
+    /// Periods vary in length, so that samples do not fall in step with a loop.
+    fn wind_up_ticks(&mut self) {
+        self.scheduler.jitter = self.scheduler.jitter.wrapping_mul(5).wrapping_add(1);
+        let ticks = if self.options.deoptimize_a_lot { 870 } else { TICKS_PER_PERIOD };
+        self.memory.write(global::TICKS, ticks + i32::from(self.scheduler.jitter));
     }
 
     fn run_thread(&mut self, id: ThreadId) {

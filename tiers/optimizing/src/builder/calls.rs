@@ -1,0 +1,133 @@
+//! Calls and returns. Once its method is known, a call becomes an intrinsic, the callee's own code, or a real call.
+
+use siphon_classfile::{BasicType, InvokeKind, Kind, descriptor};
+use siphon_core::MethodId;
+use siphon_core::compiler::{CallSite, Constant, Dispatch, Reason};
+
+use super::{Builder, Step, Stop};
+use crate::ir::{Call, Exit, OnThrow, Op, Value};
+
+/// A call whose operands are still on the stack.
+pub(super) struct Invocation {
+    /// What is passed, which for a method handle is not just the operands.
+    pub arguments: Vec<Value>,
+    pub operands: usize,
+    pub result: Option<Kind>,
+}
+
+impl Builder<'_, '_> {
+    pub(super) fn invoke(&mut self, kind: InvokeKind, index: u16) -> Step {
+        let (flow, bci) = (self.flow(), self.scope().bci);
+        let site = self.vm.call_at(flow.method, bci);
+        let site = self.linked(site)?;
+        let descriptor = flow.body.class_file.constant_pool.descriptor_of(index);
+        let operands = usize::from(kind.has_receiver()) + descriptor::parameters(descriptor).count();
+        let mut call = Invocation {
+            arguments: self.peek_many(operands),
+            operands,
+            result: descriptor::return_kind(descriptor),
+        };
+        if let Some(class) = site.initializes {
+            self.check_initialized(class)?;
+        }
+        if site.has_receiver || matches!(site.dispatch, Dispatch::Member { checks_null: true, .. }) {
+            self.check_null(call.arguments[0])?;
+        }
+        call.arguments.extend(site.appendix.map(|root| self.constant(Constant::Root(root))));
+        self.dispatch(site, call)?;
+        if let (Some(Kind::Reference), Some(&Some(result))) =
+            (descriptor::return_kind(descriptor), self.path.slots.last())
+            && let Some(class) =
+                self.vm.trusted_class(self.vm.method(flow.method).class, descriptor::return_type(descriptor))
+        {
+            self.path.facts.insert(result, self.narrowed(result, class));
+        }
+        Ok(())
+    }
+
+    /// Calls exactly this method.
+    pub(super) fn call_method(&mut self, method: MethodId, call: &Invocation) -> Step {
+        if self.expand_intrinsic(method, call)? {
+            return Ok(());
+        }
+        if let Some(flow) = self.inlinable(method) {
+            return self.inline(flow, call);
+        }
+        let info = self.vm.method(method);
+        let is_recursive = method == self.request.method && self.request.osr_bci.is_none();
+        let record = self.graph.int(info.record as i32);
+        self.call(
+            if is_recursive { Call::Recursive } else { Call::Plain },
+            record,
+            call,
+            descriptor::return_kind(&info.descriptor),
+        )
+    }
+
+    /// Finds the method when the call is made. `member` is the last operand of `linkToStatic` and its kin.
+    pub(super) fn call_indirectly(
+        &mut self,
+        site: CallSite,
+        call: &Invocation,
+        member: Option<Value>,
+    ) -> Step {
+        self.graph.call_sites.push(site);
+        let receiver = call
+            .arguments
+            .first()
+            .copied()
+            .filter(|_| !matches!(site.dispatch, Dispatch::Member { selects: false, .. }));
+        let operands: Vec<Value> = receiver.into_iter().chain(member).collect();
+        let record = self.compute(Op::Target(self.graph.call_sites.len() as u32 - 1), &operands, Kind::Int);
+        if matches!(site.dispatch, Dispatch::Interface | Dispatch::Member { selects: true, .. }) {
+            self.guard(record, true, Reason::Exception)?;
+        }
+        self.call(
+            if member.is_some() && call.result.is_none() { Call::IgnoringResult } else { Call::Plain },
+            record,
+            call,
+            call.result,
+        )
+    }
+
+    fn call(&mut self, kind: Call, record: Value, call: &Invocation, result: Option<Kind>) -> Step {
+        self.discard(call.operands);
+        let (state, on_throw) = (self.current_state(), self.on_throw());
+        let value = self.emit(
+            Op::Call(kind, on_throw),
+            &[&[record], &call.arguments[..]].concat(),
+            result,
+            Some(state),
+        );
+        if on_throw == OnThrow::Continue {
+            self.catch_from_call()?;
+        }
+        if call.result.is_some() {
+            self.push(value);
+        }
+        Ok(())
+    }
+
+    pub(super) fn return_(&mut self, kind: Option<Kind>) -> Step {
+        let info = self.vm.method(self.method());
+        let result = kind.map(|_| {
+            self.narrow(self.peek::<1>()[0], BasicType::of(descriptor::return_type(&info.descriptor)))
+        });
+        if self.scopes.len() > 1 {
+            if let Some(object) = self.scope().lock {
+                self.unlock(object)?;
+            }
+            self.path.slots = vec![result];
+            let path = self.path.clone();
+            self.scope_mut().returns.push(path);
+        } else if self.path.locks.is_empty() {
+            if info.access_flags.is_synchronized() {
+                self.emit(Op::UnlockMethod, &[], None, None);
+            }
+            self.graph[self.path.block].exit = Exit::Return(result);
+        } else {
+            return Err(Stop::Declined("it may return without unlocking"));
+        }
+        Err(Stop::Ended)
+    }
+}

@@ -1,0 +1,114 @@
+//! Guards, and the checks that Java demands.
+//!
+//! A check is a guard until it has been seen to fail. After that it is a branch to code that throws.
+
+use siphon_classfile::{Condition, Kind};
+use siphon_core::ClassId;
+use siphon_core::compiler::{ImplicitException, Reason, Speculation};
+
+use super::facts::Fact;
+use super::{Builder, Step, Stop};
+use crate::ir::{Op, Value};
+
+/// How often a check that has failed before is expected to pass.
+const PASSING: f32 = 0.95;
+
+impl Builder<'_, '_> {
+    /// Whether this bet has never been lost at the current instruction.
+    pub(super) fn may_bet(&self, speculation: Speculation) -> bool {
+        self.vm.may_speculate(self.method(), self.scope().bci, speculation)
+    }
+
+    pub(super) fn guard(&mut self, condition: Value, expected: bool, reason: Reason) -> Step {
+        let truth = self.truth(condition);
+        if truth != Some(expected) {
+            let state = self.checkpoint();
+            let condition = truth.map_or(condition, |truth| self.graph.int(truth));
+            self.emit(Op::Guard(expected, reason), &[condition], None, Some(state));
+            self.learn(condition, expected);
+        }
+        if truth == Some(!expected) { Err(Stop::Ended) } else { Ok(()) }
+    }
+
+    /// Leaves an instruction that cannot be linked yet to the interpreter.
+    pub(super) fn linked<T>(&mut self, answer: Option<T>) -> Step<T> {
+        let is_linked = self.graph.int(answer.is_some());
+        self.guard(is_linked, true, Reason::Unlinked)?;
+        answer.ok_or(Stop::Ended)
+    }
+
+    /// Throws unless the condition holds. The details are for the message.
+    fn check(&mut self, condition: Value, exception: ImplicitException, details: [Value; 2]) -> Step {
+        if self.may_bet(Speculation::NoException) {
+            return self.guard(condition, true, Reason::Speculation(Speculation::NoException));
+        }
+        let Some(class) = self.vm.exception_class(exception) else {
+            return self.guard(condition, true, Reason::Exception);
+        };
+        self.fork(condition, true, PASSING, |builder| {
+            let state = builder.current_state();
+            let object =
+                builder.emit(Op::NewException(exception), &details, Some(Kind::Reference), Some(state));
+            builder.facts[object] = Fact::exactly(class);
+            builder.throw(object)
+        })
+    }
+
+    pub(super) fn check_null(&mut self, object: Value) -> Step {
+        let none = self.graph.int(0);
+        self.check(object, ImplicitException::NullPointer, [none; 2])
+    }
+
+    pub(super) fn check_divisor(&mut self, divisor: Value) -> Step {
+        let (is_nonzero, none) = (self.test_zero(Condition::NotEqual, divisor), self.graph.int(0));
+        let is_nonzero = self.as_boolean(is_nonzero);
+        self.check(is_nonzero, ImplicitException::DivisionByZero, [none; 2])
+    }
+
+    pub(super) fn check_index(&mut self, array: Value, index: Value) -> Step {
+        // Null looks like an empty array, so one guard does for both.
+        if !self.may_bet(Speculation::NoException) {
+            self.check_null(array)?;
+        }
+        let length = self.length(array);
+        let is_inside = self.compute(Op::Below, &[index, length], Kind::Int);
+        self.check(is_inside, ImplicitException::IndexOutOfBounds, [index, length])
+    }
+
+    pub(super) fn check_cast(&mut self, object: Value, class: ClassId) -> Step {
+        let fact = self.fact(object);
+        if self.truth(object) == Some(false)
+            || fact.class.is_some_and(|known| self.vm.is_subtype(known, class))
+        {
+            return Ok(());
+        }
+        let is_instance = self.instance_of(object, class);
+        let details = [object, self.graph.int(self.class(class).record as i32)];
+        if fact.is_object {
+            self.check(is_instance, ImplicitException::ClassCast, details)?;
+        } else if self.may_bet(Speculation::NoException) {
+            let state = self.checkpoint();
+            self.emit(
+                Op::Guard(true, Reason::Speculation(Speculation::NoException)),
+                &[is_instance, object],
+                None,
+                Some(state),
+            );
+        } else {
+            let one = self.graph.int(1);
+            let passes = self.compute(Op::Select, &[object, is_instance, one], Kind::Int);
+            self.check(passes, ImplicitException::ClassCast, details)?;
+        }
+        self.path.facts.insert(object, self.narrowed(object, class));
+        Ok(())
+    }
+
+    pub(super) fn check_initialized(&mut self, class: ClassId) -> Step {
+        if self.vm.class(class).is_initialized {
+            return Ok(());
+        }
+        let is_initialized = self.compute(Op::IsInitialized(class), &[], Kind::Int);
+        // Compiling again later would remove this guard, as for an instruction that was not linked.
+        self.guard(is_initialized, true, Reason::Unlinked)
+    }
+}

@@ -1,0 +1,111 @@
+//! Inlining: which calls, and how.
+//!
+//! Small methods are always worth it. Larger ones are if the call is frequent, for as long as the graph is small.
+
+use std::rc::Rc;
+
+use siphon_core::MethodId;
+use siphon_core::compiler::{Advice, Constant};
+
+use super::calls::Invocation;
+use super::flow::Flow;
+use super::{Builder, Step, Stop};
+
+/// In bytes of bytecode.
+const MAX_TRIVIAL_SIZE: usize = 12;
+const MAX_SMALL_SIZE: usize = 35;
+const MAX_FREQUENT_SIZE: usize = 325;
+/// The nodes after which only small methods are inlined, and then only trivial ones, and then none.
+const BUDGETS: [usize; 3] = [1500, 2500, 5000];
+const MAX_DEPTH: usize = 15;
+/// Method handles need many levels, which leave next to nothing behind.
+const MAX_FORCED_DEPTH: usize = 40;
+/// A callee whose own optimized code has more bytes of Wasm is better called.
+const MAX_COMPILED_SIZE: usize = 6000;
+
+impl Builder<'_, '_> {
+    pub(super) fn inlinable(&mut self, method: MethodId) -> Option<Rc<Flow>> {
+        let decision = self.decide(method).and_then(|reason| {
+            let flow = self
+                .flows
+                .entry(method)
+                .or_insert_with(|| Flow::new(self.vm, method, None).ok().map(Rc::new));
+            Ok((flow.clone().ok_or("this tier cannot compile it")?, reason))
+        });
+        self.vm.report_inlining(
+            self.method(),
+            self.scope().bci,
+            method,
+            decision.as_ref().map(|decision| decision.1).map_err(|reason| *reason),
+        );
+        decision.ok().map(|(flow, _)| flow)
+    }
+
+    /// Either way, gives the reason.
+    fn decide(&mut self, method: MethodId) -> Result<&'static str, &'static str> {
+        let size = self.vm.inlinable_body(method).ok_or("it is native or abstract")?.code.bytecode.len();
+        let (nodes, depth) = (self.graph.nodes.len(), self.scopes.len());
+        let activations = self.scopes.iter().filter(|scope| scope.flow.method == method).count();
+        let frequent = (self.scopes[0].flow.peak_frequency() / 100.0).clamp(0.08, 10.0);
+        match self.vm.inlining_advice(method) {
+            Advice::Never => Err("it is marked as not to be inlined"),
+            _ if nodes > BUDGETS[2] => Err("the graph is too large already"),
+            _ if depth > MAX_FORCED_DEPTH || activations > 8 => Err("the calls are nested too deeply"),
+            Advice::Always => Ok("it is marked to be inlined"),
+            _ if activations > 1 => Err("it is recursive, and has been inlined into itself once"),
+            _ if size <= MAX_TRIVIAL_SIZE => Ok("it is trivial"),
+            _ if !self.vm.has_run(method) => Err("it has never run"),
+            _ if self.unforced_depth() > MAX_DEPTH => Err("the calls are nested too deeply"),
+            _ if nodes > BUDGETS[1] => Err("the graph is too large already"),
+            _ if self.frequency() < frequent / 50.0 => Err("the call is rare"),
+            _ if size <= MAX_SMALL_SIZE => Ok("it is small"),
+            _ if size > MAX_FREQUENT_SIZE => Err("it is too large"),
+            _ if self.frequency() < frequent => Err("it is not small, and the call is not frequent"),
+            _ if nodes > BUDGETS[0] => Err("the graph is too large already"),
+            _ if activations == 0 && self.vm.compiled_size(method) > MAX_COMPILED_SIZE => {
+                Err("its own optimized code is large")
+            }
+            _ => Ok("the call is frequent"),
+        }
+    }
+
+    fn unforced_depth(&self) -> usize {
+        self.scopes
+            .iter()
+            .filter(|scope| self.vm.inlining_advice(scope.flow.method) != Advice::Always)
+            .count()
+    }
+
+    pub(super) fn inline(&mut self, flow: Rc<Flow>, call: &Invocation) -> Step {
+        let info = self.vm.method(flow.method);
+        let lock = info.access_flags.is_synchronized().then(|| match info.access_flags.is_static() {
+            true => self.constant(Constant::Root(self.vm.class(info.class).mirror)),
+            false => call.arguments[0],
+        });
+        lock.into_iter().for_each(|object| self.lock(object));
+        if !info.access_flags.is_static() {
+            self.path.facts.insert(call.arguments[0], self.narrowed(call.arguments[0], info.class));
+        }
+        self.discard(call.operands);
+        let (caller, outer_checkpoint, locks) =
+            (self.current_state(), self.path.checkpoint, self.path.locks.len() - usize::from(lock.is_some()));
+        self.graph[caller].locks.clear();
+        self.scope_mut().slots = std::mem::take(&mut self.path.slots);
+        self.push_scope(flow, Some(caller), lock);
+        call.arguments.iter().for_each(|&argument| self.push(argument));
+        self.path.slots.resize(self.max_locals(), None);
+
+        let outcome = self.run_method();
+        let returns = self.scopes.pop().expect("it was pushed above").returns;
+        outcome.and_then(|()| self.join(returns))?;
+        if self.path.locks.len() != locks {
+            return Err(Stop::Declined("a callee returns without unlocking"));
+        }
+        let slots = self.scope().slots.clone();
+        let result = std::mem::replace(&mut self.path.slots, slots)[0];
+        result.filter(|_| call.result.is_some()).into_iter().for_each(|result| self.push(result));
+        // A checkpoint in the callee would keep all its values alive.
+        self.path.checkpoint.take_if(|&mut checkpoint| Some(checkpoint) != outer_checkpoint);
+        Ok(())
+    }
+}

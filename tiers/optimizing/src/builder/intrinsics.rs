@@ -1,0 +1,112 @@
+//! Intrinsics. Most rows of the table become one node. Some are *special*: they mean something that the graph can
+//! already say, and then passes see through them.
+
+use siphon_classfile::{Condition, Kind};
+use siphon_core::MethodId;
+use siphon_core::compiler::{Constant, Reason, Speculation};
+use siphon_intrinsics::{Special, recognize};
+
+use super::calls::Invocation;
+use super::facts::Fact;
+use super::{Builder, Step};
+use crate::ir::{Op, Value};
+
+impl Builder<'_, '_> {
+    /// Says whether it has dealt with the call.
+    pub(super) fn expand_intrinsic(&mut self, method: MethodId, call: &Invocation) -> Step<bool> {
+        let Some(row) = recognize(self.vm, self.method(), self.scope().bci, method) else { return Ok(false) };
+        if row.is_partial && !self.may_bet(Speculation::FastPath) {
+            return Ok(false);
+        }
+        if let Some(special) = row.special
+            && self.expand_special(special, call)?
+        {
+            return Ok(true);
+        }
+        if !row.has_code() {
+            return Ok(false);
+        }
+        let (state, info) = (row.is_partial.then(|| self.checkpoint()), self.vm.method(method));
+        let kind = siphon_classfile::descriptor::return_kind(&info.descriptor);
+        let result = self.emit(Op::Intrinsic(row), &call.arguments, kind, state);
+        self.finish_intrinsic(call, Some(result));
+        Ok(true)
+    }
+
+    fn finish_intrinsic(&mut self, call: &Invocation, result: Option<Value>) {
+        self.discard(call.operands);
+        result.filter(|_| call.result.is_some()).into_iter().for_each(|result| self.push(result));
+    }
+
+    fn expand_special(&mut self, special: Special, call: &Invocation) -> Step<bool> {
+        let arguments = &call.arguments[..];
+        let class_in =
+            |builder: &Self, index: usize| builder.vm.class_of_mirror(builder.root(arguments[index])?);
+        // These push their result themselves, so they are not for a call that ignores it.
+        let allocates = call.result.is_some();
+        let result = match special {
+            Special::GetClass => match self.fact(arguments[0]).exact_class() {
+                Some(class) => self.constant(Constant::Root(self.vm.class(class).mirror)),
+                None => {
+                    let record = self.class_of(arguments[0]);
+                    let mirror = self.compute(Op::Mirror, &[record], Kind::Reference);
+                    self.facts[mirror] = Fact { is_object: true, ..Fact::default() };
+                    mirror
+                }
+            },
+            Special::IsInstance if let Some(class) = class_in(self, 0) => {
+                self.instance_of(arguments[1], class)
+            }
+            Special::IsCompileConstant => {
+                self.graph.int(matches!(self.graph[arguments[0]].op, Op::Root(_) | Op::Constant(_)))
+            }
+            Special::FirstArgument => arguments[0],
+            Special::KeepAlive => self.emit(Op::KeepAlive, arguments, None, None),
+            Special::CheckIndex => {
+                let zero = self.graph.int(0);
+                for (op, operands, truth) in [
+                    (Op::Test(Condition::Less), [arguments[1], zero], false),
+                    (Op::Below, [arguments[0], arguments[1]], true),
+                ] {
+                    let condition = self.compute(op, &operands, Kind::Int);
+                    self.guard(condition, truth, Reason::Speculation(Speculation::FastPath))?;
+                }
+                arguments[0]
+            }
+            Special::Box(basic_type)
+                if allocates && let Some(layout) = siphon_intrinsics::box_layout(self.vm, basic_type) =>
+            {
+                let cached = layout.cache.zip(self.graph.bits(arguments[0]));
+                match cached.and_then(|(cache, bits)| self.vm.cached_box(cache, bits)) {
+                    Some(constant) => self.constant(constant),
+                    None => {
+                        self.allocate(
+                            Op::Box(self.class(layout.class), basic_type, layout.offset, layout.cache),
+                            arguments,
+                            call.operands,
+                        );
+                        return Ok(true);
+                    }
+                }
+            }
+            Special::AllocateInstance
+                if allocates
+                    && let Some(class) =
+                        class_in(self, 1).filter(|&class| self.vm.class(class).is_instantiable) =>
+            {
+                return self.new_instance(class, call.operands).map(|()| true);
+            }
+            Special::NewArray
+                if allocates
+                    && let Some(class) =
+                        class_in(self, 0).filter(|&class| self.vm.class(class).can_be_component) =>
+            {
+                self.new_array(class, arguments[1], call.operands);
+                return Ok(true);
+            }
+            _ => return Ok(false),
+        };
+        self.finish_intrinsic(call, Some(result));
+        Ok(true)
+    }
+}

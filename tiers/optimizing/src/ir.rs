@@ -1,0 +1,340 @@
+//! The intermediate representation: a control-flow graph in static single assignment form.
+//!
+//! Every [`Value`] is defined once, by a [`Node`]. Where paths meet, a block has parameters in place of φ
+//! functions. A node that may deoptimize names a [`State`]: the interpreter's frames at some earlier point from
+//! which running again is harmless.
+//!
+//! Invariants: only a jump passes arguments, and only jumps lead to a block with several predecessors. A loop has
+//! one way in, from its *preheader*. Constants and virtual objects are in no block.
+
+mod cfg;
+mod op;
+mod text;
+mod verifier;
+
+pub use cfg::{Cfg, Loop};
+use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+pub use op::{Call, Class, OnThrow, Op, Place};
+use rustc_hash::FxHashMap;
+use siphon_classfile::{BasicType, Kind};
+use siphon_core::compiler::{BoxCache, CallSite};
+use siphon_core::{ClassId, MethodId};
+use smallvec::SmallVec;
+pub use verifier::verify;
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Value(u32);
+entity_impl!(Value, "v");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Block(u32);
+entity_impl!(Block, "b");
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub struct State(u32);
+entity_impl!(State, "s");
+
+pub type Values = SmallVec<[Value; 3]>;
+
+#[derive(Clone)]
+pub struct Node {
+    pub op: Op,
+    pub arguments: Values,
+    /// `None` if it gives no result.
+    pub kind: Option<Kind>,
+    pub state: Option<State>,
+    pub origin: Origin,
+}
+
+/// The bytecode that a node comes from.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Origin {
+    /// An index into [`Graph::scopes`].
+    pub scope: u16,
+    pub bci: u16,
+}
+
+/// The compiled method, or one inlined call.
+#[derive(Clone, Copy)]
+pub struct Scope {
+    pub method: MethodId,
+    pub call: Option<Origin>,
+}
+
+#[derive(Clone, Default)]
+pub struct BlockData {
+    pub parameters: Vec<Value>,
+    pub body: Vec<Value>,
+    pub exit: Exit,
+    /// How often it is expected to run in one call.
+    pub frequency: f32,
+}
+
+#[derive(Clone, Default)]
+pub enum Exit {
+    /// The last node always deoptimizes.
+    #[default]
+    Unreachable,
+    Jump(Block, Vec<Value>),
+    /// To the first block if the value is not zero or null.
+    Branch(Value, [Block; 2]),
+    /// Each key in ascending order, with an index into the blocks. The first block is the default.
+    Switch(Value, Vec<(i32, usize)>, Vec<Block>),
+    Return(Option<Value>),
+    /// To the caller.
+    Throw(Value),
+}
+
+#[derive(Clone)]
+pub struct FrameState {
+    pub method: MethodId,
+    pub bci: u16,
+    /// The live locals and the operands, by slot.
+    pub values: Vec<(u16, Value)>,
+    /// All that the compiled code has locked, oldest first. Only an innermost state has them.
+    pub locks: Vec<Value>,
+    pub caller: Option<State>,
+}
+
+/// What deoptimization needs to know of a virtual object, apart from the values of its fields.
+#[derive(Clone)]
+pub struct Shape {
+    pub class: ClassId,
+    pub length: u32,
+    /// Offsets, with their types.
+    pub fields: Vec<(u32, BasicType)>,
+    pub cache: Option<BoxCache>,
+}
+
+#[derive(Default)]
+pub struct Graph {
+    pub nodes: PrimaryMap<Value, Node>,
+    /// The first is the entry. Its parameters are the arguments or, for OSR, the values in `osr_slots`.
+    pub blocks: PrimaryMap<Block, BlockData>,
+    pub states: PrimaryMap<State, FrameState>,
+    pub scopes: Vec<Scope>,
+    pub shapes: Vec<Shape>,
+    pub call_sites: Vec<CallSite>,
+    pub osr_slots: Vec<u16>,
+    constants: FxHashMap<(Op, Kind), Value>,
+}
+
+impl Block {
+    pub const ENTRY: Block = Block(0);
+}
+
+impl Exit {
+    pub fn targets(&self) -> &[Block] {
+        match self {
+            Exit::Jump(target, _) => std::slice::from_ref(target),
+            Exit::Branch(_, targets) => targets,
+            Exit::Switch(_, _, targets) => targets,
+            Exit::Unreachable | Exit::Return(_) | Exit::Throw(_) => &[],
+        }
+    }
+
+    pub fn arguments(&self) -> &[Value] {
+        match self {
+            Exit::Jump(_, arguments) => arguments,
+            Exit::Branch(value, _) | Exit::Switch(value, ..) | Exit::Throw(value) => {
+                std::slice::from_ref(value)
+            }
+            Exit::Return(result) => result.as_slice(),
+            Exit::Unreachable => &[],
+        }
+    }
+
+    pub fn arguments_mut(&mut self) -> &mut [Value] {
+        match self {
+            Exit::Jump(_, arguments) => arguments,
+            Exit::Branch(value, _) | Exit::Switch(value, ..) | Exit::Throw(value) => {
+                std::slice::from_mut(value)
+            }
+            Exit::Return(result) => result.as_mut_slice(),
+            Exit::Unreachable => &mut [],
+        }
+    }
+
+    /// The arguments of an exit that is known to be a jump.
+    pub fn passed(&mut self) -> &mut Vec<Value> {
+        let Exit::Jump(_, arguments) = self else { panic!("only jumps lead to a block with parameters") };
+        arguments
+    }
+}
+
+macro_rules! tables {
+    ($($table:ident: $key:ty => $entry:ty,)*) => {$(
+        impl std::ops::Index<$key> for Graph {
+            type Output = $entry;
+
+            fn index(&self, key: $key) -> &$entry {
+                &self.$table[key]
+            }
+        }
+
+        impl std::ops::IndexMut<$key> for Graph {
+            fn index_mut(&mut self, key: $key) -> &mut $entry {
+                &mut self.$table[key]
+            }
+        }
+    )*};
+}
+
+tables! {
+    nodes: Value => Node,
+    blocks: Block => BlockData,
+    states: State => FrameState,
+}
+
+impl Node {
+    pub fn new(op: Op, arguments: &[Value], kind: Option<Kind>, origin: Origin) -> Node {
+        Node { op, arguments: arguments.into(), kind, state: None, origin }
+    }
+}
+
+impl Graph {
+    pub fn add_block(&mut self, frequency: f32) -> Block {
+        self.blocks.push(BlockData { frequency, ..BlockData::default() })
+    }
+
+    pub fn add_parameter(&mut self, block: Block, kind: Kind) -> Value {
+        let parameter = self.nodes.push(Node::new(Op::Parameter, &[], Some(kind), Origin::default()));
+        self[block].parameters.push(parameter);
+        parameter
+    }
+
+    pub fn append(&mut self, block: Block, node: Node) -> Value {
+        let value = self.nodes.push(node);
+        self[block].body.push(value);
+        value
+    }
+
+    /// An int has its sign extended, and a float or a double is its bits.
+    pub fn constant(&mut self, kind: Kind, bits: i64) -> Value {
+        self.intern(Op::Constant(if kind.slots() == 1 { (bits as i32).into() } else { bits }), kind)
+    }
+
+    pub fn int(&mut self, value: impl Into<i32>) -> Value {
+        self.constant(Kind::Int, value.into().into())
+    }
+
+    pub fn intern(&mut self, op: Op, kind: Kind) -> Value {
+        *self
+            .constants
+            .entry((op, kind))
+            .or_insert_with(|| self.nodes.push(Node::new(op, &[], Some(kind), Origin::default())))
+    }
+
+    pub fn bits(&self, value: Value) -> Option<i64> {
+        if let Op::Constant(bits) = self[value].op { Some(bits) } else { None }
+    }
+
+    pub fn kind(&self, value: Value) -> Kind {
+        self[value].kind.expect("a value that is used has a kind")
+    }
+
+    /// The state itself first, the compiled method's last.
+    pub fn frames(&self, state: State) -> impl Iterator<Item = &FrameState> {
+        std::iter::successors(Some(&self[state]), |frame| frame.caller.map(|caller| &self[caller]))
+    }
+
+    /// The values that must exist for a state to be rebuilt, perhaps more than once each.
+    pub fn state_values(&self, state: State) -> Vec<Value> {
+        let mut pending: Vec<Value> =
+            self.frames(state).flat_map(|frame| frame.values.iter().map(|entry| entry.1)).collect();
+        pending.extend(&self[state].locks);
+        let mut values = Vec::new();
+        while let Some(value) = pending.pop() {
+            match self[value].op {
+                Op::Virtual(_) => pending.extend(&self[value].arguments),
+                Op::Constant(_) | Op::Root(_) => {}
+                _ => values.push(value),
+            }
+        }
+        values
+    }
+
+    /// A copy of a state and its callers in which some values are replaced, inside virtual objects too.
+    pub fn map_state(
+        &mut self,
+        state: State,
+        map: &mut impl FnMut(&mut Graph, Value) -> Option<Value>,
+    ) -> State {
+        self.map_frame(state, map, &mut FxHashMap::default())
+    }
+
+    fn map_frame(
+        &mut self,
+        state: State,
+        map: &mut impl FnMut(&mut Graph, Value) -> Option<Value>,
+        done: &mut FxHashMap<Value, Value>,
+    ) -> State {
+        let mut frame = self[state].clone();
+        frame.caller = frame.caller.map(|caller| self.map_frame(caller, map, done));
+        for value in frame.values.iter_mut().map(|entry| &mut entry.1).chain(&mut frame.locks) {
+            *value = self.map_value(*value, map, done);
+        }
+        self.states.push(frame)
+    }
+
+    fn map_value(
+        &mut self,
+        value: Value,
+        map: &mut impl FnMut(&mut Graph, Value) -> Option<Value>,
+        done: &mut FxHashMap<Value, Value>,
+    ) -> Value {
+        if let Some(&mapped) = done.get(&value) {
+            return mapped;
+        }
+        let mapped = match self[value].op {
+            Op::Virtual(_) => {
+                let mut node = self[value].clone();
+                node.arguments.iter_mut().for_each(|field| *field = self.map_value(*field, map, done));
+                self.nodes.push(node)
+            }
+            _ => map(self, value).unwrap_or(value),
+        };
+        *done.entry(value).or_insert(mapped)
+    }
+}
+
+/// Values that a pass has found others for. It applies them all at its end, so no node needs a list of its users.
+#[derive(Default)]
+pub struct Replacements {
+    by: SecondaryMap<Value, Option<Value>>,
+    count: usize,
+}
+
+impl Replacements {
+    pub fn insert(&mut self, old: Value, new: Value) {
+        self.by[old] = Some(new);
+        self.count += 1;
+    }
+
+    pub fn get(&self, mut value: Value) -> Value {
+        while let Some(replacement) = self.by[value] {
+            value = replacement;
+        }
+        value
+    }
+
+    pub fn update(&self, values: &mut [Value]) {
+        values.iter_mut().for_each(|value| *value = self.get(*value));
+    }
+
+    /// Also takes the replaced nodes out of their blocks.
+    pub fn apply(self, graph: &mut Graph) {
+        if self.count == 0 {
+            return;
+        }
+        graph.nodes.values_mut().for_each(|node| self.update(&mut node.arguments));
+        for state in graph.states.values_mut() {
+            state.values.iter_mut().for_each(|(_, value)| *value = self.get(*value));
+            self.update(&mut state.locks);
+        }
+        for block in graph.blocks.values_mut() {
+            block.body.retain(|&value| self.by[value].is_none());
+            self.update(block.exit.arguments_mut());
+        }
+    }
+}

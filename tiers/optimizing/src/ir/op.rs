@@ -1,0 +1,198 @@
+//! The operations of nodes, and what passes may assume about each.
+
+use siphon_classfile::{BasicType, Condition, Operator};
+use siphon_core::compiler::{BoxCache, ImplicitException, Reason};
+use siphon_core::{Address, ClassId};
+use siphon_intrinsics::{Access, Intrinsic};
+
+/// The comments list the arguments.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Op {
+    Parameter,
+    /// The only such reference is null.
+    Constant(i64),
+    /// The object in this root. Different roots hold different objects.
+    Root(Address),
+    /// `(fields...)`: an object that was never allocated, with this index in `Graph::shapes`. Only states use it.
+    Virtual(u32),
+
+    /// `(left, right)`. A divisor has been checked.
+    Binary(Operator),
+    Negate,
+    Convert(BasicType),
+    /// `(left, right)`: -1, 0 or 1, and this for NaN.
+    Compare(i8),
+    /// `(left, right)`: 1 or 0.
+    Test(Condition),
+    /// `(left, right)`: likewise, for unsigned less-than.
+    Below,
+    /// `(condition, if_true, if_false)`
+    Select,
+
+    /// `(object)`: its class record. This and the next two give zero for null.
+    ClassOf,
+    Length,
+    InstanceOf(ClassId),
+    /// `(class_record)`: the `java.lang.Class`.
+    Mirror,
+    /// Whether this thread may use the class. Compiled code never goes on if not, so the answer does not change.
+    IsInitialized(ClassId),
+
+    /// `(object)` or `(array, index)`. A static field's object is null.
+    Load(Place),
+    /// Likewise, and then the value, which has been narrowed.
+    Store(Place),
+    New(Class),
+    /// `(length)`
+    NewArray(Class, BasicType),
+    /// `(lengths...)`
+    NewMultiArray(Class),
+    /// `(value)`: what `valueOf` gives. The value is at this offset.
+    Box(Class, BasicType, u32, Option<BoxCache>),
+    /// `(first, second)`, which are the helper's.
+    NewException(ImplicitException),
+
+    /// `(object)`
+    Lock,
+    /// `(object)`. Only with a state can it fail.
+    Unlock,
+    /// Releases the compiled method's own lock.
+    UnlockMethod,
+    /// `(object)`: does nothing but use it.
+    KeepAlive,
+
+    /// `(condition)`: deoptimizes unless the condition's truth is this. With a second argument, it only applies if
+    /// that is not zero or null.
+    Guard(bool, Reason),
+    /// `(array, value)`: deoptimizes if `aastore` would throw.
+    CheckStore,
+    /// Starts each loop, and lets other threads run. It says which bets on the loop have not been lost.
+    Poll {
+        may_hoist: bool,
+        may_predict_range: bool,
+        may_be_short: bool,
+    },
+    /// `(ticks)`: one poll for a whole loop.
+    Charge,
+
+    /// `(operands...)`: the method record for the call with this index in `Graph::call_sites`, or zero.
+    Target(u32),
+    /// `(method_record, arguments...)`
+    Call(Call, OnThrow),
+    /// Whether the call just before did not return normally.
+    Threw,
+    /// Stops the exception in flight, and gives it.
+    Catch,
+    /// `(exception)`: deoptimizes, and has the interpreter throw it.
+    Rethrow,
+    /// `(arguments...)`. With a state, it deoptimizes in the cases that it does not cover.
+    Intrinsic(&'static Intrinsic),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Class {
+    pub id: ClassId,
+    pub record: Address,
+}
+
+/// Accesses to different places never overlap.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Place {
+    /// The field with this number, type and offset.
+    Field(u32, BasicType, u32),
+    /// Booleans count as bytes.
+    Element(BasicType),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Call {
+    Plain,
+    /// Of the function being compiled.
+    Recursive,
+    /// Through a `MemberName`, whose method may have a result that is not wanted.
+    IgnoringResult,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum OnThrow {
+    /// There is no handler.
+    Propagate,
+    Deoptimize,
+    /// [`Op::Threw`] comes next.
+    Continue,
+}
+
+impl Place {
+    pub fn basic_type(self) -> BasicType {
+        match self {
+            Place::Field(_, basic_type, _) | Place::Element(basic_type) => basic_type,
+        }
+    }
+
+    fn is_in(self, access: Access) -> bool {
+        match access {
+            Access::Nothing => false,
+            Access::Elements(element) => self == Place::Element(element),
+            Access::AllElements => matches!(self, Place::Element(_)),
+            Access::Anything => true,
+        }
+    }
+}
+
+impl Op {
+    /// Whether its result depends on its arguments alone, and it does nothing else.
+    pub fn is_pure(self) -> bool {
+        use Op::*;
+        match self {
+            Binary(_) | Negate | Convert(_) | Compare(_) | Test(_) | Below | Select => true,
+            ClassOf | Length | InstanceOf(_) | Mirror | IsInitialized(_) | Target(_) => true,
+            Intrinsic(row) => {
+                row.effects.reads == Access::Nothing
+                    && row.effects.writes == Access::Nothing
+                    && !row.is_partial
+            }
+            _ => false,
+        }
+    }
+
+    /// Whether its result is never null.
+    pub fn gives_object(self) -> bool {
+        use Op::*;
+        matches!(
+            self,
+            Root(_) | Mirror | New(_) | NewArray(..) | NewMultiArray(_) | Box(..) | NewException(_) | Catch
+        )
+    }
+
+    /// The class of the object that it allocates.
+    pub fn allocated_class(self) -> Option<Class> {
+        match self {
+            Op::New(class) | Op::NewArray(class, _) | Op::NewMultiArray(class) | Op::Box(class, ..) => {
+                Some(class)
+            }
+            _ => None,
+        }
+    }
+
+    /// Other threads run only after a call or a deoptimization. So polls, locks and `volatile` change nothing here.
+    pub fn may_write(self, place: Place) -> bool {
+        match self {
+            Op::Store(written) => written == place,
+            Op::Call(..) => true,
+            Op::Intrinsic(row) => place.is_in(row.effects.writes),
+            _ => false,
+        }
+    }
+
+    pub fn writes_memory(self) -> bool {
+        match self {
+            Op::Intrinsic(row) => row.effects.writes != Access::Nothing,
+            _ => matches!(self, Op::Store(_) | Op::Call(..)),
+        }
+    }
+
+    /// Whether doing it again would be noticed.
+    pub fn has_side_effect(self) -> bool {
+        self.writes_memory() || matches!(self, Op::Lock | Op::Unlock | Op::UnlockMethod | Op::Catch)
+    }
+}

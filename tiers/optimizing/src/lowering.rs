@@ -1,0 +1,338 @@
+//! Writes the graph as Wasm.
+//!
+//! Each value has a *home*: a Wasm local, and a place in the frame. At any point it is in one of them, or in both.
+//! It is stored when a site first needs it, and after a call it is loaded again only when it is used.
+//!
+//! Invariant: rare paths put everything back as they found it, so they cost the common path nothing.
+
+mod calls;
+mod homes;
+mod instructions;
+mod liveness;
+mod sites;
+
+use cranelift_entity::{EntityRef, SecondaryMap};
+use fixedbitset::FixedBitSet;
+use rustc_hash::FxHashMap;
+use siphon_classfile::Kind;
+use siphon_core::compiler::{Compiled, CompilerInterface, Request, Site};
+use siphon_core::layout::{global, status};
+use siphon_emit::{Assembler, FrameProtocol, Label, Likelihood, Local, Operand};
+use wasm_encoder::ValType;
+
+use self::homes::Homes;
+use self::liveness::{Liveness, members};
+use crate::ir::{Block, Cfg, Exit, Graph, Op, State, Value};
+
+/// One side of a branch is moved out of the way if it has less than this share.
+const UNLIKELY: f32 = 0.03;
+/// Values wait in the frame during a loop that makes a call in at least this share of its iterations.
+const FREQUENT_CALLS: f32 = 0.5;
+
+/// Where the live values are.
+#[derive(Clone)]
+struct Places {
+    in_local: FixedBitSet,
+    in_frame: FixedBitSet,
+}
+
+/// The end of a Wasm block from which control goes to another block of the graph.
+#[derive(Clone)]
+struct Edge {
+    from: Block,
+    label: Label,
+    places: Places,
+}
+
+struct Lowering<'a, 'vm> {
+    graph: &'a Graph,
+    vm: &'a mut CompilerInterface<'vm>,
+    cfg: &'a Cfg,
+    liveness: &'a Liveness,
+    homes: Homes,
+    locals: Vec<Local>,
+    asm: Assembler,
+    frame: FrameProtocol,
+    places: Places,
+    live: FixedBitSet,
+    /// The edges to each block that has not been written yet.
+    waiting: SecondaryMap<Block, Vec<Edge>>,
+    headers: FxHashMap<Block, (Label, Places)>,
+    /// Code that stores these values and leaves at the site in the local `site`.
+    exits: FxHashMap<Vec<Value>, Label>,
+    site: Local,
+    descriptions: FxHashMap<State, Site>,
+    /// For roots that are operands of the current node.
+    temporaries: Vec<Local>,
+    used_temporaries: usize,
+    /// The latest new objects, if no collection can have happened since. Storing into them needs no barrier.
+    fresh: Option<Value>,
+}
+
+pub fn lower(graph: &Graph, vm: &mut CompilerInterface, request: Request) -> Compiled {
+    let cfg = &Cfg::of(graph);
+    let liveness = &Liveness::of(graph, cfg);
+    let homes = Homes::assign(graph, cfg, liveness);
+    let (frame, mut asm) = FrameProtocol::begin(vm, request, homes.frame_size);
+    let empty = FixedBitSet::with_capacity(graph.nodes.len());
+    let mut lowering = Lowering {
+        locals: homes.types.iter().map(|&value_type| asm.local(value_type)).collect(),
+        site: asm.local(ValType::I32),
+        places: Places { in_local: empty.clone(), in_frame: empty.clone() },
+        live: empty,
+        waiting: SecondaryMap::new(),
+        headers: FxHashMap::default(),
+        exits: FxHashMap::default(),
+        descriptions: FxHashMap::default(),
+        temporaries: Vec::new(),
+        used_temporaries: 0,
+        fresh: None,
+        graph,
+        vm,
+        cfg,
+        liveness,
+        homes,
+        asm,
+        frame,
+    };
+    lowering.take_parameters(request);
+    cfg.order.iter().for_each(|&block| lowering.write_block(block));
+    lowering.frame.finish(lowering.asm, lowering.vm)
+}
+
+impl Lowering<'_, '_> {
+    /// For OSR they are in the interpreter's frame, which this one is about to overwrite.
+    fn take_parameters(&mut self, request: Request) {
+        let arguments: Vec<Local> = self.asm.arguments().collect();
+        for (index, &parameter) in self.graph[Block::ENTRY].parameters.iter().enumerate() {
+            match request.osr_bci {
+                Some(_) => self.frame.load(
+                    &mut self.asm,
+                    self.graph.kind(parameter),
+                    4 * u32::from(self.graph.osr_slots[index]),
+                ),
+                None => _ = self.asm.push(arguments[index]),
+            }
+            self.define(parameter);
+        }
+    }
+
+    fn write_block(&mut self, block: Block) {
+        (self.live, self.fresh) = (self.liveness.on_entry[block].clone(), None);
+        if block != Block::ENTRY {
+            self.enter_block(block);
+        }
+        for &value in &self.graph[block].body {
+            self.used_temporaries = 0;
+            self.write_node(value);
+            self.liveness.step(value, &mut self.live);
+        }
+        self.used_temporaries = 0;
+        self.write_exit(block);
+    }
+
+    fn enter_block(&mut self, block: Block) {
+        let mut edges = std::mem::take(&mut self.waiting[block]);
+        if edges.len() == 1 && self.graph[block].parameters.is_empty() && !self.cfg.is_header(block) {
+            let edge = edges.remove(0);
+            self.asm.switch_to(edge.label);
+            self.places = edge.places;
+            return;
+        }
+        // The most frequent way in has nothing to do.
+        let frequency = |edge: &&Edge| self.graph[edge.from].frequency;
+        let mut places = edges
+            .iter()
+            .max_by(|a, b| frequency(a).total_cmp(&frequency(b)))
+            .expect("the block is reachable")
+            .places
+            .clone();
+        if self.cfg.is_header(block) {
+            self.choose_places_in_loop(block, &mut places);
+        }
+        places.in_local.intersect_with(&self.live);
+        places.in_frame.intersect_with(&self.live);
+        for parameter in &self.graph[block].parameters {
+            places.in_local.insert(parameter.index());
+            places.in_frame.remove(parameter.index());
+        }
+        let label = self.asm.label();
+        for edge in edges {
+            self.asm.switch_to(edge.label);
+            self.places = edge.places;
+            self.complete_edge(edge.from, block, label, &places);
+        }
+        self.asm.switch_to(label);
+        self.headers.insert(block, (label, places.clone()));
+        self.places = places;
+    }
+
+    /// What a loop does not use waits in the frame, and so does everything if it keeps making calls.
+    fn choose_places_in_loop(&self, header: Block, places: &mut Places) {
+        let (graph, repeated) = (self.graph, self.cfg.loop_at(header));
+        let (mut used, mut calls) = (FixedBitSet::with_capacity(graph.nodes.len()), 0.0);
+        for block in repeated.blocks.iter().map(|&block| &graph[block]) {
+            let nodes = block.body.iter().map(|&value| &graph[value]);
+            calls +=
+                block.frequency * nodes.clone().filter(|node| matches!(node.op, Op::Call(..))).count() as f32;
+            if block.frequency >= UNLIKELY * graph[header].frequency {
+                used.extend(
+                    nodes
+                        .flat_map(|node| &node.arguments)
+                        .chain(block.exit.arguments())
+                        .map(|value| value.index()),
+                );
+            }
+        }
+        if calls >= FREQUENT_CALLS * graph[header].frequency {
+            used.clear();
+        }
+        places.in_frame.extend(self.live.difference(&used));
+        if calls > 0.0 {
+            places.in_frame.union_with(&self.live);
+        }
+        places.in_local = used;
+    }
+
+    /// Passes the arguments, puts the other values where the target wants them, and jumps.
+    fn complete_edge(&mut self, from: Block, to: Block, label: Label, wanted: &Places) {
+        let parameters = &self.graph[to].parameters;
+        for value in members(&wanted.in_frame) {
+            self.store(value);
+        }
+        for value in members(&wanted.in_local).filter(|value| !parameters.contains(value)) {
+            self.load(value);
+        }
+        // All are read before any is written, since two may have to change places.
+        for &argument in self.graph[from].exit.arguments().iter().take(parameters.len()) {
+            self.push(argument);
+        }
+        parameters.iter().rev().for_each(|&parameter| self.define(parameter));
+        self.asm.jump(label);
+    }
+
+    fn write_exit(&mut self, block: Block) {
+        match self.graph[block].exit {
+            Exit::Unreachable => self.asm.jump(self.frame.abandon()),
+            Exit::Jump(target, _) => match self.headers.get(&target).cloned() {
+                Some((label, places)) => self.complete_edge(block, target, label, &places),
+                None => self.wait(block, target, self.asm.current()),
+            },
+            Exit::Branch(condition, targets) => {
+                let [first, second] = targets.map(|target| self.graph[target].frequency);
+                let likelihood = match first / (first + second) {
+                    ..UNLIKELY => Likelihood::Unlikely,
+                    share if share > 1.0 - UNLIKELY => Likelihood::Likely,
+                    _ => Likelihood::Unknown,
+                };
+                let taken = self.asm.label();
+                self.push(condition).branch(taken, likelihood);
+                self.wait(block, targets[0], taken);
+                self.wait(block, targets[1], self.asm.current());
+            }
+            Exit::Switch(key, ref cases, ref targets) => {
+                let (key, labels): (_, Vec<Label>) =
+                    (self.operand(key), targets.iter().map(|_| self.asm.label()).collect());
+                self.asm.switch(
+                    key,
+                    &cases.iter().map(|&(value, target)| (value, labels[target])).collect::<Vec<_>>(),
+                    labels[0],
+                );
+                targets.iter().zip(labels).for_each(|(&target, label)| self.wait(block, target, label));
+            }
+            Exit::Return(result) => {
+                result.into_iter().for_each(|result| _ = self.push(result));
+                self.asm.return_();
+            }
+            Exit::Throw(exception) => {
+                self.put_in_flight(exception);
+                self.frame.propagate(&mut self.asm);
+            }
+        }
+    }
+
+    fn put_in_flight(&mut self, exception: Value) {
+        let exception = self.operand(exception);
+        self.asm
+            .store_global(global::EXCEPTION, exception)
+            .store_global(global::STATUS, Operand::word(status::EXCEPTION));
+    }
+
+    fn wait(&mut self, from: Block, to: Block, label: Label) {
+        self.waiting[to].push(Edge { from, label, places: self.places.clone() });
+    }
+
+    /// Writes a block that the current one may branch to. Where it moves values to is its own affair.
+    fn aside(&mut self, write: impl FnOnce(&mut Self)) -> Label {
+        let (current, places, label) = (self.asm.current(), self.places.clone(), self.asm.label());
+        self.asm.switch_to(label);
+        write(self);
+        self.asm.switch_to(current);
+        self.places = places;
+        label
+    }
+}
+
+/// Moving values.
+impl Lowering<'_, '_> {
+    fn local(&self, value: Value) -> Local {
+        self.locals[self.homes.of(value)]
+    }
+
+    /// Takes the value from Wasm's stack.
+    fn define(&mut self, value: Value) {
+        self.asm.set(self.local(value));
+        self.places.in_local.insert(value.index());
+        self.places.in_frame.remove(value.index());
+    }
+
+    fn store(&mut self, value: Value) {
+        if !self.places.in_frame.put(value.index()) {
+            let local = self.local(value);
+            self.frame.store(&mut self.asm, self.graph.kind(value), self.homes.offset(value), local.into());
+        }
+    }
+
+    fn load(&mut self, value: Value) {
+        if !self.places.in_local.put(value.index()) {
+            self.frame.load(&mut self.asm, self.graph.kind(value), self.homes.offset(value));
+            self.asm.set(self.local(value));
+        }
+    }
+
+    /// It lasts until the end of the current node, or until a collection.
+    fn operand(&mut self, value: Value) -> Operand {
+        match self.graph[value].op {
+            Op::Constant(bits) => Operand::Constant(self.graph.kind(value), bits),
+            Op::Root(root) => {
+                let temporary = self.temporary();
+                self.asm.load_global(root).set(temporary);
+                temporary.into()
+            }
+            _ => {
+                self.load(value);
+                self.local(value).into()
+            }
+        }
+    }
+
+    fn push(&mut self, value: Value) -> &mut Assembler {
+        if let Op::Root(root) = self.graph[value].op {
+            return self.asm.load_global(root);
+        }
+        let operand = self.operand(value);
+        self.asm.push(operand)
+    }
+
+    fn temporary(&mut self) -> Local {
+        if self.used_temporaries == self.temporaries.len() {
+            self.temporaries.push(self.asm.local(ValType::I32));
+        }
+        self.used_temporaries += 1;
+        self.temporaries[self.used_temporaries - 1]
+    }
+
+    fn is_reference(&self, value: Value) -> bool {
+        self.graph[value].kind == Some(Kind::Reference)
+    }
+}

@@ -1,0 +1,147 @@
+//! The nodes that may leave this function for a while: calls, allocations and polls.
+
+use siphon_classfile::{BasicType, Condition, Kind};
+use siphon_core::compiler::{BoxCache, Helper, Reason, Resume, Signature, Speculation};
+use siphon_core::layout::{array, global};
+use siphon_emit::{Assembler, Label, Likelihood, Operand};
+use wasm_encoder::Instruction::*;
+
+use super::Lowering;
+use crate::ir::{Call, Class, OnThrow, Value};
+
+/// A loop that is charged more ticks than this would keep other threads, and a browser, waiting too long.
+const MAX_TICKS_OF_SHORT_LOOP: i32 = 1 << 21;
+
+impl Lowering<'_, '_> {
+    pub(super) fn call(&mut self, value: Value, call: Call, on_throw: OnThrow) {
+        let node = &self.graph[value];
+        let operands: Vec<Operand> = node.arguments.iter().map(|&argument| self.operand(argument)).collect();
+        let parameters = node.arguments[1..]
+            .iter()
+            .map(|&argument| Signature::value_type(self.graph.kind(argument)))
+            .collect();
+        let signature = Signature { parameters, result: node.kind.map(Signature::value_type) };
+
+        let mut after = self.live.clone();
+        self.liveness.step(value, &mut after);
+        let kept: Vec<Value> = super::members(&after).filter(|&kept| kept != value).collect();
+        kept.iter()
+            .chain(&self.liveness.in_state[node.state.expect("a call has a state")])
+            .for_each(|&kept| self.store(kept));
+        let site = self.site(value, Resume::AfterCall, &kept);
+        let (frame, asm, record, arguments) = (&mut self.frame, &mut self.asm, operands[0], &operands[1..]);
+        match call {
+            Call::Plain => frame.call(asm, self.vm, site, record, &signature, arguments),
+            Call::Recursive => frame.call_itself(asm, self.vm, site, record, arguments),
+            Call::IgnoringResult => {
+                frame.call_ignoring_result(asm, self.vm, site, record, &signature, arguments)
+            }
+        }
+        self.places.in_local.clear();
+        if node.kind.is_some() {
+            self.define(value);
+        }
+        match on_throw {
+            OnThrow::Propagate => self.frame.propagate_if_thrown(&mut self.asm),
+            OnThrow::Deoptimize => self.frame.leave_if_thrown(&mut self.asm),
+            OnThrow::Continue => {}
+        }
+    }
+
+    /// Leaves the object on Wasm's stack. `inline` allocates, or escapes to the label.
+    pub(super) fn allocate(
+        &mut self,
+        value: Value,
+        class: Class,
+        length: Operand,
+        inline: impl FnOnce(&mut Assembler, Label) -> Operand,
+    ) {
+        let (object, done, common) = (self.temporary(), self.asm.label(), self.places.clone());
+        let slow = self.aside(|lowering| {
+            let live = lowering.store_live();
+            let site = lowering.site(value, Resume::Reexecute(Reason::Exception), &live);
+            let made =
+                lowering.frame.call_allocator(&mut lowering.asm, site, &lowering.vm.class(class.id), length);
+            lowering.asm.push(made).set(object);
+            lowering.restore(&common);
+            lowering.asm.jump(done);
+        });
+        let made = inline(&mut self.asm, slow);
+        self.asm.push(made).set(object).continue_in(done).push(object);
+    }
+
+    pub(super) fn allocate_multi_array(&mut self, value: Value, class: Class, lengths: &[Operand]) {
+        let live = self.store_live();
+        let site = self.site(value, Resume::Reexecute(Reason::Exception), &live);
+        self.frame.new_multi_array(&mut self.asm, site, &self.vm.class(class.id), lengths);
+        self.places.in_local.clear();
+    }
+
+    pub(super) fn make_box(
+        &mut self,
+        value: Value,
+        class: Class,
+        field: (BasicType, u32),
+        cache: Option<BoxCache>,
+        content: Operand,
+    ) {
+        let (object, done, info) = (self.temporary(), self.asm.label(), self.vm.class(class.id));
+        if let Some(BoxCache { root, low, high }) = cache {
+            let (kind, index) = (field.0.kind(), self.temporary());
+            let cached = self.asm.aside(|asm| {
+                asm.push(content)
+                    .convert(kind, BasicType::Int)
+                    .int(low)
+                    .op(I32Sub)
+                    .int(2)
+                    .op(I32Shl)
+                    .set(index);
+                asm.load_global(root)
+                    .push(index)
+                    .op(I32Add)
+                    .load_word(array::ELEMENTS)
+                    .set(object)
+                    .jump(done);
+            });
+            self.asm.test(kind, Condition::GreaterOrEqual, content, Operand::Constant(kind, low.into()));
+            self.asm.test(kind, Condition::LessOrEqual, content, Operand::Constant(kind, high.into()));
+            self.asm.op(I32And).branch(cached, Likelihood::Unknown);
+        }
+        self.allocate(value, class, Operand::int(0), |asm, slow| asm.allocate_instance(&info, slow));
+        self.asm.set(object).store_field(field.0, object.into(), field.1, content);
+        self.asm.continue_in(done).push(object);
+    }
+
+    pub(super) fn poll(&mut self, value: Value) {
+        let (resume, common) = (self.asm.label(), self.places.clone());
+        let due = self.aside(|lowering| {
+            lowering.store_live();
+            let (site, restore) =
+                (lowering.site(value, Resume::Reexecute(Reason::Yield), &[]), lowering.asm.label());
+            lowering.frame.charge(&mut lowering.asm, site, restore);
+            lowering.asm.switch_to(restore);
+            lowering.restore(&common);
+            lowering.asm.jump(resume);
+        });
+        self.frame.count_iteration(&mut self.asm, due);
+        self.asm.continue_in(resume);
+    }
+
+    pub(super) fn charge(&mut self, value: Value, ticks: Operand) {
+        let (left, resume, common) = (self.temporary(), self.asm.label(), self.places.clone());
+        let due = self.aside(|lowering| {
+            lowering.store_live();
+            let too_long = lowering.exit(value, Reason::Speculation(Speculation::ShortLoop));
+            lowering
+                .asm
+                .test(Kind::Int, Condition::Greater, ticks, Operand::int(MAX_TICKS_OF_SHORT_LOOP))
+                .escape_if(too_long);
+            let yields = lowering.exit(value, Reason::Yield);
+            lowering.asm.call_helper(Helper::Tick, 0).op(I32WrapI64).escape_if(yields);
+            lowering.restore(&common);
+            lowering.asm.jump(resume);
+        });
+        self.asm.int(0).load_global(global::TICKS).push(ticks).op(I32Sub).tee(left).store_word(global::TICKS);
+        self.asm.push(left).int(0).op(I32LtS).escape_if(due).continue_in(resume);
+    }
+}

@@ -1,0 +1,78 @@
+//! The passes, and their order. Each is a file, takes a valid graph, and leaves one that means the same.
+
+mod blocks;
+mod bounds;
+mod branches;
+mod conditions;
+mod counted_loop;
+mod dead_code;
+mod escape;
+pub mod fold;
+mod hoisting;
+mod loads;
+mod numbering;
+mod polls;
+mod selects;
+
+use siphon_core::ClassId;
+use siphon_core::compiler::{CompilerInterface, Declined};
+
+use crate::ir::{Graph, verify};
+
+/// The one thing that a pass may ask of the VM: whether the first class is a subtype of the second.
+pub type IsSubtype<'a> = &'a dyn Fn(ClassId, ClassId) -> bool;
+
+struct Pass {
+    name: &'static str,
+    run: fn(&mut Graph, IsSubtype),
+}
+
+const FOLD: Pass = Pass { name: "fold", run: fold::run };
+const BLOCKS: Pass = Pass { name: "blocks", run: |graph, _| blocks::run(graph) };
+const BRANCHES: Pass = Pass { name: "branches", run: |graph, _| branches::run(graph) };
+const NUMBERING: Pass = Pass { name: "numbering", run: |graph, _| numbering::run(graph) };
+const CONDITIONS: Pass = Pass { name: "conditions", run: |graph, _| conditions::run(graph) };
+const LOADS: Pass = Pass { name: "loads", run: |graph, _| loads::run(graph) };
+const ESCAPE: Pass = Pass { name: "escape", run: |graph, _| escape::run(graph) };
+const SELECTS: Pass = Pass { name: "selects", run: |graph, _| selects::run(graph) };
+const HOISTING: Pass = Pass { name: "hoisting", run: |graph, _| hoisting::run(graph) };
+const BOUNDS: Pass = Pass { name: "bounds", run: |graph, _| bounds::run(graph) };
+const POLLS: Pass = Pass { name: "polls", run: |graph, _| polls::run(graph) };
+const DEAD_CODE: Pass = Pass { name: "dead-code", run: |graph, _| dead_code::run(graph) };
+
+/// An object that is only held by a removed one can go in the next round, so there are several.
+#[rustfmt::skip]
+const PIPELINE: &[Pass] = &[
+    BLOCKS, NUMBERING, LOADS, FOLD, NUMBERING, CONDITIONS, BRANCHES, BLOCKS, DEAD_CODE,
+    ESCAPE, BLOCKS, FOLD, DEAD_CODE,
+    ESCAPE, BLOCKS, FOLD, DEAD_CODE,
+    ESCAPE, SELECTS, BLOCKS,
+    HOISTING, LOADS, FOLD, NUMBERING, BOUNDS, HOISTING, POLLS,
+    FOLD, NUMBERING, CONDITIONS, BRANCHES, BLOCKS, DEAD_CODE,
+];
+
+pub fn optimize(graph: &mut Graph, vm: &mut CompilerInterface) -> Result<(), Declined> {
+    let check =
+        |graph: &Graph, name: &str| verify(graph).map_err(|fault| Declined(format!("after {name}, {fault}")));
+    let (is_checking, is_printing) =
+        (std::env::var_os("CHECK_IR").is_some(), std::env::var_os("PRINT_IR").is_some());
+    if is_checking {
+        check(graph, "the builder")?;
+    }
+    for pass in PIPELINE {
+        (pass.run)(graph, &|class, supertype| vm.is_subtype(class, supertype));
+        if is_checking {
+            check(graph, pass.name)?;
+        }
+    }
+    if is_printing {
+        let names: Vec<String> = graph
+            .scopes
+            .iter()
+            .enumerate()
+            .map(|(index, scope)| format!("{index}={}", vm.method(scope.method).name))
+            .collect();
+        eprintln!("METHOD {}\n{graph}", names.join(" "));
+    }
+    Ok(())
+}

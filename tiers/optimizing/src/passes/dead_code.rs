@@ -1,0 +1,63 @@
+//! Removes the nodes and parameters that nothing needs.
+//!
+//! It marks from what has an effect, as a collector marks from its roots. So values that only feed each other
+//! around a loop go too.
+
+use cranelift_entity::SecondaryMap;
+use siphon_intrinsics::Access;
+
+use super::blocks::remove_parameter;
+use crate::ir::{Block, Cfg, Exit, Graph, Op, Value};
+
+pub fn run(graph: &mut Graph) {
+    let (cfg, mut pending) = (Cfg::of(graph), Vec::new());
+    let mut owners: SecondaryMap<Value, Option<(Block, usize)>> = SecondaryMap::new();
+    for &block in &cfg.order {
+        graph[block]
+            .parameters
+            .iter()
+            .enumerate()
+            .for_each(|(index, &parameter)| owners[parameter] = Some((block, index)));
+        pending.extend(graph[block].body.iter().filter(|&&value| !is_removable(graph, value)));
+        if !matches!(graph[block].exit, Exit::Jump(..)) {
+            pending.extend(graph[block].exit.arguments());
+        }
+    }
+
+    let (mut is_live, mut is_marked) = (SecondaryMap::<Value, bool>::new(), SecondaryMap::<_, bool>::new());
+    while let Some(value) = pending.pop() {
+        if std::mem::replace(&mut is_live[value], true) {
+            continue;
+        }
+        pending.extend(&graph[value].arguments);
+        if let Some(state) =
+            graph[value].state.filter(|&state| !std::mem::replace(&mut is_marked[state], true))
+        {
+            pending.extend(graph.state_values(state));
+        }
+        if let Some((block, index)) = owners[value] {
+            pending.extend(cfg.predecessors[block].iter().map(|&from| graph[from].exit.arguments()[index]));
+        }
+    }
+
+    for &block in &cfg.order {
+        graph[block].body.retain(|&value| is_live[value]);
+        for index in (0..graph[block].parameters.len()).rev() {
+            if block != Block::ENTRY && !is_live[graph[block].parameters[index]] {
+                remove_parameter(graph, &cfg, block, index);
+            }
+        }
+    }
+}
+
+fn is_removable(graph: &Graph, value: Value) -> bool {
+    match graph[value].op {
+        Op::Load(_) | Op::New(_) | Op::Box(..) => true,
+        Op::Intrinsic(row) => row.effects.writes == Access::Nothing && !row.is_partial,
+        // Other lengths may throw.
+        Op::NewArray(..) => {
+            graph.bits(graph[value].arguments[0]).is_some_and(|length| (0..=1024).contains(&length))
+        }
+        op => op.is_pure(),
+    }
+}

@@ -1,0 +1,52 @@
+//! Takes the poll out of counted inner loops, and out of what has turned out not to be a loop.
+//!
+//! Such a loop pays for all its iterations before it starts. If that is a great many, it has lost its bet of being
+//! short, and is compiled again with its poll.
+
+use siphon_classfile::{BasicType, Kind, Operator};
+use siphon_core::compiler::Speculation;
+
+use super::counted_loop::CountedLoop;
+use crate::ir::{Cfg, Graph, Op};
+
+/// With fewer iterations, polling in each is cheaper than working out how many there are.
+const MIN_ITERATIONS: f32 = 6.0;
+/// A loop that surely has no more than these is not charged at all.
+const FREE_ITERATIONS: i64 = 64;
+
+pub fn run(graph: &mut Graph) {
+    let cfg = Cfg::of(graph);
+    for &block in &cfg.order {
+        let (mut body, mut may_poll) = (std::mem::take(&mut graph[block].body), cfg.is_header(block));
+        body.retain(|&value| std::mem::take(&mut may_poll) || !matches!(graph[value].op, Op::Poll { .. }));
+        graph[block].body = body;
+    }
+    for repeated in
+        cfg.loops().iter().filter(|repeated| !repeated.blocks[1..].iter().any(|&block| cfg.is_header(block)))
+    {
+        let Some(mut counted) = CountedLoop::of(graph, repeated) else { continue };
+        let span = graph
+            .bits(counted.start)
+            .zip(graph.bits(counted.limit))
+            .map(|(start, limit)| (limit - start).abs());
+        let is_tiny = span.is_some_and(|span| span <= FREE_ITERATIONS);
+        let is_long_enough =
+            graph[repeated.header].frequency >= MIN_ITERATIONS * graph[repeated.preheader].frequency;
+        if !matches!(counted.preheader.poll.op, Op::Poll { may_be_short: true, .. })
+            || !is_tiny && !is_long_enough
+        {
+            continue;
+        }
+        let range = counted.range(graph, Speculation::ShortLoop);
+        if !is_tiny {
+            // Halved, the span fits in an int.
+            let (span, one) =
+                (counted.binary(graph, Operator::Subtract, range.highest, range.lowest), graph.int(1));
+            let half = counted.binary(graph, Operator::ShiftRight, span, one);
+            let half = counted.compute(graph, Op::Convert(BasicType::Int), &[half], Kind::Int);
+            let ticks = counted.compute(graph, Op::Select, &[range.runs, half, one], Kind::Int);
+            counted.preheader.append(graph, Op::Charge, &[ticks]);
+        }
+        graph[repeated.header].body.remove(0);
+    }
+}
