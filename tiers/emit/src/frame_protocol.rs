@@ -105,7 +105,19 @@ impl FrameProtocol {
             .op(CallIndirect { type_index: vm.call_type(signature), table_index: 0 });
     }
 
-    /// Likewise for a signature with no result, and a method that may have one all the same. `VarHandle`s make
+    /// Likewise for a call from the compiled method to itself. It is faster, but goes on calling this version of
+    /// the code even after a newer one has been installed.
+    pub fn call_itself(&mut self, asm: &mut Assembler, vm: &CompilerInterface, site: u32, arguments: &[Operand]) {
+        self.push_arguments(asm, site, Operand::word(vm.method(self.request.method).record), arguments);
+        asm.op(Call(vm.own_function_index()));
+    }
+
+    /// Whether [`call_itself`](Self::call_itself) may stand for a call of this record.
+    pub fn is_own_record(&self, vm: &CompilerInterface, record: Operand) -> bool {
+        self.request.osr_bci.is_none() && record == Operand::word(vm.method(self.request.method).record)
+    }
+
+    /// Like [`call`](Self::call), for a signature with no result, and a method that may have one all the same. `VarHandle`s make
     /// such calls. Wasm would trap, so those methods are interpreted.
     pub fn call_ignoring_result(
         &mut self,
@@ -120,19 +132,6 @@ impl FrameProtocol {
         asm.word(vm.interpreter_entry(signature)).push(record).load_word(method::ENTRY);
         asm.push(record).load(BasicType::Boolean, method::HAS_RESULT).op(Select);
         asm.op(CallIndirect { type_index: vm.call_type(signature), table_index: 0 });
-    }
-
-    /// Likewise for the method being compiled, without going through the table. Not for OSR.
-    pub fn call_itself(
-        &mut self,
-        asm: &mut Assembler,
-        vm: &CompilerInterface,
-        site: u32,
-        record: Operand,
-        arguments: &[Operand],
-    ) {
-        self.push_arguments(asm, site, record, arguments);
-        asm.op(Call(vm.own_function_index()));
     }
 
     fn push_arguments(&mut self, asm: &mut Assembler, site: u32, record: Operand, arguments: &[Operand]) {

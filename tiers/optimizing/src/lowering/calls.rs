@@ -32,7 +32,7 @@ impl Lowering<'_, '_> {
         let (frame, asm, record, arguments) = (&mut self.frame, &mut self.asm, operands[0], &operands[1..]);
         match call {
             Call::Plain => frame.call(asm, self.vm, site, record, &signature, arguments),
-            Call::Recursive => frame.call_itself(asm, self.vm, site, record, arguments),
+            Call::Recursive => frame.call_itself(asm, self.vm, site, arguments),
             Call::IgnoringResult => {
                 frame.call_ignoring_result(asm, self.vm, site, record, &signature, arguments)
             }
