@@ -121,6 +121,11 @@ impl Plan {
         self.untried.binary_search(&bci).is_ok()
     }
 
+    /// Whether nothing is left out as untried, so that the method is unlikely to be compiled again.
+    pub fn is_settled(&self) -> bool {
+        self.untried.is_empty() && self.inlined.values().all(Plan::is_settled)
+    }
+
     pub fn is_in_loop(&self, bci: u16) -> bool {
         self.loops.range(..=bci).any(|(_, &last)| bci <= last)
     }

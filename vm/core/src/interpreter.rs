@@ -18,7 +18,7 @@ mod routines;
 mod slow_path;
 mod translation;
 
-pub(crate) use instruction::{CALL_SIZE, Pc};
+pub(crate) use instruction::{CALL_SIZE, Pc, SIZE};
 pub(crate) use operations::Op;
 pub use profile::{Profile, Receivers};
 pub(crate) use routines::Routines;

@@ -60,6 +60,8 @@ impl<'a> Translator<'a, '_> {
         let site = self.save(Resume::AfterCall);
         if is_member && result.is_none() {
             self.frame.call_ignoring_result(&mut self.asm, self.vm, site, record, &signature, &arguments);
+        } else if self.frame.is_own_record(self.vm, record) && self.scopes[0].plan.is_settled() {
+            self.frame.call_itself(&mut self.asm, self.vm, site, &arguments);
         } else {
             self.frame.call(&mut self.asm, self.vm, site, record, &signature, &arguments);
         }

@@ -7,7 +7,7 @@
 
 use super::{Reason, Request, Resume, Speculation};
 use crate::execution::Control;
-use crate::interpreter::Pc;
+use crate::interpreter::{Op, Pc, SIZE};
 use crate::layout::{global, status};
 use crate::stack::Link;
 use crate::{Address, Event, MethodId, Value, Vm};
@@ -110,6 +110,8 @@ impl Vm {
         }
         let link = match self.block_start(*method, *bci) {
             _ if is_in_call => Link::InCall(self.stub(*method, *bci)),
+            // A loop's counter would go straight back to the code that has just given this instruction up.
+            Some(block) if Pc::at(self.memory, block).op() == Op::Loop => Link::Before(block + SIZE),
             Some(block) => Link::Before(block),
             None => Link::Before(self.stub(*method, *bci)),
         };
