@@ -17,7 +17,7 @@ test_programs() {
     served=$target/browser-tests
     rm -rf "$served"
     mkdir -p "$served/programs"
-    ln -s "$site" "$served/site"
+    cp -R "$site" "$served/site"
     cargo run --release -p siphon-tests -- export "$served/programs"
 
     flags=$(sed 's/.*/"&"/' tests/browser/chromium-flags.txt | paste -s -d , -)

@@ -17,7 +17,7 @@ use siphon_core::layout::{self, MemoryMap};
 use siphon_core::{Engine, Memory, Options};
 use wasm_bindgen::prelude::*;
 
-use crate::browser::{describe, object};
+use crate::browser::{describe, monotonic_millis, object};
 
 const PAGE_SIZE: u64 = 65536;
 
@@ -27,12 +27,22 @@ const ROOM_FOR_RUST: u64 = 512 << 20;
 /// Growing the memory costs time for every module that shares it, so Rust's allocator gets this much at once.
 const ALLOCATOR_STOCK: usize = 128 << 20;
 
+/// A browser takes far longer over a module than over one more function in it. So each module is held back this
+/// many milliseconds, in which the methods for the next one gather.
+const GATHERING_TIME: f64 = 8.0;
+
 type HelperFunction = extern "C" fn(u32, u32, u32, u32) -> i64;
 
 pub struct BrowserEngine {
     table: Table,
     imports: Object,
-    outcome: RefCell<Option<Result<(), String>>>,
+    submitted: RefCell<Option<Submitted>>,
+}
+
+struct Submitted {
+    module: Vec<u8>,
+    table_size: u32,
+    due: f64,
 }
 
 impl BrowserEngine {
@@ -64,7 +74,7 @@ impl BrowserEngine {
         });
         let shared = [("memory", wasm_bindgen::memory()), ("table", table.clone().into())];
         let imports = object([("siphon", object(helpers.chain(shared)).into())]);
-        Ok(BrowserEngine { table, imports, outcome: RefCell::default() })
+        Ok(BrowserEngine { table, imports, submitted: RefCell::default() })
     }
 
     fn install(&self, module: &[u8], table_size: u32) -> Result<(), JsValue> {
@@ -84,13 +94,13 @@ impl Engine for BrowserEngine {
         unsafe { Memory::new(base) }
     }
 
-    /// A browser compiles a function only when it is first called, so there is nothing to wait for.
     fn submit(&self, module: Vec<u8>, table_size: u32) {
-        self.outcome.replace(Some(self.install(&module, table_size).map_err(describe)));
+        self.submitted.replace(Some(Submitted { module, table_size, due: monotonic_millis() + GATHERING_TIME }));
     }
 
-    fn finish(&self, _wait: bool) -> Option<Result<(), String>> {
-        self.outcome.take()
+    fn finish(&self, wait: bool) -> Option<Result<(), String>> {
+        let ready = self.submitted.borrow_mut().take_if(|submitted| wait || submitted.due <= monotonic_millis())?;
+        Some(self.install(&ready.module, ready.table_size).map_err(describe))
     }
 
     fn call(&self, index: u32, first: u32, second: u32) -> i64 {
@@ -107,11 +117,13 @@ impl Engine for BrowserEngine {
 /// An import cannot be told which helper it is, so each needs a function of its own.
 fn helper_function(helper: Helper) -> HelperFunction {
     extern "C" fn call<const INDEX: usize>(a: u32, b: u32, c: u32, d: u32) -> i64 {
-        Helper::ALL[INDEX].call(a, b, c, d)
+        Helper::ALL.get(INDEX).map_or(0, |helper| helper.call(a, b, c, d))
     }
     macro_rules! functions {
         ($($index:literal)*) => { [$(call::<$index>),*] };
     }
-    const FUNCTIONS: [HelperFunction; Helper::ALL.len()] = functions!(0 1 2 3 4 5 6 7 8 9 10 11);
+    // There are some to spare, for helpers yet to be written.
+    const FUNCTIONS: &[HelperFunction] = &functions!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23);
+    const { assert!(Helper::ALL.len() <= FUNCTIONS.len()) };
     FUNCTIONS[helper.function_index() as usize]
 }

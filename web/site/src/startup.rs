@@ -20,10 +20,10 @@ pub fn excerpts(image: &[u8]) -> Result<[(&'static str, Vec<Range<usize>>); 2]> 
     for Entry { module, parent, base, extension, contents } in entries {
         let class = format!("{}.{base}", parent.replace('/', "."));
         let is_in = |list: &HashSet<&str>| extension == "class" && list.contains(class.as_str());
-        // The two modules that are none hold the image's directories.
+        // The image keeps its directories under the names "packages", "modules" and "".
         if is_in(&boot_classes) || module == "packages" || parent == "META-INF/services" {
             boot.push(contents);
-        } else if is_in(&javac_classes) || module == "modules" || base == "module-info" {
+        } else if is_in(&javac_classes) || matches!(module, "" | "modules") || base == "module-info" {
             javac.push(contents);
         }
     }

@@ -17,15 +17,20 @@ request() { int 1 && text -verbose && int 1 && text "${1##*/}" && int "$(wc -c <
 
 # Picks out the classes that the VM has loaded, and those that javac has read.
 names() {
+    # shellcheck disable=SC2016
     grep -aoE ' loaded [[:alnum:].$_]+$|\[loading [[:alnum:]/$_]+\.class' |
         sed -E 's/^.* //; s/\.class$//; s|/|.|g' | grep -E '^(java|javax|jdk|sun|com\.sun)\.' | sort -u
 }
 
 "$JAVA_HOME/bin/javac" -d "$scratch" "${samples[@]}" "$root/web/java/src/siphon/standby/Rehearsal.java"
-for class in Typical Patterns CompactSource Sample; do
-    # Sample ends with an exception.
-    echo 5 bob | "$siphon" -verbose:class -cp "$scratch" "$class" 2>/dev/null || true
-done | names >boot.txt
+{
+    # Siphon loads its first classes before it can print their names. HotSpot starts with the same ones.
+    "$JAVA_HOME/bin/java" -Xshare:off -Xlog:class+load::none --version | awk '{ print " loaded " $1 }'
+    for class in Typical Patterns CompactSource Sample; do
+        # Sample ends with an exception.
+        echo 5 bob | "$siphon" -verbose:class -cp "$scratch" "$class" 2>/dev/null || true
+    done
+} | names >boot.txt
 
 echo 'class Wrong { int x = ""; void f() { missing(); } }' >"$scratch/Wrong.java"
 for source in "${samples[@]}" "$scratch/Wrong.java"; do request "$source"; done |
