@@ -27,6 +27,8 @@ usage: ./x COMMAND
   test [FILTER]  run every test; with FILTER, only the command's tests whose names contain it
   bench [NAME...] [--seconds N] [--native | --browser]
                  time the workloads beside HotSpot
+  fuzz [--seeds FROM..TO] [--mode MODE]
+                 compare with OpenJDK on random programs, and keep those that fail in target/fuzz/
   lint           run rustfmt, clippy, tsc and shellcheck
   help           show this text
 
@@ -79,7 +81,7 @@ from_cargo() {
     local folder=$cache/$1
     shift
     say "Building $1 in $folder, which takes a few minutes"
-    env -u CARGO_TARGET_DIR cargo install --debug --force --root "$folder" "$@" </dev/null >&2
+    env -u CARGO_TARGET_DIR CARGO_PROFILE_DEV_DEBUG=false cargo install --debug --force --root "$folder" "$@" </dev/null >&2
 }
 
 rust_is_recent() {
@@ -283,6 +285,14 @@ bench() {
     exec cargo run --release --package siphon-tests -- bench "$@"
 }
 
+fuzz() {
+    need_rust
+    need_jdk
+    need_oracle
+    build_command
+    exec cargo run --release --package siphon-tests -- fuzz "$@"
+}
+
 lint() {
     need_rust
     need_rust_linters
@@ -304,7 +314,7 @@ command=${1:-help}
 [[ $# == 0 ]] || shift
 [[ $command == run ]] || cd "$root"
 case $command in
-    play | run | bench) "$command" "$@" ;;
+    play | run | bench | fuzz) "$command" "$@" ;;
     build | lint) [[ $# == 0 ]] || fail "$command takes no arguments"; "$command" ;;
     test) if [[ $# == 0 ]]; then test_all; else test_command "$@"; fi ;;
     help | --help | -h) help ;;

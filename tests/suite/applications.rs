@@ -24,6 +24,9 @@ pub fn trials() -> Vec<Trial> {
             }));
         }
     }
+    trials.push(trial("applications::every_class_links".to_owned(), || {
+        link_all(&mut siphon()?)?.expect_same_as(&link_all(&mut Jdk::get()?.tool("java"))?)
+    }));
     trials
 }
 
@@ -36,6 +39,14 @@ pub fn jar(name: &str) -> Result<PathBuf> {
         jar.display()
     );
     Ok(jar)
+}
+
+/// Verifies the classes that the applications' runs do not reach, too.
+fn link_all(vm: &mut Command) -> Result<Outcome> {
+    vm.arg(test_data("applications/LinkAll.java"));
+    let outcome = run(vm.args([jar("h2.jar")?, jar("junit4.jar")?, jar("js.jar")?]), "")?;
+    outcome.expect_exit_code(0)?;
+    Ok(outcome)
 }
 
 /// The H2 database fills a lending library in memory, and answers queries about it.

@@ -34,7 +34,16 @@ fn compile_tests(vm: &mut Command) -> Result<BTreeMap<String, Vec<u8>>> {
     let output = TempDir::new()?;
     vm.args(["-m", "jdk.compiler/com.sun.tools.javac.Main", "-d"]).arg(output.path());
     vm.arg("-cp").arg(jar("junit4.jar")?);
-    for folder in ["applications", "launcher/classes", "launcher/sources", "programs", "src", "workloads"] {
+    let folders = [
+        "applications",
+        "class_files",
+        "launcher/classes",
+        "launcher/sources",
+        "programs",
+        "src",
+        "workloads",
+    ];
+    for folder in folders {
         let files = files_below(&test_data(folder))?.into_iter();
         vm.args(files.filter(|(name, _)| name.ends_with(".java")).map(|(_, path)| path));
     }
