@@ -44,6 +44,7 @@ mod tiering;
 pub use crate::classes::linkage::{CallSite, Constant, Dispatch, FieldSite};
 pub use crate::execution::ImplicitException;
 pub use crate::interpreter::{Profile, Receivers};
+pub use crate::options::FlagValue;
 pub use assumptions::{Assumed, Assumption};
 pub(crate) use broker::{Compiler, Target};
 pub use engine::Engine;

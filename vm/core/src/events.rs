@@ -1,7 +1,7 @@
 //! The one stream of events. Flags that print, tests and the playground all listen to it.
 
 use crate::compiler::{Reason, Request};
-use crate::{ClassId, MethodId, ThreadId, Vm};
+use crate::{ClassId, MethodId, Options, ThreadId, Vm};
 
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -36,6 +36,13 @@ pub enum Event {
         is_inlined: bool,
         reason: &'static str,
     },
+    /// While compiling `request`, a tier shows its graph as a pass has left it.
+    Graph {
+        request: Request,
+        tier: &'static str,
+        pass: &'static str,
+        text: String,
+    },
     /// An interpreted frame continues in compiled code.
     Osr {
         method: MethodId,
@@ -64,15 +71,14 @@ pub enum Event {
 pub(crate) type Listener = Box<dyn FnMut(&Vm, &Event)>;
 
 impl Event {
-    /// Whether `-XX:+PrintCompilation` shows this event.
-    pub fn concerns_compilation(&self) -> bool {
-        !matches!(
-            self,
-            Event::ClassLoad { .. }
-                | Event::Collection { .. }
-                | Event::ThreadSwitch { .. }
-                | Event::Inline { .. }
-        )
+    /// Whether one of the `-XX:+Print...` flags asks to see this event.
+    pub fn is_printed(&self, options: &Options) -> bool {
+        match self {
+            Event::ClassLoad { .. } | Event::Collection { .. } | Event::ThreadSwitch { .. } => false,
+            Event::Inline { .. } => options.print_inlining,
+            Event::Graph { .. } => options.print_ir,
+            _ => options.print_compilation,
+        }
     }
 }
 
@@ -87,10 +93,14 @@ impl Vm {
         self.listeners = listeners;
     }
 
+    /// As events and `-XX:CompileCommand` have it: `java.lang.String::length`.
+    pub fn qualified_name(&self, method: MethodId) -> String {
+        format!("{}::{}", self[self[method].class].java_name(), self[method].name)
+    }
+
     /// One line for people, after the milliseconds since the start. As in HotSpot, `%` marks OSR.
     pub fn describe(&self, event: &Event) -> String {
-        let name =
-            |method: MethodId| format!("{}::{}", self[self[method].class].java_name(), self[method].name);
+        let name = |method: MethodId| self.qualified_name(method);
         let unit = |request: &Request, tier: &str| match request.osr_bci {
             Some(bci) => format!("% {tier:<10} {} @ {bci}", name(request.method)),
             None => format!("  {tier:<10} {}", name(request.method)),
@@ -109,6 +119,9 @@ impl Vm {
             Event::Inline { caller, bci, target, is_inlined, reason, .. } => {
                 let verdict = if *is_inlined { "inlined" } else { "not inlined" };
                 format!("    {} @ {bci}: {} {verdict}: {reason}", name(*caller), name(*target))
+            }
+            Event::Graph { request, tier, pass, text } => {
+                format!("{} after {pass}:\n{}", unit(request, tier), text.trim_end())
             }
             Event::Osr { method, bci, tier } => format!("% {tier:<10} {} @ {bci} entered", name(*method)),
             Event::Deoptimize { method, bci, tier, reason } => {

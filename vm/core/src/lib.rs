@@ -40,7 +40,7 @@ pub use lending::Cx;
 pub use memory::{Address, Memory};
 pub use natives::{ClassNatives, Natives, Parameter, Returned};
 pub use objects::FieldType;
-pub use options::{Flag, FlagError, Options};
+pub use options::{CompileCommands, Flag, FlagError, FlagValue, Options};
 pub use stack::StackFrame;
 pub use symbols::Symbol;
 pub use task::Pending;

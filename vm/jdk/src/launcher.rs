@@ -81,7 +81,7 @@ fn on_event(vm: &Vm, event: &Event) {
     let is_wanted = match event {
         Event::ClassLoad { .. } => statistics.verbose_class.get(),
         Event::Collection { .. } => statistics.verbose_gc.get(),
-        _ => environment.command.options.print_compilation && event.concerns_compilation(),
+        _ => event.is_printed(vm.options()),
     };
     if is_wanted {
         environment.os.print_line(Descriptor::STDOUT, &vm.describe(event));

@@ -88,14 +88,9 @@ impl Compiler {
         options: &Options,
     ) -> Result<Compiler, String> {
         let mut tiers: Vec<Rc<dyn Tier>> = tiers.into_iter().map(Rc::from).collect();
+        check_names("pass", &options.disabled_passes, tiers.iter().flat_map(|tier| tier.passes()))?;
         if let Some(wanted) = &options.tiers {
-            let names: Vec<&str> = tiers.iter().map(|tier| tier.name()).collect();
-            if let Some(unknown) = wanted.iter().find(|name| !names.contains(&name.as_str())) {
-                return Err(format!(
-                    "there is no tier called \"{unknown}\"; the tiers are: {}",
-                    names.join(", ")
-                ));
-            }
+            check_names("tier", wanted, tiers.iter().map(|tier| tier.name()))?;
             tiers.retain(|tier| wanted.iter().any(|name| name == tier.name()));
         }
         Ok(Compiler {
@@ -153,6 +148,16 @@ impl Compiler {
     fn reserve_table(&mut self, entries: u32) -> u32 {
         self.table_size += entries;
         self.table_size - entries
+    }
+}
+
+fn check_names(what: &str, wanted: &[String], known: impl Iterator<Item = &'static str>) -> Result<(), String> {
+    let mut known: Vec<&str> = known.collect();
+    known.sort_unstable();
+    known.dedup();
+    match wanted.iter().find(|name| !known.contains(&name.as_str())) {
+        Some(name) => Err(format!("there is no {what} called \"{name}\"; choose from: {}", known.join(", "))),
+        None => Ok(()),
     }
 }
 

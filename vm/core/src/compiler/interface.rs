@@ -12,7 +12,7 @@ use super::module::Batch;
 use super::{Assumption, CallSite, Constant, FieldSite, ImplicitException, Request, Signature, Site};
 use crate::interpreter::{Op, Pc};
 use crate::layout::class::{DISPLAY, DISPLAY_LENGTH};
-use crate::{Address, Body, ClassId, FieldId, LoaderId, MethodId, Symbol, Vm};
+use crate::{Address, Body, ClassId, Event, FieldId, FlagValue, LoaderId, MethodId, Symbol, Vm};
 
 pub struct CompilerInterface<'a> {
     pub(super) vm: &'a mut Vm,
@@ -79,6 +79,22 @@ pub struct MemberOffsets {
 }
 
 impl CompilerInterface<'_> {
+    /// The value of a `-XX:` flag, such as `CheckTiers`.
+    pub fn flag(&self, name: &str) -> Option<FlagValue> {
+        self.vm.options.flag(name)
+    }
+
+    /// Such as `java.lang.String::length`.
+    pub fn method_name(&self, method: MethodId) -> String {
+        self.vm.qualified_name(method)
+    }
+
+    /// Tells the listeners what the graph is like after a pass. Only `PrintIR` makes the text worth its cost.
+    pub fn report_graph(&mut self, pass: &'static str, text: String) {
+        let tier = self.vm.compiler.tiers[self.level].name();
+        self.vm.emit(Event::Graph { request: self.request, tier, pass, text });
+    }
+
     pub fn method(&self, method: MethodId) -> MethodInfo {
         let crate::Method { class, name, descriptor, access_flags, record, .. } = self.vm[method];
         MethodInfo { class, name, descriptor, access_flags, record }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::{Assumed, Assumption, CompilerInterface, Profile, Request};
+use crate::options::Directive;
 use crate::{ClassId, Event, MethodId};
 
 /// After this many invalidations, a method's branches and receivers are too fickle to bet on.
@@ -84,9 +85,15 @@ impl CompilerInterface<'_> {
         assumed.answer
     }
 
+    /// What `-XX:CompileCommand` says, or else the library's annotations.
     pub fn inlining_advice(&self, method: MethodId) -> Advice {
         let has = |descriptor: &str| self.vm.has_library_annotation(method, descriptor);
-        if has("Ljdk/internal/vm/annotation/DontInline;") {
+        let is_told = |directive| self.vm.has_directive(method, directive);
+        if is_told(Directive::Exclude) || is_told(Directive::DontInline) {
+            Advice::Never
+        } else if is_told(Directive::Inline) {
+            Advice::Always
+        } else if has("Ljdk/internal/vm/annotation/DontInline;") {
             Advice::Never
         } else if has("Ljdk/internal/vm/annotation/ForceInline;") {
             Advice::Always

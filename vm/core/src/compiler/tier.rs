@@ -7,6 +7,11 @@ pub trait Tier {
     /// What `-XX:Tiers` and the events call it.
     fn name(&self) -> &'static str;
 
+    /// The names that `-XX:DisablePass` may give. It is for the tier to read that flag, and leave them out.
+    fn passes(&self) -> Vec<&'static str> {
+        Vec::new()
+    }
+
     fn compile(&self, vm: &mut CompilerInterface, request: Request) -> Result<Compiled, Declined>;
 }
 

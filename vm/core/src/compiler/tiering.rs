@@ -5,7 +5,8 @@
 use super::{Candidate, Request};
 use crate::interpreter::{Op, Pc};
 use crate::layout::method;
-use crate::{Event, Vm};
+use crate::options::Directive;
+use crate::{Event, MethodId, Vm};
 
 /// One sample is worth this much of the compile threshold.
 const THRESHOLD_PER_SAMPLE: u32 = 250;
@@ -49,10 +50,23 @@ impl Vm {
         let unit = &self.compiler.units[&request];
         let current = unit.installed.map(|index| self.compiler.compilations[index].level);
         let level = candidate.tier_count.checked_sub(1).map(|top| top.min(wanted));
-        if let Some(level) = level.filter(|_| level > current) {
-            self.enqueue(request, level);
+        match level.filter(|_| level > current) {
+            Some(level) if self.may_compile(request.method) => self.enqueue(request, level),
+            Some(_) => self.note_failure(request, 0, "-XX:CompileCommand excludes it".into()),
+            None => {}
         }
         true
+    }
+
+    pub(super) fn may_compile(&self, method: MethodId) -> bool {
+        let is_chosen = !self.options.compile_commands.uses(Directive::CompileOnly)
+            || self.has_directive(method, Directive::CompileOnly);
+        is_chosen && !self.has_directive(method, Directive::Exclude)
+    }
+
+    pub(super) fn has_directive(&self, method: MethodId, directive: Directive) -> bool {
+        let method = &self[method];
+        self.options.compile_commands.apply(directive, &self[method.class].name, &method.name, &method.descriptor)
     }
 
     /// Compiled code has used up the ticks at its entry, or at a loop header.

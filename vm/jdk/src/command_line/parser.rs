@@ -272,6 +272,7 @@ impl Parser<'_> {
         match self.command.options.set_flag(flag) {
             Ok(()) => {}
             Err(FlagError::Malformed(advice)) => return Err(Error::new(format!("Error: {advice}"))),
+            Err(FlagError::Foreign) => self.ignore(option),
             Err(FlagError::Unknown) if name == MISSING_NATIVES => {
                 self.action = flag.starts_with('+').then_some(Action::PrintMissingNatives);
             }

@@ -1,0 +1,171 @@
+//! The `-XX:` flags, as one table. The type of a flag's field says how the flag is written.
+
+use std::fmt;
+
+use super::Options;
+
+macro_rules! flags {
+    ($($name:ident $field:ident $meaning:literal,)*) => {
+        const FLAGS: &[Flag] = &[$(Flag {
+            name: stringify!($name),
+            meaning: $meaning,
+            read: |options| options.$field.value(),
+            write: |options, written| options.$field.set(written),
+        }),*];
+    };
+}
+
+flags! {
+    Tiers tiers "the tiers to compile with, separated by commas",
+    Policy policy "the policy that says what to compile when",
+    CompileThreshold compile_threshold
+        "the calls after which a method is compiled; a loop takes ten times as many iterations",
+    BackgroundCompilation background_compilation "go on interpreting while a method is being compiled",
+    CompileCommand compile_commands "exclude, compileonly, inline or dontinline, a comma, and Class::method",
+    DisablePass disabled_passes "the passes to leave out, separated by commas",
+    CheckTiers check_tiers "check what the tiers emit, and stop at the first mistake",
+    EventLog event_log "the file to write all events to, as JSON Lines",
+    PrintCompilation print_compilation "print each compilation and deoptimization",
+    PrintInlining print_inlining "print why each call was inlined, or why not",
+    PrintIR print_ir "print the graphs that a tier makes",
+    PrintWasm print_wasm "print the Wasm of each compiled method",
+    PrintFlagsFinal print_flags_final "list these flags with their values",
+    ScavengeALot scavenge_a_lot "collect garbage very often, to test the VM",
+    DeoptimizeALot deoptimize_a_lot "deoptimize and switch threads very often, to test the VM",
+}
+
+/// One `-XX:` flag.
+pub struct Flag {
+    pub name: &'static str,
+    pub meaning: &'static str,
+    read: fn(&Options) -> FlagValue,
+    write: fn(&mut Options, Written) -> Result<(), FlagError>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FlagValue {
+    Switch(bool),
+    Number(u32),
+    Text(String),
+    Names(Vec<String>),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FlagError {
+    Unknown,
+    /// The flag exists. The text says how to write it.
+    Malformed(String),
+    /// The flag exists, but this value of it means something only to HotSpot.
+    Foreign,
+}
+
+impl Options {
+    pub const FLAGS: &[Flag] = FLAGS;
+
+    pub fn flag(&self, name: &str) -> Option<FlagValue> {
+        FLAGS.iter().find(|flag| flag.name == name).map(|flag| (flag.read)(self))
+    }
+
+    /// Applies what follows `-XX:`, such as `+PrintCompilation` or `CompileThreshold=10`.
+    pub fn set_flag(&mut self, text: &str) -> Result<(), FlagError> {
+        let name = text.strip_prefix(['+', '-']).unwrap_or(text).split('=').next().unwrap_or_default();
+        let flag = FLAGS.iter().find(|flag| flag.name == name).ok_or(FlagError::Unknown)?;
+        (flag.write)(self, Written { name, text })
+    }
+}
+
+impl fmt::Display for FlagValue {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            FlagValue::Switch(is_on) => is_on.fmt(formatter),
+            FlagValue::Number(number) => number.fmt(formatter),
+            FlagValue::Text(text) => text.fmt(formatter),
+            FlagValue::Names(names) => names.join(",").fmt(formatter),
+        }
+    }
+}
+
+/// A flag as the user wrote it, without the `-XX:`.
+#[derive(Clone, Copy)]
+pub(super) struct Written<'a> {
+    name: &'a str,
+    text: &'a str,
+}
+
+impl<'a> Written<'a> {
+    /// What follows the `=`, as `parse` reads it. `form` is what it should look like.
+    pub fn value<T>(self, form: &str, parse: impl FnOnce(&'a str) -> Option<T>) -> Result<T, FlagError> {
+        let value = self.text.strip_prefix(self.name).and_then(|rest| rest.strip_prefix('='));
+        value.and_then(parse).ok_or_else(|| self.malformed(&format!("-XX:{}={form}", self.name)))
+    }
+
+    fn names(self) -> Result<Vec<String>, FlagError> {
+        self.value("NAME,NAME", |names| Some(names.split_terminator(',').map(str::to_owned).collect()))
+    }
+
+    fn malformed(self, form: &str) -> FlagError {
+        FlagError::Malformed(format!("write -XX:{} as {form}", self.text))
+    }
+}
+
+pub(super) trait Setting {
+    fn value(&self) -> FlagValue;
+    fn set(&mut self, written: Written) -> Result<(), FlagError>;
+}
+
+impl Setting for bool {
+    fn value(&self) -> FlagValue {
+        FlagValue::Switch(*self)
+    }
+
+    fn set(&mut self, written @ Written { name, text }: Written) -> Result<(), FlagError> {
+        *self = match text.strip_suffix(name) {
+            Some("+") => true,
+            Some("-") => false,
+            _ => return Err(written.malformed(&format!("-XX:+{name} or -XX:-{name}"))),
+        };
+        Ok(())
+    }
+}
+
+impl Setting for u32 {
+    fn value(&self) -> FlagValue {
+        FlagValue::Number(*self)
+    }
+
+    fn set(&mut self, written: Written) -> Result<(), FlagError> {
+        written.value("NUMBER", |digits| digits.parse().ok()).map(|number| *self = number)
+    }
+}
+
+impl Setting for String {
+    fn value(&self) -> FlagValue {
+        FlagValue::Text(self.clone())
+    }
+
+    fn set(&mut self, written: Written) -> Result<(), FlagError> {
+        written.value("NAME", Some).map(|text| *self = text.to_owned())
+    }
+}
+
+/// Each use of the flag adds to the list.
+impl Setting for Vec<String> {
+    fn value(&self) -> FlagValue {
+        FlagValue::Names(self.clone())
+    }
+
+    fn set(&mut self, written: Written) -> Result<(), FlagError> {
+        written.names().map(|names| self.extend(names))
+    }
+}
+
+/// Each use of the flag replaces the list. Until the first, the VM chooses.
+impl Setting for Option<Vec<String>> {
+    fn value(&self) -> FlagValue {
+        FlagValue::Names(self.clone().unwrap_or_default())
+    }
+
+    fn set(&mut self, written: Written) -> Result<(), FlagError> {
+        written.names().map(|names| *self = Some(names))
+    }
+}
