@@ -70,8 +70,8 @@ impl WasmtimeEngine {
         }
 
         Ok(WasmtimeEngine {
-            // SAFETY: the configuration reserves 4 GiB and a guard, and forbids moving them. They last as long
-            // as the store, and the VM owns its engine.
+            // SAFETY: the configuration reserves 4 GiB and a guard, and forbids moving them. They last as
+            // long as the store, and the VM owns its engine.
             memory: unsafe { Memory::new(memory.data_ptr(&store)) },
             store: RefCell::new(store),
             linker,
@@ -113,7 +113,8 @@ impl WasmtimeEngine {
         let mut entries = self.entries.borrow_mut();
         let length = entries.len().max(index as usize + 1);
         entries.resize(length, None);
-        *entries[index as usize].insert(function.expect("the VM calls only the adapters that it has installed"))
+        *entries[index as usize]
+            .insert(function.expect("the VM calls only the adapters that it has installed"))
     }
 }
 
@@ -131,7 +132,8 @@ impl Engine for WasmtimeEngine {
 
     fn finish(&self, wait: bool) -> Option<Result<(), String>> {
         let modules = &self.compiler.get()?.modules;
-        let module = match if wait { modules.recv().map_err(TryRecvError::from) } else { modules.try_recv() } {
+        let module = match if wait { modules.recv().map_err(TryRecvError::from) } else { modules.try_recv() }
+        {
             Ok(module) => module,
             Err(TryRecvError::Empty) => return None,
             Err(TryRecvError::Disconnected) => return Some(Err("Cranelift's thread has stopped".into())),
@@ -176,8 +178,8 @@ fn configuration() -> Config {
     config.wasm_branch_hinting(true);
     // Java's stack traces come from the Java stack, and emitted code never traps.
     config.native_unwind_info(cfg!(windows)).generate_address_map(false);
-    // SAFETY: this masks table indices against speculation, which protects a sandbox. A Java program has none:
-    // it may read any file that the process can.
+    // SAFETY: this masks table indices against speculation, which protects a sandbox. A Java program has
+    // none: it may read any file that the process can.
     unsafe { config.cranelift_flag_set("enable_table_access_spectre_mitigation", "false") };
     if env::var_os("SIPHON_PERF_MAP").is_some() {
         config.profiler(ProfilingStrategy::PerfMap);

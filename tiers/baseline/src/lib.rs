@@ -1,8 +1,9 @@
 //! The baseline tier: bytecode to Wasm in one pass, with no intermediate representation.
 //!
-//! A `Plan` surveys the method for its loops and for the small calls to inline. The `Translator` then visits each
-//! reachable instruction once. It executes it on a `State`, which says where each value is instead of what it
-//! is, and emits the Wasm that does the real thing. The engine's own compiler allocates the registers.
+//! A `Plan` surveys the method for its loops and for the small calls to inline. The `Translator` then visits
+//! each reachable instruction once. It executes it on a `State`, which says where each value is instead of
+//! what it is, and emits the Wasm that does the real thing. The engine's own compiler allocates the
+//! registers.
 //!
 //! This tier makes no assumptions that could be broken. What is rare, it leaves to the interpreter.
 

@@ -1,7 +1,8 @@
 //! What one pass must know beforehand: where the loops are, and which calls to inline.
 //!
-//! A *loop* here is the range from the target of a backward jump to the last such jump. That need not be exactly
-//! the instructions that repeat, but no block outside all such ranges can be reached from a later one.
+//! A *loop* here is the range from the target of a backward jump to the last such jump. That need not be
+//! exactly the instructions that repeat, but no block outside all such ranges can be reached from a later
+//! one.
 
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -45,7 +46,7 @@ pub enum Use {
 impl Plan {
     pub fn new(vm: &mut CompilerInterface, method: MethodId, body: Arc<Body>) -> Plan {
         let mut plan = Plan::survey(vm, method, body);
-        plan.choose_inlining(vm, &mut vec![method], &mut std::env::var("JIT_BUDGET").map_or(MAX_INLINED_SIZE, |v| v.parse().unwrap()));
+        plan.choose_inlining(vm, &mut vec![method], &mut { MAX_INLINED_SIZE });
         plan
     }
 
@@ -76,7 +77,16 @@ impl Plan {
         // One more for the appendix of a call.
         let slots = usize::from(code.max_locals) + usize::from(code.max_stack) + 1;
         let liveness = Liveness::analyze(code, &body.types);
-        Plan { method, body, liveness, slots, inlined: BTreeMap::new(), untried: vm.untried_instructions(method), loops, jumps }
+        Plan {
+            method,
+            body,
+            liveness,
+            slots,
+            inlined: BTreeMap::new(),
+            untried: vm.untried_instructions(method),
+            loops,
+            jumps,
+        }
     }
 
     fn choose_inlining(
@@ -181,7 +191,7 @@ fn inlinable_body(vm: &mut CompilerInterface, method: MethodId) -> Option<Arc<Bo
         !body.types.is_loop_header(bci)
             && !matches!(instruction, Instruction::MonitorEnter | Instruction::MonitorExit)
     };
-    let is_inlinable = code.bytecode.len() <= std::env::var("JIT_SIZE").map_or(MAX_CALLEE_SIZE, |v| v.parse().unwrap())
+    let is_inlinable = code.bytecode.len() <= MAX_CALLEE_SIZE
         && u32::from(code.max_locals) + u32::from(code.max_stack) <= MAX_CALLEE_SLOTS
         && code.exception_table.is_empty()
         && code.instructions().all(is_simple)

@@ -1,8 +1,8 @@
 //! Where each Java value is, at one point in the code.
 //!
-//! The slots are those of an interpreter's frame: the locals, the operands, and then those of each inlined call.
-//! A slot's value is in a Wasm local, is a constant, or is *stored*, at `4 * position` in the frame. It may be both
-//! stored and at hand. Copying a value emits nothing, since several slots can name one local.
+//! The slots are those of an interpreter's frame: the locals, the operands, and then those of each inlined
+//! call. A slot's value is in a Wasm local, is a constant, or is *stored*, at `4 * position` in the frame. It
+//! may be both stored and at hand. Copying a value emits nothing, since several slots can name one local.
 //!
 //! Invariant: a local is written only when no slot names it, or on an edge between blocks.
 

@@ -48,7 +48,8 @@ impl From<Local> for Operand {
     }
 }
 
-/// The `i32` locals that this crate's sequences work in. None is expected to last beyond one Java instruction.
+/// The `i32` locals that this crate's sequences work in. None is expected to last beyond one Java
+/// instruction.
 #[derive(Clone, Copy)]
 pub(crate) enum Scratch {
     Class,

@@ -1,7 +1,7 @@
 //! Questions about an object's class: is it a subtype of that one, and which method does it select?
 //!
-//! The class record answers for superclasses and virtual methods, at a fixed offset. The rest is in the dispatch
-//! cache, which a helper fills on a miss. Neither helper collects, so values may stay in locals.
+//! The class record answers for superclasses and virtual methods, at a fixed offset. The rest is in the
+//! dispatch cache, which a helper fills on a miss. Neither helper collects, so values may stay in locals.
 
 use siphon_classfile::BasicType;
 use siphon_core::Address;
@@ -64,8 +64,8 @@ impl Assembler {
         self.load_global(initializer).escape_if(unfinished).continue_in(done);
     }
 
-    /// Finds the record of the method that a call runs. A receiver must not be null. `throws` is needed only if
-    /// the dispatch cache is asked.
+    /// Finds the record of the method that a call runs. A receiver must not be null. `throws` is needed only
+    /// if the dispatch cache is asked.
     pub fn select_method(
         &mut self,
         vm: &CompilerInterface,

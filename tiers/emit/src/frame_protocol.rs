@@ -105,9 +105,15 @@ impl FrameProtocol {
             .op(CallIndirect { type_index: vm.call_type(signature), table_index: 0 });
     }
 
-    /// Likewise for a call from the compiled method to itself. It is faster, but goes on calling this version of
-    /// the code even after a newer one has been installed.
-    pub fn call_itself(&mut self, asm: &mut Assembler, vm: &CompilerInterface, site: u32, arguments: &[Operand]) {
+    /// Likewise for a call from the compiled method to itself. It is faster, but goes on calling this version
+    /// of the code even after a newer one has been installed.
+    pub fn call_itself(
+        &mut self,
+        asm: &mut Assembler,
+        vm: &CompilerInterface,
+        site: u32,
+        arguments: &[Operand],
+    ) {
         self.push_arguments(asm, site, Operand::word(vm.method(self.request.method).record), arguments);
         asm.op(Call(vm.own_function_index()));
     }
@@ -117,8 +123,8 @@ impl FrameProtocol {
         self.request.osr_bci.is_none() && record == Operand::word(vm.method(self.request.method).record)
     }
 
-    /// Like [`call`](Self::call), for a signature with no result, and a method that may have one all the same. `VarHandle`s make
-    /// such calls. Wasm would trap, so those methods are interpreted.
+    /// Like [`call`](Self::call), for a signature with no result, and a method that may have one all the
+    /// same. `VarHandle`s make such calls. Wasm would trap, so those methods are interpreted.
     pub fn call_ignoring_result(
         &mut self,
         asm: &mut Assembler,
@@ -145,7 +151,8 @@ impl FrameProtocol {
         asm.load_global(global::STATUS).escape_if(thrown);
     }
 
-    /// Starts the code at `thrown`: returns if the host stack is being dropped. Otherwise there is an exception.
+    /// Starts the code at `thrown`: returns if the host stack is being dropped. Otherwise there is an
+    /// exception.
     pub fn return_if_unwinding(&self, asm: &mut Assembler) {
         asm.load_global(global::STATUS).word(status::UNWIND).op(I32And).escape_if(self.abandon);
     }
@@ -214,12 +221,10 @@ impl FrameProtocol {
 /// Ways to the runtime.
 impl FrameProtocol {
     /// Gives the rest of the method to the interpreter. All that this adds to the block is one constant.
-    // ANCHOR: leave
     pub fn leave(&mut self, asm: &mut Assembler, site: u32) {
         self.reach = self.reach.max(self.size);
         asm.word(site).set(self.site).jump(self.leave);
     }
-    // ANCHOR_END: leave
 
     /// Likewise for code that several sites share.
     pub fn leave_at(&mut self, asm: &mut Assembler, site: Operand) {

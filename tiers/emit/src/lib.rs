@@ -1,8 +1,8 @@
 //! What every tier needs to emit Wasm for Siphon.
 //!
 //! An [`Assembler`] takes code as blocks that jump to each other freely, and turns them into Wasm's nested
-//! control flow. It also knows the sequences for Java's arithmetic, objects and locks. A [`FrameProtocol`] adds
-//! those that involve the frame: entering, calling, polling and leaving.
+//! control flow. It also knows the sequences for Java's arithmetic, objects and locks. A [`FrameProtocol`]
+//! adds those that involve the frame: entering, calling, polling and leaving.
 //!
 //! This crate does not know where a tier keeps Java's values. It takes [`Operand`]s, and leaves a result on
 //! Wasm's stack. Where an operation can fail, it takes the [`Label`] to go to.

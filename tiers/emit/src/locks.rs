@@ -1,7 +1,7 @@
 //! Entering and leaving monitors.
 //!
-//! Threads are switched only at sites, so no step needs to be atomic. An object's mark says that it is locked,
-//! and the thread's lock stack says by whom. Recursion and contention are left to helpers.
+//! Threads are switched only at sites, so no step needs to be atomic. An object's mark says that it is
+//! locked, and the thread's lock stack says by whom. Recursion and contention are left to helpers.
 
 use siphon_core::compiler::Helper;
 use siphon_core::layout::{global, object};

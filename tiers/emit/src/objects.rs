@@ -78,8 +78,8 @@ impl Assembler {
         }
     }
 
-    /// Allocates in the nursery, or escapes if that is full. The operand lasts until the next allocation, store
-    /// of an element or lock.
+    /// Allocates in the nursery, or escapes if that is full. The operand lasts until the next allocation,
+    /// store of an element or lock.
     pub fn allocate_instance(&mut self, class: &ClassInfo, slow: Label) -> Operand {
         self.word(class.instance_size).bump(class, slow)
     }

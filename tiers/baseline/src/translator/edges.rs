@@ -1,8 +1,8 @@
 //! Edges between blocks, and the state in which a block starts.
 //!
-//! A jump only notes its state and leaves its Wasm block open. When the target's turn comes, it chooses a state
-//! that suits the edges so far, and each of them gets the code that puts the values there. An edge that comes
-//! later, such as a loop's way back, has to take the state as it is.
+//! A jump only notes its state and leaves its Wasm block open. When the target's turn comes, it chooses a
+//! state that suits the edges so far, and each of them gets the code that puts the values there. An edge that
+//! comes later, such as a loop's way back, has to take the state as it is.
 
 use siphon_core::compiler::{Reason, Resume};
 use siphon_emit::{Label, Operand};
@@ -152,8 +152,8 @@ impl Translator<'_, '_> {
         destinations.into_iter().rev().fold(&mut self.asm, |asm, local| asm.set(local)).jump(entry.label);
     }
 
-    /// Lets other threads run now and then. The values wait in the frame meanwhile: if they stayed in locals, the
-    /// engine would keep them out of the registers that a call destroys, in every iteration.
+    /// Lets other threads run now and then. The values wait in the frame meanwhile: if they stayed in locals,
+    /// the engine would keep them out of the registers that a call destroys, in every iteration.
     fn poll(&mut self, header: &Edge) {
         let due = self.aside(|translator| {
             let (site, resume) = (translator.save(Resume::Reexecute(Reason::Yield)), translator.asm.label());

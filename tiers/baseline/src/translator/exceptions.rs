@@ -15,9 +15,8 @@ use super::Translator;
 use crate::state::{Slot, State};
 
 impl Translator<'_, '_> {
-    /// A block that leaves for the interpreter to throw. It passes on the operands at these depths, which must
-    /// be enough to make the instruction fail again. The others become zero, or null.
-    // ANCHOR: throws
+    /// A block that leaves for the interpreter to throw. It passes on the operands at these depths, which
+    /// must be enough to make the instruction fail again. The others become zero, or null.
     pub(super) fn throws(&mut self, depths: &[usize]) -> Label {
         // Stored here, these serve the later checks too, and the block stays tiny.
         let mut positions = self.store_for_handlers();
@@ -27,7 +26,6 @@ impl Translator<'_, '_> {
             translator.frame.leave(&mut translator.asm, site);
         })
     }
-    // ANCHOR_END: throws
 
     /// Checks the operand at a depth. `others` is as for [`throws`](Self::throws).
     pub(super) fn check_null(&mut self, depth: usize, others: &[usize]) {

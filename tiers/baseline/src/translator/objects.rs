@@ -1,6 +1,7 @@
 //! The instructions for fields, arrays, allocation, casts and monitors.
 //!
-//! Each makes its checks while its operands are still on the stack, since a site describes the state before it.
+//! Each makes its checks while its operands are still on the stack, since a site describes the state before
+//! it.
 
 use siphon_classfile::{BasicType, Kind};
 use siphon_core::ClassId;

@@ -1,7 +1,7 @@
 //! The order of a graph's blocks, and which dominate which.
 //!
-//! A block *dominates* another if every path from the entry to the other goes through it. The algorithm is that
-//! of Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm".
+//! A block *dominates* another if every path from the entry to the other goes through it. The algorithm is
+//! that of Cooper, Harvey and Kennedy, "A Simple, Fast Dominance Algorithm".
 
 use super::{Graph, Label, PerBlock};
 

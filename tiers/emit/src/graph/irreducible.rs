@@ -1,8 +1,9 @@
 //! Gives every cycle a single entry, since a Wasm `loop` can be entered only at its top.
 //!
-//! A graph with a cycle that has several entries is *irreducible*. Java source makes none, but bytecode can, and
-//! so can on-stack replacement, which starts in the middle of a nest of loops. The remedy is a dispatcher: an
-//! edge to one of the entries now puts that entry's number in a local, and goes to a block that switches on it.
+//! A graph with a cycle that has several entries is *irreducible*. Java source makes none, but bytecode can,
+//! and so can on-stack replacement, which starts in the middle of a nest of loops. The remedy is a
+//! dispatcher: an edge to one of the entries now puts that entry's number in a local, and goes to a block
+//! that switches on it.
 
 use wasm_encoder::InstructionSink;
 

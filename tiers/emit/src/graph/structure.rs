@@ -1,8 +1,8 @@
 //! Turns jumps into Wasm's nested `block`s, `loop`s and `if`s, after Ramsey, "Beyond Relooper" (ICFP 2022).
 //!
-//! Each block is written where its dominator is. If one edge leads to it, it simply takes that edge's place. If
-//! several do, it is a *merge*: it follows a Wasm `block` that encloses its dominator's code, so that each edge
-//! is a `br` out of that. A block that a backward edge leads to starts a `loop`.
+//! Each block is written where its dominator is. If one edge leads to it, it simply takes that edge's place.
+//! If several do, it is a *merge*: it follows a Wasm `block` that encloses its dominator's code, so that each
+//! edge is a `br` out of that. A block that a backward edge leads to starts a `loop`.
 
 use wasm_encoder::{BlockType, BranchHint, Function};
 

@@ -1,5 +1,5 @@
-//! Structuring must not change where control goes. So each test walks a graph, runs the Wasm made from it with
-//! the same decisions, and compares the blocks visited.
+//! Structuring must not change where control goes. So each test walks a graph, runs the Wasm made from it
+//! with the same decisions, and compares the blocks visited.
 
 use wasm_encoder::{Function, InstructionSink, ValType};
 use wasmparser::{BinaryReader, FunctionBody, Operator};

@@ -14,6 +14,9 @@ use crate::interpreter::{Op, Pc};
 use crate::layout::class::{DISPLAY, DISPLAY_LENGTH};
 use crate::{Address, Body, ClassId, Event, FieldId, FlagValue, LoaderId, MethodId, Symbol, Vm};
 
+/// After this many compilations of one request, code is compiled even if it has never run.
+const VERSIONS_WITHOUT_UNTRIED_CODE: u32 = 2;
+
 pub struct CompilerInterface<'a> {
     pub(super) vm: &'a mut Vm,
     pub(super) batch: &'a mut Batch,
@@ -113,9 +116,12 @@ impl CompilerInterface<'_> {
     /// In ascending order, instructions that the interpreter is known never to have reached. A tier may treat them
     /// as unlinked. There are none if that has gone wrong too often, or if nothing has had time to run.
     pub fn untried_instructions(&self, method: MethodId) -> Vec<u16> {
-        let max: u32 = std::env::var("JIT_PRUNE").map_or(2, |v| v.parse().unwrap());
         let is_informative = self.has_run(method) && self.vm.options.compile_threshold > 0;
-        if is_informative && self.version < max { self.vm.untried_instructions(method) } else { Vec::new() }
+        if is_informative && self.version < VERSIONS_WITHOUT_UNTRIED_CODE {
+            self.vm.untried_instructions(method)
+        } else {
+            Vec::new()
+        }
     }
 
     pub fn class(&self, id: ClassId) -> ClassInfo {
