@@ -171,7 +171,8 @@ impl CompilerThread {
 fn configuration() -> Config {
     let mut config = Config::new();
     // With every address reserved, no access needs a bounds check.
-    config.memory_reservation(1 << 32).memory_may_move(false);
+    // The guard region must be larger than any constant offset, such as that of the card table.
+    config.memory_reservation(1 << 32).memory_guard_size(1 << 28).memory_may_move(false);
     // A lazy table would cost a test in every `call_indirect`.
     config.table_lazy_init(false);
     config.max_wasm_stack(MAX_WASM_STACK).async_stack_size(MAX_WASM_STACK);

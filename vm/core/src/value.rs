@@ -20,23 +20,28 @@ pub struct Ref(Address, PhantomData<*const ()>);
 impl Ref {
     pub const NULL: Ref = Ref::at(0);
 
+    #[inline]
     pub const fn at(address: Address) -> Ref {
         Ref(address, PhantomData)
     }
 
+    #[inline]
     pub const fn address(self) -> Address {
         self.0
     }
 
+    #[inline]
     pub const fn is_null(self) -> bool {
         self.0 == 0
     }
 
+    #[inline]
     pub fn to_option(self) -> Option<Ref> {
         (!self.is_null()).then_some(self)
     }
 
     /// Throws `NullPointerException` for null.
+    #[inline]
     pub fn non_null(self) -> Result<Ref> {
         self.to_option().ok_or_else(Throw::null_pointer)
     }
@@ -124,10 +129,12 @@ impl Value {
         }
     }
 
+    #[inline]
     pub fn int(self) -> i32 {
         self.bits() as i32
     }
 
+    #[inline]
     pub fn reference(self) -> Ref {
         let Value::Reference(object) = self else { panic!("{self:?} is not a reference") };
         object
