@@ -9,7 +9,7 @@ use wasm_encoder::Instruction::{self, *};
 use wasm_encoder::{BranchHint, Encode, Function, Ieee32, Ieee64, MemArg, MemArgTarget, ValType};
 
 use crate::graph::{Block, Exit, Graph};
-use crate::{Label, Likelihood};
+use crate::{Label, Likelihood, Mark};
 
 /// A Wasm local or parameter.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,11 +98,11 @@ impl Assembler {
         *self.scratch[role as usize].insert(local)
     }
 
-    pub(crate) fn finish(mut self) -> (Function, Vec<BranchHint>) {
+    pub(crate) fn finish(mut self) -> (Function, Vec<BranchHint>, Vec<Mark>) {
         let selector = self.local(ValType::I32);
         let mut function = Function::new_with_locals_types(self.locals.split_off(self.parameter_count));
-        let hints = self.graph.structure(&mut function, selector.0);
-        (function, hints)
+        let (hints, marks) = self.graph.structure(&mut function, selector.0);
+        (function, hints, marks)
     }
 }
 
@@ -190,6 +190,12 @@ impl Assembler {
     pub fn op(&mut self, instruction: Instruction) -> &mut Self {
         instruction.encode(&mut self.graph[self.current].code);
         self
+    }
+
+    /// Tags what is written next, so that it can be found in the finished function.
+    pub fn mark(&mut self, tag: u32) {
+        let block = &mut self.graph[self.current];
+        block.marks.push((block.code.len(), tag));
     }
 
     pub fn push(&mut self, operand: impl Into<Operand>) -> &mut Self {

@@ -13,7 +13,7 @@ use wasm_encoder::Instruction::*;
 use wasm_encoder::{BlockType, ValType};
 
 use crate::assembler::Scratch;
-use crate::{Assembler, Label, Likelihood, Local, Operand};
+use crate::{Assembler, Label, Likelihood, Local, Mark, Operand};
 
 /// Loops count their iterations in a local, and charge this many at once. Counting in memory would make each
 /// iteration wait for the store of the one before.
@@ -348,15 +348,20 @@ impl FrameProtocol {
 
 /// The entry and the shared exits.
 impl FrameProtocol {
-    pub fn finish(self, mut asm: Assembler, vm: &mut CompilerInterface) -> Compiled {
+    pub fn finish(self, asm: Assembler, vm: &mut CompilerInterface) -> Compiled {
+        self.finish_with_marks(asm, vm).0
+    }
+
+    /// The marks are in ascending order.
+    pub fn finish_with_marks(self, mut asm: Assembler, vm: &mut CompilerInterface) -> (Compiled, Vec<Mark>) {
         asm.switch_to(Label::ENTRY);
         if self.request.osr_bci.is_none() {
             self.write_entry(&mut asm, vm, self.request.method);
         }
         asm.int(ITERATIONS_PER_CHARGE).set(self.countdown).jump(self.body);
         self.write_exits(&mut asm);
-        let (function, branch_hints) = asm.finish();
-        Compiled { function, branch_hints, frame_size: self.reach.max(self.size) }
+        let (function, branch_hints, marks) = asm.finish();
+        (Compiled { function, branch_hints, frame_size: self.reach.max(self.size) }, marks)
     }
 
     fn write_entry(&self, asm: &mut Assembler, vm: &mut CompilerInterface, method: MethodId) {

@@ -19,6 +19,14 @@ impl Label {
     pub(crate) const ENTRY: Label = Label(0);
 }
 
+/// Where the code that followed a call of [`mark`](crate::Assembler::mark) has ended up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mark {
+    /// In bytes from the start of the function's body.
+    pub offset: usize,
+    pub tag: u32,
+}
+
 /// How often a branch is taken. An engine moves the improbable side out of the way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Likelihood {
@@ -31,6 +39,8 @@ pub enum Likelihood {
 pub(crate) struct Block {
     pub code: Vec<u8>,
     pub exit: Exit,
+    /// Positions in the code, each with a tier's tag.
+    pub marks: Vec<(usize, u32)>,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -17,4 +17,4 @@ mod objects;
 
 pub use assembler::{Assembler, Local, Operand};
 pub use frame_protocol::FrameProtocol;
-pub use graph::{Label, Likelihood};
+pub use graph::{Label, Likelihood, Mark};

@@ -7,22 +7,55 @@
 //! Invariant: code that loses a bet deoptimizes, and the VM remembers the loss, so no bet is lost twice.
 
 mod builder;
-mod ir;
+pub mod ir;
 mod lowering;
 mod passes;
 
+pub use passes::{IsSubtype, PIPELINE, Pass};
 use siphon_core::compiler::{Compiled, CompilerInterface, Declined, Request, Tier};
 
+/// The tier, with the passes of [`PIPELINE`].
 pub struct Optimizing;
+
+/// The tier with other passes. Its graphs are always verified.
+pub struct WithPasses(pub Vec<Pass>);
+
+const NAME: &str = "optimizing";
 
 impl Tier for Optimizing {
     fn name(&self) -> &'static str {
-        "optimizing"
+        NAME
+    }
+
+    fn passes(&self) -> Vec<&'static str> {
+        PIPELINE.iter().map(|pass| pass.name).collect()
     }
 
     fn compile(&self, vm: &mut CompilerInterface, request: Request) -> Result<Compiled, Declined> {
-        let mut graph = builder::build(vm, request)?;
-        passes::optimize(&mut graph, vm)?;
-        Ok(lowering::lower(&graph, vm, request))
+        compile(vm, request, PIPELINE, passes::is_on(vm, "CheckTiers"))
     }
+}
+
+impl Tier for WithPasses {
+    fn name(&self) -> &'static str {
+        NAME
+    }
+
+    fn passes(&self) -> Vec<&'static str> {
+        self.0.iter().map(|pass| pass.name).collect()
+    }
+
+    fn compile(&self, vm: &mut CompilerInterface, request: Request) -> Result<Compiled, Declined> {
+        compile(vm, request, &self.0, true)
+    }
+}
+
+fn compile(vm: &mut CompilerInterface, request: Request, passes: &[Pass], is_checking: bool) -> Result<Compiled, Declined> {
+    let mut graph = builder::build(vm, request)?;
+    passes::optimize(&mut graph, vm, passes, is_checking)?;
+    let (compiled, marks) = lowering::lower(&graph, vm, request);
+    if passes::is_on(vm, "PrintIR") {
+        vm.report_graph("lowering", graph.listing(vm, &marks));
+    }
+    Ok(compiled)
 }

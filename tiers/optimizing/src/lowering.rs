@@ -17,7 +17,7 @@ use rustc_hash::FxHashMap;
 use siphon_classfile::Kind;
 use siphon_core::compiler::{Compiled, CompilerInterface, Request, Site};
 use siphon_core::layout::{global, status};
-use siphon_emit::{Assembler, FrameProtocol, Label, Likelihood, Local, Operand};
+use siphon_emit::{Assembler, FrameProtocol, Label, Likelihood, Local, Mark, Operand};
 use wasm_encoder::ValType;
 
 use self::homes::Homes;
@@ -28,6 +28,8 @@ use crate::ir::{Block, Cfg, Exit, Graph, Op, State, Value};
 const UNLIKELY: f32 = 0.03;
 /// Values wait in the frame during a loop that makes a call in at least this share of its iterations.
 const FREQUENT_CALLS: f32 = 0.5;
+
+const MAX_REPEATED_NODES: usize = 4;
 
 /// Where the live values are.
 #[derive(Clone)]
@@ -58,6 +60,8 @@ struct Lowering<'a, 'vm> {
     /// The edges to each block that has not been written yet.
     waiting: SecondaryMap<Block, Vec<Edge>>,
     headers: FxHashMap<Block, (Label, Places)>,
+    /// Where the branch at the end of each short loop header goes.
+    loop_tests: FxHashMap<Block, [Label; 2]>,
     /// Code that stores these values and leaves at the site in the local `site`.
     exits: FxHashMap<Vec<Value>, Label>,
     site: Local,
@@ -65,11 +69,12 @@ struct Lowering<'a, 'vm> {
     /// For roots that are operands of the current node.
     temporaries: Vec<Local>,
     used_temporaries: usize,
-    /// The latest new objects, if no collection can have happened since. Storing into them needs no barrier.
+    /// The latest new object, if no collection can have happened since. Storing into it needs no barrier.
     fresh: Option<Value>,
 }
 
-pub fn lower(graph: &Graph, vm: &mut CompilerInterface, request: Request) -> Compiled {
+/// Each mark's tag is the number of a node.
+pub fn lower(graph: &Graph, vm: &mut CompilerInterface, request: Request) -> (Compiled, Vec<Mark>) {
     let cfg = &Cfg::of(graph);
     let liveness = &Liveness::of(graph, cfg);
     let homes = Homes::assign(graph, cfg, liveness);
@@ -82,6 +87,7 @@ pub fn lower(graph: &Graph, vm: &mut CompilerInterface, request: Request) -> Com
         live: empty,
         waiting: SecondaryMap::new(),
         headers: FxHashMap::default(),
+        loop_tests: FxHashMap::default(),
         exits: FxHashMap::default(),
         descriptions: FxHashMap::default(),
         temporaries: Vec::new(),
@@ -97,7 +103,7 @@ pub fn lower(graph: &Graph, vm: &mut CompilerInterface, request: Request) -> Com
     };
     lowering.take_parameters(request);
     cfg.order.iter().for_each(|&block| lowering.write_block(block));
-    lowering.frame.finish(lowering.asm, lowering.vm)
+    lowering.frame.finish_with_marks(lowering.asm, lowering.vm)
 }
 
 impl Lowering<'_, '_> {
@@ -118,17 +124,23 @@ impl Lowering<'_, '_> {
     }
 
     fn write_block(&mut self, block: Block) {
-        (self.live, self.fresh) = (self.liveness.on_entry[block].clone(), None);
+        self.live.clone_from(&self.liveness.on_entry[block]);
         if block != Block::ENTRY {
             self.enter_block(block);
         }
+        self.write_body(block);
+        self.write_exit(block);
+    }
+
+    fn write_body(&mut self, block: Block) {
+        self.fresh = None;
         for &value in &self.graph[block].body {
             self.used_temporaries = 0;
+            self.asm.mark(value.as_u32());
             self.write_node(value);
             self.liveness.step(value, &mut self.live);
         }
         self.used_temporaries = 0;
-        self.write_exit(block);
     }
 
     fn enter_block(&mut self, block: Block) {
@@ -160,7 +172,8 @@ impl Lowering<'_, '_> {
         for edge in edges {
             self.asm.switch_to(edge.label);
             self.places = edge.places;
-            self.complete_edge(edge.from, block, label, &places);
+            self.complete_edge(edge.from, block, &places);
+            self.asm.jump(label);
         }
         self.asm.switch_to(label);
         self.headers.insert(block, (label, places.clone()));
@@ -194,8 +207,8 @@ impl Lowering<'_, '_> {
         places.in_local = used;
     }
 
-    /// Passes the arguments, puts the other values where the target wants them, and jumps.
-    fn complete_edge(&mut self, from: Block, to: Block, label: Label, wanted: &Places) {
+    /// Passes the arguments, and puts the other values where the target wants them.
+    fn complete_edge(&mut self, from: Block, to: Block, wanted: &Places) {
         let parameters = &self.graph[to].parameters;
         for value in members(&wanted.in_frame) {
             self.store(value);
@@ -208,27 +221,51 @@ impl Lowering<'_, '_> {
             self.push(argument);
         }
         parameters.iter().rev().for_each(|&parameter| self.define(parameter));
-        self.asm.jump(label);
+    }
+
+    /// A loop that starts with a simple test repeats that at its end, and so takes one jump per iteration, not two.
+    fn repeat(&mut self, latch: Block, header: Block, start: Label, places: Places) {
+        self.complete_edge(latch, header, &places);
+        let (Some(&labels), &Exit::Branch(condition, targets)) = (self.loop_tests.get(&header), &self.graph[header].exit) else {
+            return self.asm.jump(start);
+        };
+        (self.places, self.live) = (places, self.liveness.on_entry[header].clone());
+        self.write_body(header);
+        let likelihood = self.likelihood(targets);
+        self.push(condition).branch(labels[0], likelihood).jump(labels[1]);
+    }
+
+    fn is_simple_test(&self, header: Block, targets: [Block; 2]) -> bool {
+        let body = &self.graph[header].body;
+        self.cfg.is_header(header)
+            && body.len() <= MAX_REPEATED_NODES
+            && body.iter().all(|&value| matches!(self.graph[value].op, Op::Binary(_) | Op::Test(_) | Op::Length | Op::Load(_)))
+            && !targets.iter().all(|target| self.cfg.loop_at(header).blocks.contains(target))
+    }
+
+    fn likelihood(&self, targets: [Block; 2]) -> Likelihood {
+        let [first, second] = targets.map(|target| self.graph[target].frequency);
+        match first / (first + second) {
+            ..UNLIKELY => Likelihood::Unlikely,
+            share if share > 1.0 - UNLIKELY => Likelihood::Likely,
+            _ => Likelihood::Unknown,
+        }
     }
 
     fn write_exit(&mut self, block: Block) {
         match self.graph[block].exit {
             Exit::Unreachable => self.asm.jump(self.frame.abandon()),
             Exit::Jump(target, _) => match self.headers.get(&target).cloned() {
-                Some((label, places)) => self.complete_edge(block, target, label, &places),
+                Some((label, places)) => self.repeat(block, target, label, places),
                 None => self.wait(block, target, self.asm.current()),
             },
             Exit::Branch(condition, targets) => {
-                let [first, second] = targets.map(|target| self.graph[target].frequency);
-                let likelihood = match first / (first + second) {
-                    ..UNLIKELY => Likelihood::Unlikely,
-                    share if share > 1.0 - UNLIKELY => Likelihood::Likely,
-                    _ => Likelihood::Unknown,
-                };
-                let taken = self.asm.label();
-                self.push(condition).branch(taken, likelihood);
-                self.wait(block, targets[0], taken);
-                self.wait(block, targets[1], self.asm.current());
+                let (taken, likelihood) = (self.asm.label(), self.likelihood(targets));
+                let labels = [taken, self.push(condition).branch(taken, likelihood).current()];
+                targets.into_iter().zip(labels).for_each(|(target, label)| self.wait(block, target, label));
+                if self.is_simple_test(block, targets) {
+                    self.loop_tests.insert(block, labels);
+                }
             }
             Exit::Switch(key, ref cases, ref targets) => {
                 let (key, labels): (_, Vec<Label>) =

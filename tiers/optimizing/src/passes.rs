@@ -7,14 +7,14 @@ mod conditions;
 mod counted_loop;
 mod dead_code;
 mod escape;
-pub mod fold;
+pub(crate) mod fold;
 mod hoisting;
 mod loads;
 mod numbering;
 mod polls;
 mod selects;
 
-use siphon_core::ClassId;
+use siphon_core::{ClassId, FlagValue};
 use siphon_core::compiler::{CompilerInterface, Declined};
 
 use crate::ir::{Graph, verify};
@@ -22,9 +22,11 @@ use crate::ir::{Graph, verify};
 /// The one thing that a pass may ask of the VM: whether the first class is a subtype of the second.
 pub type IsSubtype<'a> = &'a dyn Fn(ClassId, ClassId) -> bool;
 
-struct Pass {
-    name: &'static str,
-    run: fn(&mut Graph, IsSubtype),
+#[derive(Clone, Copy)]
+pub struct Pass {
+    /// What `-XX:DisablePass` and `-XX:+PrintIR` call it.
+    pub name: &'static str,
+    pub run: fn(&mut Graph, IsSubtype),
 }
 
 const FOLD: Pass = Pass { name: "fold", run: fold::run };
@@ -42,7 +44,7 @@ const DEAD_CODE: Pass = Pass { name: "dead-code", run: |graph, _| dead_code::run
 
 /// An object that is only held by a removed one can go in the next round, so there are several.
 #[rustfmt::skip]
-const PIPELINE: &[Pass] = &[
+pub const PIPELINE: &[Pass] = &[
     BLOCKS, NUMBERING, LOADS, FOLD, NUMBERING, CONDITIONS, BRANCHES, BLOCKS, DEAD_CODE,
     ESCAPE, BLOCKS, FOLD, DEAD_CODE,
     ESCAPE, BLOCKS, FOLD, DEAD_CODE,
@@ -51,28 +53,23 @@ const PIPELINE: &[Pass] = &[
     FOLD, NUMBERING, CONDITIONS, BRANCHES, BLOCKS, DEAD_CODE,
 ];
 
-pub fn optimize(graph: &mut Graph, vm: &mut CompilerInterface) -> Result<(), Declined> {
-    let check =
-        |graph: &Graph, name: &str| verify(graph).map_err(|fault| Declined(format!("after {name}, {fault}")));
-    let (is_checking, is_printing) =
-        (std::env::var_os("CHECK_IR").is_some(), std::env::var_os("PRINT_IR").is_some());
-    if is_checking {
-        check(graph, "the builder")?;
-    }
-    for pass in PIPELINE {
+pub(crate) fn is_on(vm: &CompilerInterface, flag: &str) -> bool {
+    vm.flag(flag) == Some(FlagValue::Switch(true))
+}
+
+/// With `is_checking`, the verifier runs after each pass, and names the one that has broken the graph.
+pub(crate) fn optimize(graph: &mut Graph, vm: &mut CompilerInterface, passes: &[Pass], is_checking: bool) -> Result<(), Declined> {
+    let (disabled, is_printing) = (vm.flag("DisablePass"), is_on(vm, "PrintIR"));
+    let is_enabled = |pass: &&Pass| !matches!(&disabled, Some(FlagValue::Names(names)) if names.iter().any(|name| name == pass.name));
+    let builder = Pass { name: "builder", run: |_, _| {} };
+    for pass in std::iter::once(&builder).chain(passes.iter().filter(is_enabled)) {
         (pass.run)(graph, &|class, supertype| vm.is_subtype(class, supertype));
-        if is_checking {
-            check(graph, pass.name)?;
+        if is_printing {
+            vm.report_graph(pass.name, graph.listing(vm, &[]));
         }
-    }
-    if is_printing {
-        let names: Vec<String> = graph
-            .scopes
-            .iter()
-            .enumerate()
-            .map(|(index, scope)| format!("{index}={}", vm.method(scope.method).name))
-            .collect();
-        eprintln!("METHOD {}\n{graph}", names.join(" "));
+        if is_checking {
+            verify(graph).map_err(|fault| Declined(format!("after the pass \"{}\", {fault}", pass.name)))?;
+        }
     }
     Ok(())
 }

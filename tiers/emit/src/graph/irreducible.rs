@@ -55,14 +55,14 @@ fn reachable<'a>(
 fn add_dispatcher(graph: &mut Graph, analysis: &Analysis, entries: Vec<Label>, selector: u32) {
     let mut code = Vec::new();
     InstructionSink::new(&mut code).local_get(selector);
-    let dispatcher = graph.add(Block { code, exit: Exit::Table(entries.clone()) });
+    let dispatcher = graph.add(Block { code, exit: Exit::Table(entries.clone()), marks: Vec::new() });
     for (number, entry) in (0..).zip(entries) {
         // An ordinary loop that starts at the entry keeps its direct way back.
         for &from in analysis.predecessors[entry].iter().filter(|&&from| !analysis.dominates(entry, from)) {
             // If edges shared this block, it would be an entry in turn.
             let mut code = Vec::new();
             InstructionSink::new(&mut code).i32_const(number).local_set(selector);
-            let detour = graph.add(Block { code, exit: Exit::Jump(dispatcher) });
+            let detour = graph.add(Block { code, exit: Exit::Jump(dispatcher), marks: Vec::new() });
             let targets = graph[from].exit.targets_mut().iter_mut();
             targets.filter(|target| **target == entry).for_each(|target| *target = detour);
         }

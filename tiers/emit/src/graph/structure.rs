@@ -8,7 +8,7 @@ use wasm_encoder::{BlockType, BranchHint, Function};
 
 use super::analysis::Analysis;
 use super::irreducible::make_reducible;
-use super::{Exit, Graph, Label, Likelihood, PerBlock};
+use super::{Exit, Graph, Label, Likelihood, Mark, PerBlock};
 
 /// What remains to be written. The paper recurses instead, which a browser's stack would not survive.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,11 +33,12 @@ struct Writer<'a> {
     loop_depth: PerBlock<u32>,
     function: &'a mut Function,
     hints: Vec<BranchHint>,
+    marks: Vec<Mark>,
 }
 
 impl Graph {
     /// Writes the whole body of a function. `selector` is an `i32` local that nothing else uses.
-    pub fn structure(mut self, function: &mut Function, selector: u32) -> Vec<BranchHint> {
+    pub fn structure(mut self, function: &mut Function, selector: u32) -> (Vec<BranchHint>, Vec<Mark>) {
         self.skip_empty_blocks();
         let analysis = make_reducible(&mut self, selector);
         let (mut is_merge, mut merges) = (self.per_block(false), self.per_block(Vec::new()));
@@ -61,13 +62,14 @@ impl Graph {
             loop_depth: self.per_block(0),
             function,
             hints: Vec::new(),
+            marks: Vec::new(),
         };
         writer.write()
     }
 }
 
 impl Writer<'_> {
-    fn write(mut self) -> Vec<BranchHint> {
+    fn write(mut self) -> (Vec<BranchHint>, Vec<Mark>) {
         while let Some(step) = self.steps.pop() {
             match step {
                 Step::Tree(block) => self.write_tree(block),
@@ -80,7 +82,7 @@ impl Writer<'_> {
         }
         // Validation does not know that nothing falls out of a `loop`.
         self.function.instructions().unreachable().end();
-        self.hints
+        (self.hints, self.marks)
     }
 
     // ANCHOR: tree
@@ -94,6 +96,8 @@ impl Writer<'_> {
             self.function.instructions().block(BlockType::Empty);
             self.block_depth[merge] = self.open();
         }
+        let start = self.function.byte_len();
+        self.marks.extend(self.graph[block].marks.iter().map(|&(position, tag)| Mark { offset: start + position, tag }));
         self.function.raw(self.graph[block].code.iter().copied());
         self.write_exit(block);
     }

@@ -34,7 +34,7 @@ fn graph(edges: &[&[usize]]) -> Graph {
             [zero, one] => Exit::Branch([Label(one), Label(zero)], Likelihood::Unlikely),
             _ => Exit::Table(targets.iter().copied().map(Label).collect()),
         };
-        graph.add(Block { code, exit });
+        graph.add(Block { code, exit, marks: Vec::new() });
     }
     graph
 }
@@ -90,7 +90,7 @@ fn run(code: &[Operator], mut random: Random) -> Vec<usize> {
 /// Gives the control instructions that were written.
 fn check(edges: &[&[usize]]) -> String {
     let mut function = Function::new([(1, ValType::I32)]);
-    let hints = graph(edges).structure(&mut function, 0);
+    let (hints, _) = graph(edges).structure(&mut function, 0);
     let bytes = function.into_raw_body();
     let is_branch = |offset: u32| matches!(bytes[offset as usize], 0x04 | 0x0d);
     assert!(hints.iter().all(|hint| is_branch(hint.branch_func_offset)), "a hint is not at an if or a br_if");

@@ -9,7 +9,12 @@ use siphon_core::{ClassId, MethodId};
 
 use super::calls::Invocation;
 use super::{Builder, Step, Stop};
+use super::paths::Path;
 use crate::ir::{Op, Value};
+
+/// If the profile has given up, but a type has no more classes than this, a frequent call tests for each.
+const MAX_TESTED_CLASSES: usize = 6;
+const MIN_FREQUENCY_FOR_TESTS: f32 = 0.3;
 
 impl Builder<'_, '_> {
     pub(super) fn dispatch(&mut self, site: CallSite, mut call: Invocation) -> Step {
@@ -32,69 +37,18 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn call_virtual(
-        &mut self,
-        site: CallSite,
-        resolved: MethodId,
-        call: &Invocation,
-        member: Option<Value>,
-    ) -> Step {
-        let (receiver, holder) = (call.arguments[0], self.vm.method(resolved).class);
-        let fact = self.fact(receiver);
-        // The verifier lets anything pass for an interface.
-        let class = fact.class.filter(|&class| self.vm.is_subtype(class, holder)).or((!self
-            .vm
-            .class(holder)
-            .is_interface)
-            .then_some(holder));
-        let certain = match class {
-            Some(class) if fact.is_exact => self.vm.select(class, resolved),
-            Some(class) => {
-                self.vm.unique_concrete_method(class, resolved).map(|answer| self.vm.assume(answer))
-            }
-            None => None,
-        };
-        if let Some(method) = certain {
+    fn call_virtual(&mut self, site: CallSite, resolved: MethodId, call: &Invocation, member: Option<Value>) -> Step {
+        if let Some(method) = self.only_target(resolved, call.arguments[0])? {
             return self.call_method(method, call);
         }
-
-        let may_bet = self.may_bet(Speculation::ReceiverClass);
-        let seen = match self.scope().flow.profile.receivers(self.scope().bci) {
-            Receivers::One(class) => vec![class],
-            Receivers::Two(first, second) => vec![first, second],
-            _ => Vec::new(),
-        };
-        // The profile is shared by all callers, so it may have classes that cannot come here.
-        let seen: Vec<ClassId> = seen
-            .into_iter()
-            .filter(|&seen| fact.class.is_none_or(|known| self.vm.is_subtype(seen, known)))
-            .collect();
-        let targets: Vec<(ClassId, MethodId)> =
-            seen.into_iter().filter_map(|class| Some((class, self.vm.select(class, resolved)?))).collect();
-        if let (true, None, true) = (targets.is_empty(), class, may_bet)
-            && let Some(answer) = self.vm.unique_concrete_method(holder, resolved)
-        {
-            let method = self.vm.assume(answer);
-            let implements = self.instance_of(receiver, holder);
-            self.guard(implements, true, Reason::Speculation(Speculation::ReceiverClass))?;
-            return self.call_method(method, call);
-        }
+        let (classes, may_bet) = self.likely_classes(resolved, call.arguments[0]);
+        let targets: Vec<(ClassId, MethodId)> = classes.into_iter().filter_map(|class| Some((class, self.vm.select(class, resolved)?))).collect();
         if targets.is_empty() {
-            self.vm.report_inlining(
-                self.method(),
-                self.scope().bci,
-                resolved,
-                Err("the receiver has too many classes, or none has been seen"),
-            );
+            self.vm.report_inlining(self.method(), self.scope().bci, resolved, Err("its receiver may have too many classes"));
         }
-
         let mut paths = Vec::new();
-        let outcome =
-            self.switch_on_class(&targets, call, may_bet, &mut paths).and_then(|is_done| match is_done {
-                true => Ok(()),
-                false => self.call_indirectly(site, call, member),
-            });
-        match outcome {
+        let outcome = self.switch_on_class(&targets, call, may_bet, &mut paths);
+        match outcome.and_then(|is_done| if is_done { Ok(()) } else { self.call_indirectly(site, call, member) }) {
             Ok(()) => paths.push(self.path.clone()),
             Err(Stop::Ended) => {}
             Err(declined) => return Err(declined),
@@ -102,24 +56,55 @@ impl Builder<'_, '_> {
         self.join(paths)
     }
 
+    // ANCHOR: only_target
+    fn only_target(&mut self, resolved: MethodId, receiver: Value) -> Step<Option<MethodId>> {
+        let (fact, holder) = (self.fact(receiver), self.vm.method(resolved).class);
+        let known = fact.class.filter(|&class| self.vm.is_subtype(class, holder));
+        if let Some(class) = known.filter(|_| fact.is_exact) {
+            return Ok(self.vm.select(class, resolved));
+        }
+        let Some(answer) = self.vm.unique_concrete_method(known.unwrap_or(holder), resolved) else { return Ok(None) };
+        if known.is_none() && self.vm.class(holder).is_interface {
+            // The verifier lets anything pass for an interface. One comparison with a class is the cheaper test.
+            if matches!(self.scope().flow.profile.receivers(self.scope().bci), Receivers::One(_)) {
+                return Ok(None);
+            }
+            let implements = self.instance_of(receiver, holder);
+            self.guard(implements, true, Reason::Exception)?;
+        }
+        Ok(Some(self.vm.assume(answer)))
+    }
+    // ANCHOR_END: only_target
+
+    /// The classes worth testing for, and whether to bet that no other comes.
+    fn likely_classes(&self, resolved: MethodId, receiver: Value) -> (Vec<ClassId>, bool) {
+        let known = self.fact(receiver).class;
+        let (mut classes, is_complete) = match self.scope().flow.profile.receivers(self.scope().bci) {
+            Receivers::One(class) => (vec![class], true),
+            Receivers::Two(first, second) => (vec![first, second], true),
+            Receivers::Many if self.frequency() >= MIN_FREQUENCY_FOR_TESTS => {
+                let bound = known.unwrap_or(self.vm.method(resolved).class);
+                (self.vm.concrete_subclasses(bound, MAX_TESTED_CLASSES).unwrap_or_default(), false)
+            }
+            _ => (Vec::new(), false),
+        };
+        // The profile is shared by all callers, so it may have classes that cannot come here.
+        classes.retain(|&class| known.is_none_or(|known| self.vm.is_subtype(class, known)));
+        (classes, is_complete && self.may_bet(Speculation::ReceiverClass))
+    }
+
     /// Tests for each class in turn, and collects the paths after their calls. If it may bet, the last test is a
     /// guard, and the result says that the current path has made its call too.
-    fn switch_on_class(
-        &mut self,
-        targets: &[(ClassId, MethodId)],
-        call: &Invocation,
-        may_bet: bool,
-        paths: &mut Vec<super::Path>,
-    ) -> Step<bool> {
+    fn switch_on_class(&mut self, targets: &[(ClassId, MethodId)], call: &Invocation, may_bet: bool, paths: &mut Vec<Path>) -> Step<bool> {
         for (index, &(class, method)) in targets.iter().enumerate() {
             let records = [self.class_of(call.arguments[0]), self.graph.int(self.class(class).record as i32)];
             let is_match = self.compute(Op::Test(Condition::Equal), &records, Kind::Int);
-            let is_last = index + 1 == targets.len();
-            if is_last && may_bet {
+            let left = (targets.len() - index) as f32;
+            if left == 1.0 && may_bet {
                 self.guard(is_match, true, Reason::Speculation(Speculation::ReceiverClass))?;
                 return self.call_method(method, call).map(|()| true);
             }
-            self.fork(is_match, false, if is_last { 0.2 } else { 0.5 }, |builder| {
+            self.fork(is_match, false, 1.0 - 0.9 / left, |builder| {
                 builder.call_method(method, call)?;
                 paths.push(builder.path.clone());
                 Err(Stop::Ended)

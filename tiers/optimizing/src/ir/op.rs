@@ -7,6 +7,7 @@ use siphon_intrinsics::{Access, Intrinsic};
 
 /// The comments list the arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
 pub enum Op {
     Parameter,
     /// The only such reference is null.

@@ -39,6 +39,10 @@ pub(super) struct Hierarchy {
 }
 
 impl Hierarchy {
+    pub fn subclasses(&self, class: ClassId) -> &[ClassId] {
+        self.subclasses.get(&class).map_or(&[], Vec::as_slice)
+    }
+
     pub fn depend(&mut self, assumption: Assumption, compilation: usize) {
         let (Assumption::UniqueMethod { class, .. } | Assumption::Implementor { interface: class, .. }) =
             assumption;

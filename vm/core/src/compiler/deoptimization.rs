@@ -62,16 +62,16 @@ impl Vm {
         compilation.unlinked_exits =
             compilation.unlinked_exits.saturating_add((reason == Reason::Unlinked).into());
         let is_stale =
-            compilation.unlinked_exits == UNLINKED_EXITS_TO_RECOMPILE << compilation.version.min(24);
-        let (request, tier, level, is_valid) =
-            (compilation.request, compilation.tier, compilation.level, compilation.is_valid);
+            compilation.unlinked_exits >= UNLINKED_EXITS_TO_RECOMPILE << compilation.version.min(24);
+        let (request, tier, level) = (compilation.request, compilation.tier, compilation.level);
+        let is_current = self.compiler.units[&request].installed == Some(index);
         self.emit(Event::Deoptimize { method, bci, tier, reason });
         match reason {
             Reason::Speculation(speculation) => {
                 self.compiler.losses.insert((method, bci, speculation));
                 self.invalidate(index, speculation.to_string());
             }
-            Reason::Unlinked if is_stale && is_valid => self.enqueue(request, level),
+            Reason::Unlinked if is_stale && is_current => self.enqueue(request, level),
             _ => {}
         }
     }

@@ -79,6 +79,13 @@ impl CompilerInterface<'_> {
         Some(Assumed { answer: implementor, assumption: Assumption::Implementor { interface, implementor } })
     }
 
+    /// The classes that an instance of this type can have at present, unless there are more than `limit`.
+    pub fn concrete_subclasses(&self, class: ClassId, limit: usize) -> Option<Vec<ClassId>> {
+        let all = self.vm.compiler.hierarchy.subclasses(class).iter().copied();
+        let classes: Vec<ClassId> = all.filter(|&class| !self.vm[class].access_flags.is_abstract()).take(limit + 1).collect();
+        (classes.len() <= limit).then_some(classes)
+    }
+
     /// Gives the answer, and makes the code being compiled depend on it.
     pub fn assume<T>(&mut self, assumed: Assumed<T>) -> T {
         self.assumptions.push(assumed.assumption);
