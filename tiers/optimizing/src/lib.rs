@@ -50,7 +50,12 @@ impl Tier for WithPasses {
     }
 }
 
-fn compile(vm: &mut CompilerInterface, request: Request, passes: &[Pass], is_checking: bool) -> Result<Compiled, Declined> {
+fn compile(
+    vm: &mut CompilerInterface,
+    request: Request,
+    passes: &[Pass],
+    is_checking: bool,
+) -> Result<Compiled, Declined> {
     let mut graph = builder::build(vm, request)?;
     passes::optimize(&mut graph, vm, passes, is_checking)?;
     let (compiled, marks) = lowering::lower(&graph, vm, request);

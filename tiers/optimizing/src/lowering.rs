@@ -226,7 +226,9 @@ impl Lowering<'_, '_> {
     /// A loop that starts with a simple test repeats that at its end, and so takes one jump per iteration, not two.
     fn repeat(&mut self, latch: Block, header: Block, start: Label, places: Places) {
         self.complete_edge(latch, header, &places);
-        let (Some(&labels), &Exit::Branch(condition, targets)) = (self.loop_tests.get(&header), &self.graph[header].exit) else {
+        let (Some(&labels), &Exit::Branch(condition, targets)) =
+            (self.loop_tests.get(&header), &self.graph[header].exit)
+        else {
             return self.asm.jump(start);
         };
         (self.places, self.live) = (places, self.liveness.on_entry[header].clone());
@@ -239,7 +241,9 @@ impl Lowering<'_, '_> {
         let body = &self.graph[header].body;
         self.cfg.is_header(header)
             && body.len() <= MAX_REPEATED_NODES
-            && body.iter().all(|&value| matches!(self.graph[value].op, Op::Binary(_) | Op::Test(_) | Op::Length | Op::Load(_)))
+            && body.iter().all(|&value| {
+                matches!(self.graph[value].op, Op::Binary(_) | Op::Test(_) | Op::Length | Op::Load(_))
+            })
             && !targets.iter().all(|target| self.cfg.loop_at(header).blocks.contains(target))
     }
 

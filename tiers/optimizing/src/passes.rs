@@ -14,8 +14,8 @@ mod numbering;
 mod polls;
 mod selects;
 
-use siphon_core::{ClassId, FlagValue};
 use siphon_core::compiler::{CompilerInterface, Declined};
+use siphon_core::{ClassId, FlagValue};
 
 use crate::ir::{Graph, verify};
 
@@ -58,7 +58,12 @@ pub(crate) fn is_on(vm: &CompilerInterface, flag: &str) -> bool {
 }
 
 /// With `is_checking`, the verifier runs after each pass, and names the one that has broken the graph.
-pub(crate) fn optimize(graph: &mut Graph, vm: &mut CompilerInterface, passes: &[Pass], is_checking: bool) -> Result<(), Declined> {
+pub(crate) fn optimize(
+    graph: &mut Graph,
+    vm: &mut CompilerInterface,
+    passes: &[Pass],
+    is_checking: bool,
+) -> Result<(), Declined> {
     let (disabled, is_printing) = (vm.flag("DisablePass"), is_on(vm, "PrintIR"));
     let is_enabled = |pass: &&Pass| !matches!(&disabled, Some(FlagValue::Names(names)) if names.iter().any(|name| name == pass.name));
     let builder = Pass { name: "builder", run: |_, _| {} };

@@ -97,7 +97,9 @@ impl Writer<'_> {
             self.block_depth[merge] = self.open();
         }
         let start = self.function.byte_len();
-        self.marks.extend(self.graph[block].marks.iter().map(|&(position, tag)| Mark { offset: start + position, tag }));
+        self.marks.extend(
+            self.graph[block].marks.iter().map(|&(position, tag)| Mark { offset: start + position, tag }),
+        );
         self.function.raw(self.graph[block].code.iter().copied());
         self.write_exit(block);
     }

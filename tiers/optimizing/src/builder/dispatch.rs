@@ -8,8 +8,8 @@ use siphon_core::compiler::{CallSite, Dispatch, Reason, Receivers, Speculation};
 use siphon_core::{ClassId, MethodId};
 
 use super::calls::Invocation;
-use super::{Builder, Step, Stop};
 use super::paths::Path;
+use super::{Builder, Step, Stop};
 use crate::ir::{Op, Value};
 
 /// If the profile has given up, but a type has no more classes than this, a frequent call tests for each.
@@ -37,18 +37,32 @@ impl Builder<'_, '_> {
         }
     }
 
-    fn call_virtual(&mut self, site: CallSite, resolved: MethodId, call: &Invocation, member: Option<Value>) -> Step {
+    fn call_virtual(
+        &mut self,
+        site: CallSite,
+        resolved: MethodId,
+        call: &Invocation,
+        member: Option<Value>,
+    ) -> Step {
         if let Some(method) = self.only_target(resolved, call.arguments[0])? {
             return self.call_method(method, call);
         }
         let (classes, may_bet) = self.likely_classes(resolved, call.arguments[0]);
-        let targets: Vec<(ClassId, MethodId)> = classes.into_iter().filter_map(|class| Some((class, self.vm.select(class, resolved)?))).collect();
+        let targets: Vec<(ClassId, MethodId)> =
+            classes.into_iter().filter_map(|class| Some((class, self.vm.select(class, resolved)?))).collect();
         if targets.is_empty() {
-            self.vm.report_inlining(self.method(), self.scope().bci, resolved, Err("its receiver may have too many classes"));
+            self.vm.report_inlining(
+                self.method(),
+                self.scope().bci,
+                resolved,
+                Err("its receiver may have too many classes"),
+            );
         }
         let mut paths = Vec::new();
         let outcome = self.switch_on_class(&targets, call, may_bet, &mut paths);
-        match outcome.and_then(|is_done| if is_done { Ok(()) } else { self.call_indirectly(site, call, member) }) {
+        match outcome
+            .and_then(|is_done| if is_done { Ok(()) } else { self.call_indirectly(site, call, member) })
+        {
             Ok(()) => paths.push(self.path.clone()),
             Err(Stop::Ended) => {}
             Err(declined) => return Err(declined),
@@ -63,7 +77,9 @@ impl Builder<'_, '_> {
         if let Some(class) = known.filter(|_| fact.is_exact) {
             return Ok(self.vm.select(class, resolved));
         }
-        let Some(answer) = self.vm.unique_concrete_method(known.unwrap_or(holder), resolved) else { return Ok(None) };
+        let Some(answer) = self.vm.unique_concrete_method(known.unwrap_or(holder), resolved) else {
+            return Ok(None);
+        };
         if known.is_none() && self.vm.class(holder).is_interface {
             // The verifier lets anything pass for an interface. One comparison with a class is the cheaper test.
             if matches!(self.scope().flow.profile.receivers(self.scope().bci), Receivers::One(_)) {
@@ -95,7 +111,13 @@ impl Builder<'_, '_> {
 
     /// Tests for each class in turn, and collects the paths after their calls. If it may bet, the last test is a
     /// guard, and the result says that the current path has made its call too.
-    fn switch_on_class(&mut self, targets: &[(ClassId, MethodId)], call: &Invocation, may_bet: bool, paths: &mut Vec<Path>) -> Step<bool> {
+    fn switch_on_class(
+        &mut self,
+        targets: &[(ClassId, MethodId)],
+        call: &Invocation,
+        may_bet: bool,
+        paths: &mut Vec<Path>,
+    ) -> Step<bool> {
         for (index, &(class, method)) in targets.iter().enumerate() {
             let records = [self.class_of(call.arguments[0]), self.graph.int(self.class(class).record as i32)];
             let is_match = self.compute(Op::Test(Condition::Equal), &records, Kind::Int);

@@ -29,9 +29,16 @@ impl Graph {
     /// The text, with comments that say where each node comes from and, if there are marks, where its Wasm starts.
     pub(crate) fn listing(&self, vm: &CompilerInterface, marks: &[Mark]) -> String {
         let comment = |value: Value| {
-            let path = std::iter::successors(Some(self[value].origin), |origin| self.scopes[usize::from(origin.scope)].call);
-            let place = |origin: Origin| format!("{}@{}", vm.method(self.scopes[usize::from(origin.scope)].method).name, origin.bci);
-            let offset = marks.iter().find(|mark| mark.tag == value.as_u32()).map(|mark| format!(", Wasm +{}", mark.offset));
+            let path = std::iter::successors(Some(self[value].origin), |origin| {
+                self.scopes[usize::from(origin.scope)].call
+            });
+            let place = |origin: Origin| {
+                format!("{}@{}", vm.method(self.scopes[usize::from(origin.scope)].method).name, origin.bci)
+            };
+            let offset = marks
+                .iter()
+                .find(|mark| mark.tag == value.as_u32())
+                .map(|mark| format!(", Wasm +{}", mark.offset));
             format!("  ; {}{}", path.map(place).collect::<Vec<_>>().join(" in "), offset.unwrap_or_default())
         };
         let mut text = String::new();
@@ -43,12 +50,23 @@ impl Graph {
         let declaration = |&value: &Value| format!("{value}: {}", self.kind(value));
         for block in Cfg::of(self).order {
             let parameters: Vec<String> = self[block].parameters.iter().map(declaration).collect();
-            writeln!(text, "{block}({}) x{}:", parameters.join(", "), (self[block].frequency * 100.0).round() / 100.0)?;
+            writeln!(
+                text,
+                "{block}({}) x{}:",
+                parameters.join(", "),
+                (self[block].frequency * 100.0).round() / 100.0
+            )?;
             for value in &self[block].body {
                 let node = &self[*value];
                 let result = node.kind.map(|_| format!("{} =", declaration(value)));
-                let words = [result, Some(node.op.to_string()), Some(self.names(&node.arguments)), node.state.map(|state| self.state_text(state))];
-                let words: Vec<String> = words.into_iter().flatten().filter(|word| !word.is_empty()).collect();
+                let words = [
+                    result,
+                    Some(node.op.to_string()),
+                    Some(self.names(&node.arguments)),
+                    node.state.map(|state| self.state_text(state)),
+                ];
+                let words: Vec<String> =
+                    words.into_iter().flatten().filter(|word| !word.is_empty()).collect();
                 writeln!(text, "    {}{}", words.join(" "), comment(*value))?;
             }
             writeln!(text, "    {}", self.exit_text(&self[block].exit).trim_end())?;
@@ -63,7 +81,8 @@ impl Graph {
             Exit::Jump(target, _) => format!("jump {target}({arguments})"),
             Exit::Branch(_, [first, second]) => format!("branch {arguments}, {first}, {second}"),
             Exit::Switch(_, cases, targets) => {
-                let cases: String = cases.iter().map(|&(key, target)| format!(", {key}: {}", targets[target])).collect();
+                let cases: String =
+                    cases.iter().map(|&(key, target)| format!(", {key}: {}", targets[target])).collect();
                 format!("switch {arguments}, {}{cases}", targets[0])
             }
             Exit::Return(_) => format!("return {arguments}"),
@@ -72,8 +91,11 @@ impl Graph {
     }
 
     fn state_text(&self, state: State) -> String {
-        let frames = self.frames(state).map(|frame| self.names(&frame.values.iter().map(|entry| entry.1).collect::<Vec<_>>()));
-        let locks = (!self[state].locks.is_empty()).then(|| format!(" locking {}", self.names(&self[state].locks)));
+        let frames = self
+            .frames(state)
+            .map(|frame| self.names(&frame.values.iter().map(|entry| entry.1).collect::<Vec<_>>()));
+        let locks =
+            (!self[state].locks.is_empty()).then(|| format!(" locking {}", self.names(&self[state].locks)));
         format!("{{{}{}}}", frames.collect::<Vec<_>>().join(" | "), locks.unwrap_or_default())
     }
 
@@ -89,7 +111,11 @@ impl Graph {
             (Op::Constant(bits), Kind::Float) => format!("{:?}F", f32::from_bits(bits as u32)),
             (Op::Constant(bits), Kind::Double) => format!("{:?}D", f64::from_bits(bits as u64)),
             (Op::Root(root), _) => format!("@{root}"),
-            (Op::Virtual(shape), _) => format!("virtual[c{}]({})", self.shapes[shape as usize].class.as_u32(), self.names(&self[value].arguments)),
+            (Op::Virtual(shape), _) => format!(
+                "virtual[c{}]({})",
+                self.shapes[shape as usize].class.as_u32(),
+                self.names(&self[value].arguments)
+            ),
             _ => value.to_string(),
         }
     }
@@ -106,8 +132,12 @@ impl fmt::Display for Op {
             Op::Guard(false, _) => return formatter.write_str("guard_not"),
             Op::Convert(to) => to.name().to_owned(),
             Op::InstanceOf(class) | Op::IsInitialized(class) => format!("c{}", class.as_u32()),
-            Op::Load(Place::Element(element)) | Op::Store(Place::Element(element)) => format!("{}[]", element.name()),
-            Op::Load(Place::Field(field, basic_type, _)) | Op::Store(Place::Field(field, basic_type, _)) => format!("f{field}:{}", basic_type.name()),
+            Op::Load(Place::Element(element)) | Op::Store(Place::Element(element)) => {
+                format!("{}[]", element.name())
+            }
+            Op::Load(Place::Field(field, basic_type, _)) | Op::Store(Place::Field(field, basic_type, _)) => {
+                format!("f{field}:{}", basic_type.name())
+            }
             Op::NewException(exception) => snake_case(&format!("{exception:?}")),
             Op::Intrinsic(row) => format!("{row:?}"),
             op if let Some(class) = op.allocated_class() => format!("c{}", class.id.as_u32()),
