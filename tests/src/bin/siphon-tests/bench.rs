@@ -50,23 +50,29 @@ const HOTSPOT_C1: Vm = vm("HotSpot C1", Host::HotSpot, &["-XX:TieredStopAtLevel=
 const HOTSPOT_INTERPRETER: Vm = vm("HotSpot -Xint", Host::HotSpot, &["-Xint"]);
 const NATIVE_INTERPRETER: Vm = vm("native -Xint", Host::Native, &["-Xint"]);
 const NATIVE_BASELINE: Vm = vm("native baseline", Host::Native, &["-XX:Tiers=baseline"]);
+const NATIVE: Vm = vm("native", Host::Native, &[]);
+const BROWSER: Vm = vm("Chromium", Host::Browser, &[]);
 const BROWSER_INTERPRETER: Vm = vm("Chromium -Xint", Host::Browser, &["-Xint"]);
 const BROWSER_BASELINE: Vm = vm("Chromium baseline", Host::Browser, &["-XX:Tiers=baseline"]);
 
 /// The first is the one that the others are measured against.
-const VMS: [Vm; 7] = [
+const VMS: [Vm; 9] = [
     HOTSPOT,
     HOTSPOT_C1,
     HOTSPOT_INTERPRETER,
     NATIVE_INTERPRETER,
     NATIVE_BASELINE,
+    NATIVE,
     BROWSER_INTERPRETER,
     BROWSER_BASELINE,
+    BROWSER,
 ];
 
 /// Each goal bounds the time of one VM divided by the time of another.
-const GOALS: [(Vm, Vm, &str); 3] = [
-    (NATIVE_INTERPRETER, HOTSPOT_INTERPRETER, "at most 2"),
+const GOALS: [(Vm, Vm, &str); 5] = [
+    (NATIVE, HOTSPOT, "at most 2"),
+    (BROWSER, HOTSPOT, "at most 2"),
+    (NATIVE_INTERPRETER, HOTSPOT_INTERPRETER, "at most 1.5"),
     (NATIVE_INTERPRETER, NATIVE_BASELINE, "at least 3"),
     (BROWSER_INTERPRETER, BROWSER_BASELINE, "at least 3"),
 ];
