@@ -4,6 +4,7 @@
 //! `java` runs it, and both results are cached in the target folder under a hash of their inputs.
 
 mod cache;
+mod fuzz;
 mod jdk;
 mod process;
 mod program;
@@ -16,6 +17,7 @@ use anyhow::{Context, Result, ensure};
 use walkdir::WalkDir;
 
 pub use cache::cached_folder;
+pub use fuzz::Batch;
 pub use jdk::Jdk;
 pub use process::{Outcome, run};
 pub use program::{Mode, Program};

@@ -9,7 +9,7 @@
 //! | `// stdin: 1\n2\n` | standard input, in which `\n` is a line end |
 //! | `// stderr: text` | must appear on standard error; may be repeated |
 //! | `// hosts: native (reason)` | does not run in the browser |
-//! | `// modes: +eager -stress (reason)` | adds to, or takes from, the usual [`Mode`]s |
+//! | `// modes: +eager -stress (reason)` | adds to, or takes from, the usual [`Mode`]s; `-stress` is for both tiers |
 //!
 //! A program starts in an empty folder, where it may write files.
 
@@ -26,7 +26,7 @@ use crate::{Jdk, Outcome, cached_folder, files_below, run, siphon, test_data};
 
 /// HotSpot's compilers drop the messages of exceptions in hot code, so the oracle interprets. Its
 /// interpreter needs more than the default stack for recursion 10,000 deep.
-const ORACLE_OPTIONS: [&str; 3] = ["-Xint", "-Xss4m", "-XX:+UseSerialGC"];
+pub(crate) const ORACLE_OPTIONS: [&str; 3] = ["-Xint", "-Xss4m", "-XX:+UseSerialGC"];
 
 /// One way to run Siphon. A program's results are the same in all of them.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,17 +43,26 @@ impl Mode {
         name: "stress",
         options: "-XX:Tiers=baseline -Xbatch -XX:CompileThreshold=50 -XX:+ScavengeALot -XX:+DeoptimizeALot",
     };
+    pub const OPTIMIZING: Self =
+        Self { name: "optimizing", options: "-XX:Tiers=optimizing -Xbatch -XX:CompileThreshold=50" };
+    pub(crate) const OPTIMIZING_STRESS: Self = Self {
+        name: "optimizing-stress",
+        options: "-XX:Tiers=optimizing -Xbatch -XX:CompileThreshold=50 -XX:+ScavengeALot -XX:+DeoptimizeALot",
+    };
+    /// Code of both tiers calls that of the other.
+    pub(crate) const TIERED: Self = Self { name: "tiered", options: "-Xbatch -XX:CompileThreshold=20" };
     /// Compiling every method takes seconds, so programs opt in.
     const EAGER: Self = Self { name: "eager", options: "-XX:Tiers=baseline -Xcomp" };
 
-    const USUAL: [Self; 3] = [Self::INTERPRETER, Self::BASELINE, Self::STRESS];
+    const USUAL: [Self; 5] =
+        [Self::INTERPRETER, Self::BASELINE, Self::STRESS, Self::OPTIMIZING, Self::OPTIMIZING_STRESS];
 
     pub fn options(self) -> impl Iterator<Item = &'static str> {
         self.options.split(' ')
     }
 
-    fn named(name: &str) -> Result<Self> {
-        let mut all = Self::USUAL.into_iter().chain([Self::EAGER]);
+    pub fn named(name: &str) -> Result<Self> {
+        let mut all = Self::USUAL.into_iter().chain([Self::TIERED, Self::EAGER]);
         all.find(|mode| mode.name == name).with_context(|| format!("no mode is called {name:?}"))
     }
 }
@@ -92,7 +101,7 @@ impl Program {
             main_class: "OneRound".to_owned(),
             sources: [path].into_iter().chain(driver_sources.clone()).collect(),
             args: vec![name.clone()],
-            modes: vec![Mode::INTERPRETER, Mode::BASELINE],
+            modes: vec![Mode::INTERPRETER, Mode::BASELINE, Mode::OPTIMIZING],
             name,
             ..Self::default()
         };
@@ -131,7 +140,7 @@ impl Program {
                 Some(("+", name)) => self.modes.push(Mode::named(name)?),
                 Some(("-", name)) => {
                     let unwanted = Mode::named(name)?;
-                    self.modes.retain(|&mode| mode != unwanted);
+                    self.modes.retain(|mode| !mode.name.ends_with(unwanted.name));
                 }
                 _ => bail!("write +{change} to add that mode, or -{change} to leave it out"),
             }
@@ -239,7 +248,7 @@ mod tests {
     #[test]
     fn modes_are_added_and_removed() {
         let program = parse("// modes: +eager -stress (why)").unwrap();
-        assert_eq!(program.modes, [Mode::INTERPRETER, Mode::BASELINE, Mode::EAGER]);
+        assert_eq!(program.modes, [Mode::INTERPRETER, Mode::BASELINE, Mode::OPTIMIZING, Mode::EAGER]);
     }
 
     #[test]

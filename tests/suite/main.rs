@@ -5,6 +5,7 @@
 
 mod applications;
 mod command_line;
+mod fuzz;
 mod javac;
 mod programs;
 
@@ -13,7 +14,8 @@ use libtest_mimic::{Arguments, Trial};
 
 fn main() -> Result<()> {
     let arguments = Arguments::from_args();
-    let trials = [command_line::trials(), programs::trials()?, applications::trials(), javac::trials()];
+    let trials =
+        [command_line::trials(), programs::trials()?, applications::trials(), javac::trials(), fuzz::trials()];
     libtest_mimic::run(&arguments, trials.into_iter().flatten().collect()).exit()
 }
 

@@ -1,7 +1,8 @@
-//! The parts of testing that are not `cargo test`: benchmarks, and handing programs to the browser tests.
+//! The parts of testing that are not `cargo test`: benchmarks, fuzzing, and handing programs to the browser tests.
 
 mod bench;
 mod export;
+mod fuzz;
 
 use std::path::PathBuf;
 
@@ -13,11 +14,14 @@ enum Task {
     Bench(bench::Options),
     /// Write the browser's test programs, with what OpenJDK prints, into a folder
     Export { folder: PathBuf },
+    /// Compare Siphon with OpenJDK on random programs
+    Fuzz(fuzz::Options),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
         Task::Bench(options) => bench::bench(&options),
         Task::Export { folder } => export::export(&folder),
+        Task::Fuzz(options) => fuzz::fuzz(&options),
     }
 }

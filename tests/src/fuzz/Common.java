@@ -1,0 +1,41 @@
+// What all of the fuzzer's programs inherit. It is compiled once for a batch, which saves much time.
+class Common {
+    /** How many more exceptions have their message and stack trace hashed, which is slow. */
+    static int traces;
+
+    static class Fault extends RuntimeException {
+        final int code;
+
+        Fault(int code) {
+            super(null, null, false, false);
+            this.code = code;
+        }
+    }
+
+    static long hash(long x) {
+        return x;
+    }
+
+    static long hash(double x) {
+        return Double.doubleToLongBits(x);
+    }
+
+    static long hash(boolean x) {
+        return x ? 1 : 2;
+    }
+
+    static long hash(Throwable e) {
+        long h = e instanceof Fault fault ? fault.code : e.getClass().getName().length();
+        return traces > 0 ? h + trace(e) : h;
+    }
+
+    private static long trace(Throwable e) {
+        traces--;
+        long h = String.valueOf(e.getMessage()).hashCode();
+        for (StackTraceElement frame : e.getStackTrace()) {
+            if (frame.getMethodName().equals("main")) break;
+            h = h * 31 + frame.getLineNumber();
+        }
+        return h;
+    }
+}
