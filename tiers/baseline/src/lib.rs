@@ -7,7 +7,6 @@
 //!
 //! This tier makes no assumptions that could be broken. What is rare, it leaves to the interpreter.
 
-mod intrinsics;
 mod plan;
 mod state;
 mod translator;

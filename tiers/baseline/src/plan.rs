@@ -11,7 +11,6 @@ use siphon_classfile::{Instruction, Liveness, descriptor};
 use siphon_core::compiler::{CompilerInterface, Dispatch};
 use siphon_core::{Body, MethodId};
 
-use crate::intrinsics::Intrinsic;
 
 /// The limits on inlining: the bytes of one callee and of all together, one callee's slots, and the nesting.
 const MAX_CALLEE_SIZE: usize = 35;
@@ -195,6 +194,6 @@ fn inlinable_body(vm: &mut CompilerInterface, method: MethodId) -> Option<Arc<Bo
         && u32::from(code.max_locals) + u32::from(code.max_stack) <= MAX_CALLEE_SLOTS
         && code.exception_table.is_empty()
         && code.instructions().all(is_simple)
-        && Intrinsic::of(vm, method).is_none();
+        && !siphon_intrinsics::find(vm, method).is_some_and(|row| row.has_code());
     is_inlinable.then_some(body)
 }

@@ -3,9 +3,9 @@
 use siphon_classfile::{BasicType, InvokeKind, Kind, descriptor};
 use siphon_core::compiler::{CallSite, Dispatch, Resume, Signature};
 use siphon_emit::Operand;
+use siphon_intrinsics::{Intrinsic, recognize};
 
 use super::{Flow, Scope, Translator};
-use crate::intrinsics::Intrinsic;
 use crate::plan::Plan;
 
 impl<'a> Translator<'a, '_> {
@@ -33,8 +33,12 @@ impl<'a> Translator<'a, '_> {
         if let Some(callee) = plan.inlined.get(&bci) {
             return self.inline(callee, count);
         }
-        match Intrinsic::of(self.vm, call.method).filter(|_| call.dispatch == Dispatch::Direct) {
-            Some(intrinsic) => self.expand(intrinsic, count, result),
+        let row = (call.dispatch == Dispatch::Direct).then(|| recognize(self.vm, plan.method, bci, call.method));
+        match row.flatten().filter(|row| row.has_code()) {
+            Some(row) => {
+                self.vm.report_intrinsic(plan.method, bci, call.method, Ok("its code replaces the call"));
+                self.expand(row, count, result);
+            }
             None => self.call(&call, count, result),
         }
         Flow::Next
@@ -88,14 +92,14 @@ impl<'a> Translator<'a, '_> {
         Flow::Next
     }
 
-    fn expand(&mut self, intrinsic: Intrinsic, count: usize, result: Option<Kind>) {
+    fn expand(&mut self, row: &Intrinsic, count: usize, result: Option<Kind>) {
         let arguments = self.peek_many(count);
-        if let Some(condition) = intrinsic.throws_if() {
-            let throws = self.throws(&(0..count).collect::<Vec<_>>());
-            condition(&mut self.asm, &arguments).escape_if(throws);
-        }
+        let otherwise = match row.is_partial {
+            true => Some(self.needs_runtime()),
+            false => row.can_throw.then(|| self.throws(&(0..count).collect::<Vec<_>>())),
+        };
         self.state.discard(count);
-        intrinsic.emit(&mut self.asm, &arguments);
+        row.emit(&mut self.asm, self.vm, &arguments, otherwise);
         if let Some(kind) = result {
             self.push_result(kind);
         }
