@@ -5,6 +5,7 @@
 
 use super::Op;
 use super::instruction::{CALL_SIZE, Fp, Pc, SCATTERED_ARGUMENTS, SIZE};
+use super::operations::with_table;
 use crate::layout::{array, class, dispatch_cache, global, object};
 use crate::memory::{Plain, Pointer};
 use crate::stack::Link;
@@ -51,141 +52,148 @@ impl Machine {
                     pc.next()
                 }};
             }
-            self.pc = match op {
-                Op::Move32 => then_next!(fp.set(pc.a(), fp.get::<u32>(pc.b()))),
-                Op::Move64 => then_next!(fp.set(pc.a(), fp.get::<u64>(pc.b()))),
-                Op::Constant32 => then_next!(fp.set(pc.a(), pc.x())),
-                Op::Constant64 => then_next!(fp.set(pc.a(), pc.constant::<u64>())),
+            self.pc = with_table!(
+                fp,
+                pc,
+                match op {
+                    Op::Move32 => then_next!(fp.set(pc.a(), fp.get::<u32>(pc.b()))),
+                    Op::Move64 => then_next!(fp.set(pc.a(), fp.get::<u64>(pc.b()))),
+                    Op::Constant32 => then_next!(fp.set(pc.a(), pc.x())),
+                    Op::Constant64 => then_next!(fp.set(pc.a(), pc.constant::<u64>())),
 
-                Op::Goto => pc.offset(pc.x()),
-                Op::Loop => then_next!(count_down(pc)?),
-                Op::Repeat => {
-                    self.pc = pc.offset(pc.x());
-                    count_down(self.pc)?;
-                    self.pc.next()
-                }
-                Op::TableSwitch => {
-                    let index = fp.get::<u32>(pc.a()).wrapping_sub(pc.x());
-                    let entry = if index < pc.y() { index + 1 } else { 0 };
-                    pc.offset(pc.0.read((SIZE + 4 * entry) as usize))
-                }
-                Op::LookupSwitch => pc.offset(look_up(pc, fp.get(pc.a()))),
+                    Op::Goto => pc.offset(pc.x()),
+                    Op::Loop => then_next!(count_down(pc)?),
+                    Op::Repeat => {
+                        self.pc = pc.offset(pc.x());
+                        count_down(self.pc)?;
+                        self.pc.next()
+                    }
+                    Op::TableSwitch => {
+                        let index = fp.get::<u32>(pc.a()).wrapping_sub(pc.x());
+                        let entry = if index < pc.y() { index + 1 } else { 0 };
+                        pc.offset(pc.0.read((SIZE + 4 * entry) as usize))
+                    }
+                    Op::LookupSwitch => pc.offset(look_up(pc, fp.get(pc.a()))),
 
-                Op::CallStatic => self.call(pc.x(), None)?,
-                Op::CallDirect => self.object(pc.argument(0)).and_then(|_| self.call(pc.x(), None))?,
-                Op::CallVirtual => {
-                    let receiver = self.receiver_class()?;
-                    self.call(memory.read(receiver + pc.x()), None)?
-                }
-                Op::CallInterface => self.call(self.cached(self.receiver_class()?, pc.x())?, None)?,
-                Op::CallStaticWithAppendix | Op::CallDirectWithAppendix => {
-                    require(op == Op::CallStaticWithAppendix || fp.get::<u32>(pc.argument(0)) != 0)?;
-                    self.call(pc.x(), Some(memory.read(pc.y())))?
-                }
-                Op::Enter => self.enter()?,
-                Op::EnterMethodHandle => {
-                    let form: Address = self.object(0)?.read(pc.b().into());
-                    let member: Address = memory.read(form + u32::from(pc.c()));
-                    Pc::at(memory, memory.read(member + pc.x()))
-                }
-                Op::EnterMember => {
-                    let target = self.object(pc.a() - 1)?.read(pc.x() as usize);
-                    require(pc.b() == 0 || fp.get::<u32>(0) != 0)?;
-                    let selects = pc.c() != 0;
-                    Pc::at(
-                        memory,
-                        if selects { self.cached(self.class_of(fp.get(0)), target)? } else { target },
-                    )
-                }
-                Op::ReturnVoid => self.leave()?.offset(CALL_SIZE),
-                Op::Return32 => self.leave_with(fp.get::<u32>(pc.b()))?,
-                Op::Return64 => self.leave_with(fp.get::<u64>(pc.b()))?,
-                Op::ReturnNarrow => self.leave_with(narrowed_result(fp, pc))?,
+                    Op::CallStatic => self.call(pc.x(), None)?,
+                    Op::CallDirect => self.object(pc.argument(0)).and_then(|_| self.call(pc.x(), None))?,
+                    Op::CallVirtual => {
+                        let receiver = self.receiver_class()?;
+                        self.call(memory.read(receiver + pc.x()), None)?
+                    }
+                    Op::CallInterface => self.call(self.cached(self.receiver_class()?, pc.x())?, None)?,
+                    Op::CallStaticWithAppendix | Op::CallDirectWithAppendix => {
+                        require(op == Op::CallStaticWithAppendix || fp.get::<u32>(pc.argument(0)) != 0)?;
+                        self.call(pc.x(), Some(memory.read(pc.y())))?
+                    }
+                    Op::Enter => self.enter()?,
+                    Op::EnterMethodHandle => {
+                        let form: Address = self.object(0)?.read(pc.b().into());
+                        let member: Address = memory.read(form + u32::from(pc.c()));
+                        Pc::at(memory, memory.read(member + pc.x()))
+                    }
+                    Op::EnterMember => {
+                        let target = self.object(pc.a() - 1)?.read(pc.x() as usize);
+                        require(pc.b() == 0 || fp.get::<u32>(0) != 0)?;
+                        let selects = pc.c() != 0;
+                        Pc::at(
+                            memory,
+                            if selects { self.cached(self.class_of(fp.get(0)), target)? } else { target },
+                        )
+                    }
+                    Op::ReturnVoid => self.leave()?.offset(CALL_SIZE),
+                    Op::Return32 => self.leave_with(fp.get::<u32>(pc.b()))?,
+                    Op::Return64 => self.leave_with(fp.get::<u64>(pc.b()))?,
+                    Op::ReturnNarrow => self.leave_with(narrowed_result(fp, pc))?,
 
-                Op::GetByte => then_next!(fp.set(pc.a(), i32::from(self.field()?.read::<i8>(0)))),
-                Op::GetChar => then_next!(fp.set(pc.a(), i32::from(self.field()?.read::<u16>(0)))),
-                Op::GetShort => then_next!(fp.set(pc.a(), i32::from(self.field()?.read::<i16>(0)))),
-                Op::Get32 => then_next!(fp.set(pc.a(), self.field()?.read::<u32>(0))),
-                Op::Get64 => then_next!(fp.set(pc.a(), self.field()?.read::<u64>(0))),
-                Op::PutBoolean => then_next!(self.field()?.write(0, fp.get::<u8>(pc.c()) & 1)),
-                Op::Put8 => then_next!(self.field()?.write(0, fp.get::<u8>(pc.c()))),
-                Op::Put16 => then_next!(self.field()?.write(0, fp.get::<u16>(pc.c()))),
-                Op::Put32 => then_next!(self.field()?.write(0, fp.get::<u32>(pc.c()))),
-                Op::Put64 => then_next!(self.field()?.write(0, fp.get::<u64>(pc.c()))),
-                Op::PutReference => {
-                    then_next!(fp.get::<Ref>(pc.c()).store(memory, memory.address_of(self.field()?)))
-                }
+                    Op::GetByte => then_next!(fp.set(pc.a(), i32::from(self.field()?.read::<i8>(0)))),
+                    Op::GetChar => then_next!(fp.set(pc.a(), i32::from(self.field()?.read::<u16>(0)))),
+                    Op::GetShort => then_next!(fp.set(pc.a(), i32::from(self.field()?.read::<i16>(0)))),
+                    Op::Get32 => then_next!(fp.set(pc.a(), self.field()?.read::<u32>(0))),
+                    Op::Get64 => then_next!(fp.set(pc.a(), self.field()?.read::<u64>(0))),
+                    Op::PutBoolean => then_next!(self.field()?.write(0, fp.get::<u8>(pc.c()) & 1)),
+                    Op::Put8 => then_next!(self.field()?.write(0, fp.get::<u8>(pc.c()))),
+                    Op::Put16 => then_next!(self.field()?.write(0, fp.get::<u16>(pc.c()))),
+                    Op::Put32 => then_next!(self.field()?.write(0, fp.get::<u32>(pc.c()))),
+                    Op::Put64 => then_next!(self.field()?.write(0, fp.get::<u64>(pc.c()))),
+                    Op::PutReference => {
+                        then_next!(fp.get::<Ref>(pc.c()).store(memory, memory.address_of(self.field()?)))
+                    }
 
-                Op::GetStaticByte => then_next!(fp.set(pc.a(), i32::from(memory.read::<i8>(pc.x())))),
-                Op::GetStaticChar => then_next!(fp.set(pc.a(), i32::from(memory.read::<u16>(pc.x())))),
-                Op::GetStaticShort => then_next!(fp.set(pc.a(), i32::from(memory.read::<i16>(pc.x())))),
-                Op::GetStatic32 => then_next!(fp.set(pc.a(), memory.read::<u32>(pc.x()))),
-                Op::GetStatic64 => then_next!(fp.set(pc.a(), memory.read::<u64>(pc.x()))),
-                Op::PutStaticBoolean => then_next!(memory.write(pc.x(), fp.get::<u32>(pc.b()) & 1)),
-                Op::PutStatic32 => then_next!(memory.write(pc.x(), fp.get::<u32>(pc.b()))),
-                Op::PutStatic64 => then_next!(memory.write(pc.x(), fp.get::<u64>(pc.b()))),
-                Op::PutStaticReference => then_next!(fp.get::<Ref>(pc.b()).store(memory, pc.x())),
+                    Op::GetStaticByte => then_next!(fp.set(pc.a(), i32::from(memory.read::<i8>(pc.x())))),
+                    Op::GetStaticChar => then_next!(fp.set(pc.a(), i32::from(memory.read::<u16>(pc.x())))),
+                    Op::GetStaticShort => then_next!(fp.set(pc.a(), i32::from(memory.read::<i16>(pc.x())))),
+                    Op::GetStatic32 => then_next!(fp.set(pc.a(), memory.read::<u32>(pc.x()))),
+                    Op::GetStatic64 => then_next!(fp.set(pc.a(), memory.read::<u64>(pc.x()))),
+                    Op::PutStaticBoolean => then_next!(memory.write(pc.x(), fp.get::<u32>(pc.b()) & 1)),
+                    Op::PutStatic32 => then_next!(memory.write(pc.x(), fp.get::<u32>(pc.b()))),
+                    Op::PutStatic64 => then_next!(memory.write(pc.x(), fp.get::<u64>(pc.b()))),
+                    Op::PutStaticReference => then_next!(fp.get::<Ref>(pc.b()).store(memory, pc.x())),
 
-                Op::LoadByte => then_next!(fp.set(pc.a(), i32::from(self.element(1)?.read::<i8>(0)))),
-                Op::LoadChar => then_next!(fp.set(pc.a(), i32::from(self.element(2)?.read::<u16>(0)))),
-                Op::LoadShort => then_next!(fp.set(pc.a(), i32::from(self.element(2)?.read::<i16>(0)))),
-                Op::Load32 => then_next!(fp.set(pc.a(), self.element(4)?.read::<u32>(0))),
-                Op::Load64 => then_next!(fp.set(pc.a(), self.element(8)?.read::<u64>(0))),
-                Op::StoreByte => {
-                    let element = self.element(1)?;
-                    let mask = if self.class_of(fp.get(pc.b())) == pc.x() { 1 } else { 0xff };
-                    then_next!(element.write(0, fp.get::<u8>(pc.a()) & mask))
-                }
-                Op::Store16 => then_next!(self.element(2)?.write(0, fp.get::<u16>(pc.a()))),
-                Op::Store32 => then_next!(self.element(4)?.write(0, fp.get::<u32>(pc.a()))),
-                Op::Store64 => then_next!(self.element(8)?.write(0, fp.get::<u64>(pc.a()))),
-                Op::StoreReference => {
-                    let (element, value) = (self.element(4)?, fp.get::<Ref>(pc.a()));
-                    let component = memory.read(self.class_of(fp.get(pc.b())) + class::COMPONENT);
-                    require(value.is_null() || self.is_instance(value, component)?)?;
-                    then_next!(value.store(memory, memory.address_of(element)))
-                }
-                Op::ArrayLength => {
-                    then_next!(fp.set(pc.a(), self.object(pc.b())?.read::<u32>(array::LENGTH as usize)))
-                }
+                    Op::LoadByte => then_next!(fp.set(pc.a(), i32::from(self.element(1)?.read::<i8>(0)))),
+                    Op::LoadChar => then_next!(fp.set(pc.a(), i32::from(self.element(2)?.read::<u16>(0)))),
+                    Op::LoadShort => then_next!(fp.set(pc.a(), i32::from(self.element(2)?.read::<i16>(0)))),
+                    Op::Load32 => then_next!(fp.set(pc.a(), self.element(4)?.read::<u32>(0))),
+                    Op::Load64 => then_next!(fp.set(pc.a(), self.element(8)?.read::<u64>(0))),
+                    Op::StoreByte => {
+                        let element = self.element(1)?;
+                        let mask = if self.class_of(fp.get(pc.b())) == pc.x() { 1 } else { 0xff };
+                        then_next!(element.write(0, fp.get::<u8>(pc.a()) & mask))
+                    }
+                    Op::Store16 => then_next!(self.element(2)?.write(0, fp.get::<u16>(pc.a()))),
+                    Op::Store32 => then_next!(self.element(4)?.write(0, fp.get::<u32>(pc.a()))),
+                    Op::Store64 => then_next!(self.element(8)?.write(0, fp.get::<u64>(pc.a()))),
+                    Op::StoreReference => {
+                        let (element, value) = (self.element(4)?, fp.get::<Ref>(pc.a()));
+                        let component = memory.read(self.class_of(fp.get(pc.b())) + class::COMPONENT);
+                        require(value.is_null() || self.is_instance(value, component)?)?;
+                        then_next!(value.store(memory, memory.address_of(element)))
+                    }
+                    Op::ArrayLength => {
+                        then_next!(fp.set(pc.a(), self.object(pc.b())?.read::<u32>(array::LENGTH as usize)))
+                    }
 
-                Op::New => {
-                    then_next!(fp.set(pc.a(), self.allocate(memory.read(pc.x() + class::INSTANCE_SIZE))?))
-                }
-                Op::NewArray => {
-                    let length: u32 = fp.get(pc.b());
-                    require(length <= array::MAX_INLINE_LENGTH)?;
-                    let size = array::ELEMENTS + length * memory.read::<u32>(pc.x() + class::ELEMENT_SIZE);
-                    let array = self.allocate(size.next_multiple_of(object::ALIGNMENT))?;
-                    memory.write(array + array::LENGTH, length);
-                    then_next!(fp.set(pc.a(), array))
-                }
-                Op::CheckCast => {
-                    let value: Ref = fp.get(pc.b());
-                    require(value.is_null() || self.is_instance(value, pc.x())?)?;
-                    then_next!(fp.set(pc.a(), value))
-                }
-                Op::InstanceOf => {
-                    let value: Ref = fp.get(pc.b());
-                    then_next!(
-                        fp.set(pc.a(), i32::from(!value.is_null() && self.is_instance(value, pc.x())?))
-                    )
-                }
+                    Op::New => {
+                        then_next!(fp.set(pc.a(), self.allocate(memory.read(pc.x() + class::INSTANCE_SIZE))?))
+                    }
+                    Op::NewArray => {
+                        let length: u32 = fp.get(pc.b());
+                        require(length <= array::MAX_INLINE_LENGTH)?;
+                        let size =
+                            array::ELEMENTS + length * memory.read::<u32>(pc.x() + class::ELEMENT_SIZE);
+                        let array = self.allocate(size.next_multiple_of(object::ALIGNMENT))?;
+                        memory.write(array + array::LENGTH, length);
+                        then_next!(fp.set(pc.a(), array))
+                    }
+                    Op::CheckCast => {
+                        let value: Ref = fp.get(pc.b());
+                        require(value.is_null() || self.is_instance(value, pc.x())?)?;
+                        then_next!(fp.set(pc.a(), value))
+                    }
+                    Op::InstanceOf => {
+                        let value: Ref = fp.get(pc.b());
+                        then_next!(
+                            fp.set(pc.a(), i32::from(!value.is_null() && self.is_instance(value, pc.x())?))
+                        )
+                    }
 
-                Op::Lock => then_next!(self.lock(fp.get(pc.b()))?),
-                Op::LockClass => then_next!(self.lock(memory.read(pc.x()))?),
-                Op::Unlock => then_next!(self.unlock(Some(fp.get(pc.b())))?),
-                Op::UnlockLatest => then_next!(self.unlock(None)?),
+                    Op::Lock => then_next!(self.lock(fp.get(pc.b()))?),
+                    Op::LockClass => then_next!(self.lock(memory.read(pc.x()))?),
+                    Op::Unlock => then_next!(self.unlock(Some(fp.get(pc.b())))?),
+                    Op::UnlockLatest => then_next!(self.unlock(None)?),
 
-                Op::Guarded => {
-                    require(
-                        memory.read::<u32>(pc.y() + class::INITIALIZER) == memory.read(global::THREAD_NUMBER),
-                    )?;
-                    op = pc.deferred();
-                    continue;
+                    Op::Guarded => {
+                        require(
+                            memory.read::<u32>(pc.y() + class::INITIALIZER)
+                                == memory.read(global::THREAD_NUMBER),
+                        )?;
+                        op = pc.deferred();
+                        continue;
+                    }
+                    Op::EnterFirst | Op::EnterCompiled | Op::EnterNative | Op::Link => return None,
+                    Op::NewFinalizable | Op::NewMultiArray | Op::Throw => return None,
                 }
-                _ => op.compute(fp, pc)?,
-            };
+            );
             op = self.pc.op();
         }
     }

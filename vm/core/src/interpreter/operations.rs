@@ -9,6 +9,7 @@ use super::instruction::{Fp, Pc};
 
 macro_rules! operations {
     (
+        $dollar:tt
         others { $($(#[$doc:meta])* $other:ident,)* }
         binary { $($kind:ident $operator:ident: $binary:ident $with_constant:ident
             |$left:ident: $left_type:ty, $right:ident: $right_type:ty| $result:expr;)* }
@@ -25,6 +26,22 @@ macro_rules! operations {
             $($comparison,)*
             $($branch, $branch_constant,)*
         }
+
+        /// Completes a `match` with an arm for each operation of the table. One catch-all arm would dispatch twice.
+        macro_rules! with_table {
+            ($fp:ident, $pc:ident, match $op:ident { $dollar($arms:tt)* }) => {
+                match $op {
+                    $(Op::$binary => Op::$binary.compute($fp, $pc)?,
+                    Op::$with_constant => Op::$with_constant.compute($fp, $pc)?,)*
+                    $(Op::$unary => Op::$unary.compute($fp, $pc)?,)*
+                    $(Op::$comparison => Op::$comparison.compute($fp, $pc)?,)*
+                    $(Op::$branch => Op::$branch.compute($fp, $pc)?,
+                    Op::$branch_constant => Op::$branch_constant.compute($fp, $pc)?,)*
+                    $dollar($arms)*
+                }
+            };
+        }
+        pub(super) use with_table;
 
         impl Op {
             /// The operation on two slots, and that on a slot and a constant.
@@ -92,6 +109,8 @@ fn nonzero<T: Default + PartialEq>(divisor: T) -> Option<T> {
 }
 
 operations! {
+    // A macro that defines a macro has to be handed the sign.
+    $
     others {
         /// The first instruction of a method record, until the method is called. In all of these, `a` is the
         /// number of argument words.
