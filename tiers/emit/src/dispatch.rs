@@ -21,10 +21,15 @@ impl Assembler {
         if let Some(offset) = supertype.display_offset {
             return self.class_of(object).load_word(offset).word(supertype.record).op(I32Eq);
         }
+        self.class_of(object).is_subtype_of(Operand::word(supertype.record))
+    }
+
+    /// Takes a class record, or zero for no class, and gives whether it is a subtype of the one with this record.
+    pub fn is_subtype_of(&mut self, supertype: Operand) -> &mut Self {
         let (class, answer, done) =
             (self.scratch(Scratch::Class), self.scratch(Scratch::Answer), self.label());
-        self.class_of(object).tee(class).tee(answer).op(I32Eqz).branch(done, Likelihood::Unknown);
-        self.ask_cache(class, Operand::word(supertype.record), Helper::IsSubtype, None);
+        self.tee(class).tee(answer).op(I32Eqz).branch(done, Likelihood::Unknown);
+        self.ask_cache(class, supertype, Helper::IsSubtype, None);
         self.continue_in(done).push(answer)
     }
 

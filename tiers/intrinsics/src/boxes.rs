@@ -1,8 +1,11 @@
 //! What a tier needs to do `Integer.valueOf` and its kin by itself.
+//!
+//! A tier takes the value of a box to be the one that it asked `valueOf` for. Reflection can make that false, by
+//! changing the library's cache of small boxes. So the cache is checked first, as ART does.
 
 use siphon_classfile::BasicType;
-use siphon_core::ClassId;
 use siphon_core::compiler::{BoxCache, CompilerInterface, Constant};
+use siphon_core::{ClassId, FieldId, Symbol, well_known};
 
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -13,26 +16,46 @@ pub struct BoxLayout {
     pub cache: Option<BoxCache>,
 }
 
-/// `None` if the classes are not initialized.
-pub fn box_layout(vm: &mut CompilerInterface, basic_type: BasicType) -> Option<BoxLayout> {
+const TOO_EARLY: &str = "the box's classes are not initialized";
+const TAMPERED: &str = "the box cache is not intact: reflection has tampered with it";
+
+/// The error is the reason to decline the intrinsic.
+pub fn box_layout(vm: &mut CompilerInterface, basic_type: BasicType) -> Result<BoxLayout, &'static str> {
+    use well_known::*;
     let (name, cache) = match basic_type {
-        BasicType::Int => ("java/lang/Integer", Some(("java/lang/Integer$IntegerCache", -128))),
-        BasicType::Long => ("java/lang/Long", Some(("java/lang/Long$LongCache", -128))),
-        BasicType::Char => ("java/lang/Character", Some(("java/lang/Character$CharacterCache", 0))),
-        BasicType::Double => ("java/lang/Double", None),
-        _ => return None,
+        BasicType::Byte => (BYTE, Some((BYTE_CACHE, -128))),
+        BasicType::Char => (CHARACTER, Some((CHARACTER_CACHE, 0))),
+        BasicType::Short => (SHORT, Some((SHORT_CACHE, -128))),
+        BasicType::Int => (INTEGER, Some((INTEGER_CACHE, -128))),
+        BasicType::Long => (LONG, Some((LONG_CACHE, -128))),
+        BasicType::Float => (FLOAT, None),
+        BasicType::Double => (DOUBLE, None),
+        BasicType::Boolean | BasicType::Reference => return Err("no box of this type is ever allocated"),
     };
+    let class = initialized_class(vm, name)?;
+    let value = vm.field_named(class, &VALUE).ok_or(TAMPERED)?;
+    let cache = cache.map(|(holder, low)| intact_cache(vm, holder, low, value)).transpose()?;
+    Ok(BoxLayout { class, offset: vm.field_offset(value), cache })
+}
+
+fn initialized_class(vm: &mut CompilerInterface, name: Symbol) -> Result<ClassId, &'static str> {
     let object = vm.class_for(BasicType::Reference);
-    let class = vm.loaded_class(object, name).filter(|&class| vm.class(class).is_initialized)?;
-    let cache = match cache {
-        Some((holder, low)) => {
-            let holder = vm.loaded_class(object, holder)?;
-            let Constant::Root(root) = vm.constant_field(None, vm.field_named(holder, "cache")?)? else {
-                return None;
-            };
-            Some(BoxCache { root, low, high: low + vm.constant_length(root) - 1 })
-        }
-        None => None,
-    };
-    Some(BoxLayout { class, offset: vm.field_offset(vm.field_named(class, "value")?), cache })
+    vm.loaded_class(object, &name).filter(|&class| vm.class(class).is_initialized).ok_or(TOO_EARLY)
+}
+
+fn intact_cache(
+    vm: &mut CompilerInterface,
+    holder: Symbol,
+    low: i32,
+    value: FieldId,
+) -> Result<BoxCache, &'static str> {
+    let holder = initialized_class(vm, holder)?;
+    let mut read = |name: Symbol| vm.constant_field(None, vm.field_named(holder, &name)?);
+    // Only the cache of `Integer` has an end that can be chosen.
+    let high =
+        if let Some(Constant::Primitive(_, high)) = read(well_known::HIGH) { high as i32 } else { 127 };
+    let Some(Constant::Root(root)) = read(well_known::CACHE) else { return Err(TAMPERED) };
+    let cache = BoxCache { root, low, high };
+    let has_room = i64::from(vm.constant_length(root)) > i64::from(high) - i64::from(low);
+    if has_room && vm.is_intact(cache, value) { Ok(cache) } else { Err(TAMPERED) }
 }

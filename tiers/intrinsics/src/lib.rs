@@ -1,33 +1,60 @@
-//! Intrinsics: methods of the class library that compiled code does itself. Each is a row of one table.
+//! Intrinsics: methods of the class library that compiled code does itself. Each is a row of one table, as in ART.
 //!
-//! Invariant: a row's code never collects or throws, and does exactly what the method does. A *partial* row leaves
-//! some cases to the method, and escapes from those before it has had any effect.
+//! A tier asks [`recognize`] about each call whose target it knows, and has the row [emit](Intrinsic::emit) its
+//! code. Passes read a row's [`Effects`], and need to know no row by name.
+//!
+//! Invariant: a row's code never collects, throws or polls, and does exactly what the method does. Where it cannot,
+//! it *escapes* before it has had any effect, and the interpreter makes the call.
 
+mod arrays;
+mod big_integers;
 mod boxes;
+mod numbers;
+mod objects;
+mod recognizer;
+mod strings;
 mod table;
+mod unsafe_access;
+mod vectors;
 
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::ops::Deref;
 
 pub use boxes::{BoxLayout, box_layout};
-use siphon_classfile::BasicType;
-use siphon_core::MethodId;
+pub use recognizer::{find, recognize, register, rows};
+use siphon_classfile::{BasicType, InvokeKind};
 use siphon_core::compiler::CompilerInterface;
 use siphon_emit::{Assembler, Label, Operand};
 
+// ANCHOR: row
+#[non_exhaustive]
 pub struct Intrinsic {
     pub class: &'static str,
     /// The name, and then the descriptor.
     pub method: &'static str,
+    pub invoke: InvokeKind,
     pub effects: Effects,
+    /// Whether the method may throw. The code escapes if it would.
+    pub can_throw: bool,
+    /// Whether the code escapes in other cases too.
     pub is_partial: bool,
     /// What it means, if an optimizer can do better with that than with its code.
     pub special: Option<Special>,
     code: Option<Code>,
 }
+// ANCHOR_END: row
 
-/// Takes the arguments and, if it is partial, where to escape to. Leaves the result on Wasm's stack.
-type Code = fn(&mut Assembler, &[Operand], Option<Label>);
+/// Writes a row's Wasm, which leaves the result on Wasm's stack.
+pub type Code = for<'a> fn(&'a mut Assembler, &Call) -> &'a mut Assembler;
+
+/// The call that a row's code replaces. It is also the slice of the arguments, the receiver first.
+pub struct Call<'a, 'vm> {
+    pub vm: &'a CompilerInterface<'vm>,
+    row: &'a Intrinsic,
+    arguments: &'a [Operand],
+    otherwise: Option<Label>,
+}
 
 #[derive(Clone, Copy, Debug)]
 pub struct Effects {
@@ -36,6 +63,8 @@ pub struct Effects {
 }
 
 /// The part of the heap that can change, and that an intrinsic touches.
+///
+/// A row that touches nothing and never escapes may be moved anywhere, even above the checks of its arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
     Nothing,
@@ -66,34 +95,100 @@ pub enum Special {
     KeepAlive,
 }
 
-/// The row for a call of exactly `target`, at `bci` in `caller`.
-pub fn recognize(
-    vm: &mut CompilerInterface,
-    _caller: MethodId,
-    _bci: u16,
-    target: MethodId,
-) -> Option<&'static Intrinsic> {
-    let method = vm.method(target);
-    let class = Some(vm.class(method.class)).filter(|class| class.is_boot_class)?.name.as_str();
-    let (name, descriptor) = (method.name.as_str(), method.descriptor.as_str());
-    table::ROWS.iter().find(|row| row.class == class && row.method.strip_prefix(name) == Some(descriptor))
+/// Writing a row.
+impl Intrinsic {
+    /// A row whose result depends on its arguments alone. The methods below say otherwise.
+    pub const fn new(class: &'static str, method: &'static str, invoke: InvokeKind) -> Intrinsic {
+        let effects = Effects { reads: Access::Nothing, writes: Access::Nothing };
+        Intrinsic {
+            class,
+            method,
+            invoke,
+            effects,
+            can_throw: false,
+            is_partial: false,
+            special: None,
+            code: None,
+        }
+    }
+
+    pub const fn code(self, code: Code) -> Intrinsic {
+        Intrinsic { code: Some(code), ..self }
+    }
+
+    pub const fn means(self, special: Special) -> Intrinsic {
+        Intrinsic { special: Some(special), ..self }
+    }
+
+    pub const fn reads(self, reads: Access) -> Intrinsic {
+        Intrinsic { effects: Effects { reads, ..self.effects }, ..self }
+    }
+
+    pub const fn writes(self, writes: Access) -> Intrinsic {
+        Intrinsic { effects: Effects { writes, ..self.effects }, ..self }
+    }
+
+    pub const fn throws(self) -> Intrinsic {
+        Intrinsic { can_throw: true, ..self }
+    }
+
+    pub const fn partial(self) -> Intrinsic {
+        Intrinsic { is_partial: true, ..self }
+    }
 }
 
+/// Using a row.
 impl Intrinsic {
     /// If not, it is only special.
     pub fn has_code(&self) -> bool {
         self.code.is_some()
     }
 
-    /// Leaves the result, if there is one, on Wasm's stack. A partial row needs `otherwise`.
+    /// Whether it may escape, for which the interpreter needs the state before the call.
+    pub fn needs_frame_state(&self) -> bool {
+        self.can_throw || self.is_partial
+    }
+
+    /// Leaves the result, if there is one, on Wasm's stack. A receiver must not be null. `otherwise` is where to
+    /// escape to, if the row needs a frame state.
     pub fn emit(
         &self,
         asm: &mut Assembler,
-        _vm: &mut CompilerInterface,
+        vm: &CompilerInterface,
         arguments: &[Operand],
         otherwise: Option<Label>,
     ) {
-        self.code.expect("the row has code")(asm, arguments, otherwise);
+        self.code.expect("the row has code")(asm, &Call { vm, row: self, arguments, otherwise });
+    }
+
+    fn name_and_descriptor(&self) -> (&'static str, &'static str) {
+        self.method.split_at(self.method.find('(').unwrap_or(self.method.len()))
+    }
+}
+
+impl Call<'_, '_> {
+    /// Where to escape to.
+    pub fn otherwise(&self) -> Label {
+        self.otherwise.expect("a row that escapes says that it throws or is partial")
+    }
+
+    /// The descriptor of a parameter. The receiver does not count.
+    fn parameter(&self, index: usize) -> &'static str {
+        let mut parameters = siphon_classfile::descriptor::parameters(self.row.name_and_descriptor().1);
+        parameters.nth(index).expect("the method has the parameter")
+    }
+
+    /// The type of the elements of a parameter that is an array.
+    fn element(&self, index: usize) -> BasicType {
+        BasicType::of(&self.parameter(index)[1..])
+    }
+}
+
+impl Deref for Call<'_, '_> {
+    type Target = [Operand];
+
+    fn deref(&self) -> &[Operand] {
+        self.arguments
     }
 }
 

@@ -32,6 +32,7 @@ mod deoptimization;
 mod engine;
 mod helpers;
 mod interface;
+mod intrinsics;
 mod materialization;
 mod module;
 mod policy;

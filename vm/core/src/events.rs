@@ -36,6 +36,16 @@ pub enum Event {
         is_inlined: bool,
         reason: &'static str,
     },
+    /// Likewise about a call for which there is an intrinsic.
+    Intrinsic {
+        request: Request,
+        tier: &'static str,
+        caller: MethodId,
+        bci: u16,
+        target: MethodId,
+        is_used: bool,
+        reason: &'static str,
+    },
     /// While compiling `request`, a tier shows its graph as a pass has left it.
     Graph {
         request: Request,
@@ -76,6 +86,7 @@ impl Event {
         match self {
             Event::ClassLoad { .. } | Event::Collection { .. } | Event::ThreadSwitch { .. } => false,
             Event::Inline { .. } => options.print_inlining,
+            Event::Intrinsic { .. } => options.print_intrinsics,
             Event::Graph { .. } => options.print_ir,
             _ => options.print_compilation,
         }
@@ -119,6 +130,11 @@ impl Vm {
             Event::Inline { caller, bci, target, is_inlined, reason, .. } => {
                 let verdict = if *is_inlined { "inlined" } else { "not inlined" };
                 format!("    {} @ {bci}: {} {verdict}: {reason}", name(*caller), name(*target))
+            }
+            Event::Intrinsic { tier, caller, bci, target, is_used, reason, .. } => {
+                let (verdict, descriptor) = (if *is_used { "used" } else { "declined" }, self[*target].descriptor);
+                let (caller, target) = (name(*caller), name(*target));
+                format!("  {tier:<10} {caller} @ {bci}: intrinsic {target}{descriptor} {verdict}: {reason}")
             }
             Event::Graph { request, tier, pass, text } => {
                 format!("{} after {pass}:\n{}", unit(request, tier), text.trim_end())

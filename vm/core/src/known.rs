@@ -3,10 +3,10 @@
 use cranelift_entity::packed_option::ReservedValue;
 use siphon_classfile::BasicType;
 
-use crate::{ClassId, Vm};
+use crate::{ClassId, Symbol, Vm, well_known};
 
 macro_rules! known {
-    (classes { $($class:ident: $name:literal,)* } offsets { $($offset:ident: $holder:ident.$field:literal,)* }) => {
+    (classes { $($class:ident: $name:ident,)* } offsets { $($offset:ident: $holder:ident.$field:ident,)* }) => {
         pub(crate) struct Classes { $(pub $class: ClassId,)* }
 
         #[derive(Default)]
@@ -20,8 +20,8 @@ macro_rules! known {
 
         impl Vm {
             fn find_known_members(&mut self) -> Result<(), String> {
-                $(self.known.classes.$class = self.boot_class($name).ok().flatten().ok_or(concat!("the class library has no usable ", $name))?;)*
-                $(self.known.offsets.$offset = self[self.library_field(self.known.classes.$holder, $field)].offset;)*
+                $(self.known.classes.$class = self.known_class(well_known::$name)?;)*
+                $(self.known.offsets.$offset = self[self.library_field(self.known.classes.$holder, &well_known::$field)].offset;)*
                 Ok(())
             }
         }
@@ -30,51 +30,52 @@ macro_rules! known {
 
 known! {
     classes {
-        object: "java/lang/Object",
-        cloneable: "java/lang/Cloneable",
-        serializable: "java/io/Serializable",
-        string: "java/lang/String",
-        class: "java/lang/Class",
-        class_loader: "java/lang/ClassLoader",
-        thread: "java/lang/Thread",
-        thread_fields: "java/lang/Thread$FieldHolder",
-        throwable: "java/lang/Throwable",
-        out_of_memory_error: "java/lang/OutOfMemoryError",
-        stack_overflow_error: "java/lang/StackOverflowError",
-        reference: "java/lang/ref/Reference",
-        method_handle: "java/lang/invoke/MethodHandle",
-        var_handle: "java/lang/invoke/VarHandle",
-        lambda_form: "java/lang/invoke/LambdaForm",
-        member_name: "java/lang/invoke/MemberName",
+        object: OBJECT,
+        cloneable: CLONEABLE,
+        serializable: SERIALIZABLE,
+        string: STRING,
+        class: CLASS,
+        class_loader: CLASS_LOADER,
+        thread: THREAD,
+        thread_fields: THREAD_FIELDS,
+        throwable: THROWABLE,
+        out_of_memory_error: OUT_OF_MEMORY_ERROR,
+        stack_overflow_error: STACK_OVERFLOW_ERROR,
+        reference: REFERENCE,
+        method_handle: METHOD_HANDLE,
+        var_handle: VAR_HANDLE,
+        lambda_form: LAMBDA_FORM,
+        member_name: MEMBER_NAME,
     }
     offsets {
-        string_value: string."value",
-        string_coder: string."coder",
-        class_id: class."vmId",
-        class_loader: class."classLoader",
-        class_module: class."module",
-        class_modifiers: class."modifiers",
-        class_primitive: class."primitive",
-        class_component: class."componentType",
-        loader_id: class_loader."vmId",
-        thread_number: thread."eetop",
-        thread_holder: thread."holder",
-        thread_interrupted: thread."interrupted",
-        thread_status: thread_fields."threadStatus",
-        throwable_backtrace: throwable."backtrace",
-        throwable_message: throwable."detailMessage",
-        throwable_cause: throwable."cause",
-        throwable_trace: throwable."stackTrace",
-        throwable_suppressed: throwable."suppressedExceptions",
-        no_trace: throwable."UNASSIGNED_STACK",
-        none_suppressed: throwable."SUPPRESSED_SENTINEL",
-        throwable_depth: throwable."depth",
-        reference_referent: reference."referent",
-        reference_next: reference."next",
-        reference_discovered: reference."discovered",
-        handle_form: method_handle."form",
-        form_entry: lambda_form."vmentry",
-        member_target: member_name."vmTarget",
+        string_value: string.VALUE,
+        string_coder: string.CODER,
+        class_id: class.VM_ID,
+        class_record: class.VM_RECORD,
+        class_loader: class.CLASS_LOADER_FIELD,
+        class_module: class.MODULE,
+        class_modifiers: class.MODIFIERS,
+        class_primitive: class.PRIMITIVE,
+        class_component: class.COMPONENT_TYPE,
+        loader_id: class_loader.VM_ID,
+        thread_number: thread.EETOP,
+        thread_holder: thread.HOLDER,
+        thread_interrupted: thread.INTERRUPTED,
+        thread_status: thread_fields.THREAD_STATUS,
+        throwable_backtrace: throwable.BACKTRACE,
+        throwable_message: throwable.DETAIL_MESSAGE,
+        throwable_cause: throwable.CAUSE,
+        throwable_trace: throwable.STACK_TRACE,
+        throwable_suppressed: throwable.SUPPRESSED_EXCEPTIONS,
+        no_trace: throwable.UNASSIGNED_STACK,
+        none_suppressed: throwable.SUPPRESSED_SENTINEL,
+        throwable_depth: throwable.DEPTH,
+        reference_referent: reference.REFERENT,
+        reference_next: reference.NEXT,
+        reference_discovered: reference.DISCOVERED,
+        handle_form: method_handle.FORM,
+        form_entry: lambda_form.VMENTRY,
+        member_target: member_name.VM_TARGET,
     }
 }
 
@@ -101,6 +102,10 @@ impl Default for Known {
 }
 
 impl Vm {
+    fn known_class(&mut self, name: Symbol) -> Result<ClassId, String> {
+        self.boot_class(&name).ok().flatten().ok_or_else(|| format!("the class library has no usable {name}"))
+    }
+
     pub(crate) fn load_known_classes(&mut self) -> Result<(), String> {
         use BasicType::*;
         self.find_known_members()?;

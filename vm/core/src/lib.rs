@@ -16,6 +16,7 @@ mod interpreter;
 mod known;
 pub mod layout;
 mod lending;
+pub mod math;
 mod memory;
 mod natives;
 mod objects;
@@ -28,6 +29,7 @@ mod threads;
 mod throw;
 mod value;
 mod vm;
+pub mod well_known;
 
 pub use classes::{
     Body, Class, ClassId, Definition, Field, FieldId, LoaderId, Method, MethodId, ModuleId, Shape,

@@ -9,13 +9,21 @@ use std::ops::Deref;
 
 use rustc_hash::FxHashMap;
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub struct Symbol(u32);
+use crate::well_known;
 
-#[derive(Default)]
+#[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub struct Symbol(pub(crate) u32);
+
 struct Table {
     texts: Vec<&'static str>,
     symbols: FxHashMap<&'static str, Symbol>,
+}
+
+impl Default for Table {
+    fn default() -> Table {
+        let texts = well_known::TEXTS.to_vec();
+        Table { symbols: texts.iter().copied().zip((0..).map(Symbol)).collect(), texts }
+    }
 }
 
 thread_local!(static TABLE: RefCell<Table> = RefCell::default());

@@ -4,7 +4,7 @@
 use siphon_classfile::{Condition, Kind};
 use siphon_core::MethodId;
 use siphon_core::compiler::{Constant, Reason, Speculation};
-use siphon_intrinsics::{Special, recognize};
+use siphon_intrinsics::{Intrinsic, Special, recognize};
 
 use super::calls::Invocation;
 use super::facts::Fact;
@@ -14,23 +14,41 @@ use crate::ir::{Op, Value};
 impl Builder<'_, '_> {
     /// Says whether it has dealt with the call.
     pub(super) fn expand_intrinsic(&mut self, method: MethodId, call: &Invocation) -> Step<bool> {
-        let Some(row) = recognize(self.vm, self.method(), self.scope().bci, method) else { return Ok(false) };
-        if row.is_partial && !self.may_bet(Speculation::FastPath) {
-            return Ok(false);
+        let (caller, bci) = (self.method(), self.scope().bci);
+        let Some(row) = recognize(self.vm, caller, bci, method) else { return Ok(false) };
+        let decision = self.expand_row(row, method, call)?;
+        self.vm.report_intrinsic(caller, bci, method, decision);
+        Ok(decision.is_ok())
+    }
+
+    /// Gives how it has dealt with the call, or why it has not.
+    fn expand_row(
+        &mut self,
+        row: &'static Intrinsic,
+        method: MethodId,
+        call: &Invocation,
+    ) -> Step<Result<&'static str, &'static str>> {
+        if row.needs_frame_state() && !self.may_bet(Speculation::FastPath) {
+            return Ok(Err("it has met a case here that it does not cover"));
+        }
+        if let Some(Special::Box(basic_type)) = row.special
+            && let Err(reason) = siphon_intrinsics::box_layout(self.vm, basic_type)
+        {
+            return Ok(Err(reason));
         }
         if let Some(special) = row.special
             && self.expand_special(special, call)?
         {
-            return Ok(true);
+            return Ok(Ok("the graph says what it means"));
         }
         if !row.has_code() {
-            return Ok(false);
+            return Ok(Err("too little is known about its arguments"));
         }
-        let (state, info) = (row.is_partial.then(|| self.checkpoint()), self.vm.method(method));
+        let (state, info) = (row.needs_frame_state().then(|| self.checkpoint()), self.vm.method(method));
         let kind = siphon_classfile::descriptor::return_kind(&info.descriptor);
         let result = self.emit(Op::Intrinsic(row), &call.arguments, kind, state);
         self.finish_intrinsic(call, Some(result));
-        Ok(true)
+        Ok(Ok("its code replaces the call"))
     }
 
     fn finish_intrinsic(&mut self, call: &Invocation, result: Option<Value>) {
@@ -74,7 +92,7 @@ impl Builder<'_, '_> {
                 arguments[0]
             }
             Special::Box(basic_type)
-                if allocates && let Some(layout) = siphon_intrinsics::box_layout(self.vm, basic_type) =>
+                if allocates && let Ok(layout) = siphon_intrinsics::box_layout(self.vm, basic_type) =>
             {
                 let cached = layout.cache.zip(self.graph.bits(arguments[0]));
                 match cached.and_then(|(cache, bits)| self.vm.cached_box(cache, bits)) {

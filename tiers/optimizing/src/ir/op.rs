@@ -150,7 +150,7 @@ impl Op {
             Intrinsic(row) => {
                 row.effects.reads == Access::Nothing
                     && row.effects.writes == Access::Nothing
-                    && !row.is_partial
+                    && !row.needs_frame_state()
             }
             _ => false,
         }

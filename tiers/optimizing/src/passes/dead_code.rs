@@ -53,7 +53,7 @@ pub fn run(graph: &mut Graph) {
 fn is_removable(graph: &Graph, value: Value) -> bool {
     match graph[value].op {
         Op::Load(_) | Op::New(_) | Op::Box(..) => true,
-        Op::Intrinsic(row) => row.effects.writes == Access::Nothing && !row.is_partial,
+        Op::Intrinsic(row) => row.effects.writes == Access::Nothing && !row.needs_frame_state(),
         // Other lengths may throw.
         Op::NewArray(..) => {
             graph.bits(graph[value].arguments[0]).is_some_and(|length| (0..=1024).contains(&length))

@@ -17,6 +17,7 @@ use crate::{ClassId, Event, LoaderId, MethodId, Ref, Result, Symbol, Vm};
 /// Fields that the VM adds to classes of the library, to find its own data from an object.
 const ADDED_FIELDS: &[(&str, &str, &str)] = &[
     ("java/lang/Class", "vmId", "I"),
+    ("java/lang/Class", "vmRecord", "I"),
     ("java/lang/ClassLoader", "vmId", "I"),
     ("java/lang/Module", "vmId", "I"),
     ("java/lang/Thread", "vmScopedValueCache", "Ljava/lang/Object;"),

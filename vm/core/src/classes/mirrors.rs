@@ -40,6 +40,7 @@ impl Vm {
         let (class, offsets) = (&self[id], &self.known.offsets);
         mirror.store(self.memory, class.mirror);
         self.set_at(mirror, offsets.class_id, id.as_u32() as i32);
+        self.set_at(mirror, offsets.class_record, class.record as i32);
         self.set_at(mirror, offsets.class_loader, self.loader_object(class.loader));
         self.set_at(mirror, offsets.class_module, self.module_object(class.module));
         self.set_at(mirror, offsets.class_modifiers, self.modifiers(id));

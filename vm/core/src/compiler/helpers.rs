@@ -6,7 +6,7 @@
 use crate::execution::{Control, ImplicitException};
 use crate::layout::{global, status};
 use crate::stack::Link;
-use crate::{Address, Cx, Ref, Vm};
+use crate::{Address, Cx, Ref, Vm, math};
 
 macro_rules! helpers {
     ($($(#[$doc:meta])* $helper:ident $name:literal,)*) => {
@@ -53,6 +53,15 @@ helpers! {
     /// `(top, exception, first, second)`: a new [`ImplicitException`] with these details. It reads only the methods
     /// and bcis of the site, and moves nothing.
     NewException "new_exception",
+    /// `(object)`: its identity hash, which it gets now if it has none. That of null is zero.
+    IdentityHash "identity_hash",
+    /// `(source_record, destination_record, address, count)`: whether both are classes of arrays of references,
+    /// and these elements of the one may be stored in the other.
+    CanCopyElements "can_copy_elements",
+    /// `(low, high, index)`: the bits of one of [`math::FUNCTIONS`], of the double with these halves.
+    MathFunction "math_function",
+    /// `(low, high, low, high)`: likewise for [`math::power`].
+    Power "power",
 }
 
 impl Helper {
@@ -83,6 +92,12 @@ impl Helper {
                 let lengths: Vec<i32> = (0..c).map(|index| vm.memory.read(a + 4 * index)).collect();
                 vm.allocate_for_compiled_code(a, b, &lengths)
             }
+            Helper::IdentityHash => {
+                Ref::at(a).to_option().map_or(0, |object| vm.identity_hash(object).into())
+            }
+            Helper::CanCopyElements => vm.can_copy_elements(a, b, c, d).into(),
+            Helper::MathFunction => math::FUNCTIONS[c as usize].1(double(a, b)).to_bits() as i64,
+            Helper::Power => math::power(double(a, b), double(c, d)).to_bits() as i64,
             Helper::TryLock => vm.try_lock(Ref::at(a)).into(),
             Helper::Unlock => vm.unlock(Ref::at(a)).is_ok().into(),
             Helper::UnlockLatest => vm.unlock_latest().is_ok().into(),
@@ -91,6 +106,10 @@ impl Helper {
             Helper::Remainder => (vm.memory.read::<f64>(a) % vm.memory.read::<f64>(a + 8)).to_bits() as i64,
         }
     }
+}
+
+fn double(low: u32, high: u32) -> f64 {
+    f64::from_bits(u64::from(high) << 32 | u64::from(low))
 }
 
 impl Vm {

@@ -17,6 +17,8 @@ pub(crate) struct NativeArea {
 
 impl NativeArea {
     pub fn new(range: Range<Address>) -> NativeArea {
+        // Compiled code may read a whole vector at the end of a block.
+        let range = range.start..range.end - ALIGNMENT;
         NativeArea { allocator: RangeAllocator::new(range), blocks: FxHashMap::default() }
     }
 }

@@ -26,7 +26,7 @@ const FLAG_FAMILIES: &str = "\
     ActiveProcessor Adaptive Aggressive Align Allocate Allow Always AOT ArchiveClasses AutoBox AutoCreate \
     BytecodeVerification C1 CICompiler ClassUnloading CMS CodeCache CompactStrings CompilationMode \
     CompileCommand CompileOnly CompilerThread CompileThresholdScaling CompressedClass ConcGC Contended \
-    CrashOn CreateCoredump Debug DisableAttach DisableExplicitGC DisableIntrinsic DisplayVM DoEscape \
+    CrashOn CreateCoredump Debug DisableAttach DisableExplicitGC DisplayVM DoEscape \
     DontCompile Dump Eliminate Enable ErrorFile ExitOn ExplicitGC Extensive FlightRecorder FreqInline G1 \
     GC Heap IgnoreEmpty Incremental Initial Initiating Inline LargePage LockingMode Log Loop Mark Max \
     Metaspace Min NativeMemory Never NewRatio NewSize Non NUMA NumberOf ObjectAlignment OldSize \

@@ -1,10 +1,6 @@
 //! `Float`, `Double`, `Math` and `StrictMath`.
-//!
-//! `Math.sin` and its kin may be one unit in the last place off. The library's Java versions and HotSpot's machine
-//! code often round differently, and HotSpot's are nearly always right. So correctly rounded functions replace
-//! the library's, and programs print the digits that they print on HotSpot. `StrictMath` keeps its own.
 
-use siphon_core::{Natives, Vm};
+use siphon_core::{Natives, Vm, math};
 
 pub(super) fn register(natives: &mut Natives) {
     natives
@@ -19,28 +15,13 @@ pub(super) fn register(natives: &mut Natives) {
     for class in ["java/lang/Math", "java/lang/StrictMath"] {
         natives.class(class).native("sqrt(D)D", |_: &mut Vm, value: f64| value.sqrt());
     }
+    for (method, function) in math::FUNCTIONS {
+        natives.class("java/lang/Math").native(method, move |_: &mut Vm, value: f64| function(value));
+    }
     natives
         .class("java/lang/Math")
-        .native("sin(D)D", unary(pxfm::f_sin))
-        .native("cos(D)D", unary(pxfm::f_cos))
-        .native("tan(D)D", unary(pxfm::f_tan))
-        .native("tanh(D)D", unary(pxfm::f_tanh))
-        .native("exp(D)D", unary(pxfm::f_exp))
-        .native("log(D)D", unary(pxfm::f_log))
-        .native("log10(D)D", unary(pxfm::f_log10))
-        .native("cbrt(D)D", unary(pxfm::f_cbrt))
-        .native("pow(DD)D", power);
-}
-
-fn unary(function: impl Fn(f64) -> f64) -> impl Fn(&mut Vm, f64) -> f64 {
-    move |_, value| function(value)
-}
-
-fn power(_: &mut Vm, base: f64, exponent: f64) -> f64 {
-    // IEEE 754 makes 1 of these, but Java does not.
-    if base.abs() == 1.0 && !exponent.is_finite() {
-        return f64::NAN;
-    }
-    // Squaring is by far the commonest use.
-    if exponent == 2.0 { base * base } else { pxfm::f_pow(base, exponent) }
+        .native("pow(DD)D", |_: &mut Vm, base: f64, exponent: f64| math::power(base, exponent))
+        // The library's own versions compute with `BigDecimal`.
+        .native("fma(DDD)D", |_: &mut Vm, a: f64, b: f64, c: f64| a.mul_add(b, c))
+        .native("fma(FFF)F", |_: &mut Vm, a: f32, b: f32, c: f32| a.mul_add(b, c));
 }

@@ -1,0 +1,103 @@
+//! Finds the row for a call, and says why if it must not be used.
+
+use std::sync::{LazyLock, PoisonError, RwLock};
+
+use rustc_hash::FxHashMap;
+use siphon_core::MethodId;
+use siphon_core::compiler::CompilerInterface;
+
+use crate::{Intrinsic, table};
+
+#[derive(Clone, Copy)]
+struct Entry {
+    row: &'static Intrinsic,
+    /// Another loader's class may have the name of one in the library.
+    is_for_library: bool,
+}
+
+/// By class, name and descriptor.
+type Index = FxHashMap<(&'static str, (&'static str, &'static str)), Entry>;
+
+static INDEX: LazyLock<RwLock<Index>> = LazyLock::new(|| RwLock::new(index(table::rows(), true)));
+
+fn index(rows: impl Iterator<Item = &'static Intrinsic>, is_for_library: bool) -> Index {
+    rows.map(|row| ((row.class, row.name_and_descriptor()), Entry { row, is_for_library })).collect()
+}
+
+/// Adds rows for all later compilations. They apply to any loader's class of that name, and replace earlier rows.
+pub fn register(rows: &'static [Intrinsic]) {
+    INDEX.write().unwrap_or_else(PoisonError::into_inner).extend(index(rows.iter(), false));
+}
+
+/// In no particular order.
+pub fn rows() -> Vec<&'static Intrinsic> {
+    INDEX.read().unwrap_or_else(PoisonError::into_inner).values().map(|entry| entry.row).collect()
+}
+
+/// The row for a call of exactly `target`, at `bci` in `caller`. One that does not apply is reported as declined.
+pub fn recognize(
+    vm: &mut CompilerInterface,
+    caller: MethodId,
+    bci: u16,
+    target: MethodId,
+) -> Option<&'static Intrinsic> {
+    look_up(vm, target)?.inspect_err(|reason| vm.report_intrinsic(caller, bci, target, Err(reason))).ok()
+}
+
+/// The row that names a method, whether or not it applies.
+pub fn find(vm: &CompilerInterface, target: MethodId) -> Option<&'static Intrinsic> {
+    let method = vm.method(target);
+    let class = vm.class(method.class);
+    let key = (class.name.as_str(), (method.name.as_str(), method.descriptor.as_str()));
+    let entry = *INDEX.read().unwrap_or_else(PoisonError::into_inner).get(&key)?;
+    (class.is_boot_class || !entry.is_for_library).then_some(entry.row)
+}
+
+fn look_up(vm: &CompilerInterface, target: MethodId) -> Option<Result<&'static Intrinsic, &'static str>> {
+    let row = find(vm, target)?;
+    Some(if row.invoke.has_receiver() == vm.method(target).access_flags.is_static() {
+        Err("the call's invoke kind does not fit the row's")
+    } else if vm.disabled_intrinsics().iter().any(|name| row.is_named(name)) {
+        Err("-XX:DisableIntrinsic names it")
+    } else {
+        Ok(row)
+    })
+}
+
+impl Intrinsic {
+    /// Whether `-XX:DisableIntrinsic` means this row by a name: that of its method, its class, or both. HotSpot's
+    /// form, such as `_bitCount_i`, names all the methods called `bitCount`.
+    pub fn is_named(&self, name: &str) -> bool {
+        let (method, name) = (self.name_and_descriptor().0, name.replace("::", "/").replace('.', "/"));
+        if let Some(rest) = name.strip_prefix('_') {
+            return rest.split('_').next() == Some(method);
+        }
+        let tail = format!("/{name}");
+        [format!("/{}", self.class), format!("/{}/{method}", self.class)]
+            .iter()
+            .any(|path| path.ends_with(&tail))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use siphon_classfile::InvokeKind;
+
+    use super::*;
+
+    #[test]
+    fn a_row_has_several_names() {
+        let row = Intrinsic::new("java/lang/Long", "bitCount(J)I", InvokeKind::Static);
+        for name in ["bitCount", "Long", "Long.bitCount", "java.lang.Long::bitCount", "_bitCount_l"] {
+            assert!(row.is_named(name), "{name}");
+        }
+        for name in ["", "Count", "lang", "Integer::bitCount", "ong::bitCount", "_bit"] {
+            assert!(!row.is_named(name), "{name}");
+        }
+    }
+
+    #[test]
+    fn no_method_has_two_rows() {
+        assert_eq!(table::rows().count(), index(table::rows(), true).len());
+    }
+}

@@ -1,0 +1,127 @@
+//! The inner loops of `String`. Its text is an array of bytes, which holds either Latin-1 or UTF-16.
+
+use siphon_classfile::BasicType::{self, Byte, Char};
+use siphon_core::layout::array::ELEMENTS;
+use siphon_emit::{Assembler, Likelihood, Operand};
+use wasm_encoder::Instruction::*;
+use wasm_encoder::ValType;
+
+use crate::Call;
+use crate::vectors::{UNALIGNED, Vectors, WIDTH};
+
+/// A search for a text compares this many bytes at most for each place. Longer ones need the library's polls.
+const MAX_PATTERN_LENGTH: i32 = 256;
+
+fn text(asm: &mut Assembler, array: Operand) -> Operand {
+    asm.push(array).word(ELEMENTS).op(I32Add).hold()
+}
+
+/// `StringLatin1.equals`, which serves both encodings.
+pub fn equals<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
+    let (size, result, done) = (asm.array_length(x[0]).hold(), asm.local(ValType::I32), asm.label());
+    asm.int(0).set(result).push(size).array_length(x[1]).op(I32Ne).branch(done, Likelihood::Unknown);
+    let (left, right) = (text(asm, x[0]), text(asm, x[1]));
+    let offset = asm.mismatch(left, right, size);
+    asm.push(offset).push(size).op(I32Eq).set(result).continue_in(done).push(result)
+}
+
+/// `compareTo`, for two texts in the same encoding.
+pub fn compare<'a>(asm: &'a mut Assembler, x: &Call, unit: BasicType) -> &'a mut Assembler {
+    let sizes = [x[0], x[1]].map(|array| asm.array_length(array).hold());
+    let (size, texts) = (asm.minimum(sizes[0], sizes[1]).hold(), [x[0], x[1]].map(|array| text(asm, array)));
+    let offset = asm.mismatch(texts[0], texts[1], size);
+    for text in texts {
+        asm.push(offset).int(-(unit.size() as i32)).op(I32And).push(text).op(I32Add);
+        asm.op(if unit == Char { I32Load16U(UNALIGNED) } else { I32Load8U(UNALIGNED) });
+    }
+    asm.op(I32Sub).push_all(&sizes).op(I32Sub).word(unit.size().ilog2()).op(I32ShrS);
+    asm.push(offset).push(size).op(I32Ne).op(Select)
+}
+
+/// `indexOfChar(value, char, from, to)`. The char fits the encoding, or is negative, which UTF-16 never matches.
+pub fn index_of_char<'a>(asm: &'a mut Assembler, x: &Call, unit: BasicType) -> &'a mut Assembler {
+    let from = asm.minimum(x[2], x[3]).hold();
+    let count = asm.push(x[3]).push(from).op(I32Sub).hold();
+    asm.is_outside(x[0], unit == Char, from, count).escape_if(x.otherwise());
+    let (splat, equal) = if unit == Char { (I16x8Splat, I16x8Eq) } else { (I8x16Splat, I8x16Eq) };
+    let wanted = asm.push(x[1]).op(splat).hold_vector();
+    let (start, size) = (asm.element_address(unit, x[0], from), asm.size_of(unit, count));
+    let offset = asm.search(size, |asm, offset| asm.vector_at(start, offset).push(wanted).op(equal));
+    asm.push(offset).word(unit.size().ilog2()).op(I32ShrU).push(from).op(I32Add).int(-1);
+    asm.push(offset).push(size).op(I32Ne);
+    if unit == Char {
+        asm.push(x[1]).int(0xffff).op(I32LeU).op(I32And);
+    }
+    asm.op(Select)
+}
+
+/// `StringLatin1.indexOf(value, count, pattern, pattern_count, from)`. It compares the pattern only where its first
+/// and last bytes match.
+pub fn index_of_text<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
+    let [value, count, pattern, pattern_size, from] = [x[0], x[1], x[2], x[3], x[4]];
+    let (zero, last) = (Operand::int(0), asm.push(pattern_size).int(1).op(I32Sub).hold());
+    asm.is_outside(value, false, zero, count).is_outside(pattern, false, zero, pattern_size).op(I32Or);
+    asm.push(last).int(MAX_PATTERN_LENGTH).op(I32GeU).op(I32Or).push(from).int(0).op(I32LtS).op(I32Or);
+    asm.escape_if(x.otherwise());
+    let (value, pattern) = (text(asm, value), text(asm, pattern));
+    let [head, tail] =
+        [zero, last].map(|at| asm.add(pattern, at).op(V128Load8Splat(UNALIGNED)).hold_vector());
+    let end = asm.push(count).push(last).op(I32Sub).hold();
+    let (index, done) = (asm.local(ValType::I32), asm.label());
+    let missing = asm.aside(|asm| asm.int(-1).set(index).jump(done));
+
+    let again = asm.push(from).set(index).loop_header();
+    asm.push(index).push(end).op(I32GeS).branch(missing, Likelihood::Unknown);
+    let (heads, places) = (asm.add(value, index.into()).hold(), asm.push(end).push(index).op(I32Sub).hold());
+    let tails = asm.add(heads, last).hold();
+    let skipped = asm.search(places, |asm, offset| {
+        asm.vector_at(heads, offset).push(head).op(I8x16Eq);
+        asm.vector_at(tails, offset).push(tail).op(I8x16Eq).op(V128And)
+    });
+    asm.add(index.into(), skipped).tee(index).push(end).op(I32Eq).branch(missing, Likelihood::Unknown);
+    let candidate = asm.add(heads, skipped).hold();
+    let matched = asm.mismatch(candidate, pattern, pattern_size);
+    asm.push(matched).push(pattern_size).op(I32Eq).branch(done, Likelihood::Unknown);
+    asm.advance(index, 1).jump(again);
+    asm.switch_to(done).push(index)
+}
+
+/// `StringCoding.countPositives(bytes, from, count)`
+pub fn count_positives<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
+    asm.is_outside(x[0], false, x[1], x[2]).escape_if(x.otherwise());
+    let start = asm.element_address(Byte, x[0], x[1]);
+    let count = asm.search(x[2], |asm, offset| asm.vector_at(start, offset));
+    asm.push(count)
+}
+
+/// Checks the arguments `(source, from, destination, to, count)`, and gives the two addresses.
+fn ranges(asm: &mut Assembler, x: &Call, units: [BasicType; 2]) -> [Operand; 2] {
+    let ends = [(0, units[0]), (2, units[1])];
+    for (at, unit) in ends {
+        asm.is_outside(x[at], unit != x.element(at), x[at + 1], x[4]);
+    }
+    asm.op(I32Or).escape_if(x.otherwise());
+    ends.map(|(at, unit)| asm.element_address(unit, x[at], x[at + 1]))
+}
+
+/// `StringLatin1.inflate`: bytes become chars.
+pub fn inflate<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
+    let ([source, destination], size) = (ranges(asm, x, [Byte, Char]), asm.size_of(Char, x[4]));
+    asm.write(destination, size, |asm, offset| {
+        asm.push(offset).int(1).op(I32ShrU).push(source).op(I32Add).op(V128Load8x8U(UNALIGNED))
+    });
+    asm
+}
+
+/// `StringUTF16.compress` and its kin: chars become bytes, until one is above `max`. Gives how many did.
+pub fn compress<'a>(asm: &'a mut Assembler, x: &Call, max: i32) -> &'a mut Assembler {
+    let ([source, destination], size) = (ranges(asm, x, [Char, Byte]), asm.size_of(Char, x[4]));
+    let max = asm.int(max).op(I16x8Splat).hold_vector();
+    let fitting = asm.search(size, |asm, offset| asm.vector_at(source, offset).push(max).op(I16x8GtU));
+    let count = asm.push(fitting).int(1).op(I32ShrU).hold();
+    asm.write(destination, count, |asm, offset| {
+        let chars = asm.add(offset, offset).push(source).op(I32Add).hold();
+        asm.vector_at(chars, Operand::int(0)).vector_at(chars, Operand::int(WIDTH)).op(I8x16NarrowI16x8U)
+    });
+    asm.push(count)
+}
