@@ -14,7 +14,7 @@ use siphon_core::compiler::Helper;
 use siphon_core::{Engine, Memory};
 use wasmtime::{
     AsContextMut, Caller, Config, Func, Linker, MemoryType, Module, ProfilingStrategy, Ref, RefType, Store,
-    StoreContextMut, StoreLimits, StoreLimitsBuilder, Table, TableType, ValRaw,
+    StoreContextMut, StoreLimits, StoreLimitsBuilder, Table, TableType, ValRaw, WasmBacktrace,
 };
 
 const PAGE_SIZE: u64 = 65536;
@@ -148,8 +148,20 @@ impl Engine for WasmtimeEngine {
         // SAFETY: `look_up` has checked that the function takes two `i32`s and gives one `i64`.
         match self.with_store(|store| unsafe { function.call_unchecked(store, &mut values) }) {
             Ok(()) => values[0].get_i64(),
-            Err(trap) => panic!("compiled code trapped: {trap:?}"),
+            Err(trap) => {
+                let frame =
+                    trap.downcast_ref::<WasmBacktrace>().and_then(|backtrace| backtrace.frames().first());
+                let name = frame.and_then(|frame| frame.func_name()).unwrap_or("compiled code");
+                panic!("the {name} trapped: {}", trap.root_cause())
+            }
         }
+    }
+
+    fn disassemble(&self, module: &[u8]) -> String {
+        let text = wasmprinter::print_bytes(module).unwrap_or_else(|error| format!("{error:#}"));
+        let is_boilerplate =
+            |line: &str| ["  (type", "  (import", "  (elem"].iter().any(|start| line.starts_with(start));
+        text.split_inclusive('\n').filter(|line| !is_boilerplate(line)).collect()
     }
 
     fn calls_are_costly(&self) -> bool {

@@ -8,9 +8,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use siphon_classfile::{Instruction, Liveness, descriptor};
-use siphon_core::compiler::{CompilerInterface, Dispatch};
+use siphon_core::compiler::{Advice, CompilerInterface, Dispatch};
 use siphon_core::{Body, MethodId};
-
 
 /// The limits on inlining: the bytes of one callee and of all together, one callee's slots, and the nesting.
 const MAX_CALLEE_SIZE: usize = 35;
@@ -106,9 +105,11 @@ impl Plan {
             {
                 continue;
             }
-            let Some(body) = inlinable_body(vm, call.method) else { continue };
-            let Some(rest) = budget.checked_sub(body.code.bytecode.len()) else { continue };
-            *budget = rest;
+            let decision = inlinable_body(vm, call.method, *budget);
+            let reason = decision.as_ref().map(|(_, reason)| *reason).map_err(|reason| *reason);
+            vm.report_inlining(self.method, bci, call.method, reason);
+            let Ok((body, _)) = decision else { continue };
+            *budget -= body.code.bytecode.len();
             let mut callee = Plan::survey(vm, call.method, body);
             callers.push(call.method);
             callee.choose_inlining(vm, callers, budget);
@@ -180,20 +181,37 @@ pub fn distinct_targets(instruction: &Instruction) -> Vec<u16> {
 }
 
 /// A small method with no loops, handlers or locks, so that only the outermost method has to think of those.
-fn inlinable_body(vm: &mut CompilerInterface, method: MethodId) -> Option<Arc<Body>> {
-    if !vm.has_run(method) || vm.method(method).access_flags.is_synchronized() {
-        return None;
-    }
-    let body = vm.body(method)?;
+/// Either way, it gives the reason.
+fn inlinable_body(
+    vm: &mut CompilerInterface,
+    method: MethodId,
+    budget: usize,
+) -> Result<(Arc<Body>, &'static str), &'static str> {
+    let body =
+        vm.has_run(method).then(|| vm.body(method)).flatten().ok_or("it is native, or has never run")?;
     let code = &body.code;
     let is_simple = |(bci, instruction)| {
         !body.types.is_loop_header(bci)
             && !matches!(instruction, Instruction::MonitorEnter | Instruction::MonitorExit)
     };
-    let is_inlinable = code.bytecode.len() <= MAX_CALLEE_SIZE
-        && u32::from(code.max_locals) + u32::from(code.max_stack) <= MAX_CALLEE_SLOTS
-        && code.exception_table.is_empty()
-        && code.instructions().all(is_simple)
-        && !siphon_intrinsics::find(vm, method).is_some_and(|row| row.has_code());
-    is_inlinable.then_some(body)
+    let is_small = code.bytecode.len() <= MAX_CALLEE_SIZE
+        && u32::from(code.max_locals) + u32::from(code.max_stack) <= MAX_CALLEE_SLOTS;
+    let reason = match vm.inlining_advice(method) {
+        Advice::Never => Err("it is marked as not to be inlined"),
+        // The library's marks are meant for an optimizer, which folds most of such a method away.
+        _ if !is_small && !vm.is_told_to_inline(method) => Err("it is too large"),
+        _ if code.bytecode.len() > budget => Err("enough has been inlined already"),
+        _ if vm.method(method).access_flags.is_synchronized()
+            || !code.exception_table.is_empty()
+            || !code.instructions().all(is_simple) =>
+        {
+            Err("it has a loop, a handler or a lock")
+        }
+        _ if siphon_intrinsics::find(vm, method).is_some_and(|row| row.has_code()) => {
+            Err("it is an intrinsic")
+        }
+        _ if is_small => Ok("it is small"),
+        _ => Ok("it is marked to be inlined"),
+    };
+    reason.map(|reason| (body, reason))
 }

@@ -137,6 +137,8 @@ impl<'a> Translator<'a, '_> {
         let body = &self.plan().body;
         loop {
             let (instruction, next) = body.code.instruction_at(self.scope().bci);
+            let (method, bci) = (self.plan().method, self.scope().bci);
+            self.frame.mark(&mut self.asm, self.vm, method, bci);
             match self.translate_instruction(&instruction, next) {
                 Flow::Next if body.types.is_block_start(next) => return self.jump(next),
                 Flow::Next => self.scope_mut().bci = next,

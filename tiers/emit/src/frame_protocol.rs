@@ -8,7 +8,7 @@ use siphon_core::MethodId;
 use siphon_core::compiler::{
     ClassInfo, Compiled, CompilerInterface, Helper, ImplicitException, Request, Signature,
 };
-use siphon_core::layout::{UNCHECKED_FRAME_SIZE, global, method, status};
+use siphon_core::layout::{MAX_LAPS, UNCHECKED_FRAME_SIZE, global, method, status};
 use wasm_encoder::Instruction::*;
 use wasm_encoder::{BlockType, ValType};
 
@@ -235,6 +235,18 @@ impl FrameProtocol {
     /// Likewise at the site of the latest call, where the exception in flight is thrown again.
     pub fn leave_after_call(&self, asm: &mut Assembler) {
         asm.jump(self.deoptimize);
+    }
+
+    /// Call this before each instruction, so that a panic can be traced to it. Under `-XX:+CheckTiers` so can a
+    /// trap, and a loop that never polls is stopped.
+    pub fn mark(&self, asm: &mut Assembler, vm: &mut CompilerInterface, method: MethodId, bci: u16) {
+        let Some(mark) = vm.mark(method, bci) else { return };
+        asm.store_global(global::MARK, Operand::word(mark));
+        if vm.body(method).is_some_and(|body| body.types.is_loop_header(bci)) {
+            asm.int(0).load_global(global::LAPS).int(1).op(I32Add).store_word(global::LAPS);
+            asm.load_global(global::LAPS).word(MAX_LAPS).op(I32GtU);
+            asm.op(If(BlockType::Empty)).op(Unreachable).op(End);
+        }
     }
 
     /// Counts an iteration of a loop. Now and then it escapes to `due`, which must [`charge`](Self::charge).

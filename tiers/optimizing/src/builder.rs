@@ -168,6 +168,10 @@ impl Builder<'_, '_> {
         }
         loop {
             let (instruction, next) = flow.body.code.instruction_at(self.scope().bci);
+            self.vm.note_position(flow.method, self.scope().bci);
+            if self.vm.needs_exact_state(flow.method, self.scope().bci) {
+                self.path.checkpoint = None;
+            }
             self.run(&instruction, next)?;
             if flow.body.types.is_block_start(next) {
                 return self.jump(next);

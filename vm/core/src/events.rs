@@ -1,5 +1,7 @@
 //! The one stream of events. Flags that print, tests and the playground all listen to it.
 
+mod json;
+
 use crate::compiler::{Reason, Request};
 use crate::{ClassId, MethodId, Options, ThreadId, Vm};
 
@@ -30,6 +32,7 @@ pub enum Event {
     /// While compiling `request`, a tier has decided about the call at `bci` in `caller`.
     Inline {
         request: Request,
+        tier: &'static str,
         caller: MethodId,
         bci: u16,
         target: MethodId,
@@ -53,7 +56,11 @@ pub enum Event {
         pass: &'static str,
         text: String,
     },
-    /// An interpreted frame continues in compiled code.
+    /// A module is about to go to the engine. There is no such event without `-XX:+PrintWasm`.
+    Wasm {
+        text: String,
+    },
+    /// An interpreted frame continues in compiled code. Meanwhile [`Vm::top_frame`] has its values.
     Osr {
         method: MethodId,
         bci: u16,
@@ -88,13 +95,17 @@ impl Event {
             Event::Inline { .. } => options.print_inlining,
             Event::Intrinsic { .. } => options.print_intrinsics,
             Event::Graph { .. } => options.print_ir,
+            Event::Wasm { .. } => options.print_wasm,
             _ => options.print_compilation,
         }
     }
 }
 
 impl Vm {
-    pub fn add_listener(&mut self, listener: impl FnMut(&Vm, &Event) + 'static) {
+    /// The listener first hears of the classes that have been loaded already.
+    pub fn add_listener(&mut self, mut listener: impl FnMut(&Vm, &Event) + 'static) {
+        let loaded = self.classes.keys().filter(|&class| self[class].file.is_some());
+        loaded.for_each(|class| listener(self, &Event::ClassLoad { class }));
         self.listeners.push(Box::new(listener));
     }
 
@@ -132,13 +143,15 @@ impl Vm {
                 format!("    {} @ {bci}: {} {verdict}: {reason}", name(*caller), name(*target))
             }
             Event::Intrinsic { tier, caller, bci, target, is_used, reason, .. } => {
-                let (verdict, descriptor) = (if *is_used { "used" } else { "declined" }, self[*target].descriptor);
+                let (verdict, descriptor) =
+                    (if *is_used { "used" } else { "declined" }, self[*target].descriptor);
                 let (caller, target) = (name(*caller), name(*target));
                 format!("  {tier:<10} {caller} @ {bci}: intrinsic {target}{descriptor} {verdict}: {reason}")
             }
             Event::Graph { request, tier, pass, text } => {
                 format!("{} after {pass}:\n{}", unit(request, tier), text.trim_end())
             }
+            Event::Wasm { text } => format!("  Wasm:\n{}", text.trim_end()),
             Event::Osr { method, bci, tier } => format!("% {tier:<10} {} @ {bci} entered", name(*method)),
             Event::Deoptimize { method, bci, tier, reason } => {
                 format!("  {tier:<10} {} @ {bci} deoptimized: {reason}", name(*method))

@@ -44,10 +44,7 @@ impl Vm {
             let (top, floor) = (stack.top_address(), stack.base + floor);
             control = match (Link::below(self.memory, top), control) {
                 (Link::Task, _) => self.poll_task(control),
-                (Link::Site(site), _) => {
-                    self.deoptimize_top_frame(site);
-                    control
-                }
+                (Link::Site(site), _) => self.deoptimize_top_frame(site, control),
 
                 (Link::Entry(record), Control::Resume) => {
                     self.interpret(top - self.entry_frame_size(record), record, floor)

@@ -10,6 +10,7 @@ mod compact;
 mod native_area;
 mod references;
 mod scavenge;
+mod verification;
 
 use std::ops::Range;
 
@@ -17,6 +18,7 @@ pub use collection::HeapUsage;
 pub(crate) use native_area::NativeArea;
 pub(crate) use references::Strength;
 use rustc_hash::FxHashSet;
+pub(crate) use verification::{Flaw, Holder};
 
 use crate::layout::{self, MemoryMap, array, class, global, object};
 use crate::{Address, FieldType, Memory, Options, Ref};

@@ -4,7 +4,8 @@ pub trait Host {
     /// A monotonic clock, in nanoseconds.
     fn nanos(&self) -> u64;
 
-    /// The class file of `name` (such as `java/lang/Object`) in one of the boot loader's modules.
+    /// The class file of `name` (such as `java/lang/Object`) in one of the boot loader's modules. The
+    /// unnamed one is `""`.
     fn boot_class(&self, module: &str, name: &str) -> Option<Vec<u8>>;
 
     /// Whether [`Vm::run`](crate::Vm::run) should return soon. It is asked often, so it must be cheap.

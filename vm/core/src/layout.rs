@@ -32,6 +32,9 @@ pub const MAX_HEAP_SIZE: u64 = 3456 << 20;
 /// A compiled method that calls nothing may use this many bytes of Java stack without checking the limit.
 pub const UNCHECKED_FRAME_SIZE: u32 = 256;
 
+/// A loop that goes round more often than this between two ticks has no poll.
+pub const MAX_LAPS: u32 = 1 << 26;
+
 /// Function-table entries below this belong to the host.
 pub const FIRST_TABLE_INDEX: u32 = 16384;
 
@@ -54,6 +57,11 @@ pub mod global {
     pub const LOCK_LIMIT: Address = START + 24;
     /// Never zero. Compare with [`class::INITIALIZER`](super::class::INITIALIZER).
     pub const THREAD_NUMBER: Address = START + 28;
+
+    /// Only under `-XX:+CheckTiers`: the [`mark`](crate::compiler::CompilerInterface::mark) of the instruction
+    /// that runs, and the loop iterations since the latest tick.
+    pub const MARK: Address = START + 128;
+    pub const LAPS: Address = START + 132;
 
     /// The `java.lang.Thread`.
     pub const THREAD: Address = ROOTS;

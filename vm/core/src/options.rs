@@ -27,6 +27,9 @@ pub struct Options {
     pub compile_threshold: u32,
     /// `-Xbatch` is false.
     pub background_compilation: bool,
+    /// Like `tiers`, as is the next.
+    pub probes: Option<Vec<String>>,
+    pub frame_modifiers: Option<Vec<String>>,
     pub policy: String,
     pub compile_commands: CompileCommands,
     pub disabled_passes: Vec<String>,
@@ -56,6 +59,8 @@ impl Default for Options {
             tiers: None,
             compile_threshold: 1000,
             background_compilation: true,
+            probes: None,
+            frame_modifiers: None,
             policy: "tiered".into(),
             compile_commands: CompileCommands::default(),
             disabled_passes: Vec::new(),

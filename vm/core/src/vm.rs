@@ -8,7 +8,7 @@ use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 
 use crate::classes::{Invoker, Loader, LoaderConstraints, Module};
-use crate::compiler::{Compiler, Tier};
+use crate::compiler::Compiler;
 use crate::events::Listener;
 use crate::heap::{Heap, NativeArea};
 use crate::interpreter::Routines;
@@ -18,7 +18,7 @@ use crate::threads::Scheduler;
 use crate::value::Handles;
 use crate::{
     Address, Class, ClassId, Engine, Field, FieldId, Host, LoaderId, Memory, Method, MethodId, ModuleId,
-    Natives, Options, Ref, Result, Symbol,
+    Natives, Options, PlugIns, Ref, Result, Symbol,
 };
 
 pub struct Vm {
@@ -61,12 +61,13 @@ impl Vm {
     /// A VM with the library's first classes loaded, and no thread. The engine's memory must be zeroed, and have
     /// the size that [`MemoryMap`] gives for these options.
     pub fn new(
-        options: Options,
+        mut options: Options,
         host: Rc<dyn Host>,
         engine: Rc<dyn Engine>,
         natives: Natives,
-        tiers: Vec<Box<dyn Tier>>,
+        plug_ins: PlugIns,
     ) -> Result<Vm, String> {
+        plug_ins.complete(&mut options)?;
         let (memory, map) = (engine.memory(), MemoryMap::new(&options));
         let mut vm = Vm {
             memory,
@@ -92,7 +93,7 @@ impl Vm {
             selections: FxHashMap::default(),
             routines: Routines::default(),
             scheduler: Scheduler::default(),
-            compiler: Compiler::new(engine, tiers, &options)?,
+            compiler: Compiler::new(engine, plug_ins, &options),
             host,
             options,
         };

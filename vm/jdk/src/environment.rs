@@ -6,6 +6,7 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use siphon_core::Vm;
 
+use crate::api;
 use crate::command_line::CommandLine;
 use crate::image::Image;
 use crate::natives::{management, nio, zip};
@@ -45,6 +46,8 @@ pub(crate) struct Resources {
     /// The [`exit`](crate::os::Child::exit) of each child process, until it has been read.
     pub children: RefCell<FxHashMap<i64, Option<Descriptor>>>,
     pub statistics: management::Statistics,
+    pub deopt_handlers: api::Handlers,
+    pub api_folder: api::ClassFolder,
 }
 
 pub(crate) fn os(vm: &Vm) -> Rc<dyn OperatingSystem> {

@@ -6,39 +6,43 @@
 
 mod main_thread;
 mod missing_natives;
+mod reports;
 mod signals;
 
 use std::rc::Rc;
 
-use siphon_core::compiler::Tier;
-use siphon_core::{Engine, Event, Host, Vm};
+use siphon_core::{Engine, Event, Host, PlugIns, Vm};
 
 pub(crate) use self::main_thread::SOURCE_LAUNCHER;
 pub use self::signals::deliver_signal;
 use crate::command_line::{Action, CommandLine, Error};
 use crate::environment::Environment;
 use crate::image::Image;
-use crate::natives;
 use crate::os::{Descriptor, OperatingSystem};
 use crate::properties::{VM_NAME, VM_VERSION};
 use crate::release::Release;
+use crate::{api, natives};
 
 /// Makes a VM that is ready to [run](Vm::run) the command, on the class library in the folder `java_home`.
 ///
 /// A command that only asks something, such as `--version`, needs no VM. Its answer is the [`Error`].
 pub fn launch(
-    command: CommandLine,
+    mut command: CommandLine,
     java_home: &str,
     os: Rc<dyn OperatingSystem>,
     engine: Rc<dyn Engine>,
-    tiers: Vec<Box<dyn Tier>>,
+    plug_ins: PlugIns,
 ) -> Result<Vm, Error> {
     let path = format!("{java_home}/lib/modules");
     let unreadable = |error| Error::new(format!("Error: cannot read {path}: {error}"));
     let image = Rc::new(Image::open(os.clone(), &path).map_err(unreadable)?);
     // An image that is compressed or cut short is better refused now than in the middle of booting.
     image.read("java.base", "java/lang/Object.class").map_err(unreadable)?;
-    let natives = natives::all();
+    let (natives, plug_ins) = (natives::all(), plug_ins.frame_modifier(api::JavaHandlers));
+    plug_ins.complete(&mut command.options).map_err(|reason| Error::new(format!("Error: {reason}")))?;
+    if command.options.print_flags_final {
+        os.print_line(Descriptor::STDOUT, &reports::flags(&command.options));
+    }
     match command.action {
         Action::PrintVersion(stream) => return Err(Error::answer(version(&*os, java_home), stream)),
         Action::PrintMissingNatives => {
@@ -49,19 +53,26 @@ pub fn launch(
     }
 
     let host = Rc::new(LibraryHost { os: os.clone(), image: image.clone() });
-    let vm = Vm::new(command.options.clone(), host, engine, natives, tiers);
+    let vm = Vm::new(command.options.clone(), host, engine, natives, plug_ins);
     let mut vm = vm.map_err(|reason| Error::new(format!("Error: {reason}")))?;
     vm.set_extension(Environment::new(command.clone(), java_home, os, image));
     vm.add_listener(on_event);
+    if !command.options.event_log.is_empty() {
+        reports::log_events(&mut vm, &command.options.event_log)?;
+    }
     vm.start_main(|cx| main_thread::run(cx, command));
     Ok(vm)
 }
 
-/// Call this when the VM has exited, if its files outlive it: writes what is still only in mapped buffers.
+/// Call this when the VM has exited, if its files outlive it: writes what is still only in mapped buffers, and
+/// removes the VM's temporary files.
 pub fn finish(vm: &Vm) {
+    let environment = vm.extension::<Environment>();
+    // The program may have removed them.
+    let _ = environment.resources.api_folder.remove(&*environment.os);
     if let Err(errno) = natives::nio::flush_mappings(vm) {
         let message = format!("Siphon warning: cannot write a mapped file: {errno}");
-        vm.extension::<Environment>().os.print_line(Descriptor::STDERR, &message);
+        environment.os.print_line(Descriptor::STDERR, &message);
     }
 }
 
@@ -100,6 +111,9 @@ impl Host for LibraryHost {
     }
 
     fn boot_class(&self, module: &str, name: &str) -> Option<Vec<u8>> {
+        if module.is_empty() {
+            return api::class_file(name);
+        }
         let bytes = self.image.read(module, &format!("{name}.class"));
         bytes
             .inspect_err(|error| self.report(&format!("Error: cannot read {name} of {module}: {error}\n")))

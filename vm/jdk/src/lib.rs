@@ -3,6 +3,7 @@
 //! A host parses a [`CommandLine`], hands it to [`launch`] with its [operating system](os), and runs the VM
 //! that it gets. This crate knows no tier, no browser and no real operating system.
 
+mod api;
 mod boot;
 mod command_line;
 mod environment;
@@ -13,6 +14,7 @@ pub mod os;
 mod properties;
 pub mod release;
 
+pub use api::API_CLASSES;
 pub use command_line::{Action, CommandLine, Error, LateProgram};
 pub(crate) use environment::Environment;
 pub use launcher::{deliver_signal, finish, launch};

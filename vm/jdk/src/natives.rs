@@ -12,7 +12,7 @@ mod misc;
 pub(crate) mod nio;
 mod platform;
 mod reference;
-mod reflect;
+pub(crate) mod reflect;
 pub(crate) mod stack_traces;
 pub(crate) mod threads;
 pub(crate) mod zip;
@@ -22,6 +22,7 @@ use siphon_core::Natives;
 pub(crate) fn all() -> Natives {
     let mut natives = Natives::default();
     for register in [
+        crate::api::register,
         invoke::register,
         io::register,
         lang::register,

@@ -26,6 +26,12 @@ pub fn panic_message() -> Option<String> {
     PANIC.take()
 }
 
+/// The tier, method and instruction that the crash has to do with, if any.
+#[wasm_bindgen]
+pub fn whereabouts() -> Option<String> {
+    siphon_core::compiler::whereabouts()
+}
+
 struct Watched;
 
 #[global_allocator]

@@ -10,8 +10,15 @@ use crate::browser;
 use crate::machine::{self, Machine, Refusal};
 use crate::system::{CLASSES, System};
 
-const COMMAND_LINE: &[&str] =
-    &["--add-exports=java.base/jdk.internal.jimage=ALL-UNNAMED", "-cp", CLASSES, "siphon.compiler.Server"];
+const COMMAND_LINE: &[&str] = &[
+    // javac spreads its time over thousands of methods, and only the hottest repay a browser's work on them.
+    "-XX:Tiers=baseline",
+    "-XX:CompileThreshold=10000",
+    "--add-exports=java.base/jdk.internal.jimage=ALL-UNNAMED",
+    "-cp",
+    CLASSES,
+    "siphon.compiler.Server",
+];
 
 macro_rules! driver_classes {
     ($($name:literal)*) => {&[$((
@@ -72,7 +79,12 @@ fn encode_request(compilation: &Compilation) -> Vec<u8> {
     let mut request = Writer(Vec::new());
     request.list(&javac_options(&compilation.options), |request, option| request.blob(option.as_bytes()));
     request.list(&compilation.sources, Writer::file);
-    request.list(&compilation.classes, Writer::file);
+    let api =
+        siphon_jdk::API_CLASSES.iter().map(|&(path, bytes)| File { path: path.into(), bytes: bytes.into() });
+    let api: Vec<File> = api.collect();
+    request.list(&api.iter().chain(&compilation.classes).collect::<Vec<_>>(), |request, file| {
+        request.file(file)
+    });
     request.0
 }
 

@@ -3,10 +3,10 @@
 use std::rc::Rc;
 
 use siphon_baseline::Baseline;
-use siphon_optimizing::Optimizing;
-use siphon_core::{Outcome, Vm};
+use siphon_core::{Outcome, PlugIns, Vm};
 use siphon_jdk::os::OperatingSystem;
 use siphon_jdk::{CommandLine, Error};
+use siphon_optimizing::Optimizing;
 
 use crate::system::{JAVA_HOME, System};
 use crate::wasm::BrowserEngine;
@@ -48,7 +48,13 @@ pub fn command_line(system: &System, arguments: &[&str]) -> Result<CommandLine, 
 impl Machine {
     pub fn launch(system: &Rc<System>, command: CommandLine) -> Result<Machine, Refusal> {
         let engine = Rc::new(BrowserEngine::new(&command.options).map_err(Refusal::Host)?);
-        let vm = siphon_jdk::launch(command, JAVA_HOME, system.clone(), engine, vec![Box::new(Baseline), Box::new(Optimizing)]);
+        let vm = siphon_jdk::launch(
+            command,
+            JAVA_HOME,
+            system.clone(),
+            engine,
+            PlugIns::default().tier(Baseline).tier(Optimizing),
+        );
         Ok(Machine { vm: vm.map_err(Refusal::Launcher)?, system: system.clone() })
     }
 

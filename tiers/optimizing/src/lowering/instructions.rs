@@ -15,6 +15,10 @@ const MAX_SURELY_YOUNG_SIZE: u32 = 1024;
 impl Lowering<'_, '_> {
     pub(super) fn write_node(&mut self, value: Value) {
         let (graph, node) = (self.graph, &self.graph[value]);
+        if let Some(mark) = self.vm.mark(graph.scopes[usize::from(node.origin.scope)].method, node.origin.bci)
+        {
+            self.asm.store_global(global::MARK, Operand::word(mark));
+        }
         if node.op.allocated_class().is_some() || matches!(node.op, Op::Call(..)) {
             self.fresh = None;
         }

@@ -107,11 +107,8 @@ impl Vm {
         let element = element_name(name);
         if let Some(element) = element.filter(|element| self.loaded_class(LoaderId::BOOT, element).is_none())
         {
-            let Some(bytes) =
-                self.boot_module_of(element).and_then(|module| self.host.boot_class(&module, element))
-            else {
-                return Ok(None);
-            };
+            let module = self.boot_module_of(element).map_or("", Symbol::as_str);
+            let Some(bytes) = self.host.boot_class(module, element) else { return Ok(None) };
             let file = Arc::new(ClassFile::parse(bytes.into())?);
             let mut load = |name: &str| self.boot_class(name)?.ok_or_else(|| no_class(name));
             let superclass = file.super_name().map(&mut load).transpose()?;

@@ -94,6 +94,7 @@ impl Vm {
                         self[new].java_name(),
                         self.describe_breach(assumption)
                     );
+                    self.compiler.compilations[compilation].is_broken = true;
                     self.invalidate(compilation, reason);
                     self.scheduler.must_unwind = true;
                 }

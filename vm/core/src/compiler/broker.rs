@@ -13,12 +13,14 @@ use siphon_classfile::Kind;
 
 use super::assumptions::Hierarchy;
 use super::module::Batch;
-use super::policy::Tiered;
 use super::tiering::Unit;
-use super::{CompilerInterface, Declined, Engine, Policy, Request, Signature, Site, Speculation, Tier};
+use super::{
+    CompilerInterface, Declined, Engine, FrameModifier, Policy, Probe, Reason, Request, Signature, Site,
+    Speculation, Tier, whereabouts,
+};
 use crate::layout::{FIRST_TABLE_INDEX, method};
 use crate::stack::Link;
-use crate::{Address, MethodId, Options, Symbol, Vm};
+use crate::{Address, Event, MethodId, Options, PlugIns, Symbol, Vm};
 
 /// More methods in a module would save little, and make the first of them wait longer.
 const MAX_BATCH: usize = 32;
@@ -26,7 +28,13 @@ const MAX_BATCH: usize = 32;
 pub(crate) struct Compiler {
     pub engine: Rc<dyn Engine>,
     pub(super) tiers: Vec<Rc<dyn Tier>>,
-    pub(super) policy: Box<dyn Policy>,
+    /// With those that the options leave out.
+    pub(super) tier_names: Vec<&'static str>,
+    pub(super) policy: Rc<dyn Policy>,
+    pub(super) probes: Vec<Rc<dyn Probe>>,
+    pub(super) frame_modifiers: Vec<Rc<dyn FrameModifier>>,
+    /// The sites of deoptimized frames that a modifier will see when their call returns, each with the reason.
+    pub(super) held_back: FxHashMap<u32, Reason>,
     pub(super) units: FxHashMap<Request, Unit>,
     pub(super) hierarchy: Hierarchy,
     /// The bets that have been lost, by method and bci.
@@ -51,6 +59,8 @@ pub(super) struct Compilation {
     /// The index of its tier.
     pub level: usize,
     pub is_valid: bool,
+    /// Whether an assumption has been broken, so that even its running frames must not go on.
+    pub is_broken: bool,
     /// How many compilations of this request it replaces, one after the other.
     pub version: u32,
     /// How often it has met an instruction that it could not link.
@@ -82,21 +92,17 @@ struct Submitted {
 }
 
 impl Compiler {
-    pub fn new(
-        engine: Rc<dyn Engine>,
-        tiers: Vec<Box<dyn Tier>>,
-        options: &Options,
-    ) -> Result<Compiler, String> {
-        let mut tiers: Vec<Rc<dyn Tier>> = tiers.into_iter().map(Rc::from).collect();
-        check_names("pass", &options.disabled_passes, tiers.iter().flat_map(|tier| tier.passes()))?;
-        if let Some(wanted) = &options.tiers {
-            check_names("tier", wanted, tiers.iter().map(|tier| tier.name()))?;
-            tiers.retain(|tier| wanted.iter().any(|name| name == tier.name()));
-        }
-        Ok(Compiler {
+    pub fn new(engine: Rc<dyn Engine>, plug_ins: PlugIns, options: &Options) -> Compiler {
+        let tier_names = plug_ins.tiers.iter().map(|tier| tier.name()).collect();
+        let PlugIns { tiers, policies, probes, frame_modifiers } = plug_ins.chosen(options);
+        Compiler {
             engine,
             tiers,
-            policy: Box::new(Tiered),
+            tier_names,
+            policy: policies[0].clone(),
+            probes,
+            frame_modifiers,
+            held_back: FxHashMap::default(),
             units: FxHashMap::default(),
             hierarchy: Hierarchy::default(),
             losses: FxHashSet::default(),
@@ -108,7 +114,7 @@ impl Compiler {
             adapters: FxHashMap::default(),
             interpreter_entries: FxHashMap::default(),
             table_size: FIRST_TABLE_INDEX,
-        })
+        }
     }
 
     pub fn installed(&self, request: Request) -> Option<(Target, &'static str)> {
@@ -151,16 +157,6 @@ impl Compiler {
     }
 }
 
-fn check_names(what: &str, wanted: &[String], known: impl Iterator<Item = &'static str>) -> Result<(), String> {
-    let mut known: Vec<&str> = known.collect();
-    known.sort_unstable();
-    known.dedup();
-    match wanted.iter().find(|name| !known.contains(&name.as_str())) {
-        Some(name) => Err(format!("there is no {what} called \"{name}\"; choose from: {}", known.join(", "))),
-        None => Ok(()),
-    }
-}
-
 impl Vm {
     pub(super) fn enqueue(&mut self, request: Request, level: usize) {
         let compiler = &mut self.compiler;
@@ -176,9 +172,13 @@ impl Vm {
 
     /// Installs what the engine has finished, and gives it more. Without background compilation, finishes all.
     pub(crate) fn advance_compiler(&mut self) {
+        self.run_compiler(!self.options.background_compilation);
+    }
+
+    pub(super) fn run_compiler(&mut self, waits: bool) {
         loop {
             if self.compiler.submitted.is_some() {
-                let Some(outcome) = self.compiler.engine.finish(!self.options.background_compilation) else {
+                let Some(outcome) = self.compiler.engine.finish(waits) else {
                     return;
                 };
                 let submitted = self.compiler.submitted.take().expect("it was there just now");
@@ -210,7 +210,11 @@ impl Vm {
             let adapters = batch.new_adapters.clone();
             compiler.submitted =
                 Some(Submitted { compilations: first..compiler.compilations.len(), adapters });
-            compiler.engine.submit(batch.encode(), compiler.table_size);
+            let module = batch.encode();
+            if self.options.print_wasm {
+                self.emit(Event::Wasm { text: self.compiler.engine.disassemble(&module) });
+            }
+            self.compiler.engine.submit(module, self.compiler.table_size);
         }
     }
 
@@ -229,7 +233,10 @@ impl Vm {
             constants,
             assumptions,
         };
-        let compiled = match tier.compile(&mut interface, request) {
+        interface.note_position(request.method, request.osr_bci.unwrap_or(0));
+        let outcome = tier.compile(&mut interface, request);
+        whereabouts::leave_tier();
+        let compiled = match outcome {
             Ok(compiled) => compiled,
             Err(Declined(reason)) => return self.note_failure(request, level, reason),
         };
@@ -252,14 +259,15 @@ impl Vm {
             tier: tier.name(),
             level,
             is_valid: true,
+            is_broken: false,
             version,
             unlinked_exits: 0,
             table_index,
             size: compiled.function.byte_len(),
             target: Target { adapter, record, frame_size: compiled.frame_size, result },
         });
-        let entry = request.osr_bci.map(|bci| format!(" @ {bci}")).unwrap_or_default();
-        let name = format!("{}.{}{entry}", self[self[id].class].java_name(), self[id].name);
+        let entry = request.osr_bci.map(|bci| format!(" from {bci}")).unwrap_or_default();
+        let name = format!("{} code of {}{entry}", tier.name(), self.qualified_name(id));
         batch.add(name, compiled, &signature, table_index);
     }
 
@@ -275,7 +283,14 @@ impl Vm {
                 );
                 submitted.compilations.for_each(|compilation| self.install(compilation));
             }
-            (Err(reason), &[Compilation { request, level, .. }]) => self.note_failure(request, level, reason),
+            (Err(reason), &[Compilation { request, level, tier, .. }]) => {
+                // Unlike declining, this is a mistake, so it is told unasked.
+                let method = self.qualified_name(request.method);
+                self.host.report(&format!(
+                    "Siphon warning: the {tier} tier's Wasm for {method} is invalid: {reason}\n"
+                ));
+                self.note_failure(request, level, format!("its Wasm is invalid: {reason}"));
+            }
             (Err(_), failed) => compiler
                 .singles
                 .extend(failed.iter().map(|compilation| (compilation.request, compilation.level))),

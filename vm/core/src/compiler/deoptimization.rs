@@ -5,21 +5,15 @@
 //!
 //! Invariant: only the top frame is ever converted, so the frames that replace it can be larger.
 
-use super::{Reason, Request, Resume, Speculation};
+use super::{LiveFrame, Reason, Request, Resume, Speculation};
 use crate::execution::Control;
 use crate::interpreter::{Op, Pc, SIZE};
 use crate::layout::{global, status};
 use crate::stack::Link;
-use crate::{Address, Event, MethodId, Value, Vm};
+use crate::{Address, Event, Vm};
 
 /// After this many exits at unlinked instructions, a method is compiled again. Each version takes twice as many.
 const UNLINKED_EXITS_TO_RECOMPILE: u32 = 64;
-
-struct Thawed {
-    method: MethodId,
-    bci: u16,
-    values: Vec<(u16, Value)>,
-}
 
 impl Vm {
     /// Continues the top frame, which is at a loop header, in compiled code, if there is some.
@@ -39,6 +33,7 @@ impl Vm {
         let Link::Site(site) = Link::below(self.memory, top) else {
             panic!("compiled code has left without a site")
         };
+        self.check_caller(top);
         let is_throwing = self.memory.read::<u32>(global::STATUS) & status::EXCEPTION != 0;
         self.note_exit(site, is_throwing);
         self.run_for_compiled_caller(top - self.compiler.site(site).frame_size, |vm| {
@@ -77,44 +72,95 @@ impl Vm {
     }
 
     /// Does not collect, so that a result or an exception can be in flight.
-    pub(crate) fn deoptimize_top_frame(&mut self, index: u32) {
+    pub(crate) fn deoptimize_top_frame(&mut self, index: u32, mut control: Control) -> Control {
+        let reason = self.reason_to_modify(index);
         let site = self.compiler.site(index);
-        let (resume, frame) = (site.resume, self.thread().stack.top_address() - site.frame_size);
+        let (mut resume, frame) = (site.resume, self.thread().stack.top_address() - site.frame_size);
         let objects =
             if site.objects.is_empty() { Vec::new() } else { self.materialize(&site.clone(), frame) };
         let site = self.compiler.site(index);
         let thaw = |state: &super::FrameState| {
             let values =
                 state.values.iter().map(|&(slot, location)| (slot, self.value_at(frame, location, &objects)));
-            Thawed { method: state.method, bci: state.bci, values: values.collect() }
+            LiveFrame { method: state.method, bci: state.bci, values: values.collect() }
         };
-        let frames: Vec<Thawed> = site.frames.iter().map(thaw).collect();
+        let mut frames: Vec<LiveFrame> = site.frames.iter().map(thaw).collect();
         self.set_top(frame);
+        if let (Some(reason), Some(innermost)) = (reason, frames.last_mut())
+            && self.has_modifier(innermost.method)
+        {
+            if let (Resume::AfterCall, Control::Return(result)) = (resume, control) {
+                self.finish_call(innermost, result);
+                (resume, control) = (Resume::Reexecute(reason), Control::Resume);
+            }
+            // An exception goes its way.
+            if resume != Resume::AfterCall && matches!(control, Control::Resume) {
+                self.run_modifiers(reason, &mut frames);
+            }
+        }
         for (depth, thawed) in frames.iter().enumerate() {
-            let is_in_call = depth + 1 < frames.len() || resume == Resume::AfterCall;
-            self.push_interpreted_frame(thawed, is_in_call);
+            let is_caller = depth + 1 < frames.len();
+            let Some((start, size)) = self.write_frame(thawed) else { break };
+            let link = match reason {
+                Some(reason)
+                    if is_caller && reason != Reason::Requested && self.has_modifier(thawed.method) =>
+                {
+                    self.hold_back(thawed, size, self.compiler.sites[index as usize].1, reason)
+                }
+                _ => self.interpreter_link(thawed, is_caller || resume == Resume::AfterCall),
+            };
+            self.set_top_frame(start + size, link);
+        }
+        control
+    }
+
+    /// Why the frame at a site is deoptimized, unless that is just how the VM gets something else done.
+    fn reason_to_modify(&mut self, index: u32) -> Option<Reason> {
+        let (site, compilation) = &self.compiler.sites[index as usize];
+        let compilation = &self.compiler.compilations[*compilation];
+        match site.resume {
+            Resume::Reexecute(reason @ (Reason::Speculation(_) | Reason::Requested)) => Some(reason),
+            // Such a site lacks values.
+            Resume::Reexecute(Reason::Exception) => None,
+            _ if let Some(&reason) = self.compiler.held_back.get(&index) => Some(reason),
+            _ if compilation.is_broken => {
+                let (state, reason) = (site.frames.last()?, Reason::Assumption);
+                self.emit(Event::Deoptimize {
+                    method: state.method,
+                    bci: state.bci,
+                    tier: compilation.tier,
+                    reason,
+                });
+                Some(reason)
+            }
+            _ => None,
         }
     }
 
-    fn push_interpreted_frame(&mut self, Thawed { method, bci, values }: &Thawed, is_in_call: bool) {
+    /// Writes the values above the top frame, and gives the start and the size of their frame. It has no link yet.
+    fn write_frame(&mut self, LiveFrame { method, values, .. }: &LiveFrame) -> Option<(Address, u32)> {
         self.prepare(*method).expect("a method that was compiled can be interpreted");
         let size = 4 * u32::from(Pc::at(self.memory, self[*method].record).c());
         if !self.grow_stack(self.thread().stack.top + size) {
             self.host.report("The memory for stacks and direct buffers is full, so a stack cannot grow.\n");
-            return self.halt(1);
+            self.halt(1);
+            return None;
         }
         let frame = self.thread().stack.top_address();
         self.memory.fill(frame, size, 0);
         for &(slot, value) in values {
             value.to_slot(self.memory, frame + 4 * u32::from(slot));
         }
-        let link = match self.block_start(*method, *bci) {
+        Some((frame, size))
+    }
+
+    fn interpreter_link(&mut self, LiveFrame { method, bci, .. }: &LiveFrame, is_in_call: bool) -> Link {
+        match self.block_start(*method, *bci) {
             _ if is_in_call => Link::InCall(self.stub(*method, *bci)),
             // A loop's counter would go straight back to the code that has just given this instruction up.
             Some(block) if Pc::at(self.memory, block).op() == Op::Loop => Link::Before(block + SIZE),
             Some(block) => Link::Before(block),
             None => Link::Before(self.stub(*method, *bci)),
-        };
-        self.set_top_frame(frame + size, link);
+        }
     }
 }

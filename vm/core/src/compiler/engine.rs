@@ -21,6 +21,11 @@ pub trait Engine {
     /// Calls the function at an index of the table, which has the type `(i32, i32) -> i64`.
     fn call(&self, index: u32, first: u32, second: u32) -> i64;
 
+    /// The functions of a module as text, for `-XX:+PrintWasm`.
+    fn disassemble(&self, module: &[u8]) -> String {
+        format!("a module of {} bytes, which this host cannot disassemble", module.len())
+    }
+
     /// Whether [`call`](Engine::call) costs more than interpreting a tiny method.
     fn calls_are_costly(&self) -> bool;
 }

@@ -76,7 +76,10 @@ impl Helper {
     pub fn call(self, a: u32, b: u32, c: u32, d: u32) -> i64 {
         let vm: &mut Vm = &mut Cx::new();
         match self {
-            Helper::Interpret => vm.run_for_compiled_caller(a, |vm| vm.enter_from_compiled_code(a, b)),
+            Helper::Interpret => {
+                vm.check_caller(a);
+                vm.run_for_compiled_caller(a, |vm| vm.enter_from_compiled_code(a, b))
+            }
             Helper::Deoptimize => vm.leave_compiled_code(a),
             Helper::Tick => {
                 let has_better_code = matches!(Link::from_word(a), Link::Site(site) if vm.sample_loop(site));
@@ -135,6 +138,7 @@ impl Vm {
 
     fn allocate_for_compiled_code(&mut self, top: Address, record: Address, lengths: &[i32]) -> i64 {
         self.set_top(top);
+        self.check_caller(top);
         let class = self.class_at(record);
         let object = match self[class].component() {
             Some(_) => self.allocate_multi_array(class, lengths),

@@ -1,7 +1,7 @@
 //! The questions that a tier may ask, after JVMCI's `CompilerToVM`.
 //!
-//! Invariant: asking runs no Java and loads no class. `None` means that the instruction cannot be linked
-//! without doing so, or that linking it throws. Either way it is the interpreter's to do.
+//! Invariant: asking runs no Java, and only `load_class` loads a class. `None` means that the instruction cannot
+//! be linked without doing so, or that linking it throws. Either way it is the interpreter's to do.
 
 use std::sync::Arc;
 
@@ -9,7 +9,10 @@ use siphon_classfile::{AccessFlags, BasicType};
 
 use super::constants::Constants;
 use super::module::Batch;
-use super::{Assumption, CallSite, Constant, FieldSite, ImplicitException, Request, Signature, Site};
+use super::{
+    Assumption, CallSite, Constant, FieldSite, ImplicitException, Reason, Request, Resume, Signature, Site,
+};
+use crate::classes::Resolved;
 use crate::interpreter::{Op, Pc};
 use crate::layout::class::{DISPLAY, DISPLAY_LENGTH};
 use crate::{Address, Body, ClassId, Event, FieldId, FlagValue, LoaderId, MethodId, Symbol, Vm};
@@ -108,6 +111,17 @@ impl CompilerInterface<'_> {
         self.vm.body(method).ok()
     }
 
+    /// The line of source, if the class file says.
+    pub fn line_number(&mut self, method: MethodId, bci: u16) -> Option<u16> {
+        self.body(method)?.code.line_number(bci)
+    }
+
+    /// Whether code that leaves at this instruction must give the state right before it. Otherwise any earlier state
+    /// will do, if nothing has had an effect since.
+    pub fn needs_exact_state(&self, method: MethodId, bci: u16) -> bool {
+        self.vm.has_modifier(method) || self.vm.asks_to_deoptimize(method, bci)
+    }
+
     /// Whether the interpreter has run the method's bytecode. If so, no native takes its place.
     pub fn has_run(&self, method: MethodId) -> bool {
         matches!(Pc::at(self.vm.memory, self.vm[method].record).op(), Op::Enter | Op::EnterCompiled)
@@ -116,7 +130,9 @@ impl CompilerInterface<'_> {
     /// In ascending order, instructions that the interpreter is known never to have reached. A tier may treat them
     /// as unlinked. There are none if that has gone wrong too often, or if nothing has had time to run.
     pub fn untried_instructions(&self, method: MethodId) -> Vec<u16> {
-        let is_informative = self.has_run(method) && self.vm.options.compile_threshold > 0;
+        let is_informative = self.has_run(method)
+            && self.vm.options.compile_threshold > 0
+            && !self.vm.is_demanded(self.request);
         if is_informative && self.version < VERSIONS_WITHOUT_UNTRIED_CODE {
             self.vm.untried_instructions(method)
         } else {
@@ -175,6 +191,12 @@ impl CompilerInterface<'_> {
         self.vm.loaded_class(loader, name)
     }
 
+    /// Likewise, but it loads the class if that runs no Java, which is so for the boot loader.
+    pub fn load_class(&mut self, from: ClassId, name: &str) -> Option<ClassId> {
+        let is_boot = name.starts_with("java/") || self.vm[from].loader == LoaderId::BOOT;
+        if is_boot { self.vm.boot_class(name).ok()? } else { self.loaded_class(from, name) }
+    }
+
     /// The class of which a reference with this descriptor is sure to be an instance. The verifier does not check
     /// interfaces, so they give `None`.
     pub fn trusted_class(&mut self, from: ClassId, descriptor: &str) -> Option<ClassId> {
@@ -210,7 +232,15 @@ impl CompilerInterface<'_> {
         self.vm.link_class(self.vm[method].class, index).ok()
     }
 
-    /// Likewise for a handler.
+    /// Likewise, but only if the entry has been resolved already. This changes nothing.
+    pub fn resolved_class_at(&self, method: MethodId, index: u16) -> Option<ClassId> {
+        match self.vm[self.vm[method].class].resolved.get(&index)? {
+            Resolved::Class(class) => Some(*class),
+            _ => None,
+        }
+    }
+
+    /// Like [`class_at`](Self::class_at), for a handler.
     pub fn caught_class_at(&mut self, method: MethodId, index: u16) -> Option<ClassId> {
         self.class_at(method, index).or_else(|| {
             // Only the library can define a class in `java`, so the method's loader need not be asked.
@@ -247,7 +277,7 @@ impl CompilerInterface<'_> {
 
     /// What the instruction at `bci` calls.
     pub fn call_at(&mut self, method: MethodId, bci: u16) -> Option<CallSite> {
-        self.vm.link_call(method, bci).ok()
+        self.vm.link_call(method, bci).ok().filter(|_| !self.vm.asks_to_deoptimize(method, bci))
     }
 
     pub fn member_offsets(&self) -> MemberOffsets {
@@ -256,7 +286,15 @@ impl CompilerInterface<'_> {
     }
 
     /// Records a site, and gives the word that stands for it on the stack.
-    pub fn add_site(&mut self, site: Site) -> u32 {
+    pub fn add_site(&mut self, mut site: Site) -> u32 {
+        if self.vm.options.check_tiers {
+            self.vm.check_site(&site);
+        }
+        if site.resume == Resume::Reexecute(Reason::Unlinked)
+            && site.frames.last().is_some_and(|state| self.vm.asks_to_deoptimize(state.method, state.bci))
+        {
+            site.resume = Resume::Reexecute(Reason::Requested);
+        }
         self.vm.compiler.add_site(self.compilation, site)
     }
 

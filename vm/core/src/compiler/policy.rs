@@ -34,7 +34,7 @@ pub struct Candidate {
 }
 
 /// Climbs one tier at a time. After an invalidation, it goes straight back to where it was.
-pub(super) struct Tiered;
+pub(crate) struct Tiered;
 
 impl Policy for Tiered {
     fn name(&self) -> &'static str {

@@ -97,6 +97,10 @@ pub enum Reason {
     Yield,
     /// A guard has lost this bet.
     Speculation(Speculation),
+    /// A class has been loaded that breaks an assumption. Only the VM gives this reason, and the next.
+    Assumption,
+    /// The instruction calls `siphon.Vm.deoptimize`.
+    Requested,
 }
 
 impl fmt::Display for Reason {
@@ -106,6 +110,8 @@ impl fmt::Display for Reason {
             Reason::Exception => "the instruction throws",
             Reason::Runtime => "the instruction needs the runtime",
             Reason::Yield => "the thread yields",
+            Reason::Assumption => "a class was loaded that breaks an assumption of the code",
+            Reason::Requested => "the program asked for it",
             Reason::Speculation(speculation) => return speculation.fmt(formatter),
         })
     }

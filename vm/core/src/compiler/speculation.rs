@@ -82,7 +82,8 @@ impl CompilerInterface<'_> {
     /// The classes that an instance of this type can have at present, unless there are more than `limit`.
     pub fn concrete_subclasses(&self, class: ClassId, limit: usize) -> Option<Vec<ClassId>> {
         let all = self.vm.compiler.hierarchy.subclasses(class).iter().copied();
-        let classes: Vec<ClassId> = all.filter(|&class| !self.vm[class].access_flags.is_abstract()).take(limit + 1).collect();
+        let classes: Vec<ClassId> =
+            all.filter(|&class| !self.vm[class].access_flags.is_abstract()).take(limit + 1).collect();
         (classes.len() <= limit).then_some(classes)
     }
 
@@ -92,11 +93,14 @@ impl CompilerInterface<'_> {
         assumed.answer
     }
 
-    /// What `-XX:CompileCommand` says, or else the library's annotations.
+    /// What `-XX:CompileCommand` says, or else the library's annotations. A method with a probe is never inlined.
     pub fn inlining_advice(&self, method: MethodId) -> Advice {
         let has = |descriptor: &str| self.vm.has_library_annotation(method, descriptor);
         let is_told = |directive| self.vm.has_directive(method, directive);
-        if is_told(Directive::Exclude) || is_told(Directive::DontInline) {
+        if is_told(Directive::Exclude)
+            || is_told(Directive::DontInline)
+            || !self.vm.probed_instructions(method).is_empty()
+        {
             Advice::Never
         } else if is_told(Directive::Inline) {
             Advice::Always
@@ -107,6 +111,11 @@ impl CompilerInterface<'_> {
         } else {
             Advice::None
         }
+    }
+
+    /// Whether it is the user who wants the method inlined, and not just the library.
+    pub fn is_told_to_inline(&self, method: MethodId) -> bool {
+        self.vm.has_directive(method, Directive::Inline)
     }
 
     /// The bytes of Wasm that the tier now at work has made of a method, or zero.
@@ -131,6 +140,7 @@ impl CompilerInterface<'_> {
         let (Ok(reason) | Err(reason)) = decision;
         self.vm.emit(Event::Inline {
             request: self.request,
+            tier: self.vm.compiler.tiers[self.level].name(),
             caller,
             bci,
             target,

@@ -23,6 +23,8 @@ pub(super) struct Unit {
     /// The tiers from this one up have failed.
     ceiling: Option<usize>,
     pub is_pending: bool,
+    /// Whether it was asked for by name, and not because it is hot.
+    pub is_demanded: bool,
     pub samples: u32,
     pub invalidations: u32,
 }
@@ -52,21 +54,32 @@ impl Vm {
         let level = candidate.tier_count.checked_sub(1).map(|top| top.min(wanted));
         match level.filter(|_| level > current) {
             Some(level) if self.may_compile(request.method) => self.enqueue(request, level),
-            Some(_) => self.note_failure(request, 0, "-XX:CompileCommand excludes it".into()),
+            Some(_) => self.compiler.units.entry(request).or_default().ceiling = Some(0),
             None => {}
         }
         true
     }
 
+    pub(super) fn is_demanded(&self, request: Request) -> bool {
+        self.compiler.units.get(&request).is_some_and(|unit| unit.is_demanded)
+    }
+
     pub(super) fn may_compile(&self, method: MethodId) -> bool {
         let is_chosen = !self.options.compile_commands.uses(Directive::CompileOnly)
             || self.has_directive(method, Directive::CompileOnly);
-        is_chosen && !self.has_directive(method, Directive::Exclude)
+        is_chosen
+            && !self.has_directive(method, Directive::Exclude)
+            && self.probed_instructions(method).is_empty()
     }
 
     pub(super) fn has_directive(&self, method: MethodId, directive: Directive) -> bool {
         let method = &self[method];
-        self.options.compile_commands.apply(directive, &self[method.class].name, &method.name, &method.descriptor)
+        self.options.compile_commands.apply(
+            directive,
+            &self[method.class].name,
+            &method.name,
+            &method.descriptor,
+        )
     }
 
     /// Compiled code has used up the ticks at its entry, or at a loop header.
@@ -130,7 +143,9 @@ impl Vm {
             return self.set_countdown(request, 0);
         }
         self[request.method].compiled = Some(target);
-        if !(self.compiler.engine.calls_are_costly() && self.is_trivial(request.method)) {
+        if self.is_demanded(request)
+            || !(self.compiler.engine.calls_are_costly() && self.is_trivial(request.method))
+        {
             Pc::at(self.memory, target.record).set_op(Op::EnterCompiled);
         }
     }

@@ -97,6 +97,10 @@ impl Vm {
         }
         let (before, is_full) = (self.heap.used(), scope != Scope::Young);
         let started = self.uptime();
+        let checked_eden = self.options.check_tiers.then(|| {
+            self.check_before_collection();
+            self.heap.occupied_eden()
+        });
         let slots = self.stack_roots(is_full);
         let offsets = &self.known.offsets;
         let reference_fields = ReferenceFields {
@@ -113,6 +117,7 @@ impl Vm {
             heap.compaction_threshold =
                 heap.old_size().saturating_mul(2).max(2 * EDEN_SIZE).min(heap.capacity);
         }
+        checked_eden.into_iter().for_each(|eden| heap.poison(eden));
         heap.is_collection_due = false;
         heap.collections += 1;
         self.announce_pending_references();

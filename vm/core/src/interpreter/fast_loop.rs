@@ -185,13 +185,13 @@ impl Machine {
                     Op::Guarded => {
                         require(
                             memory.read::<u32>(pc.y() + class::INITIALIZER)
-                                == memory.read(global::THREAD_NUMBER),
+                                == memory.read::<u32>(global::THREAD_NUMBER),
                         )?;
                         op = pc.deferred();
                         continue;
                     }
                     Op::EnterFirst | Op::EnterCompiled | Op::EnterNative | Op::Link => return None,
-                    Op::NewFinalizable | Op::NewMultiArray | Op::Throw => return None,
+                    Op::NewFinalizable | Op::NewMultiArray | Op::Throw | Op::Probe => return None,
                 }
             );
             op = self.pc.op();

@@ -128,6 +128,8 @@ operations! {
         Link,
         /// Runs as `deferred` if this thread is initializing the class whose record is `y`.
         Guarded,
+        /// Fires the probes that watch the next bytecode.
+        Probe,
 
         Move32,
         Move64,

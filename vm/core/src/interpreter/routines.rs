@@ -204,6 +204,7 @@ impl Vm {
             lock: method.access_flags.is_synchronized().then_some(lock),
             loop_countdown: self.first_countdown(true),
             boolean_array: self[boolean_array].record,
+            probes: self.probed_instructions(id),
         }
     }
 

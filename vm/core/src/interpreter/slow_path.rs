@@ -74,6 +74,10 @@ impl Vm {
         let result = match op {
             Link | Guarded => return Ok(self.quicken(fp, address)),
             Loop => return Ok(self.at_loop_header(address)),
+            Probe => {
+                self.fire_probes();
+                return Ok(self.skip(address));
+            }
             Throw => return Ok(Control::Throw(operand().non_null()?)),
 
             New => self.allocate_instance(self.class_at(pc.x()))?,

@@ -22,6 +22,8 @@ pub(super) struct Context {
     pub lock: Option<Decoded>,
     pub loop_countdown: u32,
     pub boolean_array: Address,
+    /// The bcis that have a probe.
+    pub probes: Vec<u16>,
 }
 
 pub(super) struct Translation {
@@ -80,6 +82,10 @@ impl Translator<'_> {
         self.output.cells.len() as u32 * SIZE
     }
 
+    fn is_probed(&self, bci: u16) -> bool {
+        self.context.probes.binary_search(&bci).is_ok()
+    }
+
     fn start_at(&mut self, bci: u16) {
         self.output.bci = bci;
         self.output.set_height(0);
@@ -92,6 +98,10 @@ impl Translator<'_> {
         loop {
             let instruction;
             (instruction, self.next_bci) = self.body.code.instruction_at(self.output.bci);
+            if self.is_probed(self.output.bci) {
+                self.output.write(0..self.output.height());
+                self.output.emit(Decoded::new(Op::Probe));
+            }
             self.translate(&instruction);
             if !instruction.falls_through() {
                 return false;
@@ -260,7 +270,9 @@ impl Translator<'_> {
         let (rest, mut pushed) = (self.output.height() - consumed, 0);
         if let Some(kind) = result {
             match self.body.code.instruction_at(self.next_bci) {
-                (Instruction::Store(_, local), after) if !self.body.types.is_block_start(self.next_bci) => {
+                (Instruction::Store(_, local), after)
+                    if !self.body.types.is_block_start(self.next_bci) && !self.is_probed(self.next_bci) =>
+                {
                     self.output.protect_from(local..local + kind.slots(), rest);
                     (instruction.a, self.next_bci) = (local, after);
                 }

@@ -18,6 +18,8 @@ macro_rules! flags {
 flags! {
     Tiers tiers "the tiers to compile with, separated by commas",
     Policy policy "the policy that says what to compile when",
+    Probes probes "the probes to put in the interpreter, separated by commas",
+    FrameModifiers frame_modifiers "what may rewrite a deoptimized frame, separated by commas",
     CompileThreshold compile_threshold
         "the calls after which a method is compiled; a loop takes ten times as many iterations",
     BackgroundCompilation background_compilation "go on interpreting while a method is being compiled",

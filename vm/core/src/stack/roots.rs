@@ -60,7 +60,7 @@ impl Vm {
     }
 
     /// What an interpreted frame holds, after its top operands have been passed to a callee.
-    fn slots_at(&self, pc: Address, passed: u16) -> Vec<Option<Kind>> {
+    pub(crate) fn slots_at(&self, pc: Address, passed: u16) -> Vec<Option<Kind>> {
         let routine = self.routines.containing(pc);
         let (body, position) =
             (self[routine.method].body.as_ref().expect("it has been translated"), routine.position(pc));

@@ -16,7 +16,7 @@ pub struct StackFrame {
 
 impl Vm {
     /// Where each frame starts, with its link.
-    pub(super) fn frames_in_memory(&self, thread: ThreadId) -> impl Iterator<Item = (Address, Link)> {
+    pub(crate) fn frames_in_memory(&self, thread: ThreadId) -> impl Iterator<Item = (Address, Link)> {
         let stack = &self.scheduler[thread].stack;
         let (base, mut top) = (stack.base, stack.top_address());
         std::iter::from_fn(move || {

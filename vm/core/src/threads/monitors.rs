@@ -139,7 +139,8 @@ impl Vm {
         true
     }
 
-    pub(crate) fn unlock(&mut self, object: Ref) -> Result<()> {
+    /// What `monitorexit` does.
+    pub fn unlock(&mut self, object: Ref) -> Result<()> {
         let entry = self.latest_entry(self.current_thread(), object).ok_or_else(not_owner)?;
         let (word, top): (u32, Address) = (self.memory.read(entry), self.memory.read(global::LOCK_TOP));
         self.memory.copy(entry + 4, entry, top - entry - 4);
@@ -148,6 +149,13 @@ impl Vm {
             self.release(object);
         }
         Ok(())
+    }
+
+    /// Of the current thread, oldest first. An object that is locked twice comes twice.
+    pub(crate) fn latest_locks(&self, count: usize) -> Vec<Ref> {
+        let entries = self.lock_entries(self.current_thread());
+        let earlier = entries.len().saturating_sub(count);
+        entries.skip(earlier).map(|entry| Ref::at(self.memory.read::<u32>(entry) & !RECURSIVE)).collect()
     }
 
     pub(crate) fn unlock_latest(&mut self) -> Result<()> {

@@ -165,6 +165,7 @@ impl Vm {
 
     /// Periods vary in length, so that samples do not fall in step with a loop.
     fn wind_up_ticks(&mut self) {
+        self.memory.write(global::LAPS, 0);
         self.scheduler.jitter = self.scheduler.jitter.wrapping_mul(5).wrapping_add(1);
         let ticks = if self.options.deoptimize_a_lot { 870 } else { TICKS_PER_PERIOD };
         self.memory.write(global::TICKS, ticks + i32::from(self.scheduler.jitter));

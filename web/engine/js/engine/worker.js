@@ -1,6 +1,6 @@
 // The Worker's event loop: hands messages to the engine, and runs the VM a slice at a time between them.
 
-import { Host, initSync, panicMessage, ranOutOfMemory } from "./siphon_engine.js";
+import { Host, initSync, panicMessage, ranOutOfMemory, whereabouts } from "./siphon_engine.js";
 
 /** @import { Command, Setup } from "./protocol.js" */
 
@@ -82,5 +82,14 @@ function explain(error) {
     } else if (ranOutOfMemory()) {
         return "The VM ran out of memory outside the Java heap. A smaller -Xmx leaves it more.";
     }
-    return `The VM crashed: ${panicMessage() ?? error}`;
+    return `The VM crashed: ${panicMessage() ?? describeTrap(error)}\n${whereabouts() ?? ""}`.trimEnd();
+}
+
+/**
+ * The core names each compiled function after its tier and method, and a trap's stack shows the name.
+ * @param {unknown} error
+ */
+function describeTrap(error) {
+    const name = error instanceof WebAssembly.RuntimeError && error.stack?.match(/[\w-]+ code of [^\s@]+( from \d+)?/);
+    return name ? `${error}, in or below the ${name[0]}` : `${error}`;
 }

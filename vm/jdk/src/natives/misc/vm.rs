@@ -42,6 +42,7 @@ fn nano_time_adjustment(vm: &mut Vm, epoch_second: i64) -> i64 {
 }
 
 fn runtime_arguments(vm: &mut Vm) -> Ref {
-    let arguments = vm.extension::<Environment>().command.vm_arguments.clone();
+    let mut arguments = vm.extension::<Environment>().command.vm_arguments.clone();
+    arguments.extend(crate::api::javac_arguments(vm));
     vm.new_string_array(arguments)
 }

@@ -89,7 +89,9 @@ fn start_time(vm: &mut Vm, process: i64) -> Result<i64> {
     match resources(vm).children.borrow().get(&process) {
         Some(&Some(exit)) if os.available(exit) == Ok(0) => Ok(START_TIME_UNKNOWN),
         Some(_) => Ok(NOT_ALIVE),
-        None if process == os.facts().process_id.into() => Ok(vm.extension::<Environment>().started.millis()),
+        None if process == i64::from(os.facts().process_id) => {
+            Ok(vm.extension::<Environment>().started.millis())
+        }
         None => {
             Err(Throw::new("java/lang/UnsupportedOperationException", "Siphon knows of no other process"))
         }

@@ -1,0 +1,91 @@
+//! The `siphon` command: the VM on a real operating system, with wasmtime to run the Wasm that it emits.
+
+mod engine;
+mod java_home;
+mod system;
+
+use std::rc::Rc;
+use std::time::Duration;
+use std::{env, panic, process, thread};
+
+use siphon_baseline::Baseline;
+use siphon_core::compiler::whereabouts;
+use siphon_core::layout::MemoryMap;
+use siphon_core::{Outcome, PlugIns, Vm};
+use siphon_jdk::os::OperatingSystem;
+use siphon_jdk::{CommandLine, Error};
+use siphon_optimizing::Optimizing;
+
+use crate::engine::WasmtimeEngine;
+use crate::system::{System, posix, signals};
+
+/// Compiled code recurses on the host stack, as far as the engine lets it. Only the pages in use cost memory.
+const STACK_SIZE: usize = 512 << 20;
+
+/// What a Rust program exits with after a panic.
+const CRASHED: i32 = 101;
+
+/// What the `siphon` command has: the baseline and the optimizing tier.
+pub fn plug_ins() -> PlugIns {
+    PlugIns::default().tier(Baseline).tier(Optimizing)
+}
+
+/// Does what this process's arguments say, as the `siphon` command does, and exits.
+pub fn run(plug_ins: impl FnOnce() -> PlugIns + Send + 'static) -> ! {
+    let tell_panic = panic::take_hook();
+    panic::set_hook(Box::new(move |panic| {
+        tell_panic(panic);
+        whereabouts().into_iter().for_each(|sentence| eprintln!("{sentence}"));
+    }));
+    posix::grow_heap_in_large_steps();
+    // The thread exits the process itself: dropping a whole VM would only take time.
+    let vm_thread =
+        thread::Builder::new().name("VM".into()).stack_size(STACK_SIZE).spawn(|| run_command(plug_ins()));
+    match vm_thread {
+        Ok(vm_thread) => drop(vm_thread.join()),
+        Err(error) => fail(&format!("cannot reserve the VM's stack: {error}")),
+    }
+    process::exit(CRASHED)
+}
+
+fn fail(reason: &str) -> ! {
+    eprintln!("Error: {reason}");
+    process::exit(1)
+}
+
+fn run_command(plug_ins: PlugIns) {
+    let system = Rc::new(System::new().unwrap_or_else(|error| fail(&error.to_string())));
+    let mut vm = launch(&system, plug_ins).unwrap_or_else(|error| process::exit(error.report(&*system)));
+    let exit_code = drive(&mut vm, &system);
+    siphon_jdk::finish(&vm);
+    process::exit(exit_code)
+}
+
+fn launch(system: &Rc<System>, plug_ins: PlugIns) -> Result<Vm, Error> {
+    let arguments: Vec<String> =
+        env::args_os().skip(1).map(|text| text.to_string_lossy().into_owned()).collect();
+    let command = CommandLine::parse(&arguments, &**system)?;
+    let java_home = java_home::find(command.java_home.as_deref()).map_err(Error::new)?;
+    let engine = WasmtimeEngine::new(MemoryMap::new(&command.options).size);
+    let engine = engine.map_err(|reason| Error::new(format!("Error: {reason}")))?;
+    siphon_jdk::launch(command, &java_home, system.clone(), Rc::new(engine), plug_ins)
+}
+
+/// Runs the VM to its end, sleeping whenever all its threads wait. Returns the exit code.
+fn drive(vm: &mut Vm, system: &System) -> i32 {
+    loop {
+        let patience = match vm.run() {
+            Outcome::Exited(exit_code) => return exit_code,
+            Outcome::Yielded => Some(0),
+            Outcome::Waiting { until, .. } => {
+                until.map(|until| until.saturating_sub(system.monotonic_nanos()))
+            }
+        };
+        if system.wait_for_input(patience.map(Duration::from_nanos)) {
+            vm.wake_io_waiters();
+        }
+        if let Some(signal) = signals::take() {
+            siphon_jdk::deliver_signal(vm, signal);
+        }
+    }
+}

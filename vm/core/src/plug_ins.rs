@@ -1,0 +1,95 @@
+//! Plug-ins: all that is added to a VM from outside. Each has a name, by which a `-XX:` flag chooses it.
+
+use std::rc::Rc;
+
+use crate::Options;
+use crate::compiler::{FrameModifier, Policy, Probe, Tier, Tiered};
+
+/// What a VM is made with. By default it has the `tiered` policy, and nothing else.
+pub struct PlugIns {
+    pub(crate) tiers: Vec<Rc<dyn Tier>>,
+    pub(crate) policies: Vec<Rc<dyn Policy>>,
+    pub(crate) probes: Vec<Rc<dyn Probe>>,
+    pub(crate) frame_modifiers: Vec<Rc<dyn FrameModifier>>,
+}
+
+impl Default for PlugIns {
+    fn default() -> PlugIns {
+        PlugIns { tiers: vec![], policies: vec![Rc::new(Tiered)], probes: vec![], frame_modifiers: vec![] }
+    }
+}
+
+impl PlugIns {
+    /// Adds a tier above the earlier ones.
+    pub fn tier(mut self, tier: impl Tier + 'static) -> PlugIns {
+        self.tiers.push(Rc::new(tier));
+        self
+    }
+
+    pub fn policy(mut self, policy: impl Policy + 'static) -> PlugIns {
+        self.policies.push(Rc::new(policy));
+        self
+    }
+
+    pub fn probe(mut self, probe: impl Probe + 'static) -> PlugIns {
+        self.probes.push(Rc::new(probe));
+        self
+    }
+
+    pub fn frame_modifier(mut self, modifier: impl FrameModifier + 'static) -> PlugIns {
+        self.frame_modifiers.push(Rc::new(modifier));
+        self
+    }
+
+    /// Refuses options that name what is not here. A list that the user has not given becomes that of all names.
+    pub fn complete(&self, options: &mut Options) -> Result<(), String> {
+        let mut passes: Vec<&str> = self.tiers.iter().flat_map(|tier| tier.passes()).collect();
+        passes.sort_unstable();
+        passes.dedup();
+        check("pass", &options.disabled_passes, &passes)?;
+        let policies = names("policy", self.policies.iter().map(|policy| policy.name()))?;
+        check("policy", std::slice::from_ref(&options.policy), &policies)?;
+        complete("tier", &mut options.tiers, self.tiers.iter().map(|tier| tier.name()))?;
+        complete("probe", &mut options.probes, self.probes.iter().map(|probe| probe.name()))?;
+        let modifiers = self.frame_modifiers.iter().map(|modifier| modifier.name());
+        complete("frame modifier", &mut options.frame_modifiers, modifiers)
+    }
+
+    /// Those that completed options choose.
+    pub(crate) fn chosen(mut self, options: &Options) -> PlugIns {
+        let has = |list: &Option<Vec<String>>, name: &str| list.iter().flatten().any(|chosen| chosen == name);
+        self.tiers.retain(|tier| has(&options.tiers, tier.name()));
+        self.policies.retain(|policy| policy.name() == options.policy);
+        self.probes.retain(|probe| has(&options.probes, probe.name()));
+        self.frame_modifiers.retain(|modifier| has(&options.frame_modifiers, modifier.name()));
+        self
+    }
+}
+
+fn names(what: &str, all: impl Iterator<Item = &'static str>) -> Result<Vec<&'static str>, String> {
+    let mut names = Vec::new();
+    for name in all {
+        if names.contains(&name) {
+            return Err(format!("there is more than one {what} called \"{name}\""));
+        }
+        names.push(name);
+    }
+    Ok(names)
+}
+
+fn complete(
+    what: &str,
+    wanted: &mut Option<Vec<String>>,
+    all: impl Iterator<Item = &'static str>,
+) -> Result<(), String> {
+    let known = names(what, all)?;
+    check(what, wanted.get_or_insert_with(|| known.iter().map(|&name| name.into()).collect()), &known)
+}
+
+fn check(what: &str, wanted: &[String], known: &[&str]) -> Result<(), String> {
+    match wanted.iter().find(|name| !known.contains(&name.as_str())) {
+        Some(name) if known.is_empty() => Err(format!("there is no {what} called \"{name}\", nor any other")),
+        Some(name) => Err(format!("there is no {what} called \"{name}\"; choose from: {}", known.join(", "))),
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,34 @@
+//! `-XX:+PrintFlagsFinal` and `-XX:EventLog`.
+
+use siphon_core::{Event, Options, Vm};
+
+use crate::command_line::Error;
+use crate::environment;
+use crate::os::{Descriptor, OpenOptions};
+
+pub(super) fn flags(options: &Options) -> String {
+    let lines = Options::FLAGS.iter().filter_map(|flag| {
+        Some(format!("{:<22} = {:<20} {}", flag.name, options.flag(flag.name)?.to_string(), flag.meaning))
+    });
+    lines.collect::<Vec<_>>().join("\n")
+}
+
+/// Each line is written at once, so the log is whole even after a crash.
+pub(super) fn log_events(vm: &mut Vm, path: &str) -> Result<(), Error> {
+    let (os, complaint) = (environment::os(vm), format!("cannot write the event log {path}"));
+    let refusal = |errno| Error::new(format!("Error: {complaint}: {errno}"));
+    let options = OpenOptions { write: true, truncate: true, create: Some(0o666), ..OpenOptions::default() };
+    let file = os.open(path.as_bytes(), options).map_err(refusal)?;
+    os.write_all(file, (Event::log_header() + "\n").as_bytes()).map_err(refusal)?;
+    let mut has_failed = false;
+    vm.add_listener(move |vm, event| {
+        if !has_failed
+            && let Some(line) = event.log_line(vm)
+            && let Err(errno) = os.write_all(file, (line + "\n").as_bytes())
+        {
+            os.print_line(Descriptor::STDERR, &format!("Siphon warning: {complaint}: {errno}"));
+            has_failed = true;
+        }
+    });
+    Ok(())
+}
