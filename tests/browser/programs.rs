@@ -1,4 +1,4 @@
-//! Runs every program of `tests/` through `siphon.js`, and compares the results with OpenJDK's.
+//! Runs every program of `tests/`, in every tier, through `siphon.js`, and compares the results with OpenJDK's.
 //!
 //! The test runner serves its working directory, in which run.sh puts `site/` and `programs/`.
 
@@ -18,6 +18,9 @@ wasm_bindgen_test_configure!(run_in_browser);
 
 /// Each run has a Worker of its own.
 const RUNS_AT_ONCE: usize = 2;
+
+/// The stress modes mostly test code that both hosts share, and the command's tests run all programs in them.
+const STRESSED_AREAS: [&str; 3] = ["memory/", "osr/", "threads/"];
 
 /// Runs only the programs whose names contain this.
 const FILTER: Option<&str> = option_env!("SIPHON_PROGRAMS");
@@ -158,7 +161,9 @@ async fn programs_give_the_results_of_openjdk() {
 
     let mut cases = Vec::new();
     for program in &programs {
-        cases.extend(program.modes.iter().map(|mode| program.in_mode(mode)));
+        let is_stressed = STRESSED_AREAS.iter().any(|area| program.name.starts_with(area));
+        let modes = program.modes.iter().filter(|mode| is_stressed || !mode.name.contains("stress"));
+        cases.extend(modes.map(|mode| program.in_mode(mode)));
         cases.extend(program.name.starts_with("language/").then(|| program.by_source()));
     }
     let count = cases.len();

@@ -228,7 +228,9 @@ fn recursion_is_deep_in_every_tier() {
                 IO.print(direct(10_000));
             }
         }"#;
-    for options in [json!([]), json!(["-Xint"]), json!(["-Xcomp"])] {
+    for options in
+        [json!([]), json!(["-Xint"]), json!(["-XX:Tiers=baseline"]), json!(["-XX:Tiers=optimizing"])]
+    {
         prints(&browser, json!({ "sources": { "Main.java": text }, "options": options }), "10000");
     }
 }

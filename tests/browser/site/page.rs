@@ -110,7 +110,7 @@ fn input_is_interactive() {
 fn an_endless_loop_shows_a_compiled_frame_and_can_be_stopped() {
     let page = Page::open();
     page.run("void spin() { for (;;) {} }\nvoid main() { spin(); }");
-    page.wait_for("#stack li", "baselineMain.spinline 1\ninterpreterMain.mainline 2");
+    page.wait_for("#stack li", "optimizingMain.spinline 1\ninterpreterMain.mainline 2");
     page.tab.click("#stop").unwrap();
     page.wait_for("#status", "Stopped");
 

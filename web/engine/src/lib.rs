@@ -64,6 +64,7 @@ impl Host {
             (Command::Run(launch), Role::Program(program)) => program.run(launch),
             (Command::Input { bytes }, Role::Program(program)) => program.machine.add_input(&bytes),
             (Command::EndInput, Role::Program(program)) => program.machine.end_input(),
+            (Command::OutputHeard, Role::Program(program)) => program.note_output_heard(),
             // The VM has ended, and the page had not heard yet.
             _ => {}
         }

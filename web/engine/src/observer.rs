@@ -25,7 +25,7 @@ struct Log {
     events: Vec<JitEvent>,
     /// A loop enters compiled code anew after every slice, and an exit may be taken millions of times. Each is
     /// told once.
-    told: HashSet<(Discriminant<Event>, MethodId, u16)>,
+    told: HashSet<(Discriminant<Event>, MethodId, u16, &'static str)>,
     thread: Option<ThreadId>,
 }
 
@@ -67,8 +67,8 @@ impl Log {
         };
         let (action, id, detail) = match *event {
             Event::ThreadSwitch { to } => return self.thread = Some(to),
-            Event::Osr { method, bci, .. } | Event::Deoptimize { method, bci, .. }
-                if !self.told.insert((discriminant(event), method, bci)) =>
+            Event::Osr { method, bci, tier } | Event::Deoptimize { method, bci, tier, .. }
+                if !self.told.insert((discriminant(event), method, bci, tier)) =>
             {
                 return;
             }

@@ -1,5 +1,6 @@
 //! The VM that runs a user's program, and the reports that it sends.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use siphon_core::Outcome;
@@ -14,6 +15,9 @@ use crate::{main_class, standby};
 
 /// Ends the command line, in place of the main class that is not known yet.
 const NO_CLASS_YET: &str = "?";
+
+/// With this many reports of output on their way, the VM waits, as if a pipe were full.
+const MAX_UNHEARD: u32 = 2;
 
 pub struct Program {
     pub machine: Machine,
@@ -40,7 +44,14 @@ impl Program {
         browser::report(&Report::Started);
     }
 
+    pub fn note_output_heard(&mut self) {
+        self.output.unheard.update(|count| count.saturating_sub(1));
+    }
+
     pub fn advance(&mut self) -> Option<u32> {
+        if self.output.unheard.get() >= MAX_UNHEARD {
+            return None;
+        }
         let outcome = self.machine.vm.run();
         let delay = self.machine.delay_after(outcome);
         if let Some(observer) = &mut self.observer {
@@ -92,11 +103,17 @@ struct Output {
     system: Rc<System>,
     stdout: TextDecoder,
     stderr: TextDecoder,
+    unheard: Cell<u32>,
 }
 
 impl Output {
     fn new(system: &Rc<System>) -> Output {
-        Output { system: system.clone(), stdout: TextDecoder::utf8(), stderr: TextDecoder::utf8() }
+        Output {
+            system: system.clone(),
+            stdout: TextDecoder::utf8(),
+            stderr: TextDecoder::utf8(),
+            unheard: Cell::new(0),
+        }
     }
 
     fn send(&self, is_last: bool) {
@@ -111,6 +128,7 @@ impl Output {
             pieces.extend([Stream::Stdout, Stream::Stderr].map(|stream| piece(stream, &[], true)));
         }
         if !pieces.is_empty() {
+            self.unheard.update(|count| count + 1);
             browser::report(&Report::Output { pieces });
         }
     }

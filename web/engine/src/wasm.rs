@@ -95,11 +95,16 @@ impl Engine for BrowserEngine {
     }
 
     fn submit(&self, module: Vec<u8>, table_size: u32) {
-        self.submitted.replace(Some(Submitted { module, table_size, due: monotonic_millis() + GATHERING_TIME }));
+        self.submitted.replace(Some(Submitted {
+            module,
+            table_size,
+            due: monotonic_millis() + GATHERING_TIME,
+        }));
     }
 
     fn finish(&self, wait: bool) -> Option<Result<(), String>> {
-        let ready = self.submitted.borrow_mut().take_if(|submitted| wait || submitted.due <= monotonic_millis())?;
+        let ready =
+            self.submitted.borrow_mut().take_if(|submitted| wait || submitted.due <= monotonic_millis())?;
         Some(self.install(&ready.module, ready.table_size).map_err(describe))
     }
 
@@ -123,7 +128,8 @@ fn helper_function(helper: Helper) -> HelperFunction {
         ($($index:literal)*) => { [$(call::<$index>),*] };
     }
     // There are some to spare, for helpers yet to be written.
-    const FUNCTIONS: &[HelperFunction] = &functions!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23);
+    const FUNCTIONS: &[HelperFunction] =
+        &functions!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20 21 22 23);
     const { assert!(Helper::ALL.len() <= FUNCTIONS.len()) };
     FUNCTIONS[helper.function_index() as usize]
 }

@@ -28,6 +28,8 @@ pub enum Command {
         bytes: Vec<u8>,
     },
     EndInput,
+    /// Answers each [`Report::Output`]. A program that prints faster than the page can take it is held up.
+    OutputHeard,
 }
 
 #[derive(Debug, Deserialize)]

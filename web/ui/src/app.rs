@@ -79,6 +79,8 @@ impl Component for App {
                 self.run.session.iter().for_each(Session::end_input);
                 self.run.input_is_open = false;
             }
+            // It was on its way when the run ended.
+            Message::Report(_) if self.run.session.is_none() => {}
             Message::Report(report) => self.hear(report),
             Message::WarmUpReport(_) if self.has_run => {}
             Message::WarmUpReport(Report::Compiling) => self.status = Status::Preparing,

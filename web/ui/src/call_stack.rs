@@ -31,7 +31,7 @@ pub fn view(stack: Option<&CallStack>, is_live: bool) -> Html {
 fn frame(frame: &Frame) -> Html {
     html! {
         <li>
-            <span class={classes!("tag", frame.tier.is_some().then_some("compiled"))}>
+            <span class={classes!("tag", frame.tier.as_deref().map(tone))}>
                 {frame.tier.as_deref().unwrap_or("interpreter")}
             </span>
             {method_name(&frame.method)}
@@ -40,6 +40,10 @@ fn frame(frame: &Frame) -> Html {
             }
         </li>
     }
+}
+
+fn tone(tier: &str) -> &'static str {
+    if tier == "optimizing" { "optimized" } else { "compiled" }
 }
 
 pub fn method_name(method: &Method) -> Html {

@@ -25,7 +25,7 @@ export type Command =
     | { kind: "startStandby"; options: string[]; jars: string[] }
     | ({ kind: "run" } & Launch)
     | { kind: "input"; bytes: Uint8Array }
-    | { kind: "endInput" };
+    | { kind: "endInput" | "outputHeard" };
 
 export interface Compiled {
     kind: "compiled";

@@ -84,7 +84,12 @@ export class Session {
         this.#vm = vm ??= takeSpare(setup);
         this.#send({ kind: "run", compiled, classes, mainClass, args, observe });
         this.#typedAhead.splice(0).forEach(command => this.#send(command));
-        vm.listen(report => this.#report(report));
+        vm.listen(report => {
+            this.#report(report);
+            if (report.kind === "output") {
+                this.#send({ kind: "outputHeard" });
+            }
+        });
     }
 
     /** @param {Command} command */
