@@ -51,18 +51,30 @@ impl Mode {
     };
     /// Code of both tiers calls that of the other.
     pub(crate) const TIERED: Self = Self { name: "tiered", options: "-Xbatch -XX:CompileThreshold=20" };
+    /// What users run: both tiers, compiled in the background.
+    pub const DEFAULT: Self = Self { name: "default", options: "" };
     /// Compiling every method takes seconds, so programs opt in.
     const EAGER: Self = Self { name: "eager", options: "-XX:Tiers=baseline -Xcomp" };
 
     const USUAL: [Self; 5] =
         [Self::INTERPRETER, Self::BASELINE, Self::STRESS, Self::OPTIMIZING, Self::OPTIMIZING_STRESS];
 
+    /// The programs of these areas spend seconds compiling the class library, so they run each tier only once.
+    fn usual_in(area: &str) -> Vec<Self> {
+        match area {
+            "invoke" | "language" | "library" | "linking" | "reflection" => {
+                vec![Self::INTERPRETER, Self::STRESS, Self::OPTIMIZING]
+            }
+            _ => Self::USUAL.into(),
+        }
+    }
+
     pub fn options(self) -> impl Iterator<Item = &'static str> {
-        self.options.split(' ')
+        self.options.split_whitespace()
     }
 
     pub fn named(name: &str) -> Result<Self> {
-        let mut all = Self::USUAL.into_iter().chain([Self::TIERED, Self::EAGER]);
+        let mut all = Self::USUAL.into_iter().chain([Self::TIERED, Self::DEFAULT, Self::EAGER]);
         all.find(|mode| mode.name == name).with_context(|| format!("no mode is called {name:?}"))
     }
 }
@@ -113,7 +125,7 @@ impl Program {
             name: name.to_owned(),
             main_class: name.rsplit('/').next().unwrap_or(name).to_owned(),
             sources: vec![path.to_owned()],
-            modes: Mode::USUAL.into(),
+            modes: Mode::usual_in(name.split('/').next().unwrap_or(name)),
             ..Self::default()
         };
         let comments = source.lines().map_while(|line| line.strip_prefix("//"));
@@ -158,7 +170,7 @@ impl Program {
             let entry = Entry::new("classes", &program.sources)?;
             if !entry.exists() {
                 let draft = Entry::draft()?;
-                compiler.arg("-d").arg(draft.path()).args(&program.sources).arg(";");
+                compiler.arg("-d").arg(draft.path()).args(program.exports()).args(&program.sources).arg(";");
                 jobs.push((entry, draft));
             }
         }
@@ -176,10 +188,18 @@ impl Program {
     /// The folder of its class files, as the real javac writes them.
     pub fn classes(&self) -> Result<PathBuf> {
         cached_folder("classes", &self.sources, |folder| {
-            run(Jdk::get()?.tool("javac").arg("-d").arg(folder).args(&self.sources), "")?
-                .expect_exit_code(0)?;
+            run(
+                Jdk::get()?.tool("javac").arg("-d").arg(folder).args(self.exports()).args(&self.sources),
+                "",
+            )?
+            .expect_exit_code(0)?;
             Ok(())
         })
+    }
+
+    /// The options that javac needs too.
+    fn exports(&self) -> impl Iterator<Item = &String> {
+        self.options.iter().filter(|option| option.starts_with("--add-exports="))
     }
 
     /// What it does on OpenJDK.

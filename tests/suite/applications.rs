@@ -17,7 +17,7 @@ pub fn trials() -> Vec<Trial> {
     let applications: [(&str, Application); 3] = [("h2", h2), ("junit4", junit4), ("rhino", rhino)];
     let mut trials = Vec::new();
     for (name, application) in applications {
-        for mode in [Mode::INTERPRETER, Mode::BASELINE] {
+        for mode in [Mode::INTERPRETER, Mode::BASELINE, Mode::DEFAULT] {
             trials.push(trial(format!("applications::{name}::{}", mode.name), move || {
                 let oracle = application(Jdk::get()?.tool("java").arg("-Xint"))?;
                 application(siphon()?.args(mode.options()))?.expect_same_as(&oracle)

@@ -15,7 +15,7 @@ use crate::trial;
 pub fn trials() -> Vec<Trial> {
     let trial_in =
         |mode: Mode| trial(format!("javac::same_class_files::{}", mode.name), move || same_class_files(mode));
-    vec![trial_in(Mode::INTERPRETER), trial_in(Mode::BASELINE)]
+    vec![trial_in(Mode::INTERPRETER), trial_in(Mode::DEFAULT)]
 }
 
 fn same_class_files(mode: Mode) -> Result<()> {

@@ -6,6 +6,7 @@
 mod applications;
 mod command_line;
 mod fuzz;
+mod intrinsics;
 mod javac;
 mod programs;
 
@@ -14,8 +15,14 @@ use libtest_mimic::{Arguments, Trial};
 
 fn main() -> Result<()> {
     let arguments = Arguments::from_args();
-    let trials =
-        [command_line::trials(), programs::trials()?, applications::trials(), javac::trials(), fuzz::trials()];
+    let trials = [
+        command_line::trials(),
+        programs::trials()?,
+        applications::trials(),
+        intrinsics::trials(),
+        javac::trials(),
+        fuzz::trials(),
+    ];
     libtest_mimic::run(&arguments, trials.into_iter().flatten().collect()).exit()
 }
 

@@ -11,12 +11,14 @@ pub fn trials() -> Result<Vec<Trial>> {
     for (group, programs) in [("programs", Program::all()?), ("workloads", Program::workloads()?)] {
         Program::precompile(&programs)?;
         for program in programs {
-            for &mode in &program.modes {
+            for (turn, &mode) in program.modes.iter().enumerate() {
                 let name = format!("{group}::{}::{}", program.name, mode.name);
                 let program = program.clone();
-                trials.push(trial(name, move || program.check(mode)));
+                trials.push((turn, trial(name, move || program.check(mode))));
             }
         }
     }
-    Ok(trials)
+    // Side by side, two modes of one program would each ask the oracle before its answer was cached.
+    trials.sort_by_key(|(turn, _)| *turn);
+    Ok(trials.into_iter().map(|(_, trial)| trial).collect())
 }

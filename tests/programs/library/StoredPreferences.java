@@ -1,6 +1,5 @@
 // Preferences reach their file, under its lock.
 // options: -Djava.util.prefs.userRoot=.
-// modes: -stress (the natives are the same in every mode)
 import java.nio.file.*;
 import java.util.prefs.*;
 

@@ -1,6 +1,5 @@
 // Other processes get arguments, variables and streams, and no Java thread waits for them but the one that asks.
 // hosts: native (a browser has no processes)
-// modes: -stress (the natives are the same in every mode)
 import java.io.*;
 import java.nio.file.*;
 import java.util.*;

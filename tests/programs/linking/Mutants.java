@@ -1,7 +1,6 @@
 // Class files with a few wrong bytes are refused or run, and never harm the VM.
 // Which error comes first is up to each VM, so only the counts of refused and accepted mutants are bounded.
 // With the arguments FIRST COUNT, it prints the fate of each mutant instead.
-// modes: -stress (hundreds of class loaders are too slow there)
 import java.io.*;
 import java.lang.annotation.*;
 import java.lang.reflect.*;
