@@ -1,0 +1,196 @@
+// The rows for Unsafe, and for questions about objects and classes.
+// options: --add-exports=java.base/jdk.internal.misc=ALL-UNNAMED
+import java.io.Serializable;
+import java.lang.invoke.MethodHandle;
+import java.lang.invoke.MethodHandles;
+import java.lang.invoke.MethodType;
+import java.lang.ref.PhantomReference;
+import java.lang.ref.Reference;
+import java.lang.ref.WeakReference;
+import java.lang.reflect.Array;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Random;
+import java.util.concurrent.locks.LockSupport;
+import jdk.internal.misc.Unsafe;
+
+public class ObjectRows {
+    static final Unsafe U = Unsafe.getUnsafe();
+    static final Random random = new Random(4);
+    static final long[] EDGES = {0, 1, -1, 0x80, 0x8000, Integer.MIN_VALUE, 1L << 32, Long.MAX_VALUE, Long.MIN_VALUE};
+
+    interface Question {
+        long ask(int turn) throws Throwable;
+    }
+
+    static void repeat(String name, Question question) {
+        long sum = 0;
+        for (int turn = 0; turn < 400; turn++) {
+            try {
+                sum = sum * 1_000_003 + question.ask(turn);
+            } catch (NullPointerException | NegativeArraySizeException e) {
+                sum = sum * 1_000_003 + e.getClass().getName().hashCode();
+            } catch (Throwable e) {
+                throw new AssertionError(e);
+            }
+            sum ^= sum >>> 29;
+        }
+        System.out.println(name + " " + sum);
+    }
+
+    interface Access {
+        long run(Object object, long offset, long value);
+    }
+
+    /** In an array and off the heap, and seeing the bytes around too. */
+    static void access(String name, Access access) {
+        long[] array = {-1, -1, -1};
+        long address = U.allocateMemory(24);
+        U.setMemory(address, 24, (byte) -1);
+        repeat(name, turn -> {
+            long value = turn % 2 == 0 ? EDGES[turn % EDGES.length] : random.nextLong();
+            return access.run(array, Unsafe.ARRAY_LONG_BASE_OFFSET + 8, value) + Arrays.hashCode(array)
+                    + 31 * access.run(null, address + 8, value) + U.getLong(address + 8) + U.getLong(address + 16);
+        });
+        U.freeMemory(address);
+    }
+
+    static void primitives() {
+        access("Boolean", (o, at, v) -> { U.putBoolean(o, at, (v & 1) != 0); return U.getBoolean(o, at) ? 1 : 0; });
+        access("BooleanVolatile", (o, at, v) -> { U.putBooleanVolatile(o, at, (v & 1) != 0); return U.getBooleanVolatile(o, at) ? 1 : 0; });
+        access("Byte", (o, at, v) -> { U.putByte(o, at, (byte) v); return U.getByte(o, at); });
+        access("ByteVolatile", (o, at, v) -> { U.putByteVolatile(o, at, (byte) v); return U.getByteVolatile(o, at); });
+        access("Char", (o, at, v) -> { U.putChar(o, at, (char) v); return U.getChar(o, at); });
+        access("CharVolatile", (o, at, v) -> { U.putCharVolatile(o, at, (char) v); return U.getCharVolatile(o, at); });
+        access("CharUnaligned", (o, at, v) -> { U.putCharUnaligned(o, at + 1, (char) v); return U.getCharUnaligned(o, at + 1); });
+        access("Short", (o, at, v) -> { U.putShort(o, at, (short) v); return U.getShort(o, at); });
+        access("ShortVolatile", (o, at, v) -> { U.putShortVolatile(o, at, (short) v); return U.getShortVolatile(o, at); });
+        access("ShortUnaligned", (o, at, v) -> { U.putShortUnaligned(o, at + 1, (short) v); return U.getShortUnaligned(o, at + 1); });
+        access("Int", (o, at, v) -> { U.putInt(o, at, (int) v); return U.getInt(o, at); });
+        access("IntVolatile", (o, at, v) -> { U.putIntVolatile(o, at, (int) v); return U.getIntVolatile(o, at); });
+        access("IntUnaligned", (o, at, v) -> { U.putIntUnaligned(o, at + 1, (int) v); return U.getIntUnaligned(o, at + 1); });
+        access("Long", (o, at, v) -> { U.putLong(o, at, v); return U.getLong(o, at); });
+        access("LongVolatile", (o, at, v) -> { U.putLongVolatile(o, at, v); return U.getLongVolatile(o, at); });
+        access("LongUnaligned", (o, at, v) -> { U.putLongUnaligned(o, at + 1, v); return U.getLongUnaligned(o, at + 1); });
+        access("Float", (o, at, v) -> { U.putFloat(o, at, v); return (long) U.getFloat(o, at); });
+        access("FloatVolatile", (o, at, v) -> { U.putFloatVolatile(o, at, v); return (long) U.getFloatVolatile(o, at); });
+        access("Double", (o, at, v) -> { U.putDouble(o, at, v); return (long) U.getDouble(o, at); });
+        access("DoubleVolatile", (o, at, v) -> { U.putDoubleVolatile(o, at, v); return (long) U.getDoubleVolatile(o, at); });
+        access("set int", (o, at, v) -> U.compareAndSetInt(o, at, U.getInt(o, at) + (int) (v & 1), (int) v) ? 1 : 0);
+        access("set long", (o, at, v) -> U.compareAndSetLong(o, at, U.getLong(o, at) + (v << 63), v) ? 1 : 0);
+        access("exchange int", (o, at, v) -> U.compareAndExchangeInt(o, at, U.getInt(o, at) + (int) (v & 1), (int) v));
+        access("exchange long", (o, at, v) -> U.compareAndExchangeLong(o, at, U.getLong(o, at) + (v << 63), v));
+        access("swap int", (o, at, v) -> U.getAndSetInt(o, at, (int) v));
+        access("swap long", (o, at, v) -> U.getAndSetLong(o, at, v));
+        access("add int", (o, at, v) -> U.getAndAddInt(o, at, (int) v));
+        access("add long", (o, at, v) -> { U.fullFence(); return U.getAndAddLong(o, at, v); });
+    }
+
+    static Object garbage;
+
+    interface Update {
+        Object run(Object object, long offset, Object old, Object value);
+    }
+
+    /** The array is old and the values are young, so only the write barrier keeps them alive. */
+    static void update(String name, Update update) {
+        Object[] slots = new Object[400 * 128];
+        System.gc();
+        repeat(name, turn -> {
+            int index = turn / 2 * 128;
+            long offset = Unsafe.ARRAY_OBJECT_BASE_OFFSET + index * Unsafe.ARRAY_OBJECT_INDEX_SCALE;
+            garbage = new byte[200_000];
+            Object result = update.run(slots, offset, turn % 3 == 0 ? "other" : slots[index], Integer.toString(turn));
+            return String.valueOf(result).hashCode() + String.valueOf(slots[turn / 4 * 128]).hashCode();
+        });
+    }
+
+    static void references() {
+        update("plain", (o, at, old, v) -> { U.putReference(o, at, v); return U.getReference(o, at); });
+        update("volatile", (o, at, old, v) -> { U.putReferenceVolatile(o, at, v); return U.getReferenceVolatile(o, at); });
+        update("set", (o, at, old, v) -> U.compareAndSetReference(o, at, old, v));
+        update("exchange", (o, at, old, v) -> U.compareAndExchangeReference(o, at, old, v));
+        update("swap", (o, at, old, v) -> U.getAndSetReference(o, at, v));
+    }
+
+    static final class Plain {
+        int field = 7;
+
+        int inheritedHash() {
+            return super.hashCode();
+        }
+    }
+
+    static final Object[] OBJECTS = {
+        "text", 1, new Object(), new int[0], new String[0], new int[0][], new ArrayList<>(), new Plain(), null
+    };
+    static final Class<?>[] CLASSES = {
+        Object.class, String.class, Number.class, List.class, Serializable.class, Object[].class, int[].class,
+        Comparable[].class, int.class, void.class, Plain.class
+    };
+
+    static boolean isEven(int value) {
+        return value % 2 == 0;
+    }
+
+    static final MethodHandle CHOICE;
+
+    static {
+        try {
+            MethodType type = MethodType.methodType(boolean.class, int.class);
+            MethodHandle other = MethodHandles.dropArguments(MethodHandles.constant(int.class, -1), 0, int.class);
+            MethodHandle test = MethodHandles.lookup().findStatic(ObjectRows.class, "isEven", type);
+            CHOICE = MethodHandles.guardWithTest(test, MethodHandles.identity(int.class), other);
+        } catch (ReflectiveOperationException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    static void queries() {
+        repeat("class", turn -> OBJECTS[turn % 8].getClass().getName().hashCode());
+        repeat("instance", turn -> CLASSES[turn % 11].isInstance(OBJECTS[turn % 9]) ? 1 : 0);
+        repeat("constant class", turn -> Serializable.class.isInstance(OBJECTS[turn % 9]) ? 1 : 0);
+        repeat("assignable", turn -> CLASSES[turn % 11].isAssignableFrom(turn > 390 ? null : CLASSES[turn / 11 % 11]) ? 1 : 0);
+        repeat("hash", turn -> {
+            Plain plain = new Plain();
+            int first = turn % 2 == 0 ? plain.inheritedHash() : System.identityHashCode(plain);
+            synchronized (plain) {
+                boolean isKept = first == System.identityHashCode(plain) && first == plain.hashCode();
+                return (isKept && first > 0 ? 1 : 0) + System.identityHashCode(OBJECTS[8]);
+            }
+        });
+        WeakReference<Object> weak = new WeakReference<>(OBJECTS[2]);
+        PhantomReference<Object> phantom = new PhantomReference<>(OBJECTS[3], null);
+        repeat("refers", turn -> {
+            if (turn == 300) weak.clear();
+            return (weak.refersTo(OBJECTS[turn % 9]) ? 1 : 0) + (phantom.refersTo(OBJECTS[turn % 9]) ? 2 : 0);
+        });
+        repeat("thread", turn -> {
+            LockSupport.setCurrentBlocker(OBJECTS[turn % 9]);
+            boolean isBlocker = LockSupport.getBlocker(Thread.currentThread()) == OBJECTS[turn % 9];
+            return Thread.currentThread().getName().hashCode() + (isBlocker ? 1 : 0);
+        });
+        ThreadLocal<String> local = ThreadLocal.withInitial(() -> Thread.currentThread().getName());
+        repeat("carrier", turn -> local.get().hashCode());
+        repeat("allocate", turn -> ((Plain) U.allocateInstance(Plain.class)).field);
+        repeat("new array", turn -> ((String[]) Array.newInstance(String.class, 390 - turn)).length);
+        repeat("handle", turn -> (int) CHOICE.invokeExact(turn));
+        repeat("reachable", turn -> {
+            Object object = new Object();
+            WeakReference<Object> reference = new WeakReference<>(object);
+            if (turn % 100 == 0) System.gc();
+            boolean isAlive = !reference.refersTo(null);
+            Reference.reachabilityFence(object);
+            return isAlive ? 1 : 0;
+        });
+    }
+
+    public static void main(String[] args) throws InterruptedException {
+        primitives();
+        references();
+        Thread thread = new Thread(ObjectRows::queries, "asker");
+        thread.start();
+        thread.join();
+    }
+}
