@@ -25,8 +25,8 @@ usage: ./x COMMAND
   run ARGS...    build the siphon command and run it, as in `./x run Main.java`
   build          build target/release/siphon and target/site/
   test [FILTER]  run every test; with FILTER, only the command's tests whose names contain it
-  bench [NAME...] [--seconds N] [--native | --browser]
-                 time the workloads beside HotSpot
+  bench [NAME...] [--seconds N] [--native | --browser] [--firefox]
+                 time the workloads, a long loop and whole programs beside HotSpot
   fuzz [--seeds FROM..TO] [--mode MODE]
                  compare with OpenJDK on random programs, and keep those that fail in target/fuzz/
   lint           run rustfmt, clippy, tsc and shellcheck
@@ -178,6 +178,12 @@ need_chromium() {
         fail "install Chromium or Chrome, and put its chromedriver on PATH"
 }
 
+need_firefox() {
+    have geckodriver || PATH=$cache/firefox/bin:$PATH
+    have geckodriver || from_conda firefox firefox geckodriver || from_brew firefox geckodriver ||
+        fail "install Firefox, and put it and geckodriver on PATH"
+}
+
 need_node() {
     have npm || PATH=$cache/node/bin:$PATH
     have npm || from_conda node nodejs || from_apt nodejs npm || from_brew node || fail "install Node.js with npm"
@@ -276,6 +282,8 @@ bench() {
     need_rust
     need_jdk
     need_oracle
+    need_applications
+    [[ " $* " != *" --firefox "* ]] || need_firefox
     [[ " $* " == *" --browser "* ]] || build_command
     if [[ " $* " != *" --native "* ]]; then
         need_web_tools

@@ -3,6 +3,7 @@
 //! No expected output is stored in the repository. The real `javac` compiles each [`Program`], the real
 //! `java` runs it, and both results are cached in the target folder under a hash of their inputs.
 
+pub mod applications;
 mod cache;
 mod fuzz;
 mod jdk;

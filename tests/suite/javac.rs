@@ -6,10 +6,10 @@ use std::process::Command;
 
 use anyhow::{Result, ensure};
 use libtest_mimic::Trial;
-use siphon_tests::{Jdk, Mode, files_below, run, siphon, test_data};
+use siphon_tests::applications::javac;
+use siphon_tests::{Jdk, Mode, files_below, run, siphon};
 use tempfile::TempDir;
 
-use crate::applications::jar;
 use crate::trial;
 
 pub fn trials() -> Vec<Trial> {
@@ -29,24 +29,8 @@ fn same_class_files(mode: Mode) -> Result<()> {
     Ok(())
 }
 
-/// Compiles the Java of `tests/` in one run. The launcher's modules cannot join a run of loose classes.
 fn compile_tests(vm: &mut Command) -> Result<BTreeMap<String, Vec<u8>>> {
     let output = TempDir::new()?;
-    vm.args(["-m", "jdk.compiler/com.sun.tools.javac.Main", "-d"]).arg(output.path());
-    vm.arg("-cp").arg(jar("junit4.jar")?);
-    let folders = [
-        "applications",
-        "class_files",
-        "launcher/classes",
-        "launcher/sources",
-        "programs",
-        "src",
-        "workloads",
-    ];
-    for folder in folders {
-        let files = files_below(&test_data(folder))?.into_iter();
-        vm.args(files.filter(|(name, _)| name.ends_with(".java")).map(|(_, path)| path));
-    }
-    run(vm, "")?.expect_exit_code(0)?;
+    run(javac(vm, output.path())?, "")?.expect_exit_code(0)?;
     files_below(output.path())?.into_iter().map(|(name, path)| Ok((name, fs::read(path)?))).collect()
 }

@@ -1,6 +1,7 @@
 //! Drives the site in headless Chromium, for tests and benchmarks.
 //!
 //! ChromeDriver is found on `PATH` or through `CHROMEDRIVER`. It finds the browser, unless `CHROMIUM` names one.
+//! Benchmarks can use Firefox too, if it and `geckodriver` are on `PATH`.
 
 #![cfg(not(target_arch = "wasm32"))]
 
@@ -11,7 +12,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
 
-pub use webdriver::Tab;
+pub use webdriver::{Brand, Tab};
 
 /// How a Java program ended.
 #[derive(Debug, PartialEq)]
@@ -29,12 +30,19 @@ pub struct Browser {
 impl Browser {
     /// Serves the built site on loopback, and opens it.
     pub fn open(site: impl AsRef<Path>) -> Result<Browser> {
-        Browser::at(&format!("http://{}/", siphon_site::serve(site.as_ref(), 0)?))
+        Browser::open_in(Brand::Chromium, site)
+    }
+
+    pub fn open_in(brand: Brand, site: impl AsRef<Path>) -> Result<Browser> {
+        Browser::showing(Tab::open_in(brand)?, &format!("http://{}/", siphon_site::serve(site.as_ref(), 0)?))
     }
 
     /// Opens a site that is already served at `url`, which ends with a slash.
     pub fn at(url: &str) -> Result<Browser> {
-        let tab = Tab::open()?;
+        Browser::showing(Tab::open()?, url)
+    }
+
+    fn showing(tab: Tab, url: &str) -> Result<Browser> {
         // Any document of the site will do, and the playground would start a compiler of its own.
         tab.visit(&format!("{url}licenses.html"))?;
         Ok(Browser { tab })

@@ -1,5 +1,6 @@
 //! The few commands of W3C WebDriver that the tests use.
 
+use std::ffi::{OsStr, OsString};
 use std::io::{self, BufRead, BufReader, Read};
 use std::os::unix::fs::MetadataExt;
 use std::process::{Child, Command, Stdio};
@@ -17,17 +18,17 @@ const ELEMENT: &str = "element-6066-11e4-a52e-4f735466cecf";
 
 const CHROMIUM_FLAGS: &str = include_str!("../chromium-flags.txt");
 
-/// The one tab of a browser of its own, which closes when this is dropped.
-pub struct Tab {
-    session: String,
-    _driver: Driver,
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Brand {
+    Chromium,
+    Firefox,
 }
 
-impl Tab {
-    pub fn open() -> Result<Tab> {
-        let mut driver = Driver::start()?;
-        let sessions = format!("http://127.0.0.1:{}/session", driver.port()?);
-
+impl Brand {
+    fn capabilities(self) -> Value {
+        if self == Brand::Firefox {
+            return json!({ "moz:firefoxOptions": { "args": ["-headless"] } });
+        }
         let mut flags: Vec<&str> = CHROMIUM_FLAGS.split_whitespace().collect();
         if fs::metadata("/proc/self").is_ok_and(|process| process.uid() == 0) {
             // Chromium refuses to start as root otherwise.
@@ -37,10 +38,40 @@ impl Tab {
         if let Ok(binary) = env::var("CHROMIUM") {
             chromium["binary"] = binary.into();
         }
-        let capabilities =
-            json!({ "goog:chromeOptions": chromium, "timeouts": { "script": SCRIPT_TIMEOUT.as_millis() } });
+        json!({ "goog:chromeOptions": chromium })
+    }
+
+    /// The program, and what it prints before its port.
+    fn driver(self) -> (OsString, &'static str) {
+        match self {
+            Brand::Chromium => (
+                env::var_os("CHROMEDRIVER").unwrap_or("chromedriver".into()),
+                "started successfully on port ",
+            ),
+            Brand::Firefox => ("geckodriver".into(), "Listening on 127.0.0.1:"),
+        }
+    }
+}
+
+/// The one tab of a browser of its own, which closes when this is dropped.
+pub struct Tab {
+    session: String,
+    _driver: Driver,
+}
+
+impl Tab {
+    pub fn open() -> Result<Tab> {
+        Tab::open_in(Brand::Chromium)
+    }
+
+    pub fn open_in(brand: Brand) -> Result<Tab> {
+        let (program, announcement) = brand.driver();
+        let mut driver = Driver::start(&program)?;
+        let sessions = format!("http://127.0.0.1:{}/session", driver.port(announcement)?);
+        let mut capabilities = brand.capabilities();
+        capabilities["timeouts"] = json!({ "script": SCRIPT_TIMEOUT.as_millis() });
         let reply = post(&sessions, json!({ "capabilities": { "alwaysMatch": capabilities } }))?;
-        let id = reply["sessionId"].as_str().context("ChromeDriver gave no session")?;
+        let id = reply["sessionId"].as_str().context("the driver gave no session")?;
         Ok(Tab { session: format!("{sessions}/{id}"), _driver: driver })
     }
 
@@ -65,7 +96,7 @@ impl Tab {
 
     fn find(&self, selector: &str) -> Result<String> {
         let element = self.command("element", json!({ "using": "css selector", "value": selector }))?;
-        Ok(element[ELEMENT].as_str().context("ChromeDriver gave no element")?.to_owned())
+        Ok(element[ELEMENT].as_str().context("the driver gave no element")?.to_owned())
     }
 
     fn command(&self, name: &str, parameters: Value) -> Result<Value> {
@@ -90,21 +121,21 @@ fn post(url: &str, body: Value) -> Result<Value> {
 struct Driver(Child);
 
 impl Driver {
-    fn start() -> Result<Driver> {
-        let program = env::var_os("CHROMEDRIVER").unwrap_or("chromedriver".into());
-        let child =
-            Command::new(&program).arg("--port=0").stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
+    fn start(program: &OsStr) -> Result<Driver> {
+        let child = Command::new(program).arg("--port=0").stdin(Stdio::null()).stdout(Stdio::piped()).spawn();
         child.map(Driver).with_context(|| format!("cannot start {}", program.display()))
     }
 
     /// Waits until the driver says which port it chose.
-    fn port(&mut self) -> Result<u16> {
+    fn port(&mut self, announcement: &str) -> Result<u16> {
         let mut output = BufReader::new(self.0.stdout.take().context("the port was already read")?);
-        let port = output.by_ref().lines().map_while(Result::ok).find_map(|line| {
-            line.split_once("started successfully on port ")?.1.trim_end_matches('.').parse().ok()
-        });
+        let port = output
+            .by_ref()
+            .lines()
+            .map_while(Result::ok)
+            .find_map(|line| line.split_once(announcement)?.1.trim_end_matches('.').parse().ok());
         thread::spawn(move || io::copy(&mut output, &mut io::sink()));
-        port.context("ChromeDriver ended before it was ready")
+        port.context("the driver ended before it was ready")
     }
 }
 

@@ -8,12 +8,14 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Map, json};
-use siphon_browser::Browser;
-use siphon_tests::{Jdk, Outcome, Program, files_below, run, siphon, target_folder};
+use siphon_browser::{Brand, Browser};
+use siphon_tests::{
+    Jdk, Outcome, Program, cached_folder, files_below, run, siphon, target_folder, test_data,
+};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The workloads to time [default: all]
+    /// The workloads to time [default: all, and then a long loop and whole runs]
     names: Vec<String>,
     /// How long to repeat each workload on each VM
     #[arg(long, default_value_t = 3.0)]
@@ -24,13 +26,16 @@ pub struct Options {
     /// Leave out native Siphon
     #[arg(long)]
     browser: bool,
+    /// Time Siphon in Firefox too
+    #[arg(long, conflicts_with = "native")]
+    firefox: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 enum Host {
     HotSpot,
     Native,
-    Browser,
+    Browser(Brand),
 }
 
 /// A column of the table.
@@ -51,12 +56,13 @@ const HOTSPOT_INTERPRETER: Vm = vm("HotSpot -Xint", Host::HotSpot, &["-Xint"]);
 const NATIVE_INTERPRETER: Vm = vm("native -Xint", Host::Native, &["-Xint"]);
 const NATIVE_BASELINE: Vm = vm("native baseline", Host::Native, &["-XX:Tiers=baseline"]);
 const NATIVE: Vm = vm("native", Host::Native, &[]);
-const BROWSER: Vm = vm("Chromium", Host::Browser, &[]);
-const BROWSER_INTERPRETER: Vm = vm("Chromium -Xint", Host::Browser, &["-Xint"]);
-const BROWSER_BASELINE: Vm = vm("Chromium baseline", Host::Browser, &["-XX:Tiers=baseline"]);
+const BROWSER: Vm = vm("Chromium", Host::Browser(Brand::Chromium), &[]);
+const FIREFOX: Vm = vm("Firefox", Host::Browser(Brand::Firefox), &[]);
+const BROWSER_INTERPRETER: Vm = vm("Chromium -Xint", Host::Browser(Brand::Chromium), &["-Xint"]);
+const BROWSER_BASELINE: Vm = vm("Chromium baseline", Host::Browser(Brand::Chromium), &["-XX:Tiers=baseline"]);
 
 /// The first is the one that the others are measured against.
-const VMS: [Vm; 9] = [
+const VMS: [Vm; 10] = [
     HOTSPOT,
     HOTSPOT_C1,
     HOTSPOT_INTERPRETER,
@@ -66,6 +72,7 @@ const VMS: [Vm; 9] = [
     BROWSER_INTERPRETER,
     BROWSER_BASELINE,
     BROWSER,
+    FIREFOX,
 ];
 
 /// Each goal bounds the time of one VM divided by the time of another.
@@ -84,7 +91,8 @@ pub fn bench(options: &Options) -> Result<()> {
     vms.retain(|vm| match vm.host {
         Host::HotSpot => true,
         Host::Native => !options.browser,
-        Host::Browser => !options.native,
+        Host::Browser(Brand::Chromium) => !options.native,
+        Host::Browser(Brand::Firefox) => options.firefox,
     });
 
     let mut rows = Vec::new();
@@ -101,6 +109,28 @@ pub fn bench(options: &Options) -> Result<()> {
     }
     print_report(&workloads, &vms, &rows);
     ensure!(rows.iter().flatten().all(|time| !time.is_nan()), "the runs shown as NaN failed");
+    if options.names.is_empty() {
+        report_long_loop(&vms)?;
+        if !options.browser {
+            crate::whole_runs::report()?;
+        }
+    }
+    Ok(())
+}
+
+fn report_long_loop(vms: &[Vm]) -> Result<()> {
+    let sources = [test_data("src/LongLoop.java")];
+    let classes = cached_folder("long-loop", &sources, |folder| {
+        run(Jdk::get()?.tool("javac").arg("-d").arg(folder).args(&sources), "")?.expect_exit_code(0).map(drop)
+    })?;
+    println!(
+        "\n| One long loop in `main`, against the same loop warmed up | Measured | Goal |\n|---|--:|---|"
+    );
+    for vm in vms.iter().filter(|vm| vm.options.is_empty() && vm.host != Host::HotSpot) {
+        let ratio: f64 =
+            run_class(vm, &classes, "LongLoop", &[])?.expect_exit_code(0)?.stdout.trim().parse()?;
+        println!("| {} | {ratio:.2} | at most 1.5 |", vm.title);
+    }
     Ok(())
 }
 
@@ -116,29 +146,29 @@ fn choose_workloads(names: &[String]) -> Result<Vec<Program>> {
 
 fn median_milliseconds(workload: &Program, vm: &Vm, seconds: f64) -> Result<f64> {
     let checksum = workload.oracle()?.stdout;
-    let outcome = run_harness(vm, &workload.classes()?, &[&workload.name, &seconds.to_string()])?;
+    let outcome = run_class(vm, &workload.classes()?, "Harness", &[&workload.name, &seconds.to_string()])?;
     outcome.expect_exit_code(0)?.expect_in_stdout(&format!("checksum={} ", checksum.trim()))?;
     let median = outcome.stdout.split_whitespace().find_map(|field| field.strip_prefix("median_ms="));
     Ok(median.context("the harness printed no median")?.parse()?)
 }
 
-fn run_harness(vm: &Vm, classes: &Path, args: &[&str]) -> Result<Outcome> {
+fn run_class(vm: &Vm, classes: &Path, main: &str, args: &[&str]) -> Result<Outcome> {
     let mut command = match vm.host {
         Host::HotSpot => Jdk::get()?.tool("java"),
         Host::Native => siphon()?,
-        Host::Browser => return run_harness_in_browser(vm, classes, args),
+        Host::Browser(brand) => return run_in_browser(brand, vm, classes, main, args),
     };
-    run(command.args(vm.options).arg("-cp").arg(classes).arg("Harness").args(args), "")
+    run(command.args(vm.options).arg("-cp").arg(classes).arg(main).args(args), "")
 }
 
 /// Each run has a browser of its own, so that none is alive while another VM is timed.
-fn run_harness_in_browser(vm: &Vm, classes: &Path, args: &[&str]) -> Result<Outcome> {
+fn run_in_browser(brand: Brand, vm: &Vm, classes: &Path, main: &str, args: &[&str]) -> Result<Outcome> {
     let mut bytes = Map::new();
     for (name, path) in files_below(classes)? {
         bytes.insert(name, fs::read(path)?.into());
     }
-    let request = json!({ "classes": bytes, "mainClass": "Harness", "args": args, "options": vm.options });
-    let outcome = Browser::open(target_folder()?.join("site"))?.run(request)?;
+    let request = json!({ "classes": bytes, "mainClass": main, "args": args, "options": vm.options });
+    let outcome = Browser::open_in(brand, target_folder()?.join("site"))?.run(request)?;
     Ok(Outcome { stdout: outcome.stdout, stderr: outcome.stderr, exit_code: outcome.exit_code })
 }
 

@@ -3,6 +3,7 @@
 mod bench;
 mod export;
 mod fuzz;
+mod whole_runs;
 
 use std::path::PathBuf;
 

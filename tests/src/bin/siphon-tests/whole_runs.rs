@@ -1,0 +1,57 @@
+//! Times real programs from start to end, where starting and compiling count too.
+
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Result, ensure};
+use siphon_tests::applications::{h2, javac, junit4, rhino};
+use siphon_tests::{Jdk, siphon};
+use tempfile::TempDir;
+use wait4::Wait4;
+
+const RUNS: usize = 3;
+
+type Application<'a> = &'a dyn Fn(&mut Command) -> Result<&mut Command>;
+
+pub fn report() -> Result<()> {
+    let output = TempDir::new()?;
+    let applications: [(&str, Application); 4] =
+        [("javac", &|vm| javac(vm, output.path())), ("H2", &h2), ("JUnit 4", &junit4), ("Rhino", &rhino)];
+    println!("\nWhole runs: the time and the peak memory of the fastest of {RUNS}.\n");
+    println!("| Program | HotSpot | native -Xint | native | native / native -Xint |\n|---|--:|--:|--:|--:|");
+    for (name, application) in applications {
+        let hotspot = measure(application(&mut Jdk::get()?.tool("java"))?)?;
+        let interpreted = measure(application(siphon()?.arg("-Xint"))?)?;
+        let tiered = measure(application(&mut siphon()?)?)?;
+        ensure!(
+            [&interpreted, &tiered].iter().all(|run| run.exit_code == hotspot.exit_code),
+            "{name} has failed on Siphon"
+        );
+        let cells = [&hotspot, &interpreted, &tiered]
+            .map(|run| format!("{:.2} s, {} MB", run.seconds, run.peak_bytes / 1_000_000));
+        println!("| {name} | {} | {:.2} |", cells.join(" | "), tiered.seconds / interpreted.seconds);
+    }
+    Ok(())
+}
+
+struct Run {
+    seconds: f64,
+    peak_bytes: u64,
+    exit_code: Option<i32>,
+}
+
+fn measure(command: &mut Command) -> Result<Run> {
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut runs = Vec::new();
+    for _ in 0..RUNS {
+        let start = Instant::now();
+        let usage = command.spawn()?.wait4()?;
+        runs.push(Run {
+            seconds: start.elapsed().as_secs_f64(),
+            peak_bytes: usage.rusage.maxrss,
+            exit_code: usage.status.code(),
+        });
+    }
+    runs.sort_by(|a, b| a.seconds.total_cmp(&b.seconds));
+    Ok(runs.swap_remove(0))
+}
