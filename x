@@ -23,12 +23,13 @@ usage: ./x COMMAND
 
   play [PORT]    build the playground and serve it on this machine
   run ARGS...    build the siphon command and run it, as in `./x run Main.java`
-  build          build target/release/siphon and target/site/
+  build          build target/release/siphon, target/siphon-api.jar and target/site/
   test [FILTER]  run every test; with FILTER, only the command's tests whose names contain it
   bench [NAME...] [--seconds N] [--native | --browser] [--firefox]
                  time the workloads, a long loop and whole programs beside HotSpot
   fuzz [--seeds FROM..TO] [--mode MODE]
                  compare with OpenJDK on random programs, and keep those that fail in target/fuzz/
+  bisect ARGS... find the method and the pass that make `./x run ARGS...` go wrong
   lint           run rustfmt, clippy, tsc and shellcheck
   help           show this text
 
@@ -246,8 +247,11 @@ run() {
 build() {
     need_web_tools
     build_command
+    # Siphon runs the JDK's jar tool itself, since the Linux JDK's own commands do not run on every system.
+    "$target/release/siphon" --module jdk.jartool/sun.tools.jar.Main \
+        --create --file "$target/siphon-api.jar" -C vm/jdk/java/classes .
     build_site
-    say "Built $target/release/siphon and $target/site/"
+    say "Built $target/release/siphon, $target/siphon-api.jar and $target/site/"
 }
 
 test_command() {
@@ -301,6 +305,13 @@ fuzz() {
     exec cargo run --release --package siphon-tests -- fuzz "$@"
 }
 
+bisect() {
+    need_rust
+    need_jdk
+    (cd "$root" && build_command && cargo build --release --package siphon-tests) </dev/null >&2
+    exec "$target/release/siphon-tests" bisect -- "$@"
+}
+
 lint() {
     need_rust
     need_rust_linters
@@ -309,8 +320,9 @@ lint() {
     need_shellcheck
     say "Checking formatting"
     cargo fmt --all --check
+    rustfmt --edition 2024 --check tests/outside/src/main.rs
     say "Checking shell scripts"
-    find .ci tests web x -name node_modules -prune -o -type f \( -name '*.sh' -o -name run -o -name x \) \
+    find .ci tests vm web x -name node_modules -prune -o -type f \( -name '*.sh' -o -name run -o -name x \) \
         -exec shellcheck {} +
     say "Running clippy"
     cargo clippy --release --workspace --all-targets -- --deny warnings
@@ -320,9 +332,9 @@ lint() {
 
 command=${1:-help}
 [[ $# == 0 ]] || shift
-[[ $command == run ]] || cd "$root"
+[[ $command == run || $command == bisect ]] || cd "$root"
 case $command in
-    play | run | bench | fuzz) "$command" "$@" ;;
+    play | run | bench | fuzz | bisect) "$command" "$@" ;;
     build | lint) [[ $# == 0 ]] || fail "$command takes no arguments"; "$command" ;;
     test) if [[ $# == 0 ]]; then test_all; else test_command "$@"; fi ;;
     help | --help | -h) help ;;

@@ -41,7 +41,7 @@ impl Jdk {
     }
 
     /// A command in the environment that both VMs get, whatever the user's settings are.
-    pub(crate) fn command(&self, binary: &Path) -> Command {
+    pub fn command(&self, binary: &Path) -> Command {
         let locale = if cfg!(target_os = "macos") { "en_US.UTF-8" } else { "C.UTF-8" };
         let mut command = Command::new(binary);
         command.env("LC_ALL", locale).env("TZ", "UTC");

@@ -5,9 +5,11 @@
 
 mod applications;
 mod command_line;
+mod compiler;
 mod fuzz;
 mod intrinsics;
 mod javac;
+mod outside;
 mod programs;
 
 use anyhow::Result;
@@ -22,6 +24,8 @@ fn main() -> Result<()> {
         intrinsics::trials(),
         javac::trials(),
         fuzz::trials(),
+        compiler::trials(),
+        outside::trials(),
     ];
     libtest_mimic::run(&arguments, trials.into_iter().flatten().collect()).exit()
 }
