@@ -249,11 +249,12 @@ impl ConstantPool {
                         "Bad method handle kind at constant pool index {index}"
                     );
                 }
-                Constant::NameAndType { name, descriptor } => {
-                    if !std::mem::replace(&mut is_checked_descriptor[usize::from(descriptor)], true) {
-                        let descriptor = self.utf8(descriptor);
-                        check_descriptor(self.utf8(name), descriptor, descriptor.starts_with('('))?;
-                    }
+                Constant::NameAndType { name, descriptor }
+                    if !is_checked_descriptor[usize::from(descriptor)] =>
+                {
+                    is_checked_descriptor[usize::from(descriptor)] = true;
+                    let descriptor = self.utf8(descriptor);
+                    check_descriptor(self.utf8(name), descriptor, descriptor.starts_with('('))?;
                 }
                 Constant::MethodType { descriptor } => check_descriptor("", self.utf8(descriptor), true)?,
                 _ if constant.name_and_type().is_some() => {

@@ -11,8 +11,10 @@ use anyhow::{Context, Result};
 const BOOT_CLASSES: &str = include_str!("../startup/boot.txt");
 const JAVAC_CLASSES: &str = include_str!("../startup/javac.txt");
 
+type Ranges = Vec<Range<usize>>;
+
 /// By the name of the bundle: `boot` for every run, and `javac` besides for a run from source.
-pub fn excerpts(image: &[u8]) -> Result<[(&'static str, Vec<Range<usize>>); 2]> {
+pub fn excerpts(image: &[u8]) -> Result<[(&'static str, Ranges); 2]> {
     let (index, entries) = read_index(image).context("lib/modules is damaged")?;
     let [boot_classes, javac_classes] =
         [BOOT_CLASSES, JAVAC_CLASSES].map(|list| list.lines().collect::<HashSet<_>>());
