@@ -63,6 +63,8 @@ impl Batch {
             return Ok(());
         }
         let mut siphon = siphon()?;
+        // The other modes have the code that users get, and too many collections to check the heap in each.
+        siphon.args((mode == Mode::OPTIMIZING).then_some("-XX:+CheckTiers"));
         let outcome = match launch(siphon.args(mode.options()), &self.classes, seeds.clone()) {
             Ok(outcome) => outcome,
             // It was killed, so its output does not tell where.
@@ -90,6 +92,10 @@ impl Batch {
             if let Err(error) = actual.expect_same_as(&oracle) {
                 keep(seed, mode, &format!("{error}{}", describe(&siphon)), reports)?;
             }
+        }
+        // Invalid Wasm only gets a warning, which names the method.
+        if outcome.exit_code == 0 && !outcome.stderr.is_empty() {
+            reports.push(format!("seeds {seeds:?} cause a warning: {}{}", outcome.stderr, describe(&siphon)));
         }
         self.search(last + 1..seeds.end, mode, reports)
     }

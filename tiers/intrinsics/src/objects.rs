@@ -36,6 +36,10 @@ fn record_of<'a>(asm: &'a mut Assembler, x: &Call, mirror: Operand) -> &'a mut A
     asm.push(mirror).load_word(x.vm.mirror_record_offset())
 }
 
+pub fn referent<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
+    asm.push(x[0]).load_word(x.vm.referent_offset())
+}
+
 pub fn refers_to<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
-    asm.push(x[0]).load_word(x.vm.referent_offset()).push(x[1]).op(I32Eq)
+    referent(asm, x).push(x[1]).op(I32Eq)
 }

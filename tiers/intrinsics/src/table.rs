@@ -160,6 +160,8 @@ static QUERIES: &[Intrinsic] = &[
     virtual_(CLASS, "isInstance(Ljava/lang/Object;)Z").reads(Anything).means(Special::IsInstance).code(objects::is_instance),
     virtual_(CLASS, "isAssignableFrom(Ljava/lang/Class;)Z").reads(Anything).throws().code(objects::is_assignable_from),
     static_(ARRAY, "getLength(Ljava/lang/Object;)I").throws().code(arrays::length),
+    // As a plain load it could leave a loop, since the collector clears it without a store.
+    virtual_(REFERENCE, "get()Ljava/lang/Object;").reads(Anything).code(objects::referent),
     virtual_(REFERENCE, "refersTo0(Ljava/lang/Object;)Z").reads(Anything).code(objects::refers_to),
     virtual_(PHANTOM_REFERENCE, "refersTo0(Ljava/lang/Object;)Z").reads(Anything).code(objects::refers_to),
     static_(THREAD, "currentThread()Ljava/lang/Thread;").code(|asm, _| asm.load_global(global::THREAD)),

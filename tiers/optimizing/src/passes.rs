@@ -42,12 +42,13 @@ const BOUNDS: Pass = Pass { name: "bounds", run: |graph, _| bounds::run(graph) }
 const POLLS: Pass = Pass { name: "polls", run: |graph, _| polls::run(graph) };
 const DEAD_CODE: Pass = Pass { name: "dead-code", run: |graph, _| dead_code::run(graph) };
 
-/// An object that is only held by a removed one can go in the next round, so there are several.
+/// An object that is only held by a removed one can go in the next round, so there are several. Its class
+/// is known by then, and code that takes it for another must go first.
 #[rustfmt::skip]
 pub const PIPELINE: &[Pass] = &[
     BLOCKS, NUMBERING, LOADS, FOLD, NUMBERING, CONDITIONS, BRANCHES, BLOCKS, DEAD_CODE,
-    ESCAPE, BLOCKS, FOLD, DEAD_CODE,
-    ESCAPE, BLOCKS, FOLD, DEAD_CODE,
+    ESCAPE, BLOCKS, FOLD, BRANCHES, DEAD_CODE,
+    ESCAPE, BLOCKS, FOLD, BRANCHES, DEAD_CODE,
     ESCAPE, SELECTS, BLOCKS,
     HOISTING, LOADS, FOLD, NUMBERING, BOUNDS, HOISTING, POLLS,
     FOLD, NUMBERING, CONDITIONS, BRANCHES, BLOCKS, DEAD_CODE,
@@ -73,7 +74,7 @@ pub(crate) fn optimize(
             vm.report_graph(pass.name, graph.listing(vm, &[]));
         }
         if is_checking {
-            verify(graph).map_err(|fault| Declined(format!("after the pass \"{}\", {fault}", pass.name)))?;
+            verify(graph).map_err(|fault| vm.mistake(format!("after the pass \"{}\", {fault}", pass.name)))?;
         }
     }
     Ok(())

@@ -85,6 +85,13 @@ pub struct MemberOffsets {
 }
 
 impl CompilerInterface<'_> {
+    /// The answer of a tier that finds its own work invalid. With `-XX:+CheckTiers` the VM stops.
+    pub fn mistake(&self, reason: String) -> super::Declined {
+        let method = self.request.method;
+        assert!(!self.vm.options.check_tiers, "-XX:+CheckTiers: in {}, {reason}", self.vm.method_name(method));
+        super::Declined(reason)
+    }
+
     /// The value of a `-XX:` flag, such as `CheckTiers`.
     pub fn flag(&self, name: &str) -> Option<FlagValue> {
         self.vm.options.flag(name)
