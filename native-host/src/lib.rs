@@ -65,6 +65,8 @@ fn launch(system: &Rc<System>, plug_ins: PlugIns) -> Result<Vm, Error> {
     let arguments: Vec<String> =
         env::args_os().skip(1).map(|text| text.to_string_lossy().into_owned()).collect();
     let command = CommandLine::parse(&arguments, &**system)?;
+    siphon_intrinsics::check_names(&command.options.disabled_intrinsics)
+        .map_err(|reason| Error::new(format!("Error: {reason}")))?;
     let java_home = java_home::find(command.java_home.as_deref()).map_err(Error::new)?;
     let engine = WasmtimeEngine::new(MemoryMap::new(&command.options).size);
     let engine = engine.map_err(|reason| Error::new(format!("Error: {reason}")))?;

@@ -87,7 +87,6 @@ public class NumberRows {
         longs("min long", (a, b) -> Math.min(a, b));
         longs("max long", (a, b) -> Math.max(a, b));
         longs("compare int", (a, b) -> Integer.compareUnsigned((int) a, (int) b));
-        longs("compare long", (a, b) -> Long.compareUnsigned(a, b));
         // An exception can cost a site its intrinsic, so each of these comes first without any.
         longs("divide int", (a, b) -> (int) b == 0 ? 0 : Integer.divideUnsigned((int) a, (int) b));
         longs("divide long", (a, b) -> b == 0 ? 0 : Long.divideUnsigned(a, b));

@@ -160,6 +160,11 @@ public class ObjectRows {
                 return (isKept && first > 0 ? 1 : 0) + System.identityHashCode(OBJECTS[8]);
             }
         });
+        repeat("any hash", turn -> {
+            Object object = OBJECTS[turn % 9];
+            int hash = object.hashCode();
+            return hash == System.identityHashCode(object) ? -1 : hash;
+        });
         WeakReference<Object> weak = new WeakReference<>(OBJECTS[2]);
         PhantomReference<Object> phantom = new PhantomReference<>(OBJECTS[3], null);
         repeat("refers", turn -> {
@@ -171,8 +176,6 @@ public class ObjectRows {
             boolean isBlocker = LockSupport.getBlocker(Thread.currentThread()) == OBJECTS[turn % 9];
             return Thread.currentThread().getName().hashCode() + (isBlocker ? 1 : 0);
         });
-        ThreadLocal<String> local = ThreadLocal.withInitial(() -> Thread.currentThread().getName());
-        repeat("carrier", turn -> local.get().hashCode());
         repeat("allocate", turn -> ((Plain) U.allocateInstance(Plain.class)).field);
         repeat("new array", turn -> ((String[]) Array.newInstance(String.class, 390 - turn)).length);
         repeat("handle", turn -> (int) CHOICE.invokeExact(turn));

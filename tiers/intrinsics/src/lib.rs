@@ -22,7 +22,7 @@ use std::hash::{Hash, Hasher};
 use std::ops::Deref;
 
 pub use boxes::{BoxLayout, box_layout};
-pub use recognizer::{find, recognize, register, rows};
+pub use recognizer::{check_names, find, recognize, register, rows};
 use siphon_classfile::{BasicType, InvokeKind};
 use siphon_core::compiler::CompilerInterface;
 use siphon_emit::{Assembler, Label, Operand};

@@ -20,8 +20,8 @@ pub fn choose<'a>(asm: &'a mut Assembler, x: &Call, comparison: Instruction) -> 
     asm.push_all(x).push_all(x).op(comparison).op(Select)
 }
 
-pub fn compare<'a>(asm: &'a mut Assembler, x: &Call, above: Instruction) -> &'a mut Assembler {
-    asm.push_all(x).op(above.clone()).push(x[1]).push(x[0]).op(above).op(I32Sub)
+pub fn compare_unsigned<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
+    asm.push_all(x).op(I32GtU).push_all(x).op(I32LtU).op(I32Sub)
 }
 
 pub fn divide<'a>(

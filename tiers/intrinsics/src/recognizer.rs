@@ -34,6 +34,14 @@ pub fn rows() -> Vec<&'static Intrinsic> {
     INDEX.read().unwrap_or_else(PoisonError::into_inner).values().map(|entry| entry.row).collect()
 }
 
+/// Refuses a name in `-XX:DisableIntrinsic` that means no row. HotSpot has more rows, so its names all pass.
+pub fn check_names(names: &[String]) -> Result<(), String> {
+    let is_unknown = |name: &&String| !name.starts_with('_') && !rows().iter().any(|row| row.is_named(name));
+    names.iter().find(is_unknown).map_or(Ok(()), |name| {
+        Err(format!("-XX:DisableIntrinsic: no intrinsic is called {name}. Name one as in Math::sqrt."))
+    })
+}
+
 /// The row for a call of exactly `target`, at `bci` in `caller`. One that does not apply is reported as declined.
 pub fn recognize(
     vm: &mut CompilerInterface,
@@ -67,7 +75,7 @@ fn look_up(vm: &CompilerInterface, target: MethodId) -> Option<Result<&'static I
 impl Intrinsic {
     /// Whether `-XX:DisableIntrinsic` means this row by a name: that of its method, its class, or both. HotSpot's
     /// form, such as `_bitCount_i`, names all the methods called `bitCount`.
-    pub fn is_named(&self, name: &str) -> bool {
+    fn is_named(&self, name: &str) -> bool {
         let (method, name) = (self.name_and_descriptor().0, name.replace("::", "/").replace('.', "/"));
         if let Some(rest) = name.strip_prefix('_') {
             return rest.split('_').next() == Some(method);

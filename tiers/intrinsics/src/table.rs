@@ -1,4 +1,4 @@
-//! The rows, by family. Each is here because it is measurably faster than the method that it replaces.
+//! The rows, by family. A row earns its place by being faster, in some tier, than the method that it replaces.
 
 use siphon_classfile::BasicType::{Boolean, Byte, Char, Double, Float, Int, Long, Reference, Short};
 use siphon_classfile::{InvokeKind, Kind};
@@ -56,10 +56,9 @@ static ARITHMETIC: &[Intrinsic] = &[
     static_(MATH, "cbrt(D)D").code(numbers::function),
     static_(MATH, "pow(DD)D").code(numbers::power),
     static_(STRICT_MATH, "sqrt(D)D").code(|asm, x| asm.push_all(x).op(F64Sqrt)),
-    static_(INTEGER, "compareUnsigned(II)I").code(|asm, x| numbers::compare(asm, x, I32GtU)),
+    static_(INTEGER, "compareUnsigned(II)I").code(numbers::compare_unsigned),
     static_(INTEGER, "divideUnsigned(II)I").throws().code(|asm, x| numbers::divide(asm, x, I32Eqz, I32DivU)),
     static_(INTEGER, "remainderUnsigned(II)I").throws().code(|asm, x| numbers::divide(asm, x, I32Eqz, I32RemU)),
-    static_(LONG, "compareUnsigned(JJ)I").code(|asm, x| numbers::compare(asm, x, I64GtU)),
     static_(LONG, "divideUnsigned(JJ)J").throws().code(|asm, x| numbers::divide(asm, x, I64Eqz, I64DivU)),
     static_(LONG, "remainderUnsigned(JJ)J").throws().code(|asm, x| numbers::divide(asm, x, I64Eqz, I64RemU)),
     static_(PRECONDITIONS, "checkIndex(IILjava/util/function/BiFunction;)I")
@@ -165,7 +164,6 @@ static QUERIES: &[Intrinsic] = &[
     virtual_(REFERENCE, "refersTo0(Ljava/lang/Object;)Z").reads(Anything).code(objects::refers_to),
     virtual_(PHANTOM_REFERENCE, "refersTo0(Ljava/lang/Object;)Z").reads(Anything).code(objects::refers_to),
     static_(THREAD, "currentThread()Ljava/lang/Thread;").code(|asm, _| asm.load_global(global::THREAD)),
-    static_(THREAD, "currentCarrierThread()Ljava/lang/Thread;").code(|asm, _| asm.load_global(global::THREAD)),
 ];
 
 #[rustfmt::skip]
@@ -175,7 +173,6 @@ static ALLOCATION: &[Intrinsic] = &[
     static_(SHORT, "valueOf(S)Ljava/lang/Short;").means(Special::Box(Short)),
     static_(INTEGER, "valueOf(I)Ljava/lang/Integer;").means(Special::Box(Int)),
     static_(LONG, "valueOf(J)Ljava/lang/Long;").means(Special::Box(Long)),
-    static_(FLOAT, "valueOf(F)Ljava/lang/Float;").means(Special::Box(Float)),
     static_(DOUBLE, "valueOf(D)Ljava/lang/Double;").means(Special::Box(Double)),
     virtual_(UNSAFE, "allocateInstance(Ljava/lang/Class;)Ljava/lang/Object;").means(Special::AllocateInstance),
     static_(ARRAY, "newArray(Ljava/lang/Class;I)Ljava/lang/Object;").means(Special::NewArray),

@@ -2,17 +2,17 @@
 
 use siphon_classfile::BasicType;
 
-use crate::{Cx, LoaderId, Ref, Result, Value, Vm};
+use crate::{Cx, LoaderId, Ref, Result, Symbol, Value, Vm, well_known};
 
-const BOXES: [(BasicType, &str); 8] = [
-    (BasicType::Boolean, "java/lang/Boolean"),
-    (BasicType::Byte, "java/lang/Byte"),
-    (BasicType::Char, "java/lang/Character"),
-    (BasicType::Short, "java/lang/Short"),
-    (BasicType::Int, "java/lang/Integer"),
-    (BasicType::Long, "java/lang/Long"),
-    (BasicType::Float, "java/lang/Float"),
-    (BasicType::Double, "java/lang/Double"),
+const BOXES: [(BasicType, Symbol); 8] = [
+    (BasicType::Boolean, well_known::BOOLEAN),
+    (BasicType::Byte, well_known::BYTE),
+    (BasicType::Char, well_known::CHARACTER),
+    (BasicType::Short, well_known::SHORT),
+    (BasicType::Int, well_known::INTEGER),
+    (BasicType::Long, well_known::LONG),
+    (BasicType::Float, well_known::FLOAT),
+    (BasicType::Double, well_known::DOUBLE),
 ];
 
 impl Vm {
@@ -21,10 +21,10 @@ impl Vm {
         let Some((_, name)) = BOXES.into_iter().find(|&(boxed, _)| boxed == basic_type) else {
             return Ref::at(value.int() as u32);
         };
-        let class = self.library_class(name);
+        let class = self.library_class(&name);
         let object = self.new_instance(class);
         self.store_value(
-            object.address() + self[self.library_field(class, "value")].offset,
+            object.address() + self[self.library_field(class, &well_known::VALUE)].offset,
             basic_type,
             value,
         );
@@ -39,7 +39,10 @@ impl Vm {
             .find(|&(_, name)| self[class].loader == LoaderId::BOOT && self[class].name == name)?;
         Some((
             basic_type,
-            self.load_value(object.address() + self[self.library_field(class, "value")].offset, basic_type),
+            self.load_value(
+                object.address() + self[self.library_field(class, &well_known::VALUE)].offset,
+                basic_type,
+            ),
         ))
     }
 }
@@ -51,6 +54,6 @@ impl Cx {
             BOXES.into_iter().find(|&(boxed, _)| boxed == basic_type).expect("a primitive has a box");
         let descriptor = format!("({})L{name};", basic_type.descriptor());
         let arguments = [Value::from_bits(Some(basic_type.kind()), bits)];
-        Ok(self.call_static(name, "valueOf", &descriptor, arguments).await?.reference())
+        Ok(self.call_static(&name, "valueOf", &descriptor, arguments).await?.reference())
     }
 }

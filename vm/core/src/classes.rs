@@ -29,7 +29,7 @@ use siphon_classfile::{self as classfile, AccessFlags, BasicType, ClassFile, Cod
 
 use self::linkage::{Constant, Dispatch};
 use crate::natives::NativeFunction;
-use crate::{Address, Result, Symbol, ThreadId, Throw, Vm, layout};
+use crate::{Address, Result, Symbol, ThreadId, Throw, Vm, layout, well_known};
 
 macro_rules! identifiers {
     ($($name:ident),*) => {$(
@@ -218,7 +218,7 @@ impl Method {
     }
 
     pub fn is_constructor(&self) -> bool {
-        self.name == "<init>"
+        self.name == well_known::INIT
     }
 
     pub fn is_signature_polymorphic(&self) -> bool {
@@ -249,7 +249,7 @@ impl Vm {
     pub fn is_record(&self, class: ClassId) -> bool {
         let class = &self[class];
         class.access_flags.is_final()
-            && class.superclass.is_some_and(|parent| self[parent].name == "java/lang/Record")
+            && class.superclass.is_some_and(|parent| self[parent].name == well_known::RECORD)
             && class.class_file().record_components().is_some()
     }
 

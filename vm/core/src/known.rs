@@ -53,7 +53,7 @@ known! {
         class_id: class.VM_ID,
         class_record: class.VM_RECORD,
         class_loader: class.CLASS_LOADER_FIELD,
-        class_module: class.MODULE,
+        class_module: class.MODULE_FIELD,
         class_modifiers: class.MODIFIERS,
         class_primitive: class.PRIMITIVE,
         class_component: class.COMPONENT_TYPE,

@@ -49,6 +49,8 @@ well_known! {
     LONG_CACHE "java/lang/Long$LongCache",
     MATH "java/lang/Math",
     STRICT_MATH "java/lang/StrictMath",
+    MODULE "java/lang/Module",
+    STACK_FRAME_INFO "java/lang/StackFrameInfo",
     RECORD "java/lang/Record",
     SYSTEM "java/lang/System",
     STRING_CODING "java/lang/StringCoding",
@@ -71,7 +73,7 @@ well_known! {
     CODER "coder",
     VM_ID "vmId",
     CLASS_LOADER_FIELD "classLoader",
-    MODULE "module",
+    MODULE_FIELD "module",
     MODIFIERS "modifiers",
     PRIMITIVE "primitive",
     COMPONENT_TYPE "componentType",
@@ -94,8 +96,9 @@ well_known! {
     VMENTRY "vmentry",
     VM_TARGET "vmTarget",
     VM_RECORD "vmRecord",
+    VM_METHOD "vmMethod",
+    VM_SCOPED_VALUE_CACHE "vmScopedValueCache",
     CACHE "cache",
-    LOW "low",
     HIGH "high",
 
     // Methods

@@ -1,6 +1,6 @@
 //! Calls and returns. Once its method is known, a call becomes an intrinsic, the callee's own code, or a real call.
 
-use siphon_classfile::{BasicType, InvokeKind, Kind, descriptor};
+use siphon_classfile::{BasicType, Condition, InvokeKind, Kind, descriptor};
 use siphon_core::MethodId;
 use siphon_core::compiler::{CallSite, Constant, Dispatch, Reason};
 
@@ -82,12 +82,35 @@ impl Builder<'_, '_> {
         if matches!(site.dispatch, Dispatch::Interface | Dispatch::Member { selects: true, .. }) {
             self.guard(record, true, Reason::Exception)?;
         }
+        if matches!(site.dispatch, Dispatch::Virtual(_))
+            && siphon_intrinsics::find(self.vm, site.method).is_some_and(|row| row.has_code())
+        {
+            return self.call_unless_inherited(site.method, record, call);
+        }
         self.call(
             if member.is_some() && call.result.is_none() { Call::IgnoringResult } else { Call::Plain },
             record,
             call,
             call.result,
         )
+    }
+
+    /// Many classes inherit `Object.hashCode`, so its intrinsic is worth a test of the selected record.
+    fn call_unless_inherited(&mut self, method: MethodId, record: Value, call: &Invocation) -> Step {
+        let records = [record, self.graph.int(self.vm.method(method).record as i32)];
+        let is_inherited = self.compute(Op::Test(Condition::Equal), &records, Kind::Int);
+        let mut paths = Vec::new();
+        self.fork(is_inherited, true, 0.3, |builder| {
+            builder.call(Call::Plain, record, call, call.result)?;
+            paths.push(builder.path.clone());
+            Err(Stop::Ended)
+        })?;
+        match self.call_method(method, call) {
+            Ok(()) => paths.push(self.path.clone()),
+            Err(Stop::Ended) => {}
+            Err(declined) => return Err(declined),
+        }
+        self.join(paths)
     }
 
     fn call(&mut self, kind: Call, record: Value, call: &Invocation, result: Option<Kind>) -> Step {

@@ -12,18 +12,21 @@ use super::linkage::Dispatch;
 use super::{Class, Field, Method, Polymorphic, Shape, State};
 use crate::heap::Strength;
 use crate::layout::{array, class, method, object};
-use crate::{ClassId, Event, LoaderId, MethodId, Ref, Result, Symbol, Vm};
+use crate::{ClassId, Event, LoaderId, MethodId, Ref, Result, Symbol, Vm, well_known};
 
 /// Fields that the VM adds to classes of the library, to find its own data from an object.
-const ADDED_FIELDS: &[(&str, &str, &str)] = &[
-    ("java/lang/Class", "vmId", "I"),
-    ("java/lang/Class", "vmRecord", "I"),
-    ("java/lang/ClassLoader", "vmId", "I"),
-    ("java/lang/Module", "vmId", "I"),
-    ("java/lang/Thread", "vmScopedValueCache", "Ljava/lang/Object;"),
-    ("java/lang/StackFrameInfo", "vmMethod", "I"),
-    ("java/lang/invoke/MemberName", "vmTarget", "I"),
-];
+const ADDED_FIELDS: &[(Symbol, Symbol, Symbol)] = {
+    use well_known::*;
+    &[
+        (CLASS, VM_ID, INT_TYPE),
+        (CLASS, VM_RECORD, INT_TYPE),
+        (CLASS_LOADER, VM_ID, INT_TYPE),
+        (MODULE, VM_ID, INT_TYPE),
+        (THREAD, VM_SCOPED_VALUE_CACHE, OBJECT_TYPE),
+        (STACK_FRAME_INFO, VM_METHOD, INT_TYPE),
+        (MEMBER_NAME, VM_TARGET, INT_TYPE),
+    ]
+};
 
 impl Vm {
     pub(super) fn create_class(
@@ -158,7 +161,8 @@ impl Vm {
             .map(|field| (pool.utf8(field.name), pool.utf8(field.descriptor), Some(*field)));
         let added = ADDED_FIELDS.iter().filter(|added| is_boot && added.0 == file.name());
         let first = self.fields.len();
-        for (name, descriptor, declaration) in declared.chain(added.map(|added| (added.1, added.2, None))) {
+        for (name, descriptor, declaration) in declared.chain(added.map(|added| (&*added.1, &*added.2, None)))
+        {
             self.fields.push(Field {
                 class: id,
                 name: Symbol::new(name),
@@ -187,7 +191,7 @@ impl Vm {
             self[field].offset = offset;
             self[id].fields_end = offset + basic_type.size();
             let is_referent =
-                is_boot && file.name() == "java/lang/ref/Reference" && self[field].name == "referent";
+                is_boot && self[id].name == well_known::REFERENCE && self[field].name == well_known::REFERENT;
             if basic_type == BasicType::Reference && !is_referent {
                 self[id].reference_offsets.push(offset);
             }
@@ -208,7 +212,7 @@ impl Vm {
         let record = self.allocate_metadata(method::SIZE, 16);
         let is_polymorphic = access_flags.is_native()
             && access_flags.is_varargs()
-            && matches!(&*self[class].name, "java/lang/invoke/MethodHandle" | "java/lang/invoke/VarHandle");
+            && matches!(self[class].name, well_known::METHOD_HANDLE | well_known::VAR_HANDLE);
         let polymorphic = is_polymorphic.then(|| match &*name {
             "invokeBasic" => Polymorphic::Basic(Dispatch::MethodHandle),
             "linkToStatic" => Polymorphic::Basic(Dispatch::Member { checks_null: false, selects: false }),
@@ -240,7 +244,7 @@ impl Vm {
         self.memory.write(record + method::ENTRY, entry);
         self.memory.write(record + method::HAS_RESULT, u8::from(self[id].result_kind.is_some()));
         self.write_first_entry(id);
-        if name == "finalize" && descriptor == "()V" && has_receiver {
+        if name == well_known::FINALIZE && descriptor == well_known::VOID_METHOD && has_receiver {
             // A body of just `return` switches finalization off, as in `Object`.
             self[class].has_finalizer =
                 self[class].class_file().code(&declaration).is_some_and(|code| code.bytecode.len() > 1);
@@ -263,11 +267,11 @@ impl Vm {
 
         let component = new.component().map(|component| &self[component]);
         let holds_references = |component: &&Class| component.basic_type() == BasicType::Reference;
-        let strength = match &*new.name {
-            "java/lang/ref/SoftReference" => Strength::Soft as u32,
-            "java/lang/ref/WeakReference" => Strength::Weak as u32,
-            "java/lang/ref/FinalReference" => Strength::Final as u32,
-            "java/lang/ref/PhantomReference" => Strength::Phantom as u32,
+        let strength = match new.name {
+            well_known::SOFT_REFERENCE => Strength::Soft as u32,
+            well_known::WEAK_REFERENCE => Strength::Weak as u32,
+            well_known::FINAL_REFERENCE => Strength::Final as u32,
+            well_known::PHANTOM_REFERENCE => Strength::Phantom as u32,
             _ => new
                 .superclass
                 .map_or(0, |parent| self.memory.read(self[parent].record + class::REFERENCE_STRENGTH)),

@@ -8,7 +8,7 @@ use super::State;
 use super::linkage::Constant;
 use crate::layout::class::INITIALIZER;
 use crate::threads::Blocker;
-use crate::{ClassId, Cx, Handle, Pending, Ref, Result, Symbol, Throw, Value, Vm, arguments};
+use crate::{ClassId, Cx, Handle, Pending, Ref, Result, Symbol, Throw, Value, Vm, arguments, well_known};
 
 impl Cx {
     pub fn link(&mut self, class: ClassId) -> Pending<'_, ()> {
@@ -107,7 +107,7 @@ impl Cx {
                 self.initialize(parent).await?;
             }
         }
-        let initializer = self.declared_method(class, Symbol::new("<clinit>"), Symbol::new("()V"));
+        let initializer = self.declared_method(class, well_known::CLINIT, well_known::VOID_METHOD);
         if let Some(initializer) = initializer.filter(|&method| self[method].access_flags.is_static()) {
             self.call(initializer, []).await?;
         }

@@ -4,7 +4,7 @@ use siphon_classfile::{InvokeKind, MemberRef, descriptor};
 
 use super::linkage::Linked;
 use super::{Polymorphic, describe_method};
-use crate::{ClassId, Cx, FieldId, MethodId, Result, Symbol, Throw, Vm};
+use crate::{ClassId, Cx, FieldId, MethodId, Result, Symbol, Throw, Vm, well_known};
 
 impl Vm {
     /// Access is checked, and loaders constrained, if there is a class that the reference is `from`.
@@ -80,7 +80,7 @@ impl Vm {
         // A superclass may have the constructor, but constructors are not inherited.
         let is_above =
             self.superclasses(class).any(|parent| self.declared_method(parent, name, descriptor).is_some());
-        let message = match name == "<init>" && is_above {
+        let message = match name == well_known::INIT && is_above {
             true => format!("{class_name}: method '{}' not found", describe_method(&name, &descriptor)),
             false => format!("'{}'", describe_method(&format!("{class_name}.{name}"), &descriptor)),
         };
@@ -100,7 +100,7 @@ impl Vm {
 
     pub(super) fn find_method(&self, class: ClassId, name: Symbol, descriptor: Symbol) -> Option<MethodId> {
         let declared = self.declared_method(class, name, descriptor);
-        if declared.is_some() || name == "<init>" {
+        if declared.is_some() || name == well_known::INIT {
             return declared;
         }
         // Of `Object`, an interface inherits only the public instance methods.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::describe_method;
 use super::linkage::Dispatch;
 use crate::layout::{class, dispatch_cache};
-use crate::{Address, ClassId, MethodId, Result, Symbol, Throw, Vm};
+use crate::{Address, ClassId, MethodId, Result, Symbol, Throw, Vm, well_known};
 
 impl Vm {
     pub(super) fn can_be_overridden(&self, method: MethodId) -> bool {
@@ -88,7 +88,7 @@ impl Vm {
         resolved: MethodId,
     ) -> Result<MethodId> {
         let (name, descriptor) = (self[resolved].name, self[resolved].descriptor);
-        let is_super_call = name != "<init>"
+        let is_super_call = name != well_known::INIT
             && named != from
             && !self[named].access_flags.is_interface()
             && self.is_subtype(from, named);
