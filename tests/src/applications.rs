@@ -52,6 +52,7 @@ pub fn rhino(vm: &mut Command) -> Result<&mut Command> {
 pub fn javac<'a>(vm: &'a mut Command, output: &Path) -> Result<&'a mut Command> {
     vm.args(["-m", "jdk.compiler/com.sun.tools.javac.Main", "-d"])
         .arg(output)
+        .arg("--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED")
         .arg("-cp")
         .arg(jar("junit4.jar")?);
     for folder in [
