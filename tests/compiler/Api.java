@@ -164,8 +164,8 @@ public class Api {
         for (int round = 0; round < 900; round++) {
             scaled(round);
         }
-        handle("sign", 5);
         compile("scaled");
+        handle("sign", 5);
         expect(10, scaled(3));
         expect(50, scaled(-3));
         expect("sign", seen.getFirst());

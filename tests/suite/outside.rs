@@ -88,7 +88,7 @@ fn invalid_wasm() -> Result<()> {
 fn bisect() -> Result<()> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_siphon-tests"));
     command.env("SIPHON", binary()?).env("TOY_MISTAKE", "swap");
-    let outcome = launch(&mut command, &format!("bisect {TOY} Plain short"))?;
+    let outcome = launch(&mut command, &format!("bisect {TOY} -XX:+CheckTiers Plain short"))?;
     outcome.expect_exit_code(0)?.expect_in_stdout("method: Plain::difference(II)I\npass: commute\n").map(drop)
 }
 

@@ -234,3 +234,18 @@ fn recursion_is_deep_in_every_tier() {
         prints(&browser, json!({ "sources": { "Main.java": text }, "options": options }), "10000");
     }
 }
+
+#[test]
+fn programs_can_use_the_java_api() {
+    let (_site, browser) = open();
+    let program = "import siphon.Vm;
+        static int twice(int x) { Vm.deoptimize(); return 2 * x; }
+        void main() throws Exception {
+            var twice = getClass().getDeclaredMethod(\"twice\", int.class);
+            Vm.onDeoptimize(twice, (method, bci, values, locals, stack, locks) -> 3 * (int) values[0]);
+            IO.print(twice(5));
+            Vm.compile(twice, \"optimizing\");
+            IO.print(Vm.tierOf(twice) + twice(5));
+        }";
+    prints(&browser, source(program), "10optimizing15");
+}

@@ -88,7 +88,11 @@ impl CompilerInterface<'_> {
     /// The answer of a tier that finds its own work invalid. With `-XX:+CheckTiers` the VM stops.
     pub fn mistake(&self, reason: String) -> super::Declined {
         let method = self.request.method;
-        assert!(!self.vm.options.check_tiers, "-XX:+CheckTiers: in {}, {reason}", self.vm.method_name(method));
+        assert!(
+            !self.vm.options.check_tiers,
+            "-XX:+CheckTiers: in {}, {reason}",
+            self.vm.method_name(method)
+        );
         super::Declined(reason)
     }
 
@@ -126,7 +130,10 @@ impl CompilerInterface<'_> {
     /// Whether code that leaves at this instruction must give the state right before it. Otherwise any earlier state
     /// will do, if nothing has had an effect since.
     pub fn needs_exact_state(&self, method: MethodId, bci: u16) -> bool {
-        self.vm.has_modifier(method) || self.vm.asks_to_deoptimize(method, bci)
+        // A program that asks for compilation may set a handler afterwards.
+        self.vm.is_demanded(self.request)
+            || self.vm.has_modifier(method)
+            || self.vm.asks_to_deoptimize(method, bci)
     }
 
     /// Whether the interpreter has run the method's bytecode. If so, no native takes its place.

@@ -143,9 +143,9 @@ impl Vm {
             return self.set_countdown(request, 0);
         }
         self[request.method].compiled = Some(target);
-        if self.is_demanded(request)
-            || !(self.compiler.engine.calls_are_costly() && self.is_trivial(request.method))
-        {
+        // Whoever is testing a tier wants its code to run, even where interpreting is faster.
+        let is_on_trial = self.options.check_tiers || self.is_demanded(request);
+        if is_on_trial || !(self.compiler.engine.calls_are_costly() && self.is_trivial(request.method)) {
             Pc::at(self.memory, target.record).set_op(Op::EnterCompiled);
         }
     }
