@@ -270,10 +270,9 @@ test_all() {
     need_mdbook
     test_command
     say "Testing the crates"
-    # The command is tested alone. Beside the others it would get their crates' features, and wasmtime
-    # would be built a second time.
     cargo test --release
-    cargo test --release --workspace --exclude siphon --exclude siphon-tests --exclude siphon-browser
+    # These crates' tests are brief, and optimizing a second copy of each would take minutes.
+    CARGO_PROFILE_DEV_DEBUG=false cargo test --workspace --exclude siphon --exclude siphon-tests --exclude siphon-browser
     say "Building the book"
     mdbook build book --dest-dir "$target/book"
     build_site
