@@ -6,6 +6,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.ref.PhantomReference;
 import java.lang.ref.Reference;
+import java.lang.ref.SoftReference;
 import java.lang.ref.WeakReference;
 import java.lang.reflect.Array;
 import java.util.ArrayList;
@@ -170,6 +171,12 @@ public class ObjectRows {
         repeat("refers", turn -> {
             if (turn == 300) weak.clear();
             return (weak.refersTo(OBJECTS[turn % 9]) ? 1 : 0) + (phantom.refersTo(OBJECTS[turn % 9]) ? 2 : 0);
+        });
+        // Its method calls that of Reference with invokespecial, which tells both tiers the target.
+        SoftReference<Object> soft = new SoftReference<>(OBJECTS[0]);
+        repeat("referent", turn -> {
+            if (turn == 300) soft.clear();
+            return String.valueOf(soft.get()).hashCode();
         });
         repeat("thread", turn -> {
             LockSupport.setCurrentBlocker(OBJECTS[turn % 9]);
