@@ -74,7 +74,8 @@ pub(crate) fn optimize(
             vm.report_graph(pass.name, graph.listing(vm, &[]));
         }
         if is_checking {
-            verify(graph).map_err(|fault| vm.mistake(format!("after the pass \"{}\", {fault}", pass.name)))?;
+            verify(graph)
+                .map_err(|fault| vm.mistake(format!("after the pass \"{}\", {fault}", pass.name)))?;
         }
     }
     Ok(())

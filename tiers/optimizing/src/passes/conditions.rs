@@ -7,10 +7,13 @@ use siphon_classfile::Condition;
 
 use crate::ir::{Block, Cfg, Exit, Graph, Op, Value};
 
+/// A condition, and the value that must not be zero for it to matter.
+type Question = (Value, Option<Value>);
+
 struct Knowledge<'a> {
     cfg: &'a Cfg,
-    /// By a condition and what it is subject to: the blocks from which on it has some truth.
-    truths: FxHashMap<(Value, Option<Value>), Vec<(Block, bool)>>,
+    /// The blocks from which on each has some truth.
+    truths: FxHashMap<Question, Vec<(Block, bool)>>,
 }
 
 pub fn run(graph: &mut Graph) {
@@ -49,7 +52,7 @@ pub fn run(graph: &mut Graph) {
 }
 
 impl Knowledge<'_> {
-    fn truth(&self, question: (Value, Option<Value>), block: Block) -> Option<bool> {
+    fn truth(&self, question: Question, block: Block) -> Option<bool> {
         self.truths
             .get(&question)?
             .iter()
@@ -57,7 +60,7 @@ impl Knowledge<'_> {
             .map(|&(_, truth)| truth)
     }
 
-    fn learn(&mut self, graph: &Graph, question: (Value, Option<Value>), truth: bool, block: Block) {
+    fn learn(&mut self, graph: &Graph, question: Question, truth: bool, block: Block) {
         self.truths.entry(question).or_default().push((block, truth));
         let node = &graph[question.0];
         // Null is no instance, has no class and has no elements.

@@ -5,9 +5,11 @@ use smallvec::SmallVec;
 
 use crate::ir::{Block, Cfg, Graph, Op, Replacements, Value, Values};
 
+type Occurrences = SmallVec<[(Block, Value); 1]>;
+
 pub fn run(graph: &mut Graph) {
     let (cfg, mut replacements) = (Cfg::of(graph), Replacements::default());
-    let mut seen: FxHashMap<(Op, Values), SmallVec<[(Block, Value); 1]>> = FxHashMap::default();
+    let mut seen: FxHashMap<(Op, Values), Occurrences> = FxHashMap::default();
     for &block in &cfg.order {
         for &value in graph[block].body.iter().filter(|&&value| graph[value].op.is_pure()) {
             let mut arguments = graph[value].arguments.clone();
