@@ -49,8 +49,9 @@ impl Mode {
         name: "optimizing-stress",
         options: "-XX:Tiers=optimizing -Xbatch -XX:CompileThreshold=50 -XX:+ScavengeALot -XX:+DeoptimizeALot",
     };
-    /// Code of both tiers calls that of the other.
-    pub(crate) const TIERED: Self = Self { name: "tiered", options: "-Xbatch -XX:CompileThreshold=20" };
+    /// Code of both tiers calls that of the other. `DeoptimizeALot` samples more often, so more reaches the second.
+    pub(crate) const TIERED: Self =
+        Self { name: "tiered", options: "-Xbatch -XX:CompileThreshold=20 -XX:+DeoptimizeALot" };
     /// What users run: both tiers, compiled in the background.
     pub const DEFAULT: Self = Self { name: "default", options: "" };
     /// Compiling every method takes seconds, so programs opt in.

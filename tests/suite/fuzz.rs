@@ -9,7 +9,7 @@ use siphon_tests::{Batch, Mode};
 
 use crate::trial;
 
-const SEEDS: Range<u64> = 0..30;
+const SEEDS: Range<u64> = 0..50;
 
 pub fn trials() -> Vec<Trial> {
     Batch::MODES.map(|mode| trial(format!("fuzz::{}", mode.name), move || check(mode))).into()
