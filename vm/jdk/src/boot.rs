@@ -19,7 +19,11 @@ pub(crate) async fn boot(cx: &mut Cx) -> Result<()> {
 
     // The VM throws these two when it could not run their initializers.
     initialize_all(cx, &["java/lang/OutOfMemoryError", "java/lang/StackOverflowError"]).await?;
-    let invoke = ["java/lang/invoke/MethodHandle", "java/lang/invoke/MemberName", "java/lang/invoke/MethodHandleNatives"];
+    let invoke = [
+        "java/lang/invoke/MethodHandle",
+        "java/lang/invoke/MemberName",
+        "java/lang/invoke/MethodHandleNatives",
+    ];
     initialize_all(cx, &invoke).await?;
     let (uses_standard_error, prints_stack_trace) = (false, false);
     let arguments = arguments![uses_standard_error, prints_stack_trace];

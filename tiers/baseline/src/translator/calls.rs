@@ -33,7 +33,8 @@ impl<'a> Translator<'a, '_> {
         if let Some(callee) = plan.inlined.get(&bci) {
             return self.inline(callee, count);
         }
-        let row = (call.dispatch == Dispatch::Direct).then(|| recognize(self.vm, plan.method, bci, call.method));
+        let row =
+            (call.dispatch == Dispatch::Direct).then(|| recognize(self.vm, plan.method, bci, call.method));
         match row.flatten().filter(|row| row.has_code()) {
             Some(row) => {
                 self.vm.report_intrinsic(plan.method, bci, call.method, Ok("its code replaces the call"));

@@ -15,17 +15,32 @@ const HIDDEN: i32 = 0x0040_0000;
 const RETAIN_CLASS_REFERENCE: i32 = 0x0800_0000;
 
 pub(crate) fn register(natives: &mut Natives) {
-    natives.class("java/lang/Throwable").native("fillInStackTrace(I)Ljava/lang/Throwable;", |vm: &mut Vm, throwable: Ref, _: i32| {
-        vm.fill_in_stack_trace(throwable);
-        throwable
-    });
-    natives.class("java/lang/NullPointerException").native("getExtendedNPEMessage", |vm: &mut Vm, exception: Ref| {
-        vm.explain_null_pointer(exception).map_or(Ref::NULL, |message| vm.new_string(&message))
-    });
-    natives.class(ELEMENT).native("initStackTraceElements", fill_elements).native("initStackTraceElement", fill_element_from_info);
-    natives.class("java/lang/Thread").native("getStackTrace0", stack_trace_of).native("dumpThreads", dump_threads);
+    natives.class("java/lang/Throwable").native(
+        "fillInStackTrace(I)Ljava/lang/Throwable;",
+        |vm: &mut Vm, throwable: Ref, _: i32| {
+            vm.fill_in_stack_trace(throwable);
+            throwable
+        },
+    );
+    natives.class("java/lang/NullPointerException").native(
+        "getExtendedNPEMessage",
+        |vm: &mut Vm, exception: Ref| {
+            vm.explain_null_pointer(exception).map_or(Ref::NULL, |message| vm.new_string(&message))
+        },
+    );
+    natives
+        .class(ELEMENT)
+        .native("initStackTraceElements", fill_elements)
+        .native("initStackTraceElement", fill_element_from_info);
+    natives
+        .class("java/lang/Thread")
+        .native("getStackTrace0", stack_trace_of)
+        .native("dumpThreads", dump_threads);
     natives.class("java/lang/StackStreamFactory").native("checkStackWalkModes", check_modes);
-    natives.class(WALKER).task("callStackWalk", call_stack_walk).native("fetchStackFrames", fetch_stack_frames);
+    natives
+        .class(WALKER)
+        .task("callStackWalk", call_stack_walk)
+        .native("fetchStackFrames", fetch_stack_frames);
     natives.class("java/lang/StackFrameInfo").native("expandStackFrameInfo", expand_info);
 }
 
@@ -47,7 +62,8 @@ fn stack_trace_of(vm: &mut Vm, thread: Ref) -> Ref {
 }
 
 fn dump_threads(vm: &mut Vm, threads: Ref) -> Ref {
-    let traces: Vec<Ref> = vm.elements(threads).into_iter().map(|thread| stack_trace_of(vm, thread)).collect();
+    let traces: Vec<Ref> =
+        vm.elements(threads).into_iter().map(|thread| stack_trace_of(vm, thread)).collect();
     let element = vm.library_class(ELEMENT);
     let trace = vm.array_class(element);
     vm.new_array_of(trace, &traces)
@@ -86,7 +102,8 @@ fn fill_element(vm: &mut Vm, element: Ref, method: MethodId, bci: u16) {
 
 fn check_modes(vm: &mut Vm) -> bool {
     let class = vm.library_class("java/lang/StackStreamFactory");
-    vm.get_static::<i32>(class, "CLASS_INFO_ONLY") == CLASS_INFO_ONLY && vm.get_static::<i32>(class, "SHOW_HIDDEN_FRAMES") == SHOW_HIDDEN_FRAMES
+    vm.get_static::<i32>(class, "CLASS_INFO_ONLY") == CLASS_INFO_ONLY
+        && vm.get_static::<i32>(class, "SHOW_HIDDEN_FRAMES") == SHOW_HIDDEN_FRAMES
 }
 
 /// The *anchor* of a walk is the address of a count: how many frames are left. Counting from the bottom stays right
@@ -118,7 +135,16 @@ async fn call_stack_walk(
 }
 
 #[expect(clippy::too_many_arguments, reason = "the library declares them")]
-fn fetch_stack_frames(vm: &mut Vm, _walker: Ref, mode: i32, anchor: i64, _last: i32, size: i32, start: i32, infos: Ref) -> i32 {
+fn fetch_stack_frames(
+    vm: &mut Vm,
+    _walker: Ref,
+    mode: i32,
+    anchor: i64,
+    _last: i32,
+    size: i32,
+    start: i32,
+    infos: Ref,
+) -> i32 {
     let mut frames: Vec<StackFrame> = vm.frames(vm.current_thread()).collect();
     frames.reverse();
     frames.truncate(vm.memory.read::<u32>(anchor as Address) as usize);
@@ -136,7 +162,8 @@ fn fetch_stack_frames(vm: &mut Vm, _walker: Ref, mode: i32, anchor: i64, _last: 
 }
 
 fn fill_info(vm: &mut Vm, info: Ref, frame: StackFrame, mode: i32) {
-    let is_caller_sensitive = vm.has_library_annotation(frame.method, "Ljdk/internal/reflect/CallerSensitive;");
+    let is_caller_sensitive =
+        vm.has_library_annotation(frame.method, "Ljdk/internal/reflect/CallerSensitive;");
     let flags = vm.get::<i32>(info, "flags") & RETAIN_CLASS_REFERENCE
         | i32::from(vm[frame.method].access_flags.0)
         | if is_caller_sensitive { CALLER_SENSITIVE } else { 0 }

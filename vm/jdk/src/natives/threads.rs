@@ -22,11 +22,15 @@ pub(crate) fn register(natives: &mut Natives) {
         .native("start0", Vm::start_thread)
         .native("yield0", Vm::yield_thread)
         .native("sleepNanos0", |vm: &mut Vm, nanos: i64| vm.sleep(nanos.max(0) as u64))
-        .native("interrupt0", |vm: &mut Vm, thread: Ref| vm.thread_of(thread).into_iter().for_each(|thread| vm.interrupt(thread)))
+        .native("interrupt0", |vm: &mut Vm, thread: Ref| {
+            vm.thread_of(thread).into_iter().for_each(|thread| vm.interrupt(thread))
+        })
         .native("holdsLock", |vm: &mut Vm, object: Ref| object.non_null().map(|object| vm.holds_lock(object)))
         .native("getThreads", all_threads)
         .native("getNextThreadIdOffset", new_thread_id_counter)
-        .native("scopedValueCache", |vm: &mut Vm| vm.get::<Ref>(vm.thread_object(vm.current_thread()), "vmScopedValueCache"))
+        .native("scopedValueCache", |vm: &mut Vm| {
+            vm.get::<Ref>(vm.thread_object(vm.current_thread()), "vmScopedValueCache")
+        })
         .native("setScopedValueCache", |vm: &mut Vm, cache: Ref| {
             vm.set(vm.thread_object(vm.current_thread()), "vmScopedValueCache", cache);
         });
@@ -40,10 +44,13 @@ pub(crate) fn register(natives: &mut Natives) {
     natives.class("jdk/internal/vm/ContinuationSupport").native("isSupported0", |_: &mut Vm| false);
     // `StackWalker` initializes this class on a virtual thread, and that starts a thread to unblock its instances.
     // There never are any.
-    natives.class("java/lang/VirtualThread").nothing(&["registerNatives"]).native("takeVirtualThreadListToUnblock", |vm: &mut Vm| {
-        vm.park(None);
-        Ref::NULL
-    });
+    natives.class("java/lang/VirtualThread").nothing(&["registerNatives"]).native(
+        "takeVirtualThreadListToUnblock",
+        |vm: &mut Vm| {
+            vm.park(None);
+            Ref::NULL
+        },
+    );
 }
 
 fn current_thread(vm: &mut Vm) -> Ref {
@@ -52,7 +59,8 @@ fn current_thread(vm: &mut Vm) -> Ref {
 
 /// The platform threads.
 fn all_threads(vm: &mut Vm) -> Ref {
-    let (class, virtual_class) = (vm.library_class("java/lang/Thread"), vm.library_class("java/lang/BaseVirtualThread"));
+    let (class, virtual_class) =
+        (vm.library_class("java/lang/Thread"), vm.library_class("java/lang/BaseVirtualThread"));
     let objects = vm.threads().filter_map(|thread| vm.thread_object(thread).to_option());
     let objects: Vec<Ref> = objects.filter(|&object| !vm.is_instance(object, virtual_class)).collect();
     vm.new_array_of(class, &objects)
@@ -73,7 +81,9 @@ fn wait(vm: &mut Vm, object: Ref, millis: i64) -> Result<()> {
 /// An absolute time is in milliseconds since the epoch. A relative one is in nanoseconds, and zero means for ever.
 fn park(vm: &mut Vm, _unsafe: Ref, is_absolute: bool, time: i64) {
     let timeout = match (is_absolute, time) {
-        (true, _) => Some((time.saturating_sub(os(vm).now().millis()).max(0) as u64).saturating_mul(NANOS_PER_MILLI)),
+        (true, _) => {
+            Some((time.saturating_sub(os(vm).now().millis()).max(0) as u64).saturating_mul(NANOS_PER_MILLI))
+        }
         (false, 0) => None,
         (false, _) => Some(time.max(0) as u64),
     };
