@@ -54,6 +54,8 @@ impl WasmtimeEngine {
         store.limiter(|limits| limits);
         let pages = u32::try_from(memory_size.div_ceil(PAGE_SIZE))?;
         let memory = wasmtime::Memory::new(&mut store, MemoryType::new(pages, None))?;
+        #[cfg(target_os = "linux")]
+        prefer_huge_pages(memory.data_ptr(&store), memory_size as usize);
         let table = Table::new(&mut store, TableType::new(RefType::FUNCREF, 0, None), Ref::Func(None))?;
 
         let mut linker = Linker::new(&engine);
@@ -178,6 +180,15 @@ impl CompilerThread {
         thread::Builder::new().name("Cranelift".into()).stack_size(64 << 20).spawn(compile).ok();
         CompilerThread { requests, modules }
     }
+}
+
+/// With small pages, much of a collection's time goes to page faults and address translation.
+#[cfg(target_os = "linux")]
+fn prefer_huge_pages(memory: *mut u8, size: usize) {
+    // A short program never gets this far into the nursery, and so stays small.
+    let start = siphon_core::layout::NURSERY as usize + (4 << 20);
+    // SAFETY: the range is inside the memory, and advice changes none of its contents. It may be refused.
+    unsafe { libc::madvise(memory.add(start).cast(), size - start, libc::MADV_HUGEPAGE) };
 }
 
 fn configuration() -> Config {

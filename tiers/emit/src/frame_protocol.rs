@@ -27,6 +27,7 @@ pub struct FrameProtocol {
     /// How many bytes of Java stack the code so far uses.
     reach: u32,
     has_calls: bool,
+    has_loops: bool,
     /// The iterations until the next charge.
     countdown: Local,
     site: Local,
@@ -53,6 +54,7 @@ impl FrameProtocol {
             size: (size + 4).next_multiple_of(8).max(32),
             reach: 0,
             has_calls: false,
+            has_loops: false,
             countdown: asm.local(ValType::I32),
             site: asm.local(ValType::I32),
             body: asm.label(),
@@ -250,7 +252,8 @@ impl FrameProtocol {
     }
 
     /// Counts an iteration of a loop. Now and then it escapes to `due`, which must [`charge`](Self::charge).
-    pub fn count_iteration(&self, asm: &mut Assembler, due: Label) {
+    pub fn count_iteration(&mut self, asm: &mut Assembler, due: Label) {
+        self.has_loops = true;
         asm.push(self.countdown).int(1).op(I32Sub).tee(self.countdown).op(I32Eqz).escape_if(due);
     }
 
@@ -394,8 +397,8 @@ impl FrameProtocol {
                 .op(I32GtU);
             asm.escape_if(interpret);
         }
-        // A method that calls nothing ends soon, or polls in its loops.
-        if self.has_calls {
+        // A method without either ends soon. A short loop never polls, and its method would never be sampled.
+        if self.has_calls || self.has_loops {
             take_ticks(asm, 1).escape_if(interpret);
         }
         if self.is_synchronized && info.access_flags.is_static() {

@@ -51,7 +51,7 @@ impl Default for Options {
     fn default() -> Options {
         Options {
             heap_size: 2 << 30,
-            stack_size: 4 << 20,
+            stack_size: 8 << 20,
             native_area_size: 2 << 30,
             host_stack_budget: 16 << 20,
             yield_interval: None,

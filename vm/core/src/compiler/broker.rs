@@ -65,6 +65,8 @@ pub(super) struct Compilation {
     pub version: u32,
     /// How often it has met an instruction that it could not link.
     pub unlinked_exits: u32,
+    /// For any reason but to yield.
+    pub exits: u32,
     pub table_index: u32,
     pub size: usize,
     pub target: Target,
@@ -262,6 +264,7 @@ impl Vm {
             is_broken: false,
             version,
             unlinked_exits: 0,
+            exits: 0,
             table_index,
             size: compiled.function.byte_len(),
             target: Target { adapter, record, frame_size: compiled.frame_size, result },

@@ -14,6 +14,9 @@ use crate::{Address, Event, Vm};
 
 /// After this many exits at unlinked instructions, a method is compiled again. Each version takes twice as many.
 const UNLINKED_EXITS_TO_RECOMPILE: u32 = 64;
+/// Code that keeps leaving may never get to poll, so its exits count as the time that they take.
+const TICKS_PER_EXIT: u32 = 40;
+const EXITS_PER_SAMPLE: u32 = 256;
 
 impl Vm {
     /// Continues the top frame, which is at a loop header, in compiled code, if there is some.
@@ -56,6 +59,8 @@ impl Vm {
         let compilation = &mut self.compiler.compilations[index];
         compilation.unlinked_exits =
             compilation.unlinked_exits.saturating_add((reason == Reason::Unlinked).into());
+        compilation.exits = compilation.exits.wrapping_add(1);
+        let is_sampled = compilation.exits.is_multiple_of(EXITS_PER_SAMPLE);
         let is_stale =
             compilation.unlinked_exits >= UNLINKED_EXITS_TO_RECOMPILE << compilation.version.min(24);
         let (request, tier, level) = (compilation.request, compilation.tier, compilation.level);
@@ -67,8 +72,10 @@ impl Vm {
                 self.invalidate(index, speculation.to_string());
             }
             Reason::Unlinked if is_stale && is_current => self.enqueue(request, level),
+            _ if is_sampled => self.sample(request),
             _ => {}
         }
+        self.charge_ticks(TICKS_PER_EXIT);
     }
 
     /// Does not collect, so that a result or an exception can be in flight.

@@ -118,7 +118,13 @@ impl Scavenger<'_> {
     /// Gives the object's size.
     #[inline(always)]
     fn scan(&mut self, object: Address, within: &Range<Address>) -> u32 {
-        for_each_slot(self.memory, object, within, |slot| self.update(slot));
+        for_each_slot(
+            self.memory,
+            object,
+            within,
+            #[inline(always)]
+            |slot| self.update(slot),
+        );
         if let Some(strength) = Strength::of(self.memory, object) {
             let slot = object + self.fields.referent;
             if within.contains(&slot) && self.is_condemned(self.memory.read(slot)) {
