@@ -12,16 +12,14 @@ use crate::trial;
 type Application = fn(&mut Command) -> Result<&mut Command>;
 
 pub fn trials() -> Vec<Trial> {
-    // Some of JUnit's tests are meant to fail.
-    let applications: [(&str, Application, i32); 3] =
-        [("h2", h2, 0), ("junit4", junit4, 1), ("rhino", rhino, 0)];
+    let applications: [(&str, Application); 3] = [("h2", h2), ("junit4", junit4), ("rhino", rhino)];
     let mut trials = Vec::new();
-    for (name, application, exit_code) in applications {
+    for (name, application) in applications {
         for mode in [Mode::INTERPRETER, Mode::BASELINE, Mode::DEFAULT] {
             trials.push(trial(format!("applications::{name}::{}", mode.name), move || {
                 let oracle = run_untimed(application(Jdk::get()?.tool("java").arg("-Xint"))?)?;
                 run_untimed(application(siphon()?.args(mode.options()))?)?
-                    .expect_same_as(oracle.expect_exit_code(exit_code)?)
+                    .expect_same_as(oracle.expect_exit_code(0)?)
             }));
         }
     }
