@@ -42,13 +42,12 @@ const BOUNDS: Pass = Pass { name: "bounds", run: |graph, _| bounds::run(graph) }
 const POLLS: Pass = Pass { name: "polls", run: |graph, _| polls::run(graph) };
 const DEAD_CODE: Pass = Pass { name: "dead-code", run: |graph, _| dead_code::run(graph) };
 
-/// An object that is only held by a removed one can go in the next round, so there are several. Its class
-/// is known by then, and code that takes it for another must go first.
+/// An object that is only held by a removed one can go in the next round, so there are several.
 #[rustfmt::skip]
 pub const PIPELINE: &[Pass] = &[
     BLOCKS, NUMBERING, LOADS, FOLD, NUMBERING, CONDITIONS, BRANCHES, BLOCKS, DEAD_CODE,
-    ESCAPE, BLOCKS, FOLD, BRANCHES, DEAD_CODE,
-    ESCAPE, BLOCKS, FOLD, BRANCHES, DEAD_CODE,
+    ESCAPE, BLOCKS, FOLD, DEAD_CODE,
+    ESCAPE, BLOCKS, FOLD, DEAD_CODE,
     ESCAPE, SELECTS, BLOCKS,
     HOISTING, LOADS, FOLD, NUMBERING, BOUNDS, HOISTING, POLLS,
     FOLD, NUMBERING, CONDITIONS, BRANCHES, BLOCKS, DEAD_CODE,

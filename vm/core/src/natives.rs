@@ -1,6 +1,6 @@
 //! Native methods are typed Rust functions, registered by name.
 //!
-//! ```ignore
+//! ```text
 //! fn identity_hash_code(vm: &mut Vm, object: Ref) -> i32 { ... }
 //! async fn for_name(mut cx: Cx, name: Handle) -> Result<Ref> { ... }
 //!

@@ -9,9 +9,7 @@ use super::fold::truth;
 use crate::ir::{Block, Cfg, Exit, Graph, Op, Value};
 
 pub fn run(graph: &mut Graph) {
-    for block in Cfg::of(graph).order {
-        decide(graph, block);
-    }
+    remove_impossible_paths(graph);
     let cfg = Cfg::of(graph);
     let uses = count_uses(graph, &cfg);
     for &block in &cfg.order[1..] {
@@ -24,6 +22,10 @@ pub fn run(graph: &mut Graph) {
             thread(graph, &cfg.predecessors[block], block, parameter, targets);
         }
     }
+}
+
+pub fn remove_impossible_paths(graph: &mut Graph) {
+    Cfg::of(graph).order.into_iter().for_each(|block| decide(graph, block));
 }
 
 fn decide(graph: &mut Graph, block: Block) {

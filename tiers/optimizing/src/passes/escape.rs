@@ -34,6 +34,8 @@ struct Replacer<'a> {
 }
 
 pub fn run(graph: &mut Graph) {
+    // Code after a cast that is sure to fail would give an object the fields of another class.
+    super::branches::remove_impossible_paths(graph);
     let cfg = Cfg::of(graph);
     let objects = confined_objects(graph, &cfg);
     if objects.is_empty() {
