@@ -25,7 +25,7 @@ usage: ./x COMMAND
   run ARGS...    build the siphon command and run it, as in `./x run Main.java`
   build          build target/release/siphon, target/siphon-api.jar and target/site/
   test [FILTER]  run every test; with FILTER, only the command's tests whose names contain it
-  bench [NAME...] [--seconds N] [--native | --browser] [--firefox]
+  bench [NAME...] [--seconds N] [--native | --browser] [--firefox] [--skip-workloads]
                  time the workloads, a long loop and whole programs beside HotSpot
   fuzz [--seeds FROM..TO] [--mode MODE]
                  compare with OpenJDK on random programs, and keep those that fail in target/fuzz/

@@ -13,6 +13,7 @@ mod loads;
 mod numbering;
 mod polls;
 mod selects;
+mod strips;
 
 use siphon_core::compiler::{CompilerInterface, Declined};
 use siphon_core::{ClassId, FlagValue};

@@ -26,6 +26,9 @@ pub struct Options {
     /// Leave out native Siphon
     #[arg(long)]
     browser: bool,
+    /// Time only the long loop and the whole runs
+    #[arg(long, conflicts_with = "names")]
+    skip_workloads: bool,
     /// Time Siphon in Firefox too
     #[arg(long, conflicts_with = "native")]
     firefox: bool,
@@ -85,8 +88,6 @@ const GOALS: [(Vm, Vm, &str); 5] = [
 ];
 
 pub fn bench(options: &Options) -> Result<()> {
-    let workloads = choose_workloads(&options.names)?;
-    Program::precompile(&workloads)?;
     let mut vms = VMS.to_vec();
     vms.retain(|vm| match vm.host {
         Host::HotSpot => true,
@@ -95,6 +96,21 @@ pub fn bench(options: &Options) -> Result<()> {
         Host::Browser(Brand::Firefox) => options.firefox,
     });
 
+    if !options.skip_workloads {
+        report_workloads(options, &vms)?;
+    }
+    if options.names.is_empty() {
+        report_long_loop(&vms)?;
+        if !options.browser {
+            crate::whole_runs::report()?;
+        }
+    }
+    Ok(())
+}
+
+fn report_workloads(options: &Options, vms: &[Vm]) -> Result<()> {
+    let workloads = choose_workloads(&options.names)?;
+    Program::precompile(&workloads)?;
     let mut rows = Vec::new();
     for workload in &workloads {
         let time = |vm: &Vm| {
@@ -107,14 +123,8 @@ pub fn bench(options: &Options) -> Result<()> {
         };
         rows.push(vms.iter().map(time).collect::<Vec<_>>());
     }
-    print_report(&workloads, &vms, &rows);
+    print_report(&workloads, vms, &rows);
     ensure!(rows.iter().flatten().all(|time| !time.is_nan()), "the runs shown as NaN failed");
-    if options.names.is_empty() {
-        report_long_loop(&vms)?;
-        if !options.browser {
-            crate::whole_runs::report()?;
-        }
-    }
     Ok(())
 }
 

@@ -9,7 +9,9 @@ use siphon_tests::{Jdk, siphon};
 use tempfile::TempDir;
 use wait4::Wait4;
 
-const RUNS: usize = 3;
+/// Short runs vary the most, so they are repeated for this long too.
+const MIN_SECONDS: f64 = 4.0;
+const MIN_RUNS: usize = 3;
 
 type Application<'a> = &'a dyn Fn(&mut Command) -> Result<&mut Command>;
 
@@ -17,7 +19,7 @@ pub fn report() -> Result<()> {
     let output = TempDir::new()?;
     let applications: [(&str, Application); 4] =
         [("javac", &|vm| javac(vm, output.path())), ("H2", &h2), ("JUnit 4", &junit4), ("Rhino", &rhino)];
-    println!("\nWhole runs: the time and the peak memory of the fastest of {RUNS}.\n");
+    println!("\nWhole runs: the time and the peak memory of the fastest of several.\n");
     println!("| Program | HotSpot | native -Xint | native | native / native -Xint |\n|---|--:|--:|--:|--:|");
     for (name, application) in applications {
         let hotspot = measure(application(&mut Jdk::get()?.tool("java"))?)?;
@@ -42,8 +44,8 @@ struct Run {
 
 fn measure(command: &mut Command) -> Result<Run> {
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
-    let mut runs = Vec::new();
-    for _ in 0..RUNS {
+    let mut runs: Vec<Run> = Vec::new();
+    while runs.len() < MIN_RUNS || runs.iter().map(|run| run.seconds).sum::<f64>() < MIN_SECONDS {
         let start = Instant::now();
         let usage = command.spawn()?.wait4()?;
         runs.push(Run {

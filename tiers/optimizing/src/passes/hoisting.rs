@@ -39,6 +39,11 @@ impl Preheader {
         })
     }
 
+    /// Another block now comes just before the loop.
+    pub fn move_to(&mut self, block: Block) {
+        (self.block, self.state) = (block, None);
+    }
+
     /// The node resumes at the start of the loop, and a lost bet is charged to the loop.
     pub fn append(&mut self, graph: &mut Graph, op: Op, arguments: &[Value]) {
         let state = *self.state.get_or_insert_with(|| {

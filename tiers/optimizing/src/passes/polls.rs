@@ -1,7 +1,7 @@
 //! Takes the poll out of counted inner loops, and out of what has turned out not to be a loop.
 //!
 //! Such a loop pays for all its iterations before it starts. If that is a great many, it has lost its bet of being
-//! short, and is compiled again with its poll.
+//! short, and is compiled again in [strips](super::strips).
 
 use siphon_classfile::{BasicType, Kind, Operator};
 use siphon_core::compiler::Speculation;
@@ -25,6 +25,14 @@ pub fn run(graph: &mut Graph) {
         cfg.loops().iter().filter(|repeated| !repeated.blocks[1..].iter().any(|&block| cfg.is_header(block)))
     {
         let Some(mut counted) = CountedLoop::of(graph, repeated) else { continue };
+        if let Op::Poll { may_be_short: false, may_predict_range: true, .. } = counted.preheader.poll.op
+            && !graph[repeated.header].body.iter().any(|&value| graph[value].op.has_side_effect())
+        {
+            counted.range(graph, Speculation::LoopRange);
+            super::strips::mine(graph, repeated, &mut counted);
+            graph[repeated.header].body.remove(0);
+            continue;
+        }
         let span = graph
             .bits(counted.start)
             .zip(graph.bits(counted.limit))

@@ -115,9 +115,12 @@ pub fn parse(text: &str) -> Graph {
 }
 
 fn node(graph: &mut Graph, text: &[&str], kind: Option<Kind>, state: Option<&str>) -> Node {
+    // In a test, `poll!` is that of a loop which has lost its bet of being short.
+    let long_poll = Op::Poll { may_hoist: true, may_predict_range: true, may_be_short: false };
     let op = operations()
         .into_iter()
         .find(|op| op.to_string() == text[0])
+        .or((text[0] == "poll!").then_some(long_poll))
         .unwrap_or_else(|| panic!("{} is unknown", text[0]));
     let state = state.map(|state| {
         let (slots, locks) = state.split_once("locking").unwrap_or((state, ""));
