@@ -11,7 +11,7 @@
 //! | `// hosts: native (reason)` | does not run in the browser |
 //! | `// modes: +eager -stress (reason)` | adds to, or takes from, the usual [`Mode`]s; `-stress` is for both tiers |
 //!
-//! A program starts in an empty folder, where it may write files.
+//! Natively, every program also runs with no flags at all. A program starts in an empty folder, where it may write files.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -165,6 +165,12 @@ impl Program {
         Ok(())
     }
 
+    /// Its own modes, which both hosts run, and the one that users get, which no header can take away.
+    pub fn native_modes(&self) -> Vec<Mode> {
+        let others = self.modes.iter().copied().filter(|&mode| mode != Mode::DEFAULT);
+        others.chain([Mode::DEFAULT]).collect()
+    }
+
     /// Compiles those of `programs` that are not in the cache, in one process. One that has errors is left
     /// for [`Self::classes`] to report.
     pub fn precompile(programs: &[Self]) -> Result<()> {
@@ -274,6 +280,14 @@ mod tests {
     fn modes_are_added_and_removed() {
         let program = parse("// modes: +eager -stress (why)").unwrap();
         assert_eq!(program.modes, [Mode::INTERPRETER, Mode::BASELINE, Mode::OPTIMIZING, Mode::EAGER]);
+    }
+
+    #[test]
+    fn natively_the_default_mode_runs_once() {
+        for header in ["", "// modes: +default (why)", "// modes: -default (why)"] {
+            let modes = parse(header).unwrap().native_modes();
+            assert_eq!(modes.iter().filter(|&&mode| mode == Mode::DEFAULT).count(), 1, "{header}");
+        }
     }
 
     #[test]

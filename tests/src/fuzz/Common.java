@@ -12,6 +12,19 @@ class Common {
         }
     }
 
+    /** Code that takes one of these for another class finds only addresses that are outside the memory. */
+    static final class Junk {
+        static final long[] ARRAY = {-1, -1, -1, -1, -1, -1, -1, -1, -1, -1};
+
+        int first = -1;
+        long a = -1, b = -1, c = -1, d = -1, e = -1, f = -1, g = -1, h = -1, i = -1, j = -1;
+    }
+
+    /** A store that javac cannot check. */
+    static void put(Object[] array, int index, Object value) {
+        array[index] = value;
+    }
+
     static long hash(long x) {
         return x;
     }

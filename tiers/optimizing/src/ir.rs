@@ -8,19 +8,21 @@
 //! one way in, from its *preheader*. Constants and virtual objects are in no block.
 
 mod cfg;
+mod dependence;
 mod op;
 mod text;
 mod verifier;
 
-pub use cfg::{Cfg, Loop};
+pub use cfg::{Cfg, Loop, Precedence};
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
+pub use dependence::{Claim, Contract, Dependences, Needs, Question, Test, Tests};
 pub use op::{Call, Class, OnThrow, Op, Place};
 use rustc_hash::FxHashMap;
 use siphon_classfile::{BasicType, Kind};
 use siphon_core::compiler::{BoxCache, CallSite};
 use siphon_core::{ClassId, MethodId};
 use smallvec::SmallVec;
-pub use verifier::verify;
+pub use verifier::{Schedule, verify};
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Value(u32);

@@ -18,7 +18,7 @@ mod strips;
 use siphon_core::compiler::{CompilerInterface, Declined};
 use siphon_core::{ClassId, FlagValue};
 
-use crate::ir::{Graph, verify};
+use crate::ir::{Graph, Schedule, verify};
 use crate::reports::PassReporter;
 
 /// The one thing that a pass may ask of the VM: whether the first class is a subtype of the second.
@@ -72,10 +72,12 @@ pub(crate) fn optimize(
     let is_enabled = |pass: &&Pass| !matches!(&disabled, Some(FlagValue::Names(names)) if names.iter().any(|name| name == pass.name));
     let builder = Pass { name: "builder", run: |_, _| {} };
     for pass in std::iter::once(&builder).chain(passes.iter().filter(is_enabled)) {
+        let before = is_checking.then(|| Schedule::of(graph));
         (pass.run)(graph, &|class, supertype| vm.is_subtype(class, supertype));
         reporter.report(graph, vm, pass.name);
-        if is_checking {
+        if let Some(before) = before {
             verify(graph)
+                .and_then(|()| before.verify_moves(graph))
                 .map_err(|fault| vm.mistake(format!("after the pass \"{}\", {fault}", pass.name)))?;
         }
     }

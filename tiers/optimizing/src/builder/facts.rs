@@ -3,13 +3,13 @@
 //! Facts come from where a value is made, and from the tests that the current path has passed. They remove checks
 //! before those are ever emitted, and they turn virtual calls into direct ones.
 
-use siphon_classfile::{Condition, Kind};
+use siphon_classfile::Kind;
 use siphon_core::ClassId;
 use siphon_core::compiler::Constant;
 
 use super::Builder;
 use super::paths::Path;
-use crate::ir::{Class, Op, Value};
+use crate::ir::{Class, Op, Question, Value};
 use crate::passes::fold;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -81,21 +81,19 @@ impl Builder<'_, '_> {
 
     /// Takes what follows from a condition having this truth.
     pub(super) fn learn(&mut self, condition: Value, truth: bool) {
-        let node = &self.graph[condition];
-        let (value, fact) = match (truth, node.op, &node.arguments[..]) {
-            (false, ..) => return,
-            _ if node.kind == Some(Kind::Reference) => {
-                (condition, Fact { is_object: true, ..self.fact(condition) })
-            }
-            (_, Op::InstanceOf(class), &[object]) => {
+        if !truth {
+            return;
+        }
+        let (value, fact) = match Question::of(&self.graph, condition) {
+            Some(Question::IsInstance { object, class }) => {
                 (object, Fact { is_object: true, ..self.narrowed(object, class) })
             }
-            (_, Op::Below, &[_, length]) if self.graph[length].op == Op::Length => {
-                return self.learn(self.graph[length].arguments[0], true);
+            Some(Question::HasRecord { object, record }) => {
+                (object, Fact::exactly(self.vm.class_with_record(record)))
             }
-            (_, Op::Test(Condition::Equal), &[record, constant]) if self.graph[record].op == Op::ClassOf => {
-                let Some(bits) = self.graph.bits(constant) else { return };
-                (self.graph[record].arguments[0], Fact::exactly(self.vm.class_with_record(bits as u32)))
+            Some(Question::IsInside { array: Some(array), .. }) => return self.learn(array, true),
+            None if self.graph[condition].kind == Some(Kind::Reference) => {
+                (condition, Fact { is_object: true, ..self.fact(condition) })
             }
             _ => return,
         };

@@ -3,7 +3,8 @@
 //! The builder makes only reducible graphs, so one round in reverse postorder finds the dominators, and every
 //! backward edge leads to the header of a natural loop.
 
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntityRef, SecondaryMap};
+use fixedbitset::FixedBitSet;
 
 use super::{Block, Graph, Value};
 
@@ -23,6 +24,11 @@ pub struct Loop {
     pub latches: Vec<Block>,
     /// In order, with those of inner loops.
     pub blocks: Vec<Block>,
+}
+
+/// Which blocks may run before which, without going round a loop.
+pub struct Precedence {
+    earlier: SecondaryMap<Block, FixedBitSet>,
 }
 
 impl Cfg {
@@ -106,6 +112,27 @@ impl Loop {
 
     pub fn runs_in_every_iteration(&self, cfg: &Cfg, block: Block) -> bool {
         self.latches.iter().all(|&latch| cfg.dominates(block, latch))
+    }
+}
+
+impl Precedence {
+    pub fn of(graph: &Graph, cfg: &Cfg) -> Precedence {
+        let mut earlier: SecondaryMap<Block, FixedBitSet> = SecondaryMap::new();
+        for &block in &cfg.order {
+            let mut blocks = FixedBitSet::with_capacity(graph.blocks.len());
+            blocks.insert(block.index());
+            // The end of a loop comes later, so its set is still empty.
+            for &from in &cfg.predecessors[block] {
+                blocks.union_with(&earlier[from]);
+            }
+            earlier[block] = blocks;
+        }
+        Precedence { earlier }
+    }
+
+    /// A block leads to itself.
+    pub fn leads(&self, from: Block, to: Block) -> bool {
+        self.earlier[to].contains(from.index())
     }
 }
 

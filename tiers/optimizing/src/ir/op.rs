@@ -1,4 +1,5 @@
-//! The operations of nodes, and what passes may assume about each.
+//! The operations of nodes, and what passes may assume about each. What each tests, and which tests it relies on,
+//! is in [`Op::contract`].
 
 use siphon_classfile::{BasicType, Condition, Operator};
 use siphon_core::compiler::{BoxCache, ImplicitException, Reason};
@@ -147,7 +148,8 @@ impl Place {
 }
 
 impl Op {
-    /// Whether its result depends on its arguments alone, and it does nothing else.
+    /// Whether its result depends on its arguments alone, and it does nothing else. It may still rely on a test, as a
+    /// division does: see [`Op::can_run_anywhere`].
     pub fn is_pure(self) -> bool {
         use Op::*;
         match self {

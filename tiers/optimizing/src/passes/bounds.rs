@@ -7,7 +7,7 @@ use siphon_classfile::{Kind, Operator};
 use siphon_core::compiler::Speculation;
 
 use super::counted_loop::{CountedLoop, Range};
-use crate::ir::{Cfg, Graph, Loop, Op, Value};
+use crate::ir::{Cfg, Graph, Loop, Op, Question, Value};
 
 /// The counter or its negation, plus and minus some invariants.
 struct Linear {
@@ -52,9 +52,7 @@ fn bounds_check(graph: &Graph, guard: Value) -> Option<(Value, Value)> {
     let (Op::Guard(true, _), &[condition]) = (graph[guard].op, &graph[guard].arguments[..]) else {
         return None;
     };
-    let (Op::Below, &[index, length]) = (graph[condition].op, &graph[condition].arguments[..]) else {
-        return None;
-    };
+    let Question::IsInside { index, length, .. } = Question::of(graph, condition)? else { return None };
     (graph.kind(index) == Kind::Int).then_some((index, length))
 }
 

@@ -3,17 +3,16 @@
 //! Null checks, casts and bounds checks are all guards on a value, so after value numbering one rule serves all.
 
 use rustc_hash::FxHashMap;
-use siphon_classfile::Condition;
 
-use crate::ir::{Block, Cfg, Exit, Graph, Op, Value};
+use crate::ir::{Block, Cfg, Exit, Graph, Op, Question, Value};
 
 /// A condition, and the value that must not be zero for it to matter.
-type Question = (Value, Option<Value>);
+type Subject = (Value, Option<Value>);
 
 struct Knowledge<'a> {
     cfg: &'a Cfg,
     /// The blocks from which on each has some truth.
-    truths: FxHashMap<Question, Vec<(Block, bool)>>,
+    truths: FxHashMap<Subject, Vec<(Block, bool)>>,
 }
 
 pub fn run(graph: &mut Graph) {
@@ -52,29 +51,21 @@ pub fn run(graph: &mut Graph) {
 }
 
 impl Knowledge<'_> {
-    fn truth(&self, question: Question, block: Block) -> Option<bool> {
+    fn truth(&self, subject: Subject, block: Block) -> Option<bool> {
         self.truths
-            .get(&question)?
+            .get(&subject)?
             .iter()
             .find(|&&(from, _)| self.cfg.dominates(from, block))
             .map(|&(_, truth)| truth)
     }
 
-    fn learn(&mut self, graph: &Graph, question: Question, truth: bool, block: Block) {
-        self.truths.entry(question).or_default().push((block, truth));
-        let node = &graph[question.0];
-        // Null is no instance, has no class and has no elements.
-        let object = match (node.op, &node.arguments[..]) {
-            _ if !truth || question.1.is_some() => return,
-            (Op::InstanceOf(_), &[object]) => object,
-            (Op::Below, &[_, length]) if graph[length].op == Op::Length => graph[length].arguments[0],
-            (Op::Test(Condition::Equal), &[class, record])
-                if graph[class].op == Op::ClassOf && graph.bits(record).is_some() =>
-            {
-                graph[class].arguments[0]
-            }
-            _ => return,
-        };
-        self.truths.entry((object, None)).or_default().push((block, true));
+    fn learn(&mut self, graph: &Graph, subject: Subject, truth: bool, block: Block) {
+        self.truths.entry(subject).or_default().push((block, truth));
+        if let (condition, None) = subject
+            && truth
+            && let Some(object) = Question::of(graph, condition).and_then(Question::object)
+        {
+            self.truths.entry((object, None)).or_default().push((block, true));
+        }
     }
 }

@@ -4,10 +4,9 @@
 //! around a loop go too.
 
 use cranelift_entity::SecondaryMap;
-use siphon_intrinsics::Access;
 
 use super::blocks::remove_parameter;
-use crate::ir::{Block, Cfg, Exit, Graph, Op, Value};
+use crate::ir::{Block, Cfg, Exit, Graph, Op, Tests, Value};
 
 pub fn run(graph: &mut Graph) {
     let (cfg, mut pending) = (Cfg::of(graph), Vec::new());
@@ -52,12 +51,12 @@ pub fn run(graph: &mut Graph) {
 
 fn is_removable(graph: &Graph, value: Value) -> bool {
     match graph[value].op {
-        Op::Load(_) | Op::New(_) | Op::Box(..) => true,
-        Op::Intrinsic(row) => row.effects.writes == Access::Nothing && !row.needs_frame_state(),
         // Other lengths may throw.
         Op::NewArray(..) => {
             graph.bits(graph[value].arguments[0]).is_some_and(|length| (0..=1024).contains(&length))
         }
+        op if op.contract().tests != Tests::Nothing => false,
+        op @ (Op::Load(_) | Op::New(_) | Op::Box(..) | Op::Intrinsic(_)) => !op.has_side_effect(),
         op => op.is_pure(),
     }
 }

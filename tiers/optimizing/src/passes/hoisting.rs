@@ -1,14 +1,16 @@
 //! Loop-invariant code motion: what gives the same result in every iteration is done once, before the loop.
 //!
 //! Moving a guard is a bet, since the loop might never have reached it. A load or a division is only safe after
-//! the tests that came before it, and those that matter are invariant too. So it moves only if all of them have.
+//! the tests that it [depends on](Dependences), so it moves only if all of them have. They need not be invariant:
+//! storing one object in a different array each time tests that object's class.
 
 use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashSet;
-use siphon_classfile::Operator;
+use rustc_hash::{FxHashMap, FxHashSet};
 use siphon_core::compiler::{Reason, Speculation};
 
-use crate::ir::{Block, Cfg, Exit, Graph, Loop, Node, Op, State, Value};
+use crate::ir::{
+    Block, Cfg, Claim, Dependences, Exit, Graph, Loop, Node, Op, Precedence, State, Test, Tests, Value,
+};
 
 /// Code that runs in a smaller share of the iterations stays where it is, and so takes no register.
 const MIN_SHARE: f32 = 0.1;
@@ -16,7 +18,15 @@ const MIN_SHARE_FOR_GUARDS: f32 = 0.5;
 
 pub fn run(graph: &mut Graph) {
     let cfg = Cfg::of(graph);
-    cfg.loops().iter().for_each(|repeated| hoist(graph, &cfg, repeated));
+    let loops = cfg.loops();
+    if loops.is_empty() {
+        return;
+    }
+    let dependences = &Dependences::of(graph, &cfg);
+    let precedence = &Precedence::of(graph, &cfg);
+    for repeated in &loops {
+        hoist(graph, &cfg, repeated, Barriers { dependences, precedence, blocks: FxHashMap::default() });
+    }
 }
 
 /// Adds nodes that may deoptimize to the end of a loop's preheader.
@@ -61,60 +71,84 @@ impl Preheader {
     }
 }
 
-fn hoist(graph: &mut Graph, cfg: &Cfg, repeated: &Loop) {
+/// The tests that have stayed in a loop so far.
+struct Barriers<'a> {
+    dependences: &'a Dependences,
+    precedence: &'a Precedence,
+    blocks: FxHashMap<Claim, Vec<Block>>,
+}
+
+impl Barriers<'_> {
+    fn add(&mut self, graph: &Graph, test: Test, block: Block) {
+        for claim in test.claims(graph) {
+            self.blocks.entry(claim).or_default().push(block);
+        }
+    }
+
+    /// Whether the node depends on one that may come before it.
+    fn hold(&self, graph: &Graph, node: Value, block: Block) -> bool {
+        let needed = self.dependences.needed_by(graph, node);
+        let mut tested_in = needed.iter().filter_map(|claim| self.blocks.get(claim)).flatten();
+        tested_in.any(|&earlier| self.precedence.leads(earlier, block))
+    }
+}
+
+fn hoist(graph: &mut Graph, cfg: &Cfg, repeated: &Loop, mut barriers: Barriers) {
     let Some(mut preheader) = Preheader::of(graph, repeated) else { return };
     let may_bet = matches!(preheader.poll.op, Op::Poll { may_hoist: true, .. });
+    let mut is_variant = repeated.variants(graph);
     // A value may have stayed in the loop although it never changes.
-    let (mut is_variant, mut is_changing) = (repeated.variants(graph), repeated.variants(graph));
+    let mut is_changing = is_variant.clone();
     let writers: FxHashSet<Op> =
         repeated.nodes(graph).map(|value| graph[value].op).filter(|op| op.writes_memory()).collect();
-    // Whether an invariant test that has stayed in the loop may come before the end of a block.
-    let mut is_tested: SecondaryMap<Block, bool> = SecondaryMap::new();
+    // Whether an invariant condition that is still tested in the loop may come before the end of a block. What
+    // follows it may be meant for other runs of the loop, and not run in any iteration of this one.
+    let mut ends_in_doubt: SecondaryMap<Block, bool> = SecondaryMap::new();
     for &block in &repeated.blocks {
         let share = graph[block].frequency / graph[repeated.header].frequency;
-        let mut depends =
-            block != repeated.header && cfg.predecessors[block].iter().any(|&from| is_tested[from]);
+        let mut is_doubtful =
+            block != repeated.header && cfg.predecessors[block].iter().any(|&from| ends_in_doubt[from]);
         for value in std::mem::take(&mut graph[block].body) {
-            let (op, arguments) = (graph[value].op, graph[value].arguments.clone());
-            let is_invariant = arguments.iter().all(|&argument| !is_variant[argument]);
-            let is_worthwhile = share >= MIN_SHARE;
-            let moves = is_invariant
+            let op = graph[value].op;
+            let arguments = graph[value].arguments.clone();
+            let is_invariant = arguments.iter().all(|&argument| !is_variant[argument])
                 && match op {
-                    Op::Guard(..) => {
-                        !depends
-                            && may_bet
-                            && share >= MIN_SHARE_FOR_GUARDS
-                            && graph.bits(arguments[0]).is_none()
-                    }
-                    Op::Load(place) => {
-                        !depends && is_worthwhile && !writers.iter().any(|writer| writer.may_write(place))
-                    }
-                    Op::Binary(Operator::Divide | Operator::Remainder) => !depends && is_worthwhile,
-                    Op::Target(_) => false,
-                    _ => op.is_pure() && is_worthwhile,
+                    Op::Guard(..) => true,
+                    Op::Load(place) => !writers.iter().any(|writer| writer.may_write(place)),
+                    _ => op.is_pure(),
                 };
+            let is_worthwhile = match op {
+                Op::Guard(..) => {
+                    may_bet && share >= MIN_SHARE_FOR_GUARDS && graph.bits(arguments[0]).is_none()
+                }
+                _ => share >= MIN_SHARE,
+            };
+            let moves = is_invariant
+                && is_worthwhile
+                && (op.can_run_anywhere() || !is_doubtful && !barriers.hold(graph, value, block));
             match op {
                 Op::Guard(expected, _) if moves => {
-                    preheader.append(
-                        graph,
-                        Op::Guard(expected, Reason::Speculation(Speculation::InvariantCheck)),
-                        &arguments,
-                    );
+                    let bet = Reason::Speculation(Speculation::InvariantCheck);
+                    preheader.append(graph, Op::Guard(expected, bet), &arguments);
                 }
                 _ if moves => {
                     graph[preheader.block].body.push(value);
-                    (is_variant[value], is_changing[value]) = (false, false);
+                    is_variant[value] = false;
+                    is_changing[value] = false;
                 }
                 _ => {
                     graph[block].body.push(value);
-                    depends |= matches!(op, Op::Guard(..))
-                        && arguments.iter().all(|&argument| !is_changing[argument]);
-                    is_changing[value] &=
-                        !op.is_pure() || arguments.iter().any(|&argument| is_changing[argument]);
+                    barriers.add(graph, Test::Node(value), block);
+                    let has_changing_argument = arguments.iter().any(|&argument| is_changing[argument]);
+                    is_doubtful |= op.contract().tests == Tests::Condition && !has_changing_argument;
+                    is_changing[value] &= !op.is_pure() || has_changing_argument;
                 }
             }
         }
+        if let Some(test) = Test::at_end_of(graph, block) {
+            barriers.add(graph, test, block);
+        }
         let is_branch = matches!(graph[block].exit, Exit::Branch(condition, _) if !is_changing[condition]);
-        is_tested[block] = depends || is_branch;
+        ends_in_doubt[block] = is_doubtful || is_branch;
     }
 }

@@ -2,6 +2,9 @@
 //!
 //! Java's types do the alias analysis. Two accesses can only overlap if they are to the same field, or to arrays
 //! with the same type of element.
+//!
+//! An element has the class that its array promises. The value that replaces it has that class only after the test
+//! of its store, and [`Dependences`](crate::ir::Dependences) keeps its users below that test.
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};

@@ -1,6 +1,6 @@
 //! If-conversion: a branch that only chooses between values becomes a `select`, which cannot be mispredicted.
 
-use siphon_classfile::{Kind, Operator};
+use siphon_classfile::Kind;
 
 use super::fold;
 use crate::ir::{Block, Cfg, Exit, Graph, Node, Op, Origin, Value};
@@ -39,8 +39,8 @@ pub fn run(graph: &mut Graph) {
 
 fn is_worthwhile(graph: &Graph, block: Block, arms: [Block; 2], choices: &[(Value, Value)]) -> bool {
     let is_cheap = |&value: &Value| {
-        !matches!(graph[value].op, Op::Binary(Operator::Divide | Operator::Remainder))
-            && matches!(graph[value].op, Op::Binary(_) | Op::Negate | Op::Convert(_))
+        let op = graph[value].op;
+        op.can_run_anywhere() && matches!(op, Op::Binary(_) | Op::Negate | Op::Convert(_))
     };
     let is_light =
         |arm: Block| graph[arm].body.len() <= MAX_NODES_PER_ARM && graph[arm].body.iter().all(is_cheap);

@@ -12,6 +12,7 @@ fn operations() -> Vec<Op> {
     let bet = Reason::Speculation(Speculation::NoException);
     let poll = Op::Poll { may_hoist: true, may_predict_range: true, may_be_short: true };
     let mut all = vec![Op::Below, Op::Select, Op::ClassOf, Op::Length, Op::Lock, Op::Unlock, poll];
+    all.extend([Op::CheckStore, Op::Mirror, Op::IsInitialized(ClassId::from_u32(1))]);
     all.extend([Op::Guard(true, bet), Op::Guard(false, bet), Op::Call(Call::Plain, OnThrow::Propagate)]);
     all.extend([Add, Subtract, Multiply, Divide, ShiftLeft, ShiftRightUnsigned, And].map(Op::Binary));
     all.extend([Condition::Equal, Condition::Less].map(Op::Test));
