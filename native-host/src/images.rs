@@ -1,17 +1,18 @@
 //! Boot images in the user's cache folder. Each layer is built when it is first wanted.
 //!
-//! An image fits one build of Siphon, one JDK and one kind of processor, so its folder is named after those.
+//! An image fits one build of Siphon, one JDK and one kind of processor, so its folder is named after those. It holds
+//! machine code, so the folder and the files must be [private](crate::cache).
 //!
 //! Invariant: a layer's file appears whole, by a rename, and is never written to afterwards. One process builds at
 //! a time, and the others wait for it.
 
 use std::fs::{self, File, TryLockError};
 use std::hash::{DefaultHasher, Hash, Hasher};
-use std::io::Read;
-use std::os::unix::fs::{DirBuilderExt, FileExt};
+use std::io::{Read, Write};
+use std::os::unix::fs::{DirBuilderExt, FileExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::{env, io, process, thread};
+use std::{io, process, thread};
 
 use siphon_baseline::Baseline;
 use siphon_core::layout::MemoryMap;
@@ -19,6 +20,7 @@ use siphon_core::{BootImage, ImageSource, Outcome, PlugIns};
 use siphon_jdk::boot_image::{self, Layer, Thoroughness};
 use siphon_jdk::os::{Descriptor, OperatingSystem};
 
+use crate::cache::{self, Refusal};
 use crate::engine::{WasmtimeEngine, precompiled};
 use crate::system::{System, signals};
 
@@ -27,11 +29,21 @@ const MAX_FOLDERS: usize = 8;
 /// More bytes than both layers take.
 const ROOM: u64 = 64 << 20;
 
-/// The image whose top is this layer. `None` if there is no cache with room for it.
+/// The image whose top is this layer. `None` if there is no private cache with room for it.
 pub fn get(layer: Layer, java_home: &str, os: &dyn OperatingSystem) -> Option<BootImage> {
-    let folder = folder(java_home, os)?;
+    let report = |text: String| os.print_line(Descriptor::STDERR, &text);
+    let folder = match cache::private_folder(&folder(java_home, os)?) {
+        Ok(folder) => folder,
+        Err(Refusal::Unavailable) => return None,
+        Err(flaw) => {
+            report(format!(
+                "Siphon warning: starting slowly, without a boot image, because {flaw}. \
+                 Change that, or set XDG_CACHE_HOME to a private folder."
+            ));
+            return None;
+        }
+    };
     open(&folder, layer).or_else(|| {
-        let report = |text: String| os.print_line(Descriptor::STDERR, &text);
         let _lock = lock(&folder, &report).ok()?;
         check_room(&folder).ok()?;
         let outcome = build_missing(&folder, layer, java_home, &report);
@@ -42,15 +54,13 @@ pub fn get(layer: Layer, java_home: &str, os: &dyn OperatingSystem) -> Option<Bo
 }
 
 fn folder(java_home: &str, os: &dyn OperatingSystem) -> Option<PathBuf> {
-    let given = env::var_os("XDG_CACHE_HOME").map(PathBuf::from).filter(|cache| cache.is_absolute());
-    let cache = given.or_else(|| Some(env::home_dir()?.join(".cache")))?;
     let modules = fs::metadata(format!("{java_home}/lib/modules")).ok()?;
     let mut hasher = DefaultHasher::new();
     // The library sizes some of its tables by the number of processors.
     (env!("SIPHON_FINGERPRINT"), java_home, modules.len(), modules.modified().ok(), os.facts().processors)
         .hash(&mut hasher);
     precompiled::hash_target(&mut hasher);
-    Some(cache.join(format!("siphon/images/{:016x}", hasher.finish())))
+    Some(cache::location()?.join(format!("images/{:016x}", hasher.finish())))
 }
 
 fn file_name(layer: Layer) -> &'static str {
@@ -75,29 +85,34 @@ impl ImageSource for ImageFile {
     }
 }
 
-/// `None` if a layer is missing, stale or damaged. The cure is the same for all three.
+/// `None` if a layer is missing, stale, damaged or not private. The cure is the same for all four.
 fn open(folder: &Path, layer: Layer) -> Option<BootImage> {
     let base = if layer == Layer::Compiler { Some(open(folder, Layer::Library)?) } else { None };
-    let file = File::open(folder.join(file_name(layer))).ok()?;
+    let file = cache::open_private(&folder.join(file_name(layer)), File::options().read(true)).ok()?;
     BootImage::open(ImageFile { size: file.metadata().ok()?.len(), file }, base.as_ref()).ok()
 }
 
 /// It is held until the file is dropped, or the process dies.
 fn lock(folder: &Path, report: &dyn Fn(String)) -> io::Result<File> {
-    // The image holds machine code, so nobody else may write there.
-    fs::DirBuilder::new().recursive(true).mode(0o700).create(folder)?;
-    let file = File::create(folder.join("lock"))?;
+    let path = folder.join("lock");
+    let existing = cache::open_private(&path, File::options().write(true).create(true));
+    let file = existing.or_else(|_| create_anew(&path))?;
     if let Err(TryLockError::WouldBlock) = file.try_lock() {
         report("Siphon: waiting for another run to finish the boot image.".into());
     }
     file.lock().map(|()| file)
 }
 
+/// Whatever has the name may be from a time when the folder was not private, and may be a link.
+fn create_anew(path: &Path) -> io::Result<File> {
+    let _ = fs::remove_file(path);
+    File::options().write(true).create_new(true).mode(0o600).open(path)
+}
+
 /// Otherwise each run would rehearse in vain. Only writing finds a quota.
 fn check_room(folder: &Path) -> io::Result<()> {
     let trial = folder.join("room");
-    let written =
-        File::create(&trial).and_then(|mut file| io::copy(&mut io::repeat(0).take(ROOM), &mut file));
+    let written = create_anew(&trial).and_then(|mut file| io::copy(&mut io::repeat(0).take(ROOM), &mut file));
     written.and(fs::remove_file(trial))
 }
 
@@ -131,13 +146,12 @@ fn build(folder: &Path, layer: Layer, java_home: &str) -> Result<(), String> {
     let scratch = folder.join("scratch");
     // A build that was killed leaves it behind.
     let _ = fs::remove_dir_all(&scratch);
-    fs::create_dir(&scratch).map_err(in_folder)?;
+    fs::DirBuilder::new().mode(0o700).create(&scratch).map_err(in_folder)?;
     let base = if layer == Layer::Compiler { open(folder, Layer::Library) } else { None };
     let written = rehearse(layer, base.as_ref(), &scratch, java_home).and_then(|bytes| {
         let partial = scratch.join("partial");
-        let written =
-            fs::write(&partial, bytes).and_then(|()| fs::rename(&partial, folder.join(file_name(layer))));
-        written.map_err(in_folder)
+        create_anew(&partial).and_then(|mut file| file.write_all(&bytes)).map_err(in_folder)?;
+        fs::rename(&partial, folder.join(file_name(layer))).map_err(in_folder)
     });
     written.and(fs::remove_dir_all(&scratch).map_err(in_folder))
 }
@@ -172,8 +186,14 @@ fn rehearse(
 /// A process that still runs from a removed image has its files open, and is not disturbed.
 fn remove_old_folders(newest: &Path) {
     let entries = newest.parent().and_then(|all| fs::read_dir(all).ok()).into_iter().flatten().flatten();
-    let mut folders: Vec<_> =
-        entries.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path()))).collect();
+    let with_age = |entry: fs::DirEntry| {
+        // `images` may be a link to a folder that holds other things too.
+        let name = entry.file_name().into_string().ok()?;
+        let is_of_images = name.len() == 16 && name.bytes().all(|digit| digit.is_ascii_hexdigit());
+        let metadata = entry.metadata().ok().filter(|metadata| is_of_images && cache::is_own(metadata))?;
+        Some((metadata.modified().ok()?, entry.path()))
+    };
+    let mut folders: Vec<_> = entries.filter_map(with_age).collect();
     folders.sort();
     for (_, folder) in folders.iter().rev().skip(MAX_FOLDERS) {
         let _ = fs::remove_dir_all(folder);

@@ -8,6 +8,8 @@ use std::{env, fs};
 
 use siphon_jdk::release::{self, Release};
 
+use crate::cache;
+
 /// Folders in which installers put JDKs.
 const SYSTEM_FOLDERS: &[&str] =
     &["/usr/lib/jvm", "/usr/lib64/jvm", "/usr/java", "/opt/java", "/Library/Java/JavaVirtualMachines"];
@@ -48,9 +50,7 @@ fn bundled() -> Option<PathBuf> {
 
 /// Where `./x` puts a JDK that it has had to fetch.
 fn fetched() -> Option<PathBuf> {
-    let cache =
-        env::var_os("XDG_CACHE_HOME").map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cache")));
-    Some(cache?.join("siphon/jdk/lib/jvm"))
+    Some(cache::location()?.join("jdk/lib/jvm"))
 }
 
 fn installed() -> impl Iterator<Item = PathBuf> {
@@ -72,6 +72,10 @@ fn installed() -> impl Iterator<Item = PathBuf> {
 
 /// The folder's real path if it fits, or the reason why not.
 fn examine(home: &Path) -> Result<String, String> {
+    if fetched().is_some_and(|fetched| fetched == home) {
+        // A cache may be in a folder that others can write to, and a class library is code too.
+        cache::check_installed(&home.join("lib")).map_err(|flaw| flaw.to_string())?;
+    }
     let home = home.canonicalize().map_err(|error| error.to_string())?;
     let text = fs::read_to_string(home.join("release")).map_err(|_| "not a JDK: it has no `release` file")?;
     Release::new(text).check()?;

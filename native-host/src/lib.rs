@@ -1,6 +1,7 @@
 //! The `siphon` command: the VM on a real operating system, with wasmtime to run the Wasm that it emits.
 
 mod assembly;
+mod cache;
 mod call;
 mod embedding;
 mod engine;

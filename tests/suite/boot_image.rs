@@ -1,6 +1,7 @@
 //! The boot image: what each run has of its own, its compiled code, and the cache that it is kept in.
 
 use std::collections::HashSet;
+use std::os::unix::fs::{MetadataExt, PermissionsExt, lchown, symlink};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, thread};
@@ -18,14 +19,20 @@ const FROM_IMAGE: &str = "from the boot image";
 type Test = fn() -> Result<()>;
 
 pub fn trials() -> Vec<Trial> {
-    let tests: [(&str, Test); 7] = [
+    let tests: [(&str, Test); 10] = [
         ("each_run_has_its_own_facts", each_run_has_its_own_facts),
         ("properties_are_as_after_booting", properties_are_as_after_booting),
+        ("properties_are_read_when_openjdk_reads_them", properties_are_read_when_openjdk_reads_them),
         ("each_run_has_its_own_seeds", each_run_has_its_own_seeds),
         ("code_tiers_up_and_can_be_switched_off", code_tiers_up_and_can_be_switched_off),
         ("committed_classes_agree_with_their_source", committed_classes_agree_with_their_source),
         ("it_is_built_once_and_again_if_damaged", it_is_built_once_and_again_if_damaged),
         ("without_a_cache_the_library_is_booted", without_a_cache_the_library_is_booted),
+        ("a_cache_that_others_could_write_is_not_used", a_cache_that_others_could_write_is_not_used),
+        (
+            "a_jdk_that_others_could_write_is_not_taken_from_the_cache",
+            a_jdk_that_others_could_write_is_not_taken_from_the_cache,
+        ),
     ];
     tests.into_iter().map(|(name, test)| trial(format!("boot_image::{name}"), test)).collect()
 }
@@ -94,6 +101,25 @@ fn properties_are_as_after_booting() -> Result<()> {
         };
         let (resumed, booted) = (properties("-Xshare:auto")?, properties("-Xshare:off")?);
         ensure!(resumed == booted && resumed.contains("java.version=25"), "{resumed}\nis not\n{booted}");
+    }
+    Ok(())
+}
+
+/// A property that is read only on OpenJDK is one that `main` sets in vain. Its reader must be a deferred class.
+fn properties_are_read_when_openjdk_reads_them() -> Result<()> {
+    let rehearsal = test_data("../vm/jdk/java/rehearsal");
+    let (source, classes) = (test_data("boot_image/Reads.java"), TempDir::new()?);
+    run(Jdk::get()?.tool("javac").arg("-d").arg(classes.path()).arg(&source), "")?.expect_exit_code(0)?;
+    let class_path = format!("{}:{}", classes.path().display(), rehearsal.join("classes").display());
+    for program in [PathBuf::from("Reads"), source] {
+        let reads = |mut vm: Command| {
+            let folder = TempDir::new()?;
+            vm.args(["-cp", &class_path]).arg(&program).arg(&rehearsal).arg(folder.path());
+            anyhow::Ok(run(&mut vm, "")?.expect_exit_code(0)?.stdout.clone())
+        };
+        let (actual, expected) = (reads(siphon()?)?, reads(Jdk::get()?.tool("java"))?);
+        ensure!(expected.contains("java.locale.providers"), "nothing was noted: {expected}");
+        ensure!(actual == expected, "{} read\n{actual}and on OpenJDK\n{expected}", program.display());
     }
     Ok(())
 }
@@ -177,6 +203,62 @@ fn it_is_built_once_and_again_if_damaged() -> Result<()> {
         fs::write(&image, damaged)?;
         ensure!([builds()?, builds()?] == [1, 0], "a damaged image is built again, once");
     }
+    set_mode(&image, 0o666)?;
+    ensure!([builds()?, builds()?] == [1, 0], "an image that others could write is built again, once");
+    Ok(())
+}
+
+fn set_mode(path: &Path, mode: u32) -> Result<()> {
+    Ok(fs::set_permissions(path, fs::Permissions::from_mode(mode))?)
+}
+
+fn a_cache_that_others_could_write_is_not_used() -> Result<()> {
+    let temporary = TempDir::new()?;
+    let top = temporary.path().canonicalize()?;
+    let (parent, link) = (top.join("parent"), top.join("link"));
+    fs::create_dir(&parent)?;
+    symlink("parent/../parent/cache", &link)?;
+    let start =
+        || facts(siphon()?.env("XDG_CACHE_HOME", &link).args(["-Xbatch", "-XX:+PrintCompilation"]), "hot");
+    let expect_refusal = |path: &Path, flaw: &str| {
+        let outcome = start()?;
+        ensure!(outcome.stderr.contains(&format!("{} {flaw}", path.display())), "{}", outcome.stderr);
+        ensure!(!outcome.stdout.contains(FROM_IMAGE), "the image in {} was used", path.display());
+        Ok(())
+    };
+
+    // Anyone may add to a sticky folder, but not replace what is there.
+    set_mode(&parent, 0o1777)?;
+    start()?.expect_in_stdout(FROM_IMAGE)?;
+    let (_, image) =
+        files_below(&parent)?.into_iter().find(|(name, _)| name.ends_with(".image")).context("no image")?;
+    let folder = image.parent().context("no folder")?;
+    for (path, mode) in [(&*parent, 0o777), (folder, 0o770), (folder, 0o1777)] {
+        set_mode(path, mode)?;
+        expect_refusal(path, "can be written by other users")?;
+        set_mode(path, 0o700)?;
+    }
+    // Only root can give a file away.
+    let owner = fs::metadata(&top)?.uid();
+    if owner == 0 {
+        for path in [&*link, folder] {
+            lchown(path, Some(12345), None)?;
+            expect_refusal(path, "belongs to another user")?;
+            lchown(path, Some(owner), None)?;
+        }
+    }
+    Ok(())
+}
+
+fn a_jdk_that_others_could_write_is_not_taken_from_the_cache() -> Result<()> {
+    let cache = TempDir::new()?;
+    let home = cache.path().canonicalize()?.join("siphon/jdk/lib/jvm");
+    fs::create_dir_all(home.join("lib"))?;
+    set_mode(&home, 0o777)?;
+    let mut vm = siphon()?;
+    vm.env("XDG_CACHE_HOME", cache.path().canonicalize()?).arg("--java-home").arg(&home).arg("--version");
+    let errors = run(&mut vm, "")?.expect_exit_code(1)?.stderr.clone();
+    ensure!(errors.contains(&format!("{} can be written by other users", home.display())), "{errors}");
     Ok(())
 }
 

@@ -38,7 +38,7 @@ pub fn compile_all(modules: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, String> {
 }
 
 pub(super) fn load(engine: &Engine, code: &[u8]) -> wasmtime::Result<Module> {
-    // SAFETY: the bytes are what `compile_all` gave. They come from a folder that only this user can write to, and
-    // their checksum has been tested.
+    // SAFETY: the bytes are what `compile_all` gave. They come from a file that only this user could have written,
+    // as `cache::open_private` has checked, and their checksum has been tested.
     unsafe { Module::deserialize(engine, code) }
 }

@@ -7,6 +7,7 @@
 //!
 //! Invariant: an object of the image never moves and never dies, so compiled code may hold its address.
 
+mod deferral;
 mod file;
 mod lazy;
 mod regions;
@@ -14,6 +15,7 @@ mod tables;
 
 use std::rc::Rc;
 
+pub use self::deferral::DeferredClass;
 pub(crate) use self::file::Part;
 use self::file::Writer;
 pub use self::file::{BootImage, ImageSource};
@@ -25,6 +27,7 @@ use crate::{Engine, Host, Natives, Options, PlugIns, Vm};
 pub struct Rehearsal {
     /// The classes whose static final fields each run sets anew. No code takes those for constants.
     pub per_run_classes: &'static [&'static str],
+    pub deferred_classes: &'static [DeferredClass],
     /// A method that has been called this often is compiled into the image.
     pub hot_count: u32,
     /// Whether its paths that have not run are linked and compiled too, which makes the image larger.
@@ -61,6 +64,7 @@ impl Vm {
     ) -> Result<Vec<u8>, String> {
         let rehearsal = self.options.rehearsal.ok_or("the VM is no rehearsal")?;
         let mut writer = Writer::new(base);
+        self.undo_deferred_initializations(rehearsal);
         self.drop_main_thread();
         // The code can have the addresses of all that exists by now. Compiling makes a few more strings.
         self.pin_heap();

@@ -94,6 +94,8 @@ pub enum Shape {
 pub(crate) enum State {
     Loaded,
     Linked,
+    /// Linked, with some static fields that a rehearsal has left. See [`DeferredClass`](crate::DeferredClass).
+    Deferred,
     Initializing(ThreadId),
     Initialized,
     /// Later uses get this as their cause.

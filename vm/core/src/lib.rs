@@ -35,7 +35,7 @@ mod value;
 mod vm;
 pub mod well_known;
 
-pub use boot_image::{BootImage, ImageSource, Lazy, Precompiler, Rehearsal};
+pub use boot_image::{BootImage, DeferredClass, ImageSource, Lazy, Precompiler, Rehearsal};
 pub use classes::{
     Body, Class, ClassId, Definition, Field, FieldId, LoaderId, Method, MethodId, ModuleId, Shape,
 };

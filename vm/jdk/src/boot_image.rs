@@ -1,10 +1,12 @@
 //! The class library in a boot image: which commands can start from one, and how one is made.
 //!
 //! A host runs the [`rehearsal`] of a layer, [saves](save) it, and passes the image to
-//! [`launch_from`](crate::launch_from). The library then [forgets](resumption) what was the rehearsal's own.
+//! [`launch_from`](crate::launch_from). The library then [forgets](resumption) what was the rehearsal's own,
+//! and initializes the [`deferred`] classes when the program first uses them.
 //!
 //! Invariant: a command gives the same results from an image as without. One that might not gets no image.
 
+mod deferred;
 mod rehearsal;
 pub(crate) mod resumption;
 

@@ -69,16 +69,22 @@ impl Cx {
                 self.block_in_group(Blocker::Initialization(class));
                 self.suspend().await?;
             }
+            let kept = self.kept_statics(class);
             match &self[class].state {
                 State::Initialized | State::Initializing(_) => return Ok(()),
                 State::Failed(cause) => {
                     let message = format!("Could not initialize class {}", self[class].java_name());
                     return Err(super::loading::no_class(&message).caused_by(cause.clone()));
                 }
-                State::Loaded | State::Linked => self.set_state(class, State::Initializing(current)),
+                State::Loaded | State::Linked | State::Deferred => {
+                    self.set_state(class, State::Initializing(current))
+                }
             }
             let Err(throw) = self.run_initializers(class).await else {
-                self.set_state(class, State::Initialized);
+                self.restore_statics(kept);
+                if !self.defers(class) {
+                    self.set_state(class, State::Initialized);
+                }
                 return Ok(());
             };
             let exception = self.exception_object(throw).await;
@@ -146,7 +152,7 @@ impl Vm {
         self.is_library_class(class) || self.is_in_image(self[class].module)
     }
 
-    fn set_state(&mut self, class: ClassId, state: State) {
+    pub(crate) fn set_state(&mut self, class: ClassId, state: State) {
         let initializer = match state {
             State::Initialized => 0,
             State::Initializing(thread) => thread.number(),

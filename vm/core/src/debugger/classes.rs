@@ -36,7 +36,7 @@ impl Vm {
         let class = &self[id];
         let state = match class.state {
             State::Loaded => "loaded",
-            State::Linked => "linked",
+            State::Linked | State::Deferred => "linked",
             State::Initializing(_) => "being initialized",
             State::Initialized => "initialized",
             State::Failed(_) => "erroneous",

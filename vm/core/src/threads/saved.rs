@@ -40,7 +40,7 @@ impl Vm {
             let thread = &self.scheduler[id];
             if !thread.is_daemon
                 || thread.tasks.count() != 1
-                || matches!(thread.blocker, None | Some(Blocker::Io))
+                || matches!(thread.blocker, None | Some(Blocker::Io | Blocker::Initialization(_)))
             {
                 return Err(format!("the thread \"{}\" is still at work", self.thread_name(id)));
             }

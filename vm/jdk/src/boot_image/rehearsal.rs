@@ -3,6 +3,7 @@
 use siphon_core::Rehearsal;
 
 use super::Layer;
+use super::deferred::DEFERRED_CLASSES;
 use super::resumption::PER_RUN_CLASSES;
 use crate::command_line::{CommandLine, Error};
 use crate::os::{self, OpenOptions, OperatingSystem};
@@ -67,8 +68,12 @@ pub fn make_rehearsal(command: &mut CommandLine, layer: Layer, thoroughness: Tho
         (Layer::Compiler, Thoroughness::Small) => 4000,
     };
     let compiles_untried_code = thoroughness == Thoroughness::Full;
-    command.options.rehearsal =
-        Some(Rehearsal { per_run_classes: PER_RUN_CLASSES, hot_count, compiles_untried_code });
+    command.options.rehearsal = Some(Rehearsal {
+        per_run_classes: PER_RUN_CLASSES,
+        deferred_classes: DEFERRED_CLASSES,
+        hot_count,
+        compiles_untried_code,
+    });
     // Only the interpreter counts, and only its frames can be saved.
     command.options.compile_threshold = u32::MAX;
 }

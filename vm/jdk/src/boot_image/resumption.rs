@@ -9,6 +9,7 @@ use crate::environment::{Environment, os};
 
 const SYSTEM: &str = "java/lang/System";
 const VM: &str = "jdk/internal/misc/VM";
+const FILE_DESCRIPTOR: &str = "java/io/FileDescriptor";
 const MODULE_BOOTSTRAP: &str = "jdk/internal/module/ModuleBootstrap";
 const IMMUTABLE_COLLECTIONS: &str = "java/util/ImmutableCollections";
 
@@ -18,7 +19,6 @@ pub(super) const PER_RUN_CLASSES: &[&str] = &[
     "jdk/internal/util/StaticProperty",
     "jdk/internal/loader/NativeLibraries$LibraryPaths",
     "jdk/internal/misc/PreviewFeatures",
-    "java/lang/ProcessEnvironment",
     "java/util/concurrent/ThreadLocalRandom",
 ];
 
@@ -26,20 +26,25 @@ pub(super) const PER_RUN_CLASSES: &[&str] = &[
 const CACHES: &[(&str, &str)] = &[
     ("java/lang/Terminator", "handler"),
     ("java/nio/file/spi/FileSystemProvider", "installedProviders"),
+    ("java/util/Formatter", "DFS"),
     ("java/util/Locale", "defaultDisplayLocale"),
     ("java/util/Locale", "defaultFormatLocale"),
     ("java/util/TimeZone", "defaultTimeZone"),
     ("java/lang/ClassLoader", "scl"),
+    ("jdk/internal/reflect/ReflectionFactory", "config"),
     (VM, "savedProps"),
 ];
 
 pub(crate) async fn resume(cx: &mut Cx) -> Result<()> {
-    CACHES.iter().for_each(|(class, field)| reset(cx, class, field, Ref::NULL));
+    for (class, field) in CACHES {
+        reset(cx, class, field, Ref::NULL);
+    }
     reset(cx, "java/nio/Bits", "MEMORY_LIMIT_SET", false);
     reset(cx, "java/nio/file/spi/FileSystemProvider", "loadingProviders", false);
     reset(cx, VM, "initLevel", 0);
     cx.set(cx.thread_object(cx.current_thread()), "threadLocalRandomProbe", 0);
     salt_collections(cx);
+    forget_lookups(cx).await?;
 
     renew_properties(cx).await?;
     for name in &PER_RUN_CLASSES[1..] {
@@ -90,6 +95,20 @@ fn salt_collections(vm: &mut Vm) {
     reset(vm, IMMUTABLE_COLLECTIONS, "REVERSE", salt & 1 == 0);
 }
 
+/// A program may bring its own handler of `jar:` URLs, and load a C library that the JDK has not needed yet.
+async fn forget_lookups(cx: &mut Cx) -> Result<()> {
+    let handlers = static_object(cx, "java/net/URL", "handlers");
+    let table = cx.library_class("java/util/Hashtable");
+    let remove = cx.library_method(table, "remove", "(Ljava/lang/Object;)Ljava/lang/Object;");
+    let arguments = arguments![&handlers, cx.new_string("jar")];
+    cx.call(remove, arguments).await?;
+
+    let libraries = static_object(cx, "jdk/internal/loader/NativeLibraries", "loadedLibraryNames");
+    let set = cx.class_of(libraries.get());
+    let clear = cx.library_method(set, "clear", "()V");
+    cx.call(clear, arguments![&libraries]).await.map(drop)
+}
+
 async fn renew_properties(cx: &mut Cx) -> Result<()> {
     const TAKES_MAP: &str = "(Ljava/util/Map;)V";
     let map = cx.call_static("jdk/internal/util/SystemProps", "initProperties", "()Ljava/util/Map;", []);
@@ -116,10 +135,13 @@ async fn renew_working_directory(cx: &mut Cx) -> Result<()> {
     cx.call(constructor, arguments).await.map(drop)
 }
 
-/// Each output stream has an encoding. The input stream has none, and its buffer is empty.
+/// Each output stream has an encoding, and may append. The input stream has no such state, and its buffer is empty.
 async fn renew_streams(cx: &mut Cx) -> Result<()> {
     for (name, fields) in [("out", &["out"][..]), ("err", &["err", "initialErr"])] {
-        let file = static_object(cx, "java/io/FileDescriptor", name);
+        let file = static_object(cx, FILE_DESCRIPTOR, name);
+        let number: i32 = cx.get(file.get(), "fd");
+        let appends = cx.call_static(FILE_DESCRIPTOR, "getAppend", "(I)Z", arguments![number]).await?.int();
+        cx.set(file.get(), "append", appends != 0);
         let bytes =
             cx.construct("java/lang/System$Out", "(Ljava/io/FileDescriptor;)V", arguments![&file]).await?;
         let encoding = property(cx, &format!("std{name}.encoding")).await?;
