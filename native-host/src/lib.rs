@@ -72,7 +72,8 @@ fn run_command(plug_ins: PlugIns) {
     process::exit(exit_code)
 }
 
-fn launch(command: CommandLine, system: &Rc<System>, plug_ins: PlugIns) -> Result<Vm, LaunchError> {
+fn launch(mut command: CommandLine, system: &Rc<System>, plug_ins: PlugIns) -> Result<Vm, LaunchError> {
+    command.shell = Some(|line| process::Command::new("/bin/sh").args(["-c", line]).status().map(drop));
     let java_home = java_home::find(command.java_home.as_deref()).map_err(LaunchError::new)?;
     let engine = WasmtimeEngine::new(MemoryMap::new(&command.options).size, command.options.meter_fuel);
     let engine = engine.map_err(|reason| LaunchError::new(format!("Error: {reason}")))?;

@@ -210,7 +210,9 @@ impl Program {
 
     /// The options that javac needs too.
     fn exports(&self) -> impl Iterator<Item = &String> {
-        self.options.iter().filter(|option| option.starts_with("--add-exports="))
+        self.options
+            .iter()
+            .filter(|option| option.starts_with("--add-exports=") || option.starts_with("--add-modules="))
     }
 
     /// What it does on OpenJDK.

@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::process::Command;
 use std::sync::LazyLock;
 
-use anyhow::{Result, anyhow};
+use anyhow::{Context, Result, anyhow};
 use libtest_mimic::Trial;
 use siphon_tests::{Jdk, Outcome, cached_folder, files_below, run, test_data};
 
@@ -15,7 +15,7 @@ use crate::trial;
 
 const BUILD: &str = "\
 javac -d out classes/Echo.java classes/Hot.java classes/Deadlock.java classes/Internals.java classes/Mains.java
-javac -d out classes/Terminated.java classes/Zone.java
+javac -d out classes/Terminated.java classes/Zone.java classes/Flagged.java classes/Screenless.java
 javac -d preview --enable-preview --release 25 Preview.java
 javac -d modules/library library/module-info.java library/greeting/Greeting.java
 javac -d modules/app -p modules/library app/module-info.java app/app/Main.java
@@ -39,6 +39,31 @@ const LIKE_JAVA: &[(&str, &str, i32)] = &[
     ("memory_sizes", "-Xmx48m -Xms16M -Xss2048k -cp out Echo", 0),
     ("default_stack_size", "-Xss0 -XX:ThreadStackSize=512 -cp out Echo", 0),
     ("ignoring_unknown_flags", "-XX:+Frobnicate -XX:+IgnoreUnrecognizedVMOptions -cp out Echo", 0),
+    ("sizes_in_hexadecimal", "-Xmx0x40m -Xss0X100000 -cp out Flagged heap", 0),
+    ("options_file", "-Dcolour=blue -XX:VMOptionsFile=options.txt -cp out Echo", 0),
+    (
+        "flags_file",
+        "-XX:AutoBoxCacheMax=200 -XX:Flags=flags.txt -cp out Flagged arguments boxes collection",
+        0,
+    ),
+    ("obsolete_options", "--illegal-access=permit -XX:+ZGenerational -mx64m -cp out Flagged heap", 0),
+    ("flags_as_they_are", "-cp out Flagged boxes collection finalizer trace", 0),
+    (
+        "flags_for_booting",
+        "-XX:AutoBoxCacheMax=1000 -XX:ActiveProcessorCount=7 --finalization=disabled -cp out Flagged boxes processors finalizer",
+        0,
+    ),
+    ("share_of_memory", "-XX:MaxRAM=1g -XX:MaxRAMPercentage=37.5 -cp out Flagged heap", 0),
+    ("share_of_little_memory", "-XX:MaxRAM=128m -cp out Flagged heap", 0),
+    (
+        "short_traces",
+        "-XX:MaxJavaStackTraceDepth=5 -XX:-ShowCodeDetailsInExceptionMessages -cp out Flagged trace",
+        0,
+    ),
+    ("no_traces", "-XX:-StackTraceInThrowable -cp out Flagged trace", 0),
+    ("exit_on_out_of_memory", "-Xmx32m -XX:+ExitOnOutOfMemoryError -cp out Flagged exhaustion", 3),
+    ("command_on_out_of_memory", "-Xmx32m -XX:OnOutOfMemoryError=uname;pwd -cp out Flagged exhaustion", 0),
+    ("diagnostic_bean", "-Xmx64m -XX:MaxDirectMemorySize=1m -cp out Flagged bean", 0),
     ("argument_file", "@arguments.txt last", 0),
     ("jar", "-jar jars/echo.jar one two", 0),
     ("jar_with_class_path", "-jar app.jar", 0),
@@ -70,6 +95,8 @@ const REFUSED: &[(&str, &str, &str)] = &[
     ("absent_argument_file", "@absent.txt", "absent.txt"),
     ("absent_class_path", "-cp", "-cp"),
     ("malformed_size", "-Xmxlots -cp out Echo", "-Xmxlots"),
+    ("percentage_out_of_range", "-XX:MaxRAMPercentage=101 -cp out Echo", "MaxRAMPercentage=101"),
+    ("absent_options_file", "-XX:VMOptionsFile=absent.txt -cp out Echo", "absent.txt"),
     ("unknown_option", "--frobnicate -cp out Echo", "--frobnicate"),
     ("preview_not_enabled", "-cp preview Preview", "--enable-preview"),
     ("source_with_error", "Mistaken.java", "Mistaken.java:3: error: incompatible types"),
@@ -85,7 +112,10 @@ pub fn trials() -> Vec<Trial> {
         settings,
         missing_natives,
         byte_order_marks,
+        source_file_in_capitals,
         time_zone_variable,
+        locale_variables,
+        option_variables,
         termination,
         environment,
         typical_from_source,
@@ -95,6 +125,10 @@ pub fn trials() -> Vec<Trial> {
         mistyped_flag,
         unknown_tier,
         hotspot_tuning_flag,
+        every_hotspot_flag,
+        unsupported_flags,
+        crash_on_out_of_memory,
+        unsupported_desktop,
         class_file_as_main_class,
         print_compilation,
         print_deoptimization,
@@ -191,13 +225,44 @@ fn byte_order_marks() -> Result<()> {
     expect_refusal(&run(siphon_tests::siphon()?.arg(source), "")?, &["byte order mark"])
 }
 
+fn source_file_in_capitals() -> Result<()> {
+    let folder = tempfile::tempdir()?;
+    let source = folder.path().join("Main.JAVA");
+    fs::write(&source, "void main() { System.exit(5); }")?;
+    run(siphon_tests::siphon()?.arg(source), "")?.expect_exit_code(5).map(drop)
+}
+
+fn expect_like_java_with(variables: &[(&str, &str)], arguments: &str) -> Result<()> {
+    let print = |mut vm: Command| launch(vm.envs(variables.iter().copied()), arguments);
+    let oracle = print(Jdk::get()?.tool("java"))?;
+    let outcome = print(siphon_tests::siphon()?)?.expect_same_as(oracle.expect_exit_code(0)?);
+    outcome.with_context(|| format!("with {variables:?}"))
+}
+
+/// Names, POSIX rules and a path. Of the two rules with summer time, one is in it on any day.
 fn time_zone_variable() -> Result<()> {
-    for zone in ["Asia/Tokyo", ":America/St_Johns", "XYZ-5:30"] {
-        let print = |mut vm: Command| launch(vm.env("TZ", zone), "-cp out Zone");
-        print(siphon_tests::siphon()?)?
-            .expect_same_as(print(Jdk::get()?.tool("java"))?.expect_exit_code(0)?)?;
+    let zones = "Asia/Tokyo :America/St_Johns <+0545>-5:45 ABC3DEF,M3.1.0,M11.1.0 ABC3DEF,M10.1.0,M4.1.0 \
+                 /usr/share/zoneinfo/Asia/Tokyo Mars/Olympus";
+    zones.split(' ').try_for_each(|zone| expect_like_java_with(&[("TZ", zone)], "-cp out Zone"))
+}
+
+/// No system has the locale `de_ZZ`.
+fn locale_variables() -> Result<()> {
+    for variables in [
+        [("LC_ALL", ""), ("LANG", "de_ZZ.UTF-8"), ("LC_TIME", "")],
+        [("LC_ALL", ""), ("LANG", "C.UTF-8"), ("LC_TIME", "de_ZZ")],
+        [("LC_ALL", ""), ("LANG", "C.UTF-8"), ("LC_MESSAGES", "C")],
+        [("LC_ALL", "C.UTF-8"), ("LANG", "de_ZZ"), ("LC_CTYPE", "C")],
+    ] {
+        expect_like_java_with(&variables, "-cp out Zone")?;
     }
     Ok(())
+}
+
+fn option_variables() -> Result<()> {
+    let variables =
+        [("JAVA_TOOL_OPTIONS", "-Xmx32m"), ("JDK_JAVA_OPTIONS", "-Xmx48m"), ("_JAVA_OPTIONS", "-Xmx96m")];
+    expect_like_java_with(&variables, "-Xmx64m -cp out Flagged arguments heap")
 }
 
 /// SIGTERM runs the shutdown hooks, whether the program computes or sleeps.
@@ -256,6 +321,54 @@ fn hotspot_tuning_flag() -> Result<()> {
         .expect_in_stderr("UseG1GC")?
         .expect(outcome.stderr.lines().count() == 1, "a warning of one line")?;
     outcome.expect_same_as(&java(arguments)?)
+}
+
+/// Each flag that HotSpot lists, with the value that it has there.
+fn every_hotspot_flag() -> Result<()> {
+    let listing = java(
+        "-XX:+UnlockDiagnosticVMOptions -XX:+UnlockExperimentalVMOptions -XX:+PrintFlagsFinal -version",
+    )?;
+    let mut options = Vec::new();
+    for line in listing.stdout.lines() {
+        match line.split_whitespace().collect::<Vec<_>>()[..] {
+            ["bool", name, "=", value, ..] => {
+                options.push(format!("-XX:{}{name}", if value == "true" { '+' } else { '-' }))
+            }
+            [_, "CompileCommand", ..] => options.push("-XX:CompileCommand=quiet".to_owned()),
+            [_, name, "=", value, ..] if value.starts_with('{') => options.push(format!("-XX:{name}=")),
+            [_, name, "=", value, ..] => options.push(format!("-XX:{name}={value}")),
+            _ => {}
+        }
+    }
+    listing.expect(options.len() > 800, "a long list of flags")?;
+    siphon(&format!("{} -version", options.join(" ")))?.expect_exit_code(0).map(drop)
+}
+
+fn unsupported_flags() -> Result<()> {
+    for option in
+        ["-XX:hashCode=2", "-XX:+ShowHiddenFrames", "-XX:SelfDestructTimer=1", "-Xshare:dump", "-Xrunhprof"]
+    {
+        let arguments = format!("-XX:+IgnoreUnrecognizedVMOptions {option} -cp out Echo");
+        expect_refusal(&siphon(&arguments)?, &["does not support", option])?;
+    }
+    Ok(())
+}
+
+/// `java` would leave a core file. The error is thrown in compiled code, which has a handler for it.
+fn crash_on_out_of_memory() -> Result<()> {
+    let compiled = "-Xcomp -XX:CompileCommand=compileonly,Flagged::*";
+    let outcome =
+        siphon(&format!("{compiled} -Xmx32m -XX:+CrashOnOutOfMemoryError -cp out Flagged exhaustion"))?;
+    let expected = "caught in round 0\nAborting due to java.lang.OutOfMemoryError: Java heap space\n";
+    outcome.expect_exit_code(134)?.expect(outcome.stdout == expected, expected).map(drop)
+}
+
+/// `java` can do all this, so it is no oracle. A display makes no difference.
+fn unsupported_desktop() -> Result<()> {
+    let outcome = launch(siphon_tests::siphon()?.env("DISPLAY", ":none"), "-cp out Screenless")?;
+    let expected = "HeadlessException UnsupportedOperationException HeadlessException IIOException \
+                    IIOException ImagingOpException CMMException ";
+    outcome.expect_exit_code(0)?.expect(outcome.stdout == expected, expected).map(drop)
 }
 
 fn class_file_as_main_class() -> Result<()> {

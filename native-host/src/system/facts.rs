@@ -1,7 +1,10 @@
 //! Gathers what is known about the machine, the user and the process.
 
+mod locale;
+mod time_zone;
+
 use std::os::unix::ffi::OsStringExt;
-use std::{env, fs, io, process, thread};
+use std::{env, io, process, thread};
 
 use siphon_jdk::os::SystemFacts;
 
@@ -21,16 +24,10 @@ pub fn gather() -> io::Result<SystemFacts> {
         user_home,
         host_name,
         version,
-        locale: None,
-        time_zone: time_zone(),
+        locale_encoding: locale::encoding(),
+        time_zone: time_zone::name,
+        utc_offset: time_zone::offset,
         processors: thread::available_parallelism().map_or(1, |count| count.get() as u32),
         process_id: process::id(),
     })
-}
-
-/// `/etc/localtime` links into the time-zone database. Where it is a copy, Debian keeps the name.
-fn time_zone() -> Option<String> {
-    let linked =
-        || Some(fs::read_link("/etc/localtime").ok()?.to_str()?.split_once("zoneinfo/")?.1.to_owned());
-    linked().or_else(|| Some(fs::read_to_string("/etc/timezone").ok()?.trim().to_owned()))
 }

@@ -56,10 +56,18 @@ pub struct Method {
 impl ClassFile {
     /// Reads a class file and checks its structure: lengths, indices, tags and descriptors.
     pub fn parse(bytes: Arc<[u8]>) -> Result<ClassFile, FormatError> {
+        ClassFile::parse_with(bytes, |_| Ok(()))
+    }
+
+    /// `check_head` sees the class as soon as it has its constants and its name, so its complaint comes before any
+    /// about the rest.
+    pub(crate) fn parse_with(
+        bytes: Arc<[u8]>,
+        check_head: impl FnOnce(&ClassFile) -> Result<(), FormatError>,
+    ) -> Result<ClassFile, FormatError> {
         require!(i32::try_from(bytes.len()).is_ok(), "Class file is larger than 2 GiB");
         let reader = &mut Reader::new(&bytes);
-        let (magic, minor_version, major_version) = (reader.u32()?, reader.u16()?, reader.u16()?);
-        require!(magic == MAGIC, "Incompatible magic value {magic} in class file");
+        let (major_version, minor_version) = read_version(reader)?;
         let names = read_names(reader, major_version);
         // A newer class file may have constants that are unknown here. Its version is the better complaint.
         let name = names.as_ref().map_or("The class", |(pool, _, this_class)| pool.class_name(*this_class));
@@ -79,7 +87,8 @@ impl ClassFile {
             bootstrap_methods: Vec::new(),
             bytes: bytes.clone(),
         };
-        class.read_body(reader).map_err(|error| error.in_class_file(class.name()))?;
+        let outcome = class.constant_pool.check(major_version).and_then(|()| check_head(&class));
+        outcome.and_then(|()| class.read_body(reader)).map_err(|error| error.in_class_file(class.name()))?;
         Ok(class)
     }
 
@@ -103,7 +112,6 @@ impl ClassFile {
     }
 
     fn read_body(&mut self, reader: &mut Reader) -> Result<(), FormatError> {
-        self.constant_pool.check(self.major_version)?;
         self.super_class = reader.u16()?;
         self.interfaces = reader.table::<1>()?.flatten().collect();
         self.check_supertypes()?;
@@ -177,6 +185,15 @@ impl ClassFile {
     }
 }
 
+/// The major version and the minor one.
+pub(crate) fn read_version(reader: &mut Reader) -> Result<(u16, u16), FormatError> {
+    let magic = reader.u32()?;
+    let minor = reader.u16()?;
+    let major = reader.u16()?;
+    require!(magic == MAGIC, "Incompatible magic value {magic} in class file");
+    Ok((major, minor))
+}
+
 /// Reads as far as the class's own name, which later errors mention.
 fn read_names(
     reader: &mut Reader,
@@ -189,7 +206,7 @@ fn read_names(
     Ok((pool, access_flags, this_class))
 }
 
-fn check_major_version(name: &str, major: u16, minor: u16) -> Result<(), FormatError> {
+pub(crate) fn check_major_version(name: &str, major: u16, minor: u16) -> Result<(), FormatError> {
     let newest = *MAJOR_VERSIONS.end();
     let message = match major {
         _ if MAJOR_VERSIONS.contains(&major) => return Ok(()),

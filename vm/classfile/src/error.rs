@@ -14,6 +14,7 @@ pub struct FormatError {
 impl FormatError {
     const MALFORMED: &str = "java/lang/ClassFormatError";
     const TRUNCATED: &str = "Truncated class file";
+    pub(crate) const UNKNOWN_NAME: &str = "<Unknown>";
 
     #[cold]
     pub(crate) fn new(message: impl Into<Box<str>>) -> Self {
@@ -34,6 +35,11 @@ impl FormatError {
         Self { error_class: "java/lang/NoClassDefFoundError", message: message.into() }
     }
 
+    pub(crate) fn wrong_name(expected: &str, found: &str) -> Self {
+        let message = format!("{expected} (wrong name: {found})");
+        Self { error_class: "java/lang/NoClassDefFoundError", message: message.into() }
+    }
+
     /// Adds the class's name, where HotSpot does.
     pub(crate) fn in_class_file(self, name: &str) -> Self {
         if &*self.message == Self::TRUNCATED || self.error_class != Self::MALFORMED {
@@ -47,7 +53,7 @@ impl FormatError {
         if !self.message.ends_with(" in class file") {
             return self;
         }
-        Self::new(format!("{} {}", self.message, name.unwrap_or("<Unknown>")))
+        Self::new(format!("{} {}", self.message, name.unwrap_or(Self::UNKNOWN_NAME)))
     }
 
     /// The `LinkageError` to throw.

@@ -3,10 +3,13 @@
 //!
 //! Reading a class does not depend on them, so the VM spares the JDK's own classes the time.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashSet;
 
-use crate::class_file::MAJOR_VERSIONS;
+use crate::class_file::{MAJOR_VERSIONS, check_major_version, read_version};
 use crate::error::require;
+use crate::reader::Reader;
 use crate::{AccessFlags, Attributes, ClassFile, Constant, FormatError, Kind, descriptor};
 
 type Result = std::result::Result<(), FormatError>;
@@ -16,26 +19,69 @@ const NEW_INVOKE_SPECIAL: u8 = 8;
 
 /// Checks that a parsed file is a well-formed class or interface.
 pub fn check_format(class: &ClassFile, preview_enabled: bool) -> Result {
-    check_minor_version(class, preview_enabled)?;
+    check_minor_version(class.name(), class.major_version, class.minor_version, preview_enabled)?;
+    check_head(class).and_then(|()| check_body(class)).map_err(|error| error.in_class_file(class.name()))
+}
+
+/// What a class loader says of the bytes that it defines.
+#[derive(Clone, Copy)]
+pub struct Expectation<'a> {
+    pub name: Option<&'a str>,
+    /// The name of a hidden class need not be that in its file.
+    pub is_hidden: bool,
+    pub preview_enabled: bool,
+}
+
+impl Expectation<'_> {
+    /// Parses and checks in one go. Of several faults it reports the one that HotSpot does: the version's, then the
+    /// constants', the name's, and the rest.
+    pub fn parse(self, bytes: Arc<[u8]>) -> std::result::Result<ClassFile, FormatError> {
+        let (major, minor) = read_version(&mut Reader::new(&bytes))?;
+        let name = self.name.unwrap_or(FormatError::UNKNOWN_NAME);
+        check_major_version(name, major, minor)?;
+        check_minor_version(name, major, minor, self.preview_enabled)?;
+        let class =
+            ClassFile::parse_with(bytes, |head| check_head(head).and_then(|()| self.check_name(head)))?;
+        check_body(&class).map_err(|error| error.in_class_file(class.name()))?;
+        Ok(class)
+    }
+
+    /// The same for the JDK's own classes, without the checks of this module.
+    pub fn parse_trusted(self, bytes: Arc<[u8]>) -> std::result::Result<ClassFile, FormatError> {
+        ClassFile::parse_with(bytes, |head| self.check_name(head))
+    }
+
+    fn check_name(self, class: &ClassFile) -> Result {
+        match self.name {
+            Some(name) if !self.is_hidden && name != class.name() => {
+                Err(FormatError::wrong_name(name, class.name()))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+fn check_head(class: &ClassFile) -> Result {
     if class.access_flags.is_module() {
         return Err(FormatError::not_a_class(class.name()));
     }
-    let mut checker = Checker { class, checked: vec![0; class.constant_pool.len()] };
-    let mut check = || {
-        checker.check_constants()?;
-        checker.check_class()?;
-        checker.check_fields()?;
-        checker.check_methods()
-    };
-    check().map_err(|error| error.in_class_file(class.name()))
+    Checker::new(class).check_constants()?;
+    check_class_flags(class, class.access_flags)
 }
 
-fn check_minor_version(class: &ClassFile, preview_enabled: bool) -> Result {
-    let (major, minor, newest) = (class.major_version, class.minor_version, *MAJOR_VERSIONS.end());
+fn check_body(class: &ClassFile) -> Result {
+    let mut checker = Checker::new(class);
+    checker.check_class()?;
+    checker.check_fields()?;
+    checker.check_methods()
+}
+
+fn check_minor_version(name: &str, major: u16, minor: u16, preview_enabled: bool) -> Result {
+    let newest = *MAJOR_VERSIONS.end();
     if major < 56 || minor == 0 || (major == newest && minor == PREVIEW_MINOR_VERSION && preview_enabled) {
         return Ok(());
     }
-    let class = format!("{} (class file version {major}.{minor})", class.name());
+    let class = format!("{name} (class file version {major}.{minor})");
     Err(FormatError::unsupported_version(if minor != PREVIEW_MINOR_VERSION {
         format!("{class} was compiled with an invalid non-zero minor version")
     } else if major == newest {
@@ -100,6 +146,10 @@ struct Checker<'a> {
 }
 
 impl Checker<'_> {
+    fn new(class: &ClassFile) -> Checker<'_> {
+        Checker { class, checked: vec![0; class.constant_pool.len()] }
+    }
+
     fn check_text(&mut self, index: u16, role: Role) -> Result {
         let (checked, bit) = (&mut self.checked[usize::from(index)], 1 << role as u8);
         let text = self.class.constant_pool.utf8(index);
@@ -159,7 +209,6 @@ impl Checker<'_> {
 
     fn check_class(&mut self) -> Result {
         let class = self.class;
-        check_class_flags(class, class.access_flags)?;
         let mut interfaces = FxHashSet::default();
         for name in class.interface_names() {
             require!(interfaces.insert(name), "Duplicate interface name \"{name}\"");

@@ -36,7 +36,7 @@ pub use class_file::{ClassFile, Field, Method};
 pub use code::{Code, ExceptionHandler, LineNumber, LocalVariable};
 pub use constant_pool::{Constant, ConstantPool, MemberRef, TextRange};
 pub use error::{FormatError, VerifyError};
-pub use format_check::check_format;
+pub use format_check::{Expectation, check_format};
 pub use instruction::{Condition, Instruction, InvokeKind, Operator, Switch};
 pub use null_pointer::null_pointer_message;
 pub use opcodes::{OPCODES, Opcode};

@@ -13,6 +13,11 @@ pub trait Host {
         false
     }
 
+    /// The heap, or the room for classes, has run out. An exit code stops the VM before it throws the error.
+    fn on_out_of_memory(&self, _message: &str) -> Option<i32> {
+        None
+    }
+
     /// Tells the user something on behalf of the VM, on standard error. The text ends with a newline.
     fn report(&self, text: &str);
 }

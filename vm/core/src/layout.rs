@@ -161,7 +161,7 @@ pub mod dispatch_cache {
 /// The part of the map that depends on the options.
 #[derive(Clone, Copy, Debug)]
 pub struct MemoryMap {
-    pub(crate) heap_size: u32,
+    pub heap_size: u32,
     pub(crate) native_area: Address,
     /// How many bytes of linear memory the VM needs, a whole number of Wasm pages.
     pub size: u64,

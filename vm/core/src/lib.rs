@@ -47,7 +47,7 @@ pub use lending::Cx;
 pub use memory::{Address, Memory};
 pub use natives::{ClassNatives, Natives, Parameter, Returned};
 pub use objects::FieldType;
-pub use options::{AssemblyTarget, CompileCommands, Flag, FlagError, FlagValue, Options};
+pub use options::{AssemblyTarget, CompileCommands, Flag, FlagError, FlagValue, Options, parse_size};
 pub use plug_ins::PlugIns;
 pub use stack::StackFrame;
 pub use symbols::Symbol;

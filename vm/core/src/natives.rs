@@ -173,6 +173,8 @@ arities!(A a B b C c D d E e F f G g H h I i J j K k);
 #[derive(Default)]
 pub struct Natives {
     classes: FxHashMap<&'static str, ClassNatives>,
+    /// See [`Natives::refuse_rest_of`].
+    refused_modules: Vec<&'static str>,
     /// Binds the native methods of classes that are not the library's.
     foreign: Option<Box<dyn Fn(MethodId) -> NativeFunction>>,
     /// Those of [plug-ins](crate::PlugIns::natives), for the classes that are not the library's.
@@ -185,6 +187,12 @@ pub struct ClassNatives(FxHashMap<String, Native>);
 impl Natives {
     pub fn class(&mut self, name: &'static str) -> &mut ClassNatives {
         self.classes.entry(name).or_default()
+    }
+
+    /// The module's natives that are not registered throw `UnsupportedOperationException`, which a program can
+    /// expect, and not `UnsatisfiedLinkError`.
+    pub fn refuse_rest_of(&mut self, module: &'static str) {
+        self.refused_modules.push(module);
     }
 
     /// Registers the one task that runs for every native method outside the class library. It gets the method
@@ -277,7 +285,7 @@ impl Vm {
     pub(crate) fn bind_native(&self, id: MethodId) -> Result<Option<NativeFunction>> {
         let method = &self[id];
         let (class, is_native) = (&self[method.class], method.access_flags.is_native());
-        let is_library = self.is_library_class(method.class);
+        let is_library = self.is_library_class(method.class) || self.is_in_runtime_image(class.module);
         let all = self.natives.plugged_in.as_deref().filter(|_| !is_library).unwrap_or(&self.natives);
         let natives =
             all.classes.get(&*class.name).filter(|_| is_library || self.natives.plugged_in.is_some());
@@ -293,7 +301,13 @@ impl Vm {
             Throw::new(well_known::UNSATISFIED_LINK_ERROR, format!("'{}'{text}", self.method_name(id)))
         };
         let native = natives.and_then(|_| all.find(&class.name, &method.name, &method.descriptor));
-        let native = native.ok_or_else(|| unsatisfied(""))?;
+        let native = native.ok_or_else(|| match self.module_name(class.module) {
+            Some(module) if all.refused_modules.contains(&module.as_str()) => {
+                let message = format!("Siphon lacks this part of {module}: {}", self.method_name(id));
+                Throw::new("java/lang/UnsupportedOperationException", message)
+            }
+            _ => unsatisfied(""),
+        })?;
         if !all.fits(&class.name, &method.name, &method.descriptor, method.access_flags.is_static()) {
             return Err(unsatisfied(" is implemented with other parameter or result types"));
         }

@@ -180,7 +180,7 @@ impl Vm {
             return Err(Throw::new(well_known::NEGATIVE_ARRAY_SIZE_EXCEPTION, length.to_string()));
         }
         if length > i32::MAX - 2 {
-            return Err(self.out_of_memory("Requested array size exceeds VM limit"));
+            return Err(self.exhausted("Requested array size exceeds VM limit"));
         }
         let address = self.allocate(self.array_size(array_class, length as u32))?;
         self.memory.write(address + array::LENGTH, length);

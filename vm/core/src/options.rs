@@ -7,7 +7,7 @@ mod flags;
 pub use assembly_target::AssemblyTarget;
 pub use compile_command::CompileCommands;
 pub(crate) use compile_command::Directive;
-pub use flags::{Flag, FlagError, FlagValue};
+pub use flags::{Flag, FlagError, FlagValue, parse_size};
 
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -19,6 +19,12 @@ pub struct Options {
     pub native_area_size: u64,
     /// `-XX:ReservedCodeCacheSize`: about how many bytes compiled code may take, with its sites.
     pub code_cache_size: u64,
+    /// `-XX:MaxMetaspaceSize`: how many bytes the class files and their members may take, outside linear memory.
+    pub metaspace_size: u64,
+    /// How many frames an exception keeps.
+    pub stack_trace_depth: usize,
+    /// Whether `finalize` methods run.
+    pub finalization: bool,
     /// How many bytes of Java stack may have host frames at once. The host stack must be about six times
     /// this: 64 KiB suits a browser's Worker.
     pub host_stack_budget: u32,
@@ -65,6 +71,9 @@ impl Default for Options {
             stack_size: 8 << 20,
             native_area_size: 2 << 30,
             code_cache_size: 240 << 20,
+            metaspace_size: 512 << 20,
+            stack_trace_depth: 1024,
+            finalization: true,
             host_stack_budget: 16 << 20,
             yield_interval: None,
             rehearsal: None,

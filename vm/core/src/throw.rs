@@ -122,6 +122,14 @@ impl Vm {
         self.throw(error)
     }
 
+    /// Like [`out_of_memory`](Vm::out_of_memory), for the VM's own limits, at which the host may want to exit.
+    pub(crate) fn exhausted(&mut self, message: &str) -> Throw {
+        if let Some(exit_code) = self.host.on_out_of_memory(message) {
+            self.halt(exit_code);
+        }
+        self.out_of_memory(message)
+    }
+
     pub(crate) fn stack_overflow(&mut self) -> Throw {
         let error = self.exhaustion_error(self.known.classes.stack_overflow_error);
         self.throw(error)

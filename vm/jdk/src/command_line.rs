@@ -1,20 +1,27 @@
 //! The command line of `java`, which both hosts accept.
 //!
-//! Options come first, from `JAVA_TOOL_OPTIONS`, `JDK_JAVA_OPTIONS` and the arguments, in that order.
-//! They end with what is to run, and all that follows belongs to the program. Most options reach the
-//! class library as system properties, which is how HotSpot passes them too.
+//! Options come first, from `JAVA_TOOL_OPTIONS`, `JDK_JAVA_OPTIONS` and the arguments, in that order. They end with
+//! what is to run, and all that follows belongs to the program. `_JAVA_OPTIONS` has the last word. Most options reach
+//! the class library as system properties, which is how HotSpot passes them too.
 
 mod argument_files;
 mod assertions;
 mod hotspot;
+mod java_flags;
+mod limits;
+mod machine;
 mod parser;
 mod program;
+mod spelling;
+mod vm_options;
 
-use std::fmt;
+use std::{fmt, io};
 
-use siphon_core::{Cx, Options, Pending};
+use siphon_core::{Cx, FlagValue, Options, Pending};
 
 pub(crate) use self::assertions::Assertions;
+use self::java_flags::JavaFlags;
+pub(crate) use self::java_flags::{Row as FlagRow, Value as FlagState};
 use crate::os::{Descriptor, OperatingSystem};
 
 /// What the user asked for.
@@ -29,8 +36,17 @@ pub struct CommandLine {
     /// From `--java-home`.
     pub java_home: Option<String>,
     pub options: Options,
+    /// `-Xrs`: signals keep the effect that the system gives them.
+    pub reduces_signal_use: bool,
+    /// The host's way to run the commands of `-XX:OnOutOfMemoryError`, if it has one.
+    pub shell: Option<Shell>,
     /// In the order given, so a later value overrides an earlier one.
     pub properties: Vec<(String, String)>,
+    pub(crate) flags: JavaFlags,
+    /// The names of the `-XX:` flags that have been given, in order.
+    origins: Vec<(String, Origin)>,
+    /// What the program is told, if not the host's number.
+    pub(crate) processors: Option<u32>,
     pub(crate) assertions: Assertions,
     pub(crate) enable_preview: bool,
     /// The options, as `RuntimeMXBean.getInputArguments` lists them.
@@ -41,10 +57,21 @@ pub struct CommandLine {
     pub(crate) show_settings: Option<String>,
     /// Load the main class, but do not run it.
     pub(crate) dry_run: bool,
-    /// `-Xshare:off`
+    /// `-Xshare:off`, or an option that changes how the library boots.
     pub(crate) shuns_image: bool,
     pub(crate) verbose_class: bool,
     pub(crate) verbose_gc: bool,
+}
+
+/// Runs a line of the shell, and waits for it.
+pub type Shell = fn(&str) -> io::Result<()>;
+
+/// Where an option has come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Origin {
+    CommandLine,
+    Variable,
+    FlagsFile,
 }
 
 /// See [`CommandLine::late_program`].
@@ -74,6 +101,34 @@ impl CommandLine {
     /// Parses the arguments that follow the command's name. Warnings go to standard error.
     pub fn parse(arguments: &[String], os: &dyn OperatingSystem) -> Result<CommandLine, Error> {
         parser::parse(arguments, os)
+    }
+
+    /// Every `-XX:` flag that has a value on Siphon.
+    pub(crate) fn flag_rows(&self) -> Vec<FlagRow> {
+        let own = Options::FLAGS.iter().filter_map(|flag| {
+            let value = match self.options.flag(flag.name)? {
+                FlagValue::Switch(is_on) => FlagState::Switch(is_on),
+                FlagValue::Number(number) => FlagState::Number(number.into()),
+                text => FlagState::Text(text.to_string()),
+            };
+            Some(FlagRow { name: flag.name, value, meaning: flag.meaning })
+        });
+        let fixed = hotspot::FIXED_FLAGS.iter().cloned();
+        let fixed = fixed.map(|(name, value, meaning)| FlagRow { name, value, meaning });
+        own.chain(self.flags.rows()).chain(fixed).collect()
+    }
+
+    /// `None` if the flag has not been given.
+    pub(crate) fn origin(&self, flag: &str) -> Option<Origin> {
+        self.origins.iter().rev().find(|(name, _)| name == flag).map(|&(_, origin)| origin)
+    }
+
+    fn is_given(&self, flag: &str) -> bool {
+        self.origin(flag).is_some()
+    }
+
+    fn set_property(&mut self, name: &str, value: impl ToString) {
+        self.properties.push((name.to_owned(), value.to_string()));
     }
 }
 
@@ -114,5 +169,6 @@ fn usage() -> String {
     let flags = Options::FLAGS.iter().map(|flag| (flag.name, flag.meaning));
     let flags = flags.chain([("PrintMissingNatives", "list the natives of java.base that Siphon lacks")]);
     let lines: Vec<String> = flags.map(|(name, meaning)| format!("  -XX:{name:<22}{meaning}")).collect();
-    format!("{}{}", include_str!("command_line/usage.txt"), lines.join("\n"))
+    let more = "-XX:+PrintFlagsFinal also lists the flags of HotSpot that Siphon obeys.";
+    format!("{}{}\n\n{more}", include_str!("command_line/usage.txt"), lines.join("\n"))
 }

@@ -34,6 +34,11 @@ impl Environment {
         resources.statistics.verbose_gc.set(command.verbose_gc);
         Environment { started: os.now(), os, image, command, java_home: java_home.to_owned(), resources }
     }
+
+    /// How many the program is told of.
+    pub fn processors(&self) -> u32 {
+        self.command.processors.unwrap_or(self.os.facts().processors)
+    }
 }
 
 /// What C natives would allocate, and hand to Java as a pointer.
@@ -46,6 +51,8 @@ pub(crate) struct Resources {
     /// The [`exit`](crate::os::Child::exit) of each child process, until it has been read.
     pub children: RefCell<FxHashMap<i64, Option<Descriptor>>>,
     pub statistics: management::Statistics,
+    /// `ShowCodeDetailsInExceptionMessages`, if the diagnostic bean has set it.
+    pub shows_code_details: Cell<Option<bool>>,
     pub deopt_handlers: api::Handlers,
     pub api_folder: api::ClassFolder,
     /// The copy of the index of `lib/modules` that the library's readers share.

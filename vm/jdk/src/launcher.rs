@@ -6,6 +6,7 @@
 
 mod main_thread;
 mod missing_natives;
+mod out_of_memory;
 mod reports;
 mod signals;
 
@@ -53,7 +54,7 @@ pub fn launch_from(
     let (natives, plug_ins) = (natives::all(&*os), plug_ins.frame_modifier(api::JavaHandlers));
     plug_ins.complete(&mut command.options).map_err(|reason| Error::new(format!("Error: {reason}")))?;
     if command.options.print_flags_final {
-        os.print_line(Descriptor::STDOUT, &reports::flags(&command.options));
+        os.print_line(Descriptor::STDOUT, &reports::flags(&command));
     }
     match command.action {
         Action::PrintVersion(stream) => return Err(Error::answer(version(&*os, java_home), stream)),
@@ -64,7 +65,8 @@ pub fn launch_from(
         _ => command.show_version.iter().for_each(|&stream| os.print_line(stream, &version(&*os, java_home))),
     }
 
-    let host = Rc::new(LibraryHost { os: os.clone(), image: image.clone() });
+    let out_of_memory = out_of_memory::Reaction::new(&command)?;
+    let host = Rc::new(LibraryHost { os: os.clone(), image: image.clone(), out_of_memory });
     let boot_image = boot_image.filter(|_| boot_image::layer_for(&command).is_some());
     let vm = match boot_image {
         Some(boot_image) => {
@@ -125,6 +127,7 @@ fn on_event(vm: &Vm, event: &Event) {
 struct LibraryHost {
     os: Rc<dyn OperatingSystem>,
     image: Rc<Image>,
+    out_of_memory: out_of_memory::Reaction,
 }
 
 impl Host for LibraryHost {
@@ -144,6 +147,10 @@ impl Host for LibraryHost {
 
     fn wants_turn(&self) -> bool {
         self.os.has_signal()
+    }
+
+    fn on_out_of_memory(&self, message: &str) -> Option<i32> {
+        self.out_of_memory.carry_out(message, &*self.os)
     }
 
     fn report(&self, text: &str) {

@@ -16,7 +16,7 @@ mod properties;
 pub mod release;
 
 pub use api::API_CLASSES;
-pub use command_line::{Action, CommandLine, Error, LateProgram};
+pub use command_line::{Action, CommandLine, Error, LateProgram, Shell};
 pub(crate) use environment::Environment;
 pub use environment::os as operating_system;
 pub use launcher::{deliver_signal, finish, launch, launch_from};

@@ -232,10 +232,12 @@ pub struct SystemFacts {
     pub host_name: String,
     /// The value of `os.version`.
     pub version: String,
-    /// The default locale as POSIX writes it (`de_CH`), where `LC_ALL` and `LANG` name none.
-    pub locale: Option<String>,
-    /// A name from the time-zone database (`Europe/Zurich`), where `TZ` names none.
-    pub time_zone: Option<String>,
+    /// The encoding of the locale that the environment names, or `None` if the system lacks that locale.
+    pub locale_encoding: Option<String>,
+    /// Finds the zone's name in the time-zone database (`Europe/Zurich`), where `TZ` names none.
+    pub time_zone: fn() -> Option<String>,
+    /// Finds how many seconds the local time is ahead of UTC, for a zone that Java knows by no name.
+    pub utc_offset: fn() -> Option<i32>,
     pub processors: u32,
     pub process_id: u32,
 }

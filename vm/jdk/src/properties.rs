@@ -9,8 +9,8 @@ use crate::release::FEATURE_VERSION;
 pub(crate) const VM_NAME: &str = "Siphon";
 pub(crate) const VM_VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// OpenJDK takes ASCII if no variable names a locale, and then prints `?` for all other text.
-const DEFAULT_LOCALE: &str = "en_US.UTF-8";
+/// The C locale's name for it.
+const ASCII: &str = "ANSI_X3.4-1968";
 
 /// What the VM says of itself, followed by the command line's properties, which take precedence.
 pub(crate) fn of_vm(environment: &Environment) -> Vec<(String, String)> {
@@ -50,24 +50,26 @@ pub(crate) fn of_vm(environment: &Environment) -> Vec<(String, String)> {
 
 /// Facts about the platform, by the names that `SystemProps.Raw` has for them.
 pub(crate) fn of_platform(facts: &SystemFacts) -> Vec<(&'static str, String)> {
-    let [display, format, characters] = ["LC_MESSAGES", "LC_CTYPE", "LC_CTYPE"].map(|category| {
-        let mut values = ["LC_ALL", category, "LANG"].into_iter().filter_map(|name| facts.variable(name));
-        values
-            .find(|value| !value.is_empty())
-            .or(facts.locale.clone())
-            .unwrap_or_else(|| DEFAULT_LOCALE.to_owned())
-    });
-    let (display, format, characters) =
-        (Locale::parse(&display), Locale::parse(&format), Locale::parse(&characters));
+    let names = ["LC_MESSAGES", "LC_CTYPE"].map(|category| locale_name(facts, category));
+    let [display, format] = names.each_ref().map(|name| Locale::parse(name.as_deref().unwrap_or("C")));
+    let encoding = match facts.locale_encoding.as_deref() {
+        None => ASCII,
+        // OpenJDK takes ASCII if no variable names a locale, and then prints `?` for all other text.
+        Some(_) if names[1].is_none() => "UTF-8",
+        Some("EUC-JP") => "EUC-JP-LINUX",
+        Some(encoding) => encoding,
+    };
     let properties = [
         ("display_country", display.country),
         ("display_language", display.language),
+        ("display_script", display.script),
         ("file_separator", "/"),
         ("format_country", format.country),
         ("format_language", format.language),
+        ("format_script", format.script),
         ("java_io_tmpdir", "/tmp"),
         ("line_separator", "\n"),
-        ("native_encoding", characters.encoding),
+        ("native_encoding", encoding),
         ("os_arch", if cfg!(target_arch = "aarch64") { "aarch64" } else { "amd64" }),
         ("os_name", "Linux"),
         ("os_version", &facts.version),
@@ -81,48 +83,44 @@ pub(crate) fn of_platform(facts: &SystemFacts) -> Vec<(&'static str, String)> {
         ("user_home", &facts.user_home),
         ("user_name", &facts.user_name),
     ];
-    let is_known = |(name, value): &(&str, &str)| !(value.is_empty() && name.ends_with("country"));
+    let is_known = |(name, value): &(&str, &str)| {
+        !(value.is_empty() && (name.ends_with("country") || name.ends_with("script")))
+    };
     properties.into_iter().filter(is_known).map(|(name, value)| (name, value.to_owned())).collect()
 }
 
-/// The parts of a POSIX locale's name: `language_COUNTRY.encoding@variant`.
-#[derive(Debug, PartialEq)]
+/// If the system lacks the locale of any category, none applies.
+fn locale_name(facts: &SystemFacts, category: &str) -> Option<String> {
+    facts.locale_encoding.as_ref()?;
+    ["LC_ALL", category, "LANG"]
+        .into_iter()
+        .filter_map(|name| facts.variable(name))
+        .find(|value| !value.is_empty())
+}
+
+/// What Java makes of a POSIX locale's name: `language_COUNTRY.encoding@modifier`.
 struct Locale<'a> {
     language: &'a str,
     country: &'a str,
-    encoding: &'a str,
+    script: &'a str,
 }
 
 impl Locale<'_> {
     fn parse(name: &str) -> Locale<'_> {
-        let name = name.split('@').next().unwrap_or(name);
-        let (place, encoding) = name.split_once('.').unwrap_or((name, "UTF-8"));
-        let encoding =
-            if ["utf8", "utf-8"].contains(&&*encoding.to_ascii_lowercase()) { "UTF-8" } else { encoding };
-        match place {
-            "C" | "POSIX" if place == name => {
-                Locale { language: "en", country: "US", encoding: "ANSI_X3.4-1968" }
-            }
-            "C" | "UTF-8" => Locale { language: "en", country: "", encoding },
-            _ => {
-                let (language, country) = place.split_once('_').unwrap_or((place, ""));
-                Locale { language, country, encoding }
-            }
-        }
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn locales() {
-        assert_eq!(
-            Locale::parse("de_CH.utf8@euro"),
-            Locale { language: "de", country: "CH", encoding: "UTF-8" }
-        );
-        assert_eq!(Locale::parse("C.UTF-8"), Locale { language: "en", country: "", encoding: "UTF-8" });
-        assert_eq!(Locale::parse("POSIX").encoding, "ANSI_X3.4-1968");
+        let (name, modifier) = name.split_once('@').unwrap_or((name, ""));
+        let (language, country) = match name.split('.').next().unwrap_or(name) {
+            _ if matches!(name, "C" | "POSIX") => ("en", "US"),
+            // macOS has a locale that is only an encoding.
+            "C" | "UTF-8" => ("en", ""),
+            place => place.split_once('_').unwrap_or((place, "")),
+        };
+        let script = match modifier {
+            "arabic" => "Arab",
+            "cyrillic" => "Cyrl",
+            "devanagari" => "Deva",
+            "iqtelif" | "latin" => "Latn",
+            _ => "",
+        };
+        Locale { language, country, script }
     }
 }

@@ -334,10 +334,6 @@ impl OperatingSystem for System {
 fn facts() -> SystemFacts {
     let environment =
         [("HOME", WORKING_DIRECTORY), ("LANG", "C.UTF-8"), ("PATH", "/usr/bin:/bin"), ("USER", "user")];
-    let local_zone = || {
-        let format = Intl::DateTimeFormat::new(&Array::new(), &Object::new()).resolved_options();
-        Reflect::get(&format, &"timeZone".into()).ok()?.as_string()
-    };
     SystemFacts {
         environment: environment.map(|(name, value)| (name.into(), value.into())).into(),
         working_directory: WORKING_DIRECTORY.into(),
@@ -345,9 +341,20 @@ fn facts() -> SystemFacts {
         user_home: WORKING_DIRECTORY.into(),
         host_name: "localhost".into(),
         version: env!("CARGO_PKG_VERSION").into(),
-        locale: None,
-        time_zone: if clock::is_virtual() { Some("UTC".into()) } else { local_zone() },
+        locale_encoding: Some("UTF-8".into()),
+        time_zone,
+        utc_offset: || {
+            (!clock::is_virtual()).then(|| -60 * js_sys::Date::new_0().get_timezone_offset() as i32)
+        },
         processors: 1,
         process_id: 1,
     }
+}
+
+fn time_zone() -> Option<String> {
+    if clock::is_virtual() {
+        return Some("UTC".into());
+    }
+    let format = Intl::DateTimeFormat::new(&Array::new(), &Object::new()).resolved_options();
+    Reflect::get(&format, &"timeZone".into()).ok()?.as_string()
 }

@@ -251,8 +251,8 @@ impl Vm {
         self.write_first_entry(id);
         if name == well_known::FINALIZE && descriptor == well_known::VOID_METHOD && has_receiver {
             // A body of just `return` switches finalization off, as in `Object`.
-            self[class].has_finalizer =
-                self[class].class_file().code(&declaration).is_some_and(|code| code.bytecode.len() > 1);
+            self[class].has_finalizer = self.options.finalization
+                && self[class].class_file().code(&declaration).is_some_and(|code| code.bytecode.len() > 1);
         }
         id
     }

@@ -12,8 +12,6 @@ const METADATA_RESERVE: u32 = 16 << 20;
 const LIBRARY_RESERVE: u32 = 8 << 20;
 /// So many roots stay free for the constants of the classes that exist.
 const ROOT_RESERVE: usize = 1 << 20;
-/// For the class files and their members, which lie outside linear memory.
-const MAX_TOTAL_SIZE: usize = 512 << 20;
 const BYTES_PER_MEMBER: usize = 64;
 /// Loading, linking and initializing recurse through the supertypes, on the host's stack.
 const MAX_SUPERTYPES: usize = 1024;
@@ -34,11 +32,11 @@ impl Definition {
 impl Vm {
     pub(super) fn make_room_for_class(&mut self, file: &ClassFile, size: usize) -> Result<()> {
         let total = self.size_of_classes + size + BYTES_PER_MEMBER * (file.fields.len() + file.methods.len());
-        if total > MAX_TOTAL_SIZE
+        if total as u64 > self.options.metaspace_size
             || layout::NURSERY - self.metadata_top < METADATA_RESERVE
             || self.heap.roots_left() < ROOT_RESERVE
         {
-            return Err(self.out_of_memory("Metaspace"));
+            return Err(self.exhausted("Metaspace"));
         }
         self.size_of_classes = total;
         Ok(())
@@ -47,7 +45,7 @@ impl Vm {
     pub(crate) fn check_room_for_instructions(&mut self, method: MethodId) -> Result<()> {
         let is_full = layout::NURSERY - self.metadata_top < LIBRARY_RESERVE;
         if is_full && !self.is_library_class(self[method].class) {
-            Err(self.out_of_memory("Metaspace"))
+            Err(self.exhausted("Metaspace"))
         } else {
             Ok(())
         }

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use siphon_classfile::{BasicType, ClassFile, check_format};
+use siphon_classfile::{BasicType, ClassFile, Expectation};
 
 use crate::{
     ClassId, Cx, Handle, LoaderId, MethodId, ModuleId, Pending, Ref, Result, Symbol, Throw, Vm, arguments,
@@ -218,23 +218,15 @@ impl Cx {
         let size = bytes.len();
         Definition::check_size(name.as_deref().unwrap_or("the class"), size as u64)?;
         self.check_derivation_depth()?;
-        let file = ClassFile::parse(bytes.into()).map_err(|error| error.for_expected(name.as_deref()))?;
-        let file = Arc::new(file);
-        if !self.is_library_loader(loader) {
-            check_format(&file, self.options.enable_preview)?;
-            if let Some((package, _)) =
-                file.name().rsplit_once('/').filter(|_| file.name().starts_with("java/"))
-            {
-                let (loader, package) = (self.describe_loader(loader), package.replace('/', "."));
-                let message = format!(
-                    "Class loader (instance of): {loader} tried to load prohibited package name: {package}"
-                );
-                return Err(Throw::new(well_known::SECURITY_EXCEPTION, message));
-            }
-        }
-        if let Some(name) = name.as_ref().filter(|&name| !is_hidden && name != file.name()) {
-            return Err(no_class(&format!("{name} (wrong name: {})", file.name())));
-        }
+        let preview_enabled = self.options.enable_preview;
+        let expectation = Expectation { name: name.as_deref(), is_hidden, preview_enabled };
+        let is_trusted = self.is_library_loader(loader);
+        let file = if is_trusted {
+            expectation.parse_trusted(bytes.into())
+        } else {
+            expectation.parse(bytes.into())
+        };
+        let file = Arc::new(file.map_err(|error| error.for_expected(name.as_deref()))?);
 
         let deriving = (loader, Symbol::new(file.name()));
         let is_own_parent =
@@ -246,6 +238,17 @@ impl Cx {
         let supertypes = self.load_supertypes(loader, &file).await;
         self.thread_mut().deriving.pop();
         let (superclass, interfaces) = supertypes?;
+        if !is_trusted
+            && file.name().starts_with("java/")
+            && let Some((package, _)) = file.name().rsplit_once('/')
+        {
+            let loader = self.describe_loader(loader);
+            let package = package.replace('/', ".");
+            let message = format!(
+                "Class loader (instance of): {loader} tried to load prohibited package name: {package}"
+            );
+            return Err(Throw::new(well_known::SECURITY_EXCEPTION, message));
+        }
 
         self.make_room_for_class(&file, size)?;
         let hidden_name = is_hidden

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-use crate::{ClassId, Handle, LoaderId, ModuleId, Ref, Symbol, Vm, well_known};
+use crate::{ClassId, Handle, LoaderId, ModuleId, Ref, Result, Symbol, Throw, Vm, well_known};
 
 /// It exists from the start, and has every boot class until the library says which packages it really has.
 const JAVA_BASE: ModuleId = super::ModuleId(0);
@@ -63,9 +63,12 @@ impl Vm {
         version: Option<String>,
         location: Option<String>,
         packages: &[String],
-    ) {
+    ) -> Result<()> {
         let name = Symbol::new(&self.string(self.get(object, &well_known::NAME)));
         let loader = self.loader_of(self.get(object, &well_known::LOADER));
+        if !self.is_library_loader(loader) {
+            self.check_new_module(name, loader, packages)?;
+        }
         let is_java_base = name == well_known::JAVA_BASE;
         let id = if is_java_base { JAVA_BASE } else { self.add_module(Some(name), loader, object) };
         let handle = self.handle(object);
@@ -79,6 +82,37 @@ impl Vm {
                 self.set_at(self.mirror(class), self.known.offsets.class_module, object);
             }
         }
+        Ok(())
+    }
+
+    /// A loader has one module of each name, and each of its packages is in one module.
+    fn check_new_module(&self, name: Symbol, loader: LoaderId, packages: &[String]) -> Result<()> {
+        if let Some(package) = packages.iter().find(|package| package.split('/').next() == Some("java")) {
+            let loader = self.describe_loader(loader);
+            let package = package.replace('/', ".");
+            let message = format!(
+                "Class loader (instance of): {loader} tried to define prohibited package name: {package}"
+            );
+            return Err(Throw::illegal_argument(message));
+        }
+        let clash = |message: String| Err(Throw::new("java/lang/IllegalStateException", message));
+        if self.modules.values().any(|module| module.loader == loader && module.name == Some(name)) {
+            return clash(format!("Module {name} is already defined"));
+        }
+        let classes = self.loaders[loader].classes.values().map(|&class| &self[class]);
+        let in_use: FxHashSet<Symbol> =
+            classes.filter(|class| class.loader == loader).map(|class| class.package).collect();
+        for package in packages.iter().map(|package| Symbol::new(package)) {
+            let place = match self.module_name(self.module_for(loader, package)) {
+                Some(other) => format!("another module, {other},"),
+                None if in_use.contains(&package) => "the unnamed module".to_owned(),
+                None => continue,
+            };
+            return clash(format!(
+                "Package {package} for module {name} is already in {place} defined to the class loader"
+            ));
+        }
+        Ok(())
     }
 
     pub fn set_boot_unnamed_module(&mut self, object: Ref) {
@@ -139,6 +173,11 @@ impl Vm {
 
     pub fn module_name(&self, module: ModuleId) -> Option<Symbol> {
         self.modules[module].name
+    }
+
+    /// True of the JDK's tools too, which the application's loader defines.
+    pub(crate) fn is_in_runtime_image(&self, module: ModuleId) -> bool {
+        self.modules[module].location.as_ref().is_some_and(|location| location.starts_with("jrt:"))
     }
 
     pub fn module_version(&self, module: ModuleId) -> Option<&str> {

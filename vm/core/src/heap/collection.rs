@@ -60,7 +60,7 @@ impl Vm {
     #[cold]
     fn collect_and_allocate(&mut self, size: u64) -> Result<Address> {
         let Some(size) = u32::try_from(size).ok().filter(|&size| size <= self.heap.capacity) else {
-            return Err(self.out_of_memory("Java heap space"));
+            return Err(self.exhausted("Java heap space"));
         };
         let is_large = self.heap.is_large(size);
         if !is_large {
@@ -73,7 +73,7 @@ impl Vm {
                 self.collect(Scope::FullWithSoftReferences);
             }
             if exceeds(&self.heap, self.heap.capacity) {
-                return Err(self.out_of_memory("Java heap space"));
+                return Err(self.exhausted("Java heap space"));
             }
         }
         Ok(self.heap.allocate_young(size).unwrap_or_else(|| self.heap.allocate_old(size)))

@@ -83,6 +83,16 @@ impl Options {
     }
 }
 
+/// A number as HotSpot reads it: decimal or after `0x`, and with a unit if it likes, as in `64m`.
+pub fn parse_size(text: &str) -> Option<u64> {
+    let text = text.to_ascii_lowercase();
+    let shift =
+        ['k', 'm', 'g', 't'].iter().position(|&unit| text.ends_with(unit)).map_or(0, |unit| 10 * (unit + 1));
+    let number = if shift == 0 { &text } else { &text[..text.len() - 1] };
+    let (digits, radix) = number.strip_prefix("0x").map_or((number, 10), |digits| (digits, 16));
+    u64::from_str_radix(digits, radix).ok()?.checked_mul(1 << shift)
+}
+
 impl fmt::Display for FlagValue {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
         match self {
@@ -143,7 +153,7 @@ impl Setting for u32 {
     }
 
     fn set(&mut self, written: Written) -> Result<(), FlagError> {
-        written.value("NUMBER", |digits| digits.parse().ok()).map(|number| *self = number)
+        written.value("NUMBER", |text| parse_size(text)?.try_into().ok()).map(|number| *self = number)
     }
 }
 

@@ -6,8 +6,6 @@ use siphon_classfile::null_pointer_message;
 
 use crate::{MethodId, Ref, StackFrame, Vm, well_known};
 
-/// As in HotSpot.
-const MAX_DEPTH: usize = 1024;
 /// Added to the first bci if hidden frames were above it, so that it is not what threw.
 const BELOW_HIDDEN_FRAMES: i32 = 1 << 16;
 
@@ -23,7 +21,7 @@ impl Vm {
         let mut words = Vec::new();
         let mut flag = 0;
         for frame in frames.skip_while(|frame| is_making_it(frame, well_known::INIT)) {
-            if words.len() == 2 * MAX_DEPTH {
+            if words.len() / 2 == self.options.stack_trace_depth {
                 break;
             } else if !self.is_hidden_method(frame.method) {
                 words

@@ -1,4 +1,4 @@
-//! Splits the text of an `@file`, or of `JDK_JAVA_OPTIONS`, into arguments.
+//! Splits the text of a file, or of an environment variable, into arguments.
 
 use std::iter::Peekable;
 use std::str::Chars;
@@ -6,13 +6,23 @@ use std::str::Chars;
 use super::Error;
 use crate::os::OperatingSystem;
 
-/// The arguments in an `@file`.
+/// The arguments in an `@file`, or the flags in the file of `-XX:Flags`.
 pub(super) fn read(os: &dyn OperatingSystem, name: &str) -> Result<Vec<String>, Error> {
+    Ok(split_file(&read_text(os, name)?))
+}
+
+/// The file of `-XX:VMOptionsFile` is written like a variable.
+pub(super) fn read_options(os: &dyn OperatingSystem, name: &str) -> Result<Vec<String>, Error> {
+    split_variable(&read_text(os, name)?)
+        .ok_or_else(|| Error::new(format!("Error: Unmatched quote in `{name}'")))
+}
+
+fn read_text(os: &dyn OperatingSystem, name: &str) -> Result<String, Error> {
     let bytes = os.read_file(name.as_bytes());
     let bytes = bytes.map_err(|error| Error::new(format!("Error: could not open `{name}': {error}")))?;
     let text =
         String::from_utf8(bytes).map_err(|_| Error::new(format!("Error: `{name}' is not UTF-8 text")))?;
-    Ok(split_file(text.trim_start_matches('\u{FEFF}')))
+    Ok(text.trim_start_matches('\u{FEFF}').to_owned())
 }
 
 /// White space separates them and `#` starts a comment. Inside quotes, a backslash starts an

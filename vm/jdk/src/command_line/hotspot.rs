@@ -1,55 +1,116 @@
-//! Options that tune or observe HotSpot. Start-up scripts are full of them, so they are ignored
-//! with a warning instead of being refused.
+//! HotSpot's options that Siphon does not obey. Start-up scripts are full of them.
+//!
+//! Invariant: one that would change what a program does is refused. The rest only tune or observe HotSpot, and are
+//! ignored with a warning.
+
+use super::java_flags::{Value, Written};
 
 /// Whole options, or the starts of options that carry a value.
-const OPTIONS: &[&str] = &[
-    "-Xcheck:jni",
-    "-Xdebug",
-    "-Xfuture",
-    "-Xlog",
-    "-Xmaxf",
-    "-Xminf",
-    "-Xmn",
-    "-Xnoagent",
-    "-Xnoclassgc",
-    "-Xrs",
-    "-Xshare:",
-    "-splash:",
-    "-verbose:",
-    "-noverify",
-    "-Xverify",
-    "--finalization=",
+const TUNING_OPTIONS: &str = "-Xcheck:jni -Xdebug -Xfuture -Xlog -Xmaxf -Xminf -Xmn -Xnoagent -Xnoclassgc -Xprof \
+    -Xshare: -Xverify -debug -green -noclassgc -noverify -splash: -verbose: -verify --illegal-access=";
+
+/// The starts of `-XX:` flags' names. HotSpot has about a thousand, which differ between versions and processors.
+const TUNING_FAMILIES: &str = "\
+    AbortVMOn Adaptive Adjust Aggressive Align Allocate Allow Always AOT Archive Array Async Auto Avg AVX BCEA \
+    BlockLayout BootstrapJVMCI BytecodeVerification C1 CaptureBailout Check CI ClassUnloading Clip CMS Code \
+    CompactStrings Compil CompressedClass ConcGC ConditionalMove Contended ControlIntrinsic CrashOn Create Debug Defer \
+    Delay Deoptimize Diagnose Disable DisplayVM DoEscape DoJVMTI Dominator DontCompile DTrace Dump Duplicate \
+    DynamicDump Eager Eliminate Enable Epsilon Error Escape Estimate ExitOn ExplicitGC Extensive ExtraShared \
+    FlightRecorder Fold Force FreqInline FullGC G1 GC Guaranteed Handshake Heap Idealize IgnoreEmpty Implicit Incre \
+    Init Inject Inline Intel Inter JavaMonitors JavaPriority JVMCI LargePage LibJVMCI Lightweight LiveNode LoadExec \
+    LockingMode Log Loop Mark Max Merge Metaspace MethodFlushing Min Monitor MultiArray NativeMemory Never New Nmethod \
+    No NUMA NumberOf Object Old OmitStackTrace On Opt Par Pause Per PLAB Pre Print Profile Promoted PS Queued \
+    RangeCheck Reassociate Record Reduce References Repeat Replay RequireShared Reserved Resize Restore Restrict \
+    Rewrite Safepoint ScavengeRoots Segmented Serialize ServiceThread Shared Shenandoah Show Shrink Skip Soft Spec \
+    Split Stack Start Stress String SuperWord Suppress Survivor Sweeper SymbolTable Target Tenured THP ThreadPriority \
+    Threshold Tier TimerSlack TLAB Trace Tracked TrapBased Trim Trust TypeProfile Unguard Unlock Use Value Verify \
+    VMContinuations VMThread WorkStealing X86 Young Z";
+
+/// Real flags that look like a slip of the finger for one that Siphon obeys.
+const LOOKALIKES: &str = "CompilerThreadStackSize PrintCompilation2 VMThreadStackSize";
+
+/// A flag, the way of writing it that changes nothing, and what it asks for otherwise.
+const UNSUPPORTED_FLAGS: &[(&str, &str, &str)] = &[
+    ("AbortVMOnException", "AbortVMOnException=", "aborting at an exception"),
+    ("AllowParallelDefineClass", "-AllowParallelDefineClass", "defining a class twice"),
+    (
+        "DiagnoseSyncOnValueBasedClasses",
+        "DiagnoseSyncOnValueBasedClasses=0",
+        "checking the locking of values",
+    ),
+    ("ExecutingUnitTests", "-ExecutingUnitTests", "HotSpot's own tests"),
+    ("hashCode", "hashCode=5", "other identity hash codes"),
+    ("MallocLimit", "MallocLimit=", "limiting the VM's own memory"),
+    ("ManagementServer", "-ManagementServer", "agents"),
+    ("MaxRAMFraction", "", "fractions, which -XX:MaxRAMPercentage has replaced"),
+    ("MinRAMFraction", "", "fractions, which -XX:MinRAMPercentage has replaced"),
+    ("PauseAtExit", "-PauseAtExit", "pausing for a debugger"),
+    ("PauseAtStartup", "-PauseAtStartup", "pausing for a debugger"),
+    ("PrintFlagsInitial", "-PrintFlagsInitial", "listing flags except with -XX:+PrintFlagsFinal"),
+    ("PrintSharedArchiveAndExit", "-PrintSharedArchiveAndExit", "HotSpot's archives"),
+    ("RelaxAccessControlCheck", "-RelaxAccessControlCheck", "relaxing access checks"),
+    ("ReplayCompiles", "-ReplayCompiles", "replaying HotSpot's compilations"),
+    ("SelfDestructTimer", "SelfDestructTimer=0", "exiting after a time"),
+    ("ShowCarrierFrames", "-ShowCarrierFrames", "more frames in stack traces"),
+    ("ShowHiddenFrames", "-ShowHiddenFrames", "more frames in stack traces"),
+    ("WhiteBoxAPI", "-WhiteBoxAPI", "HotSpot's own tests"),
 ];
 
-/// The starts of `-XX:` flags' names. HotSpot has more than a thousand, in a few families.
-const FLAG_FAMILIES: &str = "\
-    ActiveProcessor Adaptive Aggressive Align Allocate Allow Always AOT ArchiveClasses AutoBox AutoCreate \
-    BytecodeVerification C1 CICompiler ClassUnloading CMS CodeCache CompactStrings CompilationMode \
-    CompileCommand CompileOnly CompilerThread CompileThresholdScaling CompressedClass ConcGC Contended \
-    CrashOn CreateCoredump Debug DisableAttach DisableExplicitGC DisplayVM DoEscape \
-    DontCompile Dump Eliminate Enable ErrorFile ExitOn ExplicitGC Extensive FlightRecorder FreqInline G1 \
-    GC Heap IgnoreEmpty Incremental Initial Initiating Inline LargePage LockingMode Log Loop Mark Max \
-    Metaspace Min NativeMemory Never NewRatio NewSize Non NUMA NumberOf ObjectAlignment OldSize \
-    OmitStackTrace On Optimize Opto Parallel ParGC Per PermSize Prefetch Preserve Pretenure PrintAssemblyOptions \
-    PrintClass PrintCode PrintCommandLine PrintConcurrent PrintFlags PrintGC PrintHeap PrintInlining \
-    PrintString PrintTenuring PrintVM PrintWarnings Profile RangeCheck Reduce Reserved Resize Restrict \
-    Rewrite Safepoint Segmented Shared Shenandoah Show Shrink Soft Stack StartAttach StartFlight \
-    StringDedup StringTable SuperWord Suppress SurvivorRatio Target Tenured ThreadPriority Tier0 Tier2 \
-    Tier3 Tier4 Tiered TLAB Trace Trim TypeProfile Unlock Use Verify VMThread Young Z";
+/// Flags that libraries ask the diagnostic bean for, with the one value that is true of Siphon.
+pub(super) const FIXED_FLAGS: &[(&str, Value, &str)] = &[
+    ("UseCompressedOops", Value::Switch(true), "a reference takes 4 bytes"),
+    ("UseCompressedClassPointers", Value::Switch(true), "so does an object's class"),
+    ("ObjectAlignmentInBytes", Value::Number(8), "an object's size is a multiple of this"),
+    ("CompactStrings", Value::Switch(true), "Latin-1 text takes a byte for each character"),
+    ("OmitStackTraceInFastThrow", Value::Switch(false), "compiled code throws whole exceptions"),
+    ("HeapDumpOnOutOfMemoryError", Value::Switch(false), "there are no heap dumps"),
+    ("UseG1GC", Value::Switch(false), "the collector is Siphon's own"),
+    ("UseParallelGC", Value::Switch(false), "likewise"),
+    ("UseSerialGC", Value::Switch(false), "likewise"),
+    ("UseShenandoahGC", Value::Switch(false), "likewise"),
+    ("UseZGC", Value::Switch(false), "likewise"),
+];
 
 pub(super) fn is_tuning_option(option: &str) -> bool {
-    OPTIONS.iter().any(|start| option.starts_with(start))
+    TUNING_OPTIONS.split(' ').any(|start| option.starts_with(start))
 }
 
-pub(super) fn is_tuning_flag(name: &str) -> bool {
-    FLAG_FAMILIES.split(' ').any(|family| name.starts_with(family))
+/// Whether the name could be a flag of HotSpot's.
+pub(super) fn is_in_tuning_family(name: &str) -> bool {
+    TUNING_FAMILIES.split(' ').any(|family| name.starts_with(family))
 }
 
-/// Ignoring these would change what the program does, so they are refused.
+pub(super) fn is_lookalike(name: &str) -> bool {
+    LOOKALIKES.split(' ').any(|lookalike| lookalike == name)
+}
+
+/// Whether the flag asks for what Siphon does anyway.
+pub(super) fn is_in_effect(Written { text, name }: Written) -> bool {
+    let is_written_as = |value: &Value| match value {
+        Value::Switch(is_on) => text.starts_with(if *is_on { '+' } else { '-' }),
+        other => text == format!("{name}={other}"),
+    };
+    FIXED_FLAGS.iter().any(|(fixed, value, _)| *fixed == name && is_written_as(value))
+        || UNSUPPORTED_FLAGS.iter().any(|(_, harmless, _)| !text.is_empty() && *harmless == text)
+}
+
+/// What the option asks for, if ignoring it would change what the program does.
 pub(super) fn unsupported_feature(option: &str) -> Option<&'static str> {
-    match option.split([':', '/']).next()? {
-        "-agentlib" | "-agentpath" | "-javaagent" | "-Xrunjdwp" => Some("agents"),
-        "-Xbootclasspath" => Some("adding to the boot class path"),
+    if matches!(option, "-Xshare:dump" | "-XX:AOTMode=create") {
+        return Some("HotSpot's archives");
+    }
+    if let Some(flag) = option.strip_prefix("-XX:").map(Written::new) {
+        let row = UNSUPPORTED_FLAGS.iter().find(|(name, ..)| *name == flag.name);
+        return row.filter(|_| !is_in_effect(flag)).map(|&(.., feature)| feature);
+    }
+    match option.split_once([':', '/', '=']).unwrap_or((option, "")) {
+        ("-agentlib" | "-agentpath" | "-javaagent", _) => Some("agents"),
+        (name, _) if name.starts_with("-Xrun") => Some("agents"),
+        ("-Xbootclasspath", _) => Some("adding to the boot class path"),
+        ("-Djava.ext.dirs" | "-Djava.endorsed.dirs", folders) if !folders.is_empty() => {
+            Some("extension folders, which the class path has replaced")
+        }
+        ("--patch-module", patch) if patch.starts_with("java.base=") => Some("patching java.base"),
         _ => None,
     }
 }

@@ -1,82 +1,68 @@
-//! Reads the options one by one, up to what is to run.
+//! Reads the arguments one by one, up to what is to run. It only gathers the [VM's options](super::vm_options).
 
 use std::collections::VecDeque;
 
-use siphon_core::{FlagError, Options};
-
-use super::{Action, CommandLine, Error, argument_files, hotspot, program, usage};
+use super::vm_options::{self, PROPERTY_OPTIONS, VmOption};
+use super::{Action, CommandLine, Error, Origin, argument_files, program, usage};
 use crate::os::{Descriptor, OperatingSystem};
 
-/// The options that become a system property. If its name ends with a dot, each use gets a number.
-const PROPERTY_OPTIONS: &[(&str, &str)] = &[
-    ("--add-exports", "jdk.module.addexports."),
-    ("--add-modules", "jdk.module.addmods."),
-    ("--add-opens", "jdk.module.addopens."),
-    ("--add-reads", "jdk.module.addreads."),
-    ("--enable-native-access", "jdk.module.enable.native.access."),
-    ("--illegal-native-access", "jdk.module.illegal.native.access"),
-    ("--limit-modules", "jdk.module.limitmods"),
-    ("--module-path", "jdk.module.path"),
-    ("--patch-module", "jdk.module.patch."),
-    ("--sun-misc-unsafe-memory-access", "sun.misc.unsafe.memory.access"),
-    ("--upgrade-module-path", "jdk.module.upgrade.path"),
-];
-
-/// What a mistyped option may have meant, besides the above and the flags.
-const OTHER_OPTIONS: &str = "--class-path --describe-module --dry-run --enable-preview --help --java-home \
-    --list-modules --module --show-version --source --validate-modules --version -Xbatch -Xcomp -Xint -Xmx -Xss \
-    -XshowSettings -classpath -cp -disableassertions -ea -enableassertions -jar -version";
-
-const MISSING_NATIVES: &str = "PrintMissingNatives";
-const IGNORE_UNKNOWN: &str = "-XX:+IgnoreUnrecognizedVMOptions";
-const SMALLEST_HEAP: u64 = 2 << 20;
-const SMALLEST_STACK: u64 = 128 << 10;
+struct Argument {
+    text: String,
+    origin: Origin,
+    /// It has not come from an `@file`, so it may name one.
+    may_expand: bool,
+}
 
 struct Parser<'a> {
     os: &'a dyn OperatingSystem,
-    /// What is still to be read, each with whether it may name an `@file`.
-    rest: VecDeque<(String, bool)>,
+    /// What is still to be read.
+    rest: VecDeque<Argument>,
+    /// That of the argument being read.
+    origin: Origin,
     command: CommandLine,
+    vm_options: Vec<VmOption>,
     action: Option<Action>,
     class_path: Option<String>,
     expands_files: bool,
     is_jar: bool,
     is_source: bool,
-    ignores_unknown_flags: bool,
-    initial_heap_size: u64,
-    has_heap_size: bool,
 }
 
 pub(super) fn parse(arguments: &[String], os: &dyn OperatingSystem) -> Result<CommandLine, Error> {
     let mut rest = VecDeque::new();
-    for (variable, prefix) in [("JAVA_TOOL_OPTIONS", ""), ("JDK_JAVA_OPTIONS", "NOTE: ")] {
-        let Some(text) = os.facts().variable(variable) else { continue };
-        let unmatched = || Error::new(format!("Error: Unmatched quote in environment variable {variable}"));
-        rest.extend(
-            argument_files::split_variable(&text).ok_or_else(unmatched)?.into_iter().map(|a| (a, true)),
-        );
-        os.print_line(Descriptor::STDERR, &format!("{prefix}Picked up {variable}: {text}"));
+    for (texts, origin) in [
+        (options_in("JAVA_TOOL_OPTIONS", "", os)?, Origin::Variable),
+        (options_in("JDK_JAVA_OPTIONS", "NOTE: ", os)?, Origin::CommandLine),
+        (arguments.to_vec(), Origin::CommandLine),
+    ] {
+        rest.extend(texts.into_iter().map(|text| Argument { text, origin, may_expand: true }));
     }
-    rest.extend(arguments.iter().map(|argument| (argument.clone(), true)));
     let mut parser = Parser {
         os,
-        ignores_unknown_flags: rest.iter().any(|(argument, _)| argument == IGNORE_UNKNOWN),
         rest,
+        origin: Origin::CommandLine,
         command: CommandLine::default(),
+        vm_options: Vec::new(),
         action: None,
         class_path: os.facts().variable("CLASSPATH"),
         expands_files: true,
         is_jar: false,
         is_source: false,
-        initial_heap_size: 0,
-        has_heap_size: false,
     };
     parser.read_options()?;
-    let unread = parser.rest.iter().filter(|(_, is_outside_files)| *is_outside_files).count();
+    let unread = parser.rest.iter().filter(|argument| argument.may_expand).count();
     if unread >= arguments.len() && parser.action.as_ref().is_some_and(Action::runs_program) {
         return Err(Error::new("Error: Cannot specify main class in environment variable JDK_JAVA_OPTIONS"));
     }
     parser.finish()
+}
+
+/// The options in an environment variable. They are easily forgotten, so the user is reminded.
+fn options_in(variable: &str, prefix: &str, os: &dyn OperatingSystem) -> Result<Vec<String>, Error> {
+    let Some(text) = os.facts().variable(variable) else { return Ok(Vec::new()) };
+    os.print_line(Descriptor::STDERR, &format!("{prefix}Picked up {variable}: {text}"));
+    argument_files::split_variable(&text)
+        .ok_or_else(|| Error::new(format!("Error: Unmatched quote in environment variable {variable}")))
 }
 
 impl Action {
@@ -107,21 +93,21 @@ impl Parser<'_> {
 
     /// The next argument, after putting the contents of an `@file` in its place.
     fn next(&mut self) -> Result<Option<String>, Error> {
-        while let Some((argument, may_expand)) = self.rest.pop_front() {
-            match argument
-                .strip_prefix('@')
-                .filter(|name| may_expand && self.expands_files && !name.is_empty())
-            {
-                None => return Ok(Some(argument)),
+        while let Some(Argument { text, origin, may_expand }) = self.rest.pop_front() {
+            self.origin = origin;
+            match text.strip_prefix('@').filter(|name| may_expand && self.expands_files && !name.is_empty()) {
+                None => return Ok(Some(text)),
                 Some(escaped) if escaped.starts_with('@') => return Ok(Some(escaped.to_owned())),
-                Some(name) => {
-                    for argument in argument_files::read(self.os, name)?.into_iter().rev() {
-                        self.rest.push_front((argument, false));
-                    }
-                }
+                Some(name) => self.read_first(argument_files::read(self.os, name)?),
             }
         }
         Ok(None)
+    }
+
+    fn read_first(&mut self, texts: Vec<String>) {
+        for text in texts.into_iter().rev() {
+            self.rest.push_front(Argument { text, origin: self.origin, may_expand: false });
+        }
     }
 
     fn option(&mut self, option: &str) -> Result<(), Error> {
@@ -149,43 +135,23 @@ impl Parser<'_> {
             "--source" => {
                 let version = value("source version")?;
                 self.is_source = true;
-                self.vm_option(&format!("-Djdk.internal.javac.source={version}"))?;
+                self.pass_on(format!("-Djdk.internal.javac.source={version}"));
             }
             // The first line of a script passes all its options as one argument.
             _ if option.starts_with("--source ") => {
-                option
-                    .split_whitespace()
-                    .rev()
-                    .for_each(|word| self.rest.push_front((word.to_owned(), false)));
+                self.read_first(option.split_whitespace().map(str::to_owned).collect());
             }
-            _ => match PROPERTY_OPTIONS.iter().find(|(known, _)| *known == name) {
-                Some((_, property)) => {
-                    let value =
-                        value(if name.ends_with("path") { "module path specification" } else { "a value" })?;
-                    self.property_option(name, property, value)?;
-                }
-                None => self.launcher_option(option)?,
-            },
+            _ if PROPERTY_OPTIONS.iter().any(|(known, _)| *known == name) => {
+                let value =
+                    value(if name.ends_with("path") { "module path specification" } else { "a value" })?;
+                self.pass_on(format!("{name}={value}"));
+            }
+            _ => self.option_without_value(option)?,
         }
         Ok(())
     }
 
-    fn property_option(&mut self, option: &str, property: &str, value: String) -> Result<(), Error> {
-        if option == "--patch-module" && value.starts_with("java.base=") {
-            return Err(Error::new("Error: Siphon cannot patch java.base"));
-        }
-        let properties = &mut self.command.properties;
-        let mut property = property.to_owned();
-        if property.ends_with('.') {
-            property +=
-                &properties.iter().filter(|(name, _)| name.starts_with(&property)).count().to_string();
-        }
-        self.command.vm_arguments.push(format!("{option}={value}"));
-        properties.push((property, value));
-        Ok(())
-    }
-
-    fn launcher_option(&mut self, option: &str) -> Result<(), Error> {
+    fn option_without_value(&mut self, option: &str) -> Result<(), Error> {
         // The modern spellings print to standard output, and the old ones to standard error.
         let stream = if option.starts_with("--") { Descriptor::STDOUT } else { Descriptor::STDERR };
         match option {
@@ -195,6 +161,7 @@ impl Parser<'_> {
             "-version" | "--version" | "-fullversion" | "--full-version" => {
                 self.action = Some(Action::PrintVersion(stream))
             }
+            "-Xinternalversion" => self.action = Some(Action::PrintVersion(Descriptor::STDOUT)),
             "-showversion" | "--show-version" => self.command.show_version = Some(stream),
             "-jar" => self.is_jar = true,
             "--disable-@files" => self.expands_files = false,
@@ -202,168 +169,69 @@ impl Parser<'_> {
             "--list-modules" => self.action = Some(Action::ListModules),
             "--validate-modules" => {
                 self.action = Some(Action::Boot);
-                self.vm_option("-Djdk.module.validation=true")?;
+                self.pass_on("-Djdk.module.validation=true");
             }
-            "--show-module-resolution" => self.vm_option("-Djdk.module.showModuleResolution=true")?,
-            "-Xdiag" => self.vm_option("-Dsun.java.launcher.diag=true")?,
+            "--show-module-resolution" => self.pass_on("-Djdk.module.showModuleResolution=true"),
+            "-Xdiag" => self.pass_on("-Dsun.java.launcher.diag=true"),
             _ if let Some(path) = option.strip_prefix("-Djava.class.path=") => {
                 self.class_path = Some(path.to_owned())
             }
             "-server" | "-client" => {}
             _ if option.starts_with("-XshowSettings") => self.command.show_settings = Some(option.to_owned()),
-            _ => self.vm_option(option)?,
+            _ if is_old_size(option) => self.pass_on(format!("-X{}", &option[1..])),
+            _ => self.pass_on(option),
         }
         Ok(())
     }
 
-    fn vm_option(&mut self, option: &str) -> Result<(), Error> {
-        let command = &mut self.command;
-        command.vm_arguments.push(option.to_owned());
-        match option {
-            "--enable-preview" => (command.enable_preview, command.options.enable_preview) = (true, true),
-            IGNORE_UNKNOWN => self.ignores_unknown_flags = true,
-            "-Xss0" => command.options.stack_size = Options::default().stack_size,
-            "-Xint" => command.options.tiers = Some(Vec::new()),
-            "-Xshare:off" | "-Xshare:auto" | "-Xshare:on" => command.shuns_image = option == "-Xshare:off",
-            "-Xmixed" => command.options.tiers = None,
-            "-Xbatch" => command.options.background_compilation = false,
-            "-Xcomp" => {
-                (command.options.compile_threshold, command.options.background_compilation) = (0, false)
-            }
-            "-verbose" | "-verbose:class" => command.verbose_class = true,
-            "-verbose:gc" | "-Xlog:gc" => command.verbose_gc = true,
-            _ if command.assertions.accept(option) => {}
-            _ if let Some(definition) = option.strip_prefix("-D") => match definition.split_once('=') {
-                Some((name, value)) => command.properties.push((name.to_owned(), value.to_owned())),
-                None => command.properties.push((definition.to_owned(), String::new())),
-            },
-            _ if let Some(text) = option.strip_prefix("-Xmx").or(option.strip_prefix("-XX:MaxHeapSize=")) => {
-                command.options.heap_size = size(option, text, "maximum heap size", SMALLEST_HEAP)?;
-                self.has_heap_size = true;
-            }
-            _ if let Some(text) = option.strip_prefix("-Xss") => {
-                command.options.stack_size = size(option, text, "thread stack size", SMALLEST_STACK)?;
-            }
-            _ if let Some(kibibytes) = option.strip_prefix("-XX:ThreadStackSize=") => {
-                let size = size(option, kibibytes, "thread stack size", 0)?.saturating_mul(1 << 10);
-                command.options.stack_size =
-                    if size == 0 { Options::default().stack_size } else { size.max(SMALLEST_STACK) };
-            }
-            // The heap always starts small and grows.
-            _ if let Some(text) =
-                option.strip_prefix("-Xms").or(option.strip_prefix("-XX:InitialHeapSize=")) =>
-            {
-                self.initial_heap_size = size(option, text, "initial heap size", 0)?;
-            }
-            _ if let Some(text) = option.strip_prefix("-XX:ReservedCodeCacheSize=") => {
-                command.options.code_cache_size = size(option, text, "code cache size", 0)?;
-            }
-            _ if let Some(text) = option.strip_prefix("-XX:MaxDirectMemorySize=") => {
-                let size = size(option, text, "direct memory size", 0)?;
-                command.properties.push(("sun.nio.MaxDirectMemorySize".to_owned(), size.to_string()));
-            }
-            _ if let Some(flag) = option.strip_prefix("-XX:") => self.flag(option, flag)?,
-            _ if hotspot::is_tuning_option(option) => self.ignore(option),
-            _ if let Some(feature) = hotspot::unsupported_feature(option) => {
-                return Err(Error::new(format!("Error: Siphon does not support {feature}: {option}")));
-            }
-            _ => {
-                let known =
-                    OTHER_OPTIONS.split_whitespace().chain(PROPERTY_OPTIONS.iter().map(|(name, _)| *name));
-                let name = option.split(['=', ':']).next().unwrap_or(option);
-                let hint = nearest(name, known).map(|known| format!("\nDid you mean '{known}'?"));
-                return Err(Error::new(format!("Unrecognized option: {option}{}", hint.unwrap_or_default())));
-            }
-        }
-        Ok(())
-    }
-
-    fn flag(&mut self, option: &str, flag: &str) -> Result<(), Error> {
-        let name = flag.trim_start_matches(['+', '-']).split('=').next().unwrap_or(flag);
-        match self.command.options.set_flag(flag) {
-            Ok(()) => {}
-            Err(FlagError::Malformed(advice)) => return Err(Error::new(format!("Error: {advice}"))),
-            Err(FlagError::Foreign) => self.ignore(option),
-            Err(FlagError::Unknown) if name == MISSING_NATIVES => {
-                self.action = flag.starts_with('+').then_some(Action::PrintMissingNatives);
-            }
-            Err(FlagError::Unknown) if self.ignores_unknown_flags => {}
-            Err(FlagError::Unknown) => {
-                match nearest(name, Options::FLAGS.iter().map(|flag| flag.name).chain([MISSING_NATIVES])) {
-                    None if hotspot::is_tuning_flag(name) => self.ignore(option),
-                    near => {
-                        let hint = near.map(|known| format!("\nDid you mean '{known}'?")).unwrap_or_default();
-                        return Err(Error::new(format!("Unrecognized VM option '{name}'{hint}")));
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-
-    fn ignore(&self, option: &str) {
-        self.os
-            .print_line(Descriptor::STDERR, &format!("Siphon warning: ignoring HotSpot's option {option}"));
+    fn pass_on(&mut self, option: impl Into<String>) {
+        self.vm_options.push(VmOption { text: option.into(), origin: self.origin });
     }
 
     fn finish(mut self) -> Result<CommandLine, Error> {
-        let heap_size = &mut self.command.options.heap_size;
-        if self.has_heap_size && self.initial_heap_size > *heap_size {
-            return Err(Error::new(
-                "Error occurred during initialization of VM\n\
-                 Initial heap size set to a larger value than the maximum heap size",
-            ));
-        }
-        *heap_size = self.initial_heap_size.max(*heap_size);
-        let action = self.action.take().ok_or_else(|| match self.is_jar {
-            true => Error::new("Error: -jar requires jar file specification"),
-            false => Error::new(usage()),
-        })?;
-        let class_path = match &action {
-            Action::RunJar(jar) => jar.clone(),
-            Action::RunClass(_) | Action::RunSource(_) if self.class_path.is_none() && !self.is_source => {
+        let class_path = match &self.action {
+            Some(Action::RunJar(jar)) => jar.clone(),
+            Some(Action::RunClass(_) | Action::RunSource(_))
+                if self.class_path.is_none() && !self.is_source =>
+            {
                 ".".to_owned()
             }
             _ => program::expand_wildcards(&self.class_path.take().unwrap_or_default(), self.os),
         };
-        self.command.properties.push(("java.class.path".to_owned(), class_path));
-        if let Action::RunModule(main) = &action {
-            let module = main.split('/').next().unwrap_or(main);
-            self.command.properties.push(("jdk.module.main".to_owned(), module.to_owned()));
-            self.command.vm_arguments.push(format!("-Djdk.module.main={module}"));
+        self.command.set_property("java.class.path", class_path);
+        match &self.action {
+            Some(Action::RunModule(main)) => {
+                self.pass_on(format!("-Djdk.module.main={}", main.split('/').next().unwrap_or(main)));
+            }
+            // javac is a module that nothing else would resolve.
+            Some(Action::RunSource(_)) => self.pass_on("--add-modules=ALL-DEFAULT"),
+            _ => {}
         }
-        // The settings are the library's to show, so it must be booted.
-        let action = match action {
-            Action::PrintVersion(stream) if self.command.show_settings.is_some() => {
-                self.command.show_version = Some(stream);
+        self.origin = Origin::Variable;
+        for option in options_in("_JAVA_OPTIONS", "", self.os)? {
+            self.pass_on(option);
+        }
+
+        let mut command = self.command;
+        vm_options::apply(self.vm_options, &mut command, self.os)?;
+        command.action = match self.action {
+            _ if command.action == Action::PrintMissingNatives => Action::PrintMissingNatives,
+            // The settings are the library's to show, so it must be booted.
+            Some(Action::PrintVersion(stream)) if command.show_settings.is_some() => {
+                command.show_version = Some(stream);
                 Action::Boot
             }
-            other => other,
+            Some(action) => action,
+            None if self.is_jar => return Err(Error::new("Error: -jar requires jar file specification")),
+            None => return Err(Error::new(usage())),
         };
-        if matches!(action, Action::RunSource(_)) {
-            // javac is a module that nothing else would resolve.
-            self.property_option("--add-modules", "jdk.module.addmods.", "ALL-DEFAULT".to_owned())?;
-        }
-        let arguments = self.rest.into_iter().map(|(argument, _)| argument).collect();
-        Ok(CommandLine { action, arguments, ..self.command })
+        command.arguments = self.rest.into_iter().map(|argument| argument.text).collect();
+        Ok(command)
     }
 }
 
-/// Parses a number of bytes, such as `64m`.
-fn size(option: &str, text: &str, what: &str, least: u64) -> Result<u64, Error> {
-    let unit = ["k", "m", "g", "t"].iter().position(|unit| text.to_ascii_lowercase().ends_with(unit));
-    let (digits, shift) = unit.map_or((text, 0), |unit| (&text[..text.len() - 1], 10 * (unit + 1)));
-    match digits.parse::<u64>().ok().and_then(|number| number.checked_mul(1 << shift)) {
-        None => Err(Error::new(format!("Invalid {what}: {option}"))),
-        Some(size) if size < least => {
-            Err(Error::new(format!("Too small {what}: {option}. Specify at least {}k", least >> 10)))
-        }
-        Some(size) => Ok(size),
-    }
-}
-
-/// The known name that is a slip of the finger away, if there is one.
-fn nearest<'a>(typed: &str, known: impl Iterator<Item = &'a str>) -> Option<&'a str> {
-    let distance = |name: &str| strsim::osa_distance(&typed.to_lowercase(), &name.to_lowercase());
-    known.min_by_key(|name| distance(name)).filter(|name| distance(name) <= (name.len() / 5).clamp(1, 3))
+/// `-mx64m` is how Java 1.1 wrote `-Xmx64m`.
+fn is_old_size(option: &str) -> bool {
+    let size = ["-mx", "-ms", "-ss"].iter().find_map(|name| option.strip_prefix(name));
+    size.is_some_and(|size| size.starts_with(|first: char| first.is_ascii_digit()))
 }

@@ -33,7 +33,9 @@ pub(super) fn class_or_source(os: &dyn OperatingSystem, name: String) -> Result<
             Some((folder, class)) => format!("Name the class and not its file: siphon -cp {folder} {class}"),
             None => format!("Name the class and not its file: siphon {path}"),
         },
-        Some((_, "java")) if size_of_file(os, &name).is_some() => return source(os, name),
+        Some((_, suffix)) if suffix.eq_ignore_ascii_case("java") && size_of_file(os, &name).is_some() => {
+            return source(os, name);
+        }
         Some((_, "jar")) if size_of_file(os, &name).is_some() => {
             format!("To run a jar, type: siphon -jar {name}")
         }

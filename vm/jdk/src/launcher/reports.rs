@@ -1,23 +1,14 @@
 //! `-XX:+PrintFlagsFinal` and `-XX:EventLog`.
 
-use siphon_core::{CounterLog, Event, Options, Vm};
+use siphon_core::{CounterLog, Event, Vm};
 
-use crate::command_line::Error;
+use crate::command_line::{CommandLine, Error, FlagRow};
 use crate::environment;
 use crate::os::{Descriptor, OpenOptions};
 
-pub(super) fn flags(options: &Options) -> String {
-    let flags = Options::FLAGS.iter();
-    let rows = flags.filter_map(|flag| Some((flag.name, options.flag(flag.name)?.to_string(), flag.meaning)));
-    // The launcher reads these itself, with `java`'s units and messages.
-    let sizes = [
-        ("MaxHeapSize", options.heap_size, "the most bytes in the heap, as -Xmx sets"),
-        ("ThreadStackSize", options.stack_size >> 10, "the most KiB in a thread's stack, as -Xss sets"),
-        ("ReservedCodeCacheSize", options.code_cache_size, "about the most bytes of compiled code"),
-    ];
-    let rows = rows.chain(sizes.map(|(name, size, meaning)| (name, size.to_string(), meaning)));
-    let lines = rows.map(|(name, value, meaning)| format!("{name:<22} = {value:<20} {meaning}"));
-    lines.collect::<Vec<_>>().join("\n")
+pub(super) fn flags(command: &CommandLine) -> String {
+    let line = |FlagRow { name, value, meaning }| format!("{name:<26} = {:<20} {meaning}", value.to_string());
+    command.flag_rows().into_iter().map(line).collect::<Vec<_>>().join("\n")
 }
 
 /// Each line is written at once, so the log is whole even after a crash.

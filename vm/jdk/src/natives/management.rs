@@ -2,6 +2,7 @@
 //!
 //! The library asks which optional measurements the VM has, and refuses the others by itself.
 
+mod diagnostics;
 mod memory;
 mod processor_time;
 mod runtime;
@@ -11,6 +12,7 @@ use std::cell::{Cell, RefCell};
 
 use siphon_core::{Event, Natives, Vm};
 
+pub(crate) use self::diagnostics::shows_code_details;
 use self::processor_time::ProcessorTimes;
 
 /// What the beans report and the core does not keep. It is gathered from the event stream.
@@ -45,6 +47,7 @@ impl Statistics {
 }
 
 pub(crate) fn register(natives: &mut Natives) {
+    diagnostics::register(natives);
     memory::register(natives);
     processor_time::register(natives);
     runtime::register(natives);

@@ -1,5 +1,6 @@
 //! What the library asks about the machine, the process and its own files.
 
+mod absent_services;
 mod awt;
 mod image_reader;
 mod network;
@@ -12,6 +13,7 @@ mod time_zone;
 use siphon_core::Natives;
 
 pub(crate) fn register(natives: &mut Natives) {
+    absent_services::register(natives);
     awt::register(natives);
     image_reader::register(natives);
     network::register(natives);

@@ -16,6 +16,6 @@ pub(crate) fn register(natives: &mut Natives) {
     }
     natives
         .class("java/lang/ref/Finalizer")
-        .native("isFinalizationEnabled", |_: &mut Vm| true)
+        .native("isFinalizationEnabled", |vm: &mut Vm| vm.options().finalization)
         .nothing(&["reportComplete"]);
 }

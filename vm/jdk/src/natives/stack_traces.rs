@@ -2,6 +2,9 @@
 
 use siphon_core::{Address, Cx, Handle, MethodId, Natives, Ref, Result, StackFrame, ThreadId, Vm, arguments};
 
+use super::management::shows_code_details;
+use crate::Environment;
+
 const ELEMENT: &str = "java/lang/StackTraceElement";
 const WALKER: &str = "java/lang/StackStreamFactory$AbstractStackWalker";
 
@@ -22,19 +25,14 @@ pub(crate) fn register(natives: &mut Natives) {
             throwable
         },
     );
-    natives.class("java/lang/NullPointerException").native(
-        "getExtendedNPEMessage",
-        |vm: &mut Vm, exception: Ref| {
-            vm.explain_null_pointer(exception).map_or(Ref::NULL, |message| vm.new_string(&message))
-        },
-    );
+    natives.class("java/lang/NullPointerException").native("getExtendedNPEMessage", explain_null_pointer);
     natives
         .class(ELEMENT)
         .native("initStackTraceElements", fill_elements)
         .native("initStackTraceElement", fill_element_from_info);
     natives
         .class("java/lang/Thread")
-        .native("getStackTrace0", stack_trace_of)
+        .native("getStackTrace0", top_of_stack)
         .native("dumpThreads", dump_threads);
     natives.class("java/lang/StackStreamFactory").native("checkStackWalkModes", check_modes);
     natives
@@ -44,10 +42,19 @@ pub(crate) fn register(natives: &mut Natives) {
     natives.class("java/lang/StackFrameInfo").native("expandStackFrameInfo", expand_info);
 }
 
+fn explain_null_pointer(vm: &mut Vm, exception: Ref) -> Ref {
+    let message = shows_code_details(vm).then(|| vm.explain_null_pointer(exception)).flatten();
+    message.map_or(Ref::NULL, |message| vm.new_string(&message))
+}
+
 /// A `StackTraceElement[]`.
 pub(crate) fn new_stack_trace(vm: &mut Vm, thread: ThreadId) -> Ref {
-    let class = vm.library_class(ELEMENT);
     let frames = vm.stack_trace(thread);
+    new_elements(vm, &frames)
+}
+
+fn new_elements(vm: &mut Vm, frames: &[StackFrame]) -> Ref {
+    let class = vm.library_class(ELEMENT);
     let new_element = |frame: &StackFrame| {
         let element = vm.new_instance(class);
         fill_element(vm, element, frame.method, frame.bci);
@@ -55,6 +62,17 @@ pub(crate) fn new_stack_trace(vm: &mut Vm, thread: ThreadId) -> Ref {
     };
     let elements: Vec<Ref> = frames.iter().map(new_element).collect();
     vm.new_array_of(class, &elements)
+}
+
+/// As deep as an exception's trace may be.
+fn top_of_stack(vm: &mut Vm, thread: Ref) -> Ref {
+    let Some(thread) = vm.thread_of(thread) else { return Ref::NULL };
+    let mut frames = vm.stack_trace(thread);
+    let depth = vm.extension::<Environment>().command.flags.max_stack_trace_depth;
+    if depth != 0 {
+        frames.truncate(depth.try_into().unwrap_or(usize::MAX));
+    }
+    new_elements(vm, &frames)
 }
 
 fn stack_trace_of(vm: &mut Vm, thread: Ref) -> Ref {

@@ -4,12 +4,13 @@
 //! Both are in linear memory, so all forms come down to a [`Span`].
 
 mod checksums;
+mod compressor;
 mod deflater;
 mod inflater;
 
 use siphon_core::{Address, Natives, Ref, Result, Vm};
 
-pub(crate) use self::deflater::Deflater;
+pub(crate) use self::compressor::Compressor as Deflater;
 pub(crate) use self::inflater::Inflater;
 
 pub(crate) fn register(natives: &mut Natives) {

@@ -1,6 +1,6 @@
-//! `java.lang.Module`. The library has checked each request, and the VM only takes note.
+//! `java.lang.Module`. The library has checked each read and export, and the VM only takes note.
 
-use siphon_core::{Natives, Ref, Vm};
+use siphon_core::{Natives, Ref, Result, Vm};
 
 pub(super) fn register(natives: &mut Natives) {
     natives
@@ -18,11 +18,18 @@ pub(super) fn register(natives: &mut Natives) {
         });
 }
 
-fn define_module(vm: &mut Vm, module: Ref, is_open: bool, version: Ref, location: Ref, packages: Ref) {
+fn define_module(
+    vm: &mut Vm,
+    module: Ref,
+    is_open: bool,
+    version: Ref,
+    location: Ref,
+    packages: Ref,
+) -> Result<()> {
     let [version, location] = [version, location].map(|text| text.to_option().map(|text| vm.string(text)));
     let packages: Vec<Ref> = packages.to_option().map_or(Vec::new(), |packages| vm.elements(packages));
     let packages: Vec<String> = packages.into_iter().map(|package| package_name(vm, package)).collect();
-    vm.define_module(module, is_open, version, location, &packages);
+    vm.define_module(module, is_open, version, location, &packages)
 }
 
 fn package_name(vm: &Vm, dotted: Ref) -> String {

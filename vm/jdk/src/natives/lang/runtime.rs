@@ -2,16 +2,18 @@
 
 use siphon_core::{Natives, Ref, Vm};
 
-use crate::environment::os;
+use crate::Environment;
 
 pub(super) fn register(natives: &mut Natives) {
     natives
         .class("java/lang/Runtime")
-        .native("availableProcessors", |vm: &mut Vm, _: Ref| os(vm).facts().processors as i32)
+        .native("availableProcessors", |vm: &mut Vm, _: Ref| {
+            vm.extension::<Environment>().processors() as i32
+        })
         .native("freeMemory", free_memory)
         .native("totalMemory", |vm: &mut Vm, _: Ref| vm.heap_usage().committed as i64)
         .native("maxMemory", |vm: &mut Vm, _: Ref| vm.heap_usage().max as i64)
-        .native("gc", |vm: &mut Vm, _: Ref| vm.collect_garbage());
+        .native("gc", collect_garbage);
     natives
         .class("java/lang/Shutdown")
         .nothing(&["beforeHalt"])
@@ -21,4 +23,10 @@ pub(super) fn register(natives: &mut Natives) {
 fn free_memory(vm: &mut Vm, _: Ref) -> i64 {
     let usage = vm.heap_usage();
     (usage.committed - usage.used) as i64
+}
+
+fn collect_garbage(vm: &mut Vm, _: Ref) {
+    if !vm.extension::<Environment>().command.flags.disable_explicit_gc {
+        vm.collect_garbage();
+    }
 }

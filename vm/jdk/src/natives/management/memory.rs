@@ -30,6 +30,11 @@ pub(super) fn register(natives: &mut Natives) {
         .class("sun/management/GarbageCollectorImpl")
         .native("getCollectionCount", collection_count)
         .native("getCollectionTime", collection_millis);
+    // Single collections are not recorded. The bean's contract has null for that, and promises no notification.
+    natives
+        .class("com/sun/management/internal/GarbageCollectorExtImpl")
+        .nothing(&["setNotificationEnabled"])
+        .native("getLastGcInfo()Lcom/sun/management/GcInfo;", |_: &mut Vm, _: Ref| Ref::NULL);
 }
 
 fn new_bean_array(vm: &mut Vm, interface: &str, beans: &[Handle]) -> Ref {

@@ -24,7 +24,9 @@ pub(super) fn register(natives: &mut Natives) {
         .native("getVmArguments0", vm_arguments)
         .native("getStartupTime", |vm: &mut Vm, _: Ref| vm.extension::<Environment>().started.millis())
         .native("getUptime0", |vm: &mut Vm, _: Ref| (vm.uptime() / 1_000_000) as i64)
-        .native("getAvailableProcessors", |vm: &mut Vm, _: Ref| os(vm).facts().processors as i32);
+        .native("getAvailableProcessors", |vm: &mut Vm, _: Ref| {
+            vm.extension::<Environment>().processors() as i32
+        });
     natives
         .class("sun/management/ClassLoadingImpl")
         .native("setVerboseClass", |vm: &mut Vm, on: bool| resources(vm).statistics.verbose_class.set(on));

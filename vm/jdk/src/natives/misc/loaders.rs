@@ -3,8 +3,21 @@
 use siphon_core::{Definition, Natives, Ref, Result, Throw, Vm};
 
 /// The JDK's libraries whose natives are in this crate or the host, so that loading one has nothing to do.
-const BUILT_IN: [&str; 10] =
-    ["awt", "extnet", "java", "jimage", "management", "management_ext", "net", "nio", "prefs", "zip"];
+const BUILT_IN: &[&str] = &[
+    "awt",
+    "extnet",
+    "j2pkcs11",
+    "java",
+    "javajpeg",
+    "jimage",
+    "management",
+    "management_ext",
+    "net",
+    "nio",
+    "prefs",
+    "sctp",
+    "zip",
+];
 
 pub(super) fn register(natives: &mut Natives) {
     natives

@@ -24,6 +24,12 @@ pub(super) fn register(natives: &mut Natives) {
     // A thread that races with the closing of a shared arena may touch freed memory, which stays mapped.
     natives.class("jdk/internal/misc/ScopedMemoryAccess").nothing(&["registerNatives", "closeScope0"]);
     natives.class("jdk/internal/vm/ForeignLinkerSupport").native("isSupported0", |_: &mut Vm| false);
+    // No tier has vector instructions, so the Vector API computes each lane in Java. For that, -1 is the library's word.
+    natives
+        .class("jdk/internal/vm/vector/VectorSupport")
+        .native("registerNatives", |_: &mut Vm| 0)
+        .native("getMaxLaneCount", |_: &mut Vm, _: Ref| -1)
+        .native("getCPUFeatures", |vm: &mut Vm| vm.intern(""));
 }
 
 /// Deserialization loads classes with this loader.

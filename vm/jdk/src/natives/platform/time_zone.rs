@@ -3,43 +3,31 @@
 use siphon_core::{Natives, Ref, Vm};
 
 use crate::environment::os;
-use crate::os::SystemFacts;
 
 pub(super) fn register(natives: &mut Natives) {
     natives
         .class("java/util/TimeZone")
-        .native("getSystemTimeZoneID", |vm: &mut Vm, _java_home: Ref| string_from(vm, name))
-        .native("getSystemGMTOffsetID", |vm: &mut Vm| string_from(vm, |facts| offset(&name(facts)?)));
+        .native("getSystemTimeZoneID", name)
+        .native("getSystemGMTOffsetID", offset);
 }
 
 /// For null the library takes GMT.
-fn string_from(vm: &mut Vm, find: impl Fn(&SystemFacts) -> Option<String>) -> Ref {
-    find(os(vm).facts()).map_or(Ref::NULL, |text| vm.new_string(&text))
+fn name(vm: &mut Vm, _java_home: Ref) -> Ref {
+    let os = os(vm);
+    let facts = os.facts();
+    let Some(name) = facts.variable("TZ").filter(|name| !name.is_empty()).or_else(facts.time_zone) else {
+        return Ref::NULL;
+    };
+    vm.new_string(name.trim_start_matches(':').trim_start_matches("posix/"))
 }
 
-fn name(facts: &SystemFacts) -> Option<String> {
-    let name = facts.variable("TZ").filter(|name| !name.is_empty()).or(facts.time_zone.clone())?;
-    Some(name.trim_start_matches(':').trim_start_matches("posix/").to_owned())
-}
-
-/// The library asks for this if it does not know the name. POSIX writes `JST-9` for `GMT+09:00`.
-fn offset(name: &str) -> Option<String> {
-    let west = name.trim_start_matches(char::is_alphabetic);
-    let (hours, minutes) = west.split_once(':').unwrap_or((west, "0"));
-    let sign = if hours.starts_with('-') { '+' } else { '-' };
-    Some(format!(
-        "GMT{sign}{:02}:{:02}",
-        hours.parse::<i8>().ok()?.unsigned_abs(),
-        minutes.parse::<u8>().ok()?
-    ))
-}
-
-#[cfg(test)]
-mod tests {
-    #[test]
-    fn posix_offsets() {
-        assert_eq!(super::offset("IST-5:30").as_deref(), Some("GMT+05:30"));
-        assert_eq!(super::offset("UTC3").as_deref(), Some("GMT-03:00"));
-        assert_eq!(super::offset("Mars/Olympus"), None);
+/// The library asks for this if it does not know the name, as when `TZ` is a POSIX rule or a path. The zone then
+/// keeps the offset of this moment.
+fn offset(vm: &mut Vm) -> Ref {
+    let Some(seconds) = (os(vm).facts().utc_offset)() else { return Ref::NULL };
+    let sign = if seconds < 0 { '-' } else { '+' };
+    match seconds.abs() / 60 {
+        0 => vm.new_string("GMT"),
+        minutes => vm.new_string(&format!("GMT{sign}{:02}:{:02}", minutes / 60, minutes % 60)),
     }
 }
