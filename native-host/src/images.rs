@@ -12,7 +12,7 @@ use std::io::{Read, Write};
 use std::os::unix::fs::{DirBuilderExt, FileExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
-use std::{io, process, thread};
+use std::{io, thread};
 
 use siphon_baseline::Baseline;
 use siphon_core::layout::MemoryMap;
@@ -22,7 +22,7 @@ use siphon_jdk::os::{Descriptor, OperatingSystem};
 
 use crate::cache::{self, Refusal};
 use crate::engine::{WasmtimeEngine, precompiled};
-use crate::system::{System, signals};
+use crate::system::System;
 
 /// The folders of so many builds and JDKs are kept.
 const MAX_FOLDERS: usize = 8;
@@ -173,11 +173,7 @@ fn rehearse(
     loop {
         match vm.run() {
             Outcome::Exited(0) => return boot_image::save(vm, base, &precompiled::compile_all),
-            Outcome::Yielded => {
-                if let Some(signal) = signals::take() {
-                    process::exit(128 + signal);
-                }
-            }
+            Outcome::Yielded => {}
             _ => return Err("the rehearsal has failed".into()),
         }
     }

@@ -30,7 +30,6 @@ mod values;
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
-use std::time::Instant;
 
 use siphon_core::{Handle, MethodId, Natives, ThreadId};
 
@@ -49,13 +48,10 @@ struct Runtime {
     globals: Mutex<HashMap<values::Object, Handle>>,
     /// The copies of strings and arrays that C has not released, by address.
     loans: Mutex<HashMap<usize, arrays::Loan>>,
-    mirrors: Mutex<buffers::Mirrors>,
     partners: Mutex<partners::Partners>,
     /// The Java thread that admits those that C attaches, and those that wait for it.
     doorkeeper: OnceLock<ThreadId>,
     arrivals: Mutex<Vec<attachment::Arrival>>,
-    /// When C last let other Java threads have a turn.
-    turn_started: Mutex<Instant>,
     warnings: Mutex<HashSet<String>>,
 }
 
@@ -89,11 +85,9 @@ pub fn register(natives: &mut Natives, doorbell: Doorbell) {
         bindings: Mutex::default(),
         globals: Mutex::default(),
         loans: Mutex::default(),
-        mirrors: Mutex::default(),
         partners: Mutex::default(),
         doorkeeper: OnceLock::new(),
         arrivals: Mutex::default(),
-        turn_started: Mutex::new(Instant::now()),
         warnings: Mutex::default(),
     });
     libraries::register(natives, runtime.clone());

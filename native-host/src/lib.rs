@@ -25,7 +25,7 @@ use siphon_optimizing::Optimizing;
 
 pub use crate::embedding::{Argument, Error, Jvm, Object, Returned};
 use crate::engine::WasmtimeEngine;
-use crate::system::{System, posix, signals};
+use crate::system::{System, posix};
 
 /// Compiled code recurses on the host stack, as far as the engine lets it. Only the pages in use cost memory.
 const STACK_SIZE: usize = 512 << 20;
@@ -93,8 +93,5 @@ fn drive(vm: &mut Vm, system: &System) -> i32 {
             }
         };
         system.wait(vm, patience.map(Duration::from_nanos));
-        if let Some(signal) = signals::take() {
-            siphon_jdk::deliver_signal(vm, signal);
-        }
     }
 }

@@ -1,54 +1,67 @@
 //! The real operating system, Linux or macOS, presented as the Linux that the class library expects.
 //!
-//! Java's descriptors are indices in a table of our own, so a program reaches no file that it did
-//! not open. Invariant: Java reads or writes a terminal or a pipe only when that is known to be ready.
+//! Descriptors and addresses are the process's own, so that Java and C mean the same by them.
 
 mod children;
+pub mod descriptors;
 mod doorbell;
 mod facts;
-pub mod open_file;
+pub mod files;
+mod interfaces;
+pub mod mapped_files;
+mod memory;
 pub mod posix;
-pub mod signals;
+mod signals;
+mod streams;
 mod waiting;
 
 use std::any::Any;
 use std::cell::RefCell;
+use std::collections::HashMap;
 use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::io::{self, IsTerminal, Read, Seek, SeekFrom, Write};
-use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::io::{self, IsTerminal, Read, Seek, SeekFrom};
+use std::os::fd::OwnedFd;
 use std::os::unix::ffi::{OsStrExt, OsStringExt};
-use std::os::unix::fs::{self as unix, DirBuilderExt, FileExt, MetadataExt, OpenOptionsExt, PermissionsExt};
+use std::os::unix::fs::{self as unix, DirBuilderExt, FileExt, PermissionsExt};
 use std::path::Path;
 use std::rc::Rc;
-use std::time::{Instant, SystemTime};
+use std::thread;
+use std::time::SystemTime;
 
 #[cfg(target_os = "linux")]
 use rustix::fs::inotify;
-use rustix::fs::{Access, AtFlags, CWD, FileType, Timespec, Timestamps, UTIME_OMIT};
-use siphon_core::{Natives, Vm};
+use rustix::fs::{Access, AtFlags, CWD, OFlags};
+use rustix::process::{Pid, Signal};
+use rustix::time::ClockId;
+use siphon_core::{HostMemory, JavaAddress, Natives, ProcessorTime, ThreadId, Vm};
 use siphon_jdk::os::{
-    Child, Descriptor, Errno, FileKind, Lock, Metadata, OpenOptions, OperatingSystem, Result, Space, Spawn,
-    SystemFacts, Target, Timestamp,
+    Call, Child, Descriptor, Direction, Errno, Lock, Metadata, NetworkInterface, OpenOptions,
+    OperatingSystem, Result, SignalAction, Space, Spawn, SystemFacts, Target, Timestamp,
 };
 
+use self::descriptors::{has_flag, with};
 pub use self::doorbell::Doorbell;
-use self::open_file::{Kind, OpenFile};
+use self::memory::ProcessMemory;
+pub use self::streams::Kind;
 
 pub struct System {
     facts: SystemFacts,
-    started: Instant,
-    files: RefCell<Vec<Option<Rc<OpenFile>>>>,
+    /// If not, the signals and the standard streams are those of a program that embeds the VM.
+    owns_process: bool,
+    /// Of the files that this VM has opened. Any other is asked each time.
+    kinds: RefCell<HashMap<Descriptor, Kind>>,
     waits: RefCell<waiting::Waits>,
     doorbell: Doorbell,
-    bell_pipe: Rc<OpenFile>,
+    memory: ProcessMemory,
 }
 
 impl System {
     pub fn new() -> io::Result<System> {
-        let system = System::without_signals()?;
+        let mut system = System::without_signals()?;
+        system.owns_process = true;
         posix::allow_many_open_files();
-        signals::catch(system.doorbell.wire()?);
+        signals::prepare(system.doorbell.wire()?);
         Ok(system)
     }
 
@@ -61,17 +74,15 @@ impl System {
 
     /// Leaves the process's signals as they are.
     pub fn without_signals() -> io::Result<System> {
-        let stream = |stream: BorrowedFd| Some(OpenFile::new(stream.try_clone_to_owned().ok()?.into()));
-        let files =
-            vec![stream(io::stdin().as_fd()), stream(io::stdout().as_fd()), stream(io::stderr().as_fd())];
-        let doorbell = Doorbell::new()?;
+        let streams = [Descriptor::STDIN, Descriptor::STDOUT, Descriptor::STDERR];
+        let kinds = streams.into_iter().filter_map(|stream| Some((stream, Kind::of(stream).ok()?)));
         Ok(System {
             facts: facts::gather()?,
-            started: Instant::now(),
-            files: RefCell::new(files),
+            owns_process: false,
+            kinds: RefCell::new(kinds.collect()),
             waits: RefCell::default(),
-            bell_pipe: OpenFile::of_kind(doorbell.pipe().try_clone()?, Kind::Stream),
-            doorbell,
+            doorbell: Doorbell::new()?,
+            memory: ProcessMemory::default(),
         })
     }
 
@@ -85,41 +96,8 @@ impl System {
         self.doorbell.clone()
     }
 
-    fn adopt(&self, file: File) -> Descriptor {
-        self.add(OpenFile::new(file))
-    }
-
-    pub fn add(&self, file: Rc<OpenFile>) -> Descriptor {
-        let mut files = self.files.borrow_mut();
-        // The numbers of the standard streams are never given out again.
-        let free = (3..files.len()).find(|&index| files[index].is_none()).unwrap_or_else(|| {
-            files.push(None);
-            files.len() - 1
-        });
-        files[free] = Some(file);
-        Descriptor(free as i32)
-    }
-
-    /// Closes the file, and gives its descriptor to another or to none.
-    pub fn replace(&self, file: Descriptor, other: Option<Rc<OpenFile>>) -> Result<()> {
-        let old = self.open_file(file)?;
-        self.forget_waits(&old);
-        self.files.borrow_mut()[file.0 as usize] = other;
-        Ok(())
-    }
-
-    pub fn open_file(&self, file: Descriptor) -> Result<Rc<OpenFile>> {
-        self.files.borrow().get(file.0 as usize).cloned().flatten().ok_or(Errno::BADF)
-    }
-
-    fn with<T>(&self, file: Descriptor, mut action: impl FnMut(&File) -> io::Result<T>) -> Result<T> {
-        let open = self.open_file(file)?;
-        loop {
-            match action(&open.file) {
-                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
-                outcome => return outcome.map_err(errno),
-            }
-        }
+    pub fn mapped_files(&self) -> &mapped_files::MappedFiles {
+        &self.memory.mapped_files
     }
 }
 
@@ -134,78 +112,74 @@ impl OperatingSystem for System {
     }
 
     fn monotonic_nanos(&self) -> u64 {
-        self.started.elapsed().as_nanos() as u64
+        nanos(ClockId::Monotonic)
     }
 
     fn entropy(&self, buffer: &mut [u8]) -> Result<()> {
         File::open("/dev/urandom").and_then(|mut device| device.read_exact(buffer)).map_err(errno)
     }
 
+    fn memory(&self) -> &dyn HostMemory {
+        &self.memory
+    }
+
     fn open(&self, path: &[u8], options: OpenOptions) -> Result<Descriptor> {
-        // These are raw flags because std refuses combinations that POSIX and Java allow.
-        let flags = [
-            (options.append, libc::O_APPEND),
-            (options.truncate, libc::O_TRUNC),
-            (options.create.is_some(), libc::O_CREAT),
-            (options.exclusive, libc::O_EXCL),
-            (options.no_follow, libc::O_NOFOLLOW),
-            (options.synchronous, libc::O_SYNC),
-        ];
-        let file = File::options()
-            .read(options.read)
-            .write(options.write)
-            .custom_flags(
-                flags.into_iter().filter(|(wanted, _)| *wanted).fold(0, |all, (_, flag)| all | flag),
-            )
-            .mode(options.create.unwrap_or(0))
-            .open(as_path(path))
-            .map_err(errno)?;
-        Ok(self.adopt(file))
+        files::open(path, options).map(descriptors::give)
+    }
+
+    fn open_without_waiting(&self, path: &[u8], options: OpenOptions) -> Call<Descriptor> {
+        match files::kind_unless_slow(path, options) {
+            Some(kind) => Call::Done(files::open(path, options).map(|file| self.adopt(file, kind))),
+            None => {
+                let path = path.to_vec();
+                Call::Slow(Box::new(move || files::open(&path, options).map(descriptors::give)))
+            }
+        }
     }
 
     fn close(&self, file: Descriptor) -> Result<()> {
-        self.replace(file, None)
+        match self.close_without_waiting(file) {
+            Call::Done(outcome) => outcome,
+            Call::Slow(work) => work(),
+        }
+    }
+
+    fn close_without_waiting(&self, file: Descriptor) -> Call<()> {
+        self.start_closing(file)
     }
 
     fn read(&self, file: Descriptor, buffer: &mut [u8]) -> Result<usize> {
-        let open = self.open_file(file)?;
-        if !matches!(open.kind, Kind::Regular | Kind::Socket)
-            && !self.is_ready_or_awaited(&open, libc::POLLIN)
-        {
-            return Err(Errno::AGAIN);
-        }
-        self.with(file, |mut file| file.read(buffer))
+        self.kind(file)?.read(file, buffer)
     }
 
     fn write(&self, file: Descriptor, bytes: &[u8]) -> Result<usize> {
-        let open = self.open_file(file)?;
-        loop {
-            match self.with(file, |mut file| file.write(bytes)) {
-                // Whoever started us may have left the stream in non-blocking mode.
-                Err(Errno::AGAIN) => open_file::poll(&[(&open, libc::POLLOUT)], None),
-                outcome => return outcome,
-            };
-        }
-    }
-
-    fn write_now(&self, file: Descriptor, mut bytes: &[u8]) -> Result<usize> {
-        let open = self.open_file(file)?;
-        if matches!(open.kind, Kind::Stream) {
-            if !self.is_ready_or_awaited(&open, libc::POLLOUT) {
-                return Err(Errno::AGAIN);
-            }
-            // A pipe that is ready has room for this much.
-            bytes = &bytes[..bytes.len().min(libc::PIPE_BUF)];
-        }
-        let outcome = self.with(file, |mut file| file.write(bytes));
-        if outcome == Err(Errno::AGAIN) {
-            self.await_file(&open, libc::POLLOUT);
-        }
-        outcome
+        self.kind(file)?.write(file, bytes)
     }
 
     fn is_blocking(&self, file: Descriptor) -> bool {
-        self.open_file(file).is_ok_and(|open| open.is_blocking.get())
+        !has_flag(file, OFlags::NONBLOCK)
+    }
+
+    fn is_appending(&self, file: Descriptor) -> bool {
+        has_flag(file, OFlags::APPEND)
+    }
+
+    fn wake_when_ready(&self, thread: ThreadId, files: &[Descriptor], direction: Direction) {
+        let events = waiting::events(direction);
+        self.wake_on(thread, files.iter().map(|&file| (file, events)).collect());
+    }
+
+    fn block_until_ready(&self, file: Descriptor, direction: Direction) -> Result<()> {
+        waiting::block_until_ready(file, direction)
+    }
+
+    fn in_background(&self, thread: ThreadId, work: Box<dyn FnOnce() + Send>) -> Result<()> {
+        let doorbell = self.doorbell();
+        let worker = thread::Builder::new().spawn(move || {
+            work();
+            doorbell.ring(thread);
+        });
+        worker.map(drop).map_err(errno)
     }
 
     fn add_natives(&self, natives: &mut Natives) {
@@ -214,57 +188,36 @@ impl OperatingSystem for System {
     }
 
     fn read_at(&self, file: Descriptor, buffer: &mut [u8], position: u64) -> Result<usize> {
-        self.with(file, |file| file.read_at(buffer, position))
+        with(file, |file| file.read_at(buffer, position))
     }
 
     fn write_at(&self, file: Descriptor, bytes: &[u8], position: u64) -> Result<usize> {
-        self.with(file, |file| file.write_at(bytes, position))
+        with(file, |file| file.write_at(bytes, position))
     }
 
     fn seek(&self, file: Descriptor, position: SeekFrom) -> Result<u64> {
-        self.with(file, |mut file| file.seek(position))
+        with(file, |mut file| file.seek(position))
     }
 
     fn set_length(&self, file: Descriptor, length: u64) -> Result<()> {
-        self.with(file, |file| file.set_len(length))
+        with(file, |file| file.set_len(length))
     }
 
     fn available(&self, file: Descriptor) -> Result<usize> {
-        self.with(file, |file| Ok(rustix::io::ioctl_fionread(file)? as usize))
+        with(file, |file| Ok(rustix::io::ioctl_fionread(file)? as usize))
     }
 
     fn is_terminal(&self, file: Descriptor) -> bool {
-        self.open_file(file).is_ok_and(|open| open.file.is_terminal())
+        with(file, |file| Ok(file.is_terminal())) == Ok(true)
     }
 
     fn metadata(&self, target: Target) -> Result<Metadata> {
         let metadata = match target {
             Target::Path(path) => fs::metadata(as_path(path)).map_err(errno),
             Target::Link(path) => fs::symlink_metadata(as_path(path)).map_err(errno),
-            Target::Open(file) => self.with(file, File::metadata),
-        }?;
-        let time = |seconds, nanos: i64| Timestamp { seconds, nanos: nanos as u32 };
-        Ok(Metadata {
-            kind: match FileType::from_raw_mode(metadata.mode() as _) {
-                FileType::Directory => FileKind::Directory,
-                FileType::Symlink => FileKind::SymbolicLink,
-                FileType::Fifo => FileKind::Pipe,
-                FileType::Socket => FileKind::Socket,
-                FileType::BlockDevice => FileKind::BlockDevice,
-                FileType::CharacterDevice | FileType::Unknown => FileKind::CharacterDevice,
-                FileType::RegularFile => FileKind::Regular,
-            },
-            permissions: metadata.mode() & 0o7777,
-            size: metadata.size(),
-            device: metadata.dev(),
-            inode: metadata.ino(),
-            links: metadata.nlink() as u32,
-            user: metadata.uid(),
-            group: metadata.gid(),
-            accessed: time(metadata.atime(), metadata.atime_nsec()),
-            modified: time(metadata.mtime(), metadata.mtime_nsec()),
-            changed: time(metadata.ctime(), metadata.ctime_nsec()),
-        })
+            Target::Open(file) => with(file, File::metadata),
+        };
+        metadata.map(files::describe)
     }
 
     fn set_permissions(&self, target: Target, permissions: u32) -> Result<()> {
@@ -274,7 +227,7 @@ impl OperatingSystem for System {
             Target::Path(path) | Target::Link(path) => {
                 fs::set_permissions(as_path(path), permissions).map_err(errno)
             }
-            Target::Open(file) => self.with(file, |file| file.set_permissions(permissions.clone())),
+            Target::Open(file) => with(file, |file| file.set_permissions(permissions.clone())),
         }
     }
 
@@ -284,17 +237,13 @@ impl OperatingSystem for System {
         accessed: Option<Timestamp>,
         modified: Option<Timestamp>,
     ) -> Result<()> {
-        let timespec = |time: Option<Timestamp>| match time {
-            Some(time) => Timespec { tv_sec: time.seconds, tv_nsec: time.nanos.into() },
-            None => Timespec { tv_sec: 0, tv_nsec: UTIME_OMIT },
-        };
-        let times = Timestamps { last_access: timespec(accessed), last_modification: timespec(modified) };
+        let times = files::timestamps(accessed, modified);
         match target {
             Target::Path(path) => rustix::fs::utimensat(CWD, path, &times, AtFlags::empty()).map_err(errno),
             Target::Link(path) => {
                 rustix::fs::utimensat(CWD, path, &times, AtFlags::SYMLINK_NOFOLLOW).map_err(errno)
             }
-            Target::Open(file) => self.with(file, |file| Ok(rustix::fs::futimens(file, &times)?)),
+            Target::Open(file) => with(file, |file| Ok(rustix::fs::futimens(file, &times)?)),
         }
     }
 
@@ -327,12 +276,12 @@ impl OperatingSystem for System {
         fs::rename(as_path(from), as_path(to)).map_err(errno)
     }
 
-    fn flush(&self, file: Descriptor) -> Result<()> {
-        self.with(file, File::sync_all)
+    fn flush(&self, file: Descriptor, with_metadata: bool) -> Call<()> {
+        Call::Slow(Box::new(move || with(file, if with_metadata { File::sync_all } else { File::sync_data })))
     }
 
     fn lock(&self, file: Descriptor, lock: Lock, start: u64, length: u64) -> Result<()> {
-        let outcome = self.with(file, |file| posix::lock(file, lock, start, length));
+        let outcome = with(file, |file| posix::lock(file, lock, start, length));
         // POSIX allows either error for a range that is taken.
         outcome.map_err(|error| if error == Errno::ACCESS { Errno::AGAIN } else { error })
     }
@@ -353,7 +302,7 @@ impl OperatingSystem for System {
         match target {
             Target::Path(path) => unix::chown(as_path(path), user, group).map_err(errno),
             Target::Link(path) => unix::lchown(as_path(path), user, group).map_err(errno),
-            Target::Open(file) => self.with(file, |file| unix::fchown(file, user, group)),
+            Target::Open(file) => with(file, |file| unix::fchown(file, user, group)),
         }
     }
 
@@ -361,32 +310,32 @@ impl OperatingSystem for System {
         let counts = rustix::fs::statvfs(path).map_err(errno)?;
         let [total, free, usable] = [counts.f_blocks, counts.f_bfree, counts.f_bavail]
             .map(|blocks| blocks.saturating_mul(counts.f_frsize));
-        Ok(Space { block_size: counts.f_frsize, total, free, usable })
+        Ok(Space { block_size: counts.f_frsize, total, free, usable, longest_name: counts.f_namemax })
     }
 
     fn pipe(&self) -> Result<[Descriptor; 2]> {
         let (reader, writer) = io::pipe().map_err(errno)?;
-        Ok([OwnedFd::from(reader), writer.into()].map(|end| self.adopt(end.into())))
+        Ok([OwnedFd::from(reader), writer.into()].map(|end| self.adopt(end, Kind::Stream)))
     }
 
     #[cfg(target_os = "linux")]
     fn open_watcher(&self) -> Result<Descriptor> {
-        Ok(self.adopt(inotify::init(inotify::CreateFlags::CLOEXEC).map_err(errno)?.into()))
+        Ok(self.adopt(inotify::init(inotify::CreateFlags::CLOEXEC).map_err(errno)?, Kind::Stream))
     }
 
     #[cfg(target_os = "linux")]
     fn watch(&self, watcher: Descriptor, path: &[u8], events: u32) -> Result<i32> {
         let events = inotify::WatchFlags::from_bits_retain(events);
-        self.with(watcher, |watcher| Ok(inotify::add_watch(watcher, path, events)?))
+        with(watcher, |watcher| Ok(inotify::add_watch(watcher, path, events)?))
     }
 
     #[cfg(target_os = "linux")]
     fn unwatch(&self, watcher: Descriptor, watch: i32) -> Result<()> {
-        self.with(watcher, |watcher| Ok(inotify::remove_watch(watcher, watch)?))
+        with(watcher, |watcher| Ok(inotify::remove_watch(watcher, watch)?))
     }
 
     fn set_echo(&self, terminal: Descriptor, on: bool) -> Result<bool> {
-        self.with(terminal, |terminal| posix::set_echo(terminal, on))
+        with(terminal, |terminal| posix::set_echo(terminal, on))
     }
 
     fn spawn(&self, request: &Spawn) -> Result<Child> {
@@ -394,19 +343,52 @@ impl OperatingSystem for System {
     }
 
     fn terminate(&self, process_id: u32, forcibly: bool) -> Result<()> {
-        posix::kill(process_id, if forcibly { libc::SIGKILL } else { libc::SIGTERM }).map_err(errno)
+        let process = Pid::from_raw(process_id as i32).ok_or(Errno::SRCH)?;
+        rustix::process::kill_process(process, if forcibly { Signal::KILL } else { Signal::TERM })
+            .map_err(errno)
     }
 
     fn has_signal(&self) -> bool {
-        signals::is_pending() || self.doorbell.is_ringing()
+        self.doorbell.is_ringing() || self.owns_process && signals::is_pending()
     }
 
-    fn processor_nanos(&self) -> Option<u64> {
-        posix::processor_time().ok().map(|time| time.as_nanos() as u64)
+    fn receives_signals(&self) -> bool {
+        self.owns_process
+    }
+
+    fn set_signal_action(&self, name: &str, number: i32, action: SignalAction) -> Result<SignalAction> {
+        signals::set_action(name, number, action)
+    }
+
+    fn processor_time(&self) -> Option<ProcessorTime> {
+        let system = posix::system_time_of_thread();
+        let total = nanos(ClockId::ThreadCPUTime);
+        Some(ProcessorTime { total, system: system.min(total) })
+    }
+
+    fn page_size(&self) -> u32 {
+        rustix::param::page_size() as u32
+    }
+
+    fn reallocate(&self, block: JavaAddress, size: u64) -> Option<JavaAddress> {
+        memory::reallocate(block, size)
+    }
+
+    fn free(&self, block: JavaAddress) {
+        memory::free(block);
+    }
+
+    fn network_interfaces(&self) -> Result<Vec<NetworkInterface>> {
+        interfaces::list()
     }
 }
 
-fn as_path(bytes: &[u8]) -> &Path {
+pub fn nanos(clock: ClockId) -> u64 {
+    let time = rustix::time::clock_gettime(clock);
+    time.tv_sec as u64 * 1_000_000_000 + time.tv_nsec as u64
+}
+
+pub fn as_path(bytes: &[u8]) -> &Path {
     Path::new(OsStr::from_bytes(bytes))
 }
 
@@ -423,6 +405,8 @@ pub fn errno(error: impl Into<io::Error>) -> Errno {
         Some(libc::ELOOP) => Errno::LOOP,
         Some(libc::ENOTSUP) => Errno::NOTSUP,
         Some(libc::ECONNRESET) => Errno::CONNRESET,
+        Some(libc::ECONNREFUSED) => Errno::CONNREFUSED,
+        Some(libc::EMSGSIZE) => Errno::MSGSIZE,
         Some(libc::ENOTCONN) => Errno::NOTCONN,
         Some(libc::ETIMEDOUT) => Errno::TIMEDOUT,
         Some(libc::EHOSTUNREACH) => Errno::HOSTUNREACH,

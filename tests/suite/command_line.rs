@@ -228,7 +228,7 @@ fn byte_order_marks() -> Result<()> {
 fn source_file_in_capitals() -> Result<()> {
     let folder = tempfile::tempdir()?;
     let source = folder.path().join("Main.JAVA");
-    fs::write(&source, "void main() { System.exit(5); }")?;
+    fs::write(&source, "class Main { void main() { System.exit(5); } }")?;
     run(siphon_tests::siphon()?.arg(source), "")?.expect_exit_code(5).map(drop)
 }
 

@@ -12,10 +12,11 @@ use tempfile::TempDir;
 
 use crate::trial;
 
-const PROGRAMS: [(&str, &[&str]); 5] = [
+const PROGRAMS: [(&str, &[&str]); 6] = [
     ("Loading", &["baseline"]),
     ("Calls", &["default", "optimizing-stress"]),
     ("Data", &["default", "stress"]),
+    ("Sharing", &["default", "optimizing"]),
     ("Moving", &["interpreter", "stress", "optimizing", "optimizing-stress"]),
     ("Threads", &["default", "stress"]),
 ];

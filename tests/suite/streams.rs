@@ -1,4 +1,4 @@
-//! A pipe that is closed or full, a full disk, and Ctrl-C. Each scene is played with `java` and with Siphon.
+//! A pipe that is closed or full, a full disk, and signals. Each scene is played with `java` and with Siphon.
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
@@ -8,7 +8,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use libtest_mimic::Trial;
 use siphon_tests::{Jdk, cached_folder, run, siphon, test_data};
-use tempfile::TempDir;
+use tempfile::{NamedTempFile, TempDir};
 use wait_timeout::ChildExt;
 
 use crate::trial;
@@ -23,6 +23,10 @@ const SCENES: &[(&str, Scene, &str)] = &[
     ("ctrl_c_with_full_pipe", |vm| interrupt(vm, "flood"), "hook\nexit status: 130"),
     ("ctrl_c_while_computing", |vm| interrupt(vm, "spin"), "hook\nexit status: 130"),
     ("ctrl_c_while_reading", |vm| interrupt(vm, "read"), "hook\nexit status: 130"),
+    ("ctrl_c_while_copying", |vm| interrupt(vm, "copy"), "hook\nexit status: 130"),
+    ("own_handlers", |vm| finish(start(with_ctrl_c(&vm)?.arg("signals"))?), "handled INT"),
+    ("closed_by_the_program", closed_by_the_program, "child\n0"),
+    ("killed_with_a_mapping", killed_with_a_mapping, "kept"),
     ("file_size_limit", file_size_limit, "File too large"),
 ];
 /// These need Linux's `/dev/full`.
@@ -97,10 +101,29 @@ fn full_pipe(mut vm: Command) -> Result<String> {
     Ok(format!("read {size}\n{}", finish(child)?))
 }
 
+/// The reader comes to the end while the program still runs.
+fn closed_by_the_program(mut vm: Command) -> Result<String> {
+    let mut child = start(vm.arg("close").stdout(Stdio::piped()))?;
+    let output = io::read_to_string(child.stdout.take().context("stdout is piped")?)?;
+    drop(child.stdin.take());
+    Ok(output + &finish(child)?)
+}
+
+fn killed_with_a_mapping(mut vm: Command) -> Result<String> {
+    let file = NamedTempFile::new()?;
+    let mut child = start(vm.arg("map").arg(file.path()))?;
+    await_waiting(&mut child)?;
+    child.kill()?;
+    Ok(finish(child)? + &io::read_to_string(file)?)
+}
+
+/// A shell has the tests ignore Ctrl-C if it runs them in the background.
+fn with_ctrl_c(vm: &Command) -> Result<Command> {
+    wrapped(if cfg!(target_os = "linux") { &["env", "--default-signal=INT"] } else { &["env"] }, vm)
+}
+
 fn interrupt(vm: Command, activity: &str) -> Result<String> {
-    // A shell has the tests ignore Ctrl-C if it runs them in the background.
-    let words: &[&str] = if cfg!(target_os = "linux") { &["env", "--default-signal=INT"] } else { &["env"] };
-    let mut child = start(wrapped(words, &vm)?.arg(activity).stdout(Stdio::piped()))?;
+    let mut child = start(with_ctrl_c(&vm)?.arg(activity).stdout(Stdio::piped()))?;
     await_waiting(&mut child)?;
     ensure!(Command::new("sh").arg("-c").arg(format!("kill -INT {}", child.id())).status()?.success());
     finish(child)

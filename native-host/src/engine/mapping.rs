@@ -1,6 +1,6 @@
 //! The address space of the linear memory. It outlives any one store, which only borrows it.
 //!
-//! Invariant: the first `size` bytes can be read and written, and the rest of the reservation faults.
+//! Invariant: it starts on a multiple of 4 GiB. The first `size` bytes can be read and written, and the rest of the reservation faults.
 #![allow(unsafe_code)]
 
 use std::{io, ptr};
@@ -25,10 +25,18 @@ impl Mapping {
     /// The system commits a page only when it is first used.
     pub fn new(size: usize) -> io::Result<Mapping> {
         let flags = libc::MAP_PRIVATE | libc::MAP_ANON | libc::MAP_NORESERVE;
+        let alignment = RESERVATION as usize;
         // SAFETY: a new anonymous mapping touches nothing that exists.
-        let base = unsafe { libc::mmap(ptr::null_mut(), LENGTH, libc::PROT_NONE, flags, -1, 0) };
-        if base == libc::MAP_FAILED {
+        let start = unsafe { libc::mmap(ptr::null_mut(), LENGTH + alignment, libc::PROT_NONE, flags, -1, 0) };
+        if start == libc::MAP_FAILED {
             return Err(io::Error::last_os_error());
+        }
+        let excess = start.addr().next_multiple_of(alignment) - start.addr();
+        let base = start.wrapping_byte_add(excess);
+        // SAFETY: both ranges are the ends of the new mapping.
+        unsafe {
+            libc::munmap(start, excess);
+            libc::munmap(base.wrapping_byte_add(LENGTH), alignment - excess);
         }
         let mapping = Mapping(Loan { base: base.expose_provenance(), size });
         // SAFETY: a 32-bit memory is shorter than the mapping.

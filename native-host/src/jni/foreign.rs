@@ -5,13 +5,10 @@
 //! that parameter.
 //!
 //! Invariant: a pointer from C is used only while the JNI function that got it is running. The exception is that
-//! of a direct buffer, which must stay valid for as long as Java writes to the buffer.
+//! of a direct buffer, which must stay valid for as long as Java uses the buffer.
 #![allow(unsafe_code)]
 
 use std::ffi::{CStr, CString, c_int, c_void};
-use std::io::{self, Read};
-use std::os::fd::AsRawFd;
-use std::os::unix::net::UnixStream;
 use std::{ptr, slice};
 
 use siphon_classfile::BasicType;
@@ -144,39 +141,6 @@ impl Drop for Buffer {
     fn drop(&mut self) {
         // SAFETY: `zeroed` allocated it, and C has given it back.
         unsafe { libc::free(self.start.0.cast()) }
-    }
-}
-
-/// Reads memory that C may have given back to the system. It has the kernel do that, which fails where a load
-/// would crash.
-pub struct Prober(UnixStream, UnixStream);
-
-impl Prober {
-    pub fn new() -> io::Result<Prober> {
-        let (sender, receiver) = UnixStream::pair()?;
-        sender.set_nonblocking(true)?;
-        Ok(Prober(sender, receiver))
-    }
-
-    /// The bytes of all the ranges, one after the other, unless some cannot be read.
-    pub fn read(&self, ranges: impl Iterator<Item = (Pointer, usize)>) -> Option<Vec<u8>> {
-        let mut rest: Vec<_> =
-            ranges.map(|(start, iov_len)| libc::iovec { iov_base: start.0.cast(), iov_len }).collect();
-        let (mut bytes, mut done) = (vec![0; rest.iter().map(|range| range.iov_len).sum()], 0);
-        while done < bytes.len() {
-            // SAFETY: the call only reads, and refuses an address that is not mapped.
-            let count = unsafe { libc::writev(self.0.as_raw_fd(), rest.as_ptr(), rest.len() as c_int) };
-            let mut count = usize::try_from(count).ok().filter(|&count| count > 0)?;
-            (&self.1).read_exact(&mut bytes[done..][..count]).ok()?;
-            done += count;
-            for range in &mut rest {
-                let sent = count.min(range.iov_len);
-                (range.iov_base, range.iov_len) =
-                    (range.iov_base.wrapping_byte_add(sent), range.iov_len - sent);
-                count -= sent;
-            }
-        }
-        Some(bytes)
     }
 }
 

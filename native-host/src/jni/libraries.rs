@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use siphon_classfile::BasicType;
 use siphon_core::{Cx, Handle, Natives, Ref, Result, Throw, Vm};
+use siphon_jdk::native_support::in_background;
 
 use super::foreign::{Function, Library};
 use super::{Env, Runtime, attachment, partners, table};
@@ -19,6 +20,17 @@ pub(super) fn register(natives: &mut Natives, runtime: Arc<Runtime>) {
         },
     );
     natives.class("jdk/internal/loader/NativeLibrary").native("findEntry0", find_entry);
+    natives.class("jdk/internal/loader/RawNativeLibraries").nothing(&["unload0"]).task("load0", load_raw);
+}
+
+/// For `SymbolLookup.libraryLookup`, which finds symbols in a library that need know nothing of JNI.
+async fn load_raw(mut cx: Cx, library: Handle, path: Handle) -> Result<bool> {
+    let path = cx.string(path.get());
+    let Ok(Library(handle)) = in_background(&mut cx, move || Library::open(&path)).await? else {
+        return Ok(false);
+    };
+    cx.set(library.get(), "handle", handle as i64);
+    Ok(true)
 }
 
 fn find_entry(vm: &mut Vm, handle: i64, name: Ref) -> i64 {

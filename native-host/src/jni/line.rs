@@ -10,17 +10,15 @@ use std::any::Any;
 use std::pin::Pin;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicBool, AtomicU32};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use siphon_core::{Cx, ThreadId};
 
+use super::Env;
 use super::mailbox::Mailbox;
-use super::{Env, lock};
 
 /// How long the VM waits for C before it runs other threads.
 const PATIENCE: Duration = Duration::from_millis(1);
-/// C counts no ticks, so a thread that keeps calling it has its turn ended by the clock.
-const TURN: Duration = Duration::from_millis(5);
 
 type Answer = Box<dyn Any + Send>;
 pub type Task<'a, T> = Pin<Box<dyn Future<Output = T> + Send + 'a>>;
@@ -49,16 +47,12 @@ impl Env {
         cx: &mut Cx,
         errand: impl FnOnce() -> T + Send + 'static,
     ) -> T {
-        lock(&self.runtime.mirrors).push(cx);
-        let answer = self.converse(cx, Message::Errand(Box::new(|| Box::new(errand())))).await;
-        lock(&self.runtime.mirrors).pull(cx);
-        open(answer)
+        open(self.converse(cx, Message::Errand(Box::new(|| Box::new(errand())))).await)
     }
 
     /// Answers the partner, and does its errands until it says goodbye.
     pub async fn serve(&self, cx: &mut Cx, answer: impl Any + Send) {
         self.converse(cx, Message::Answer(Box::new(answer))).await;
-        lock(&self.runtime.mirrors).pull(cx);
     }
 
     /// Answers the partner for the last time.
@@ -68,10 +62,7 @@ impl Env {
 
     async fn converse(&self, cx: &mut Cx, mut message: Message<ErrandForC>) -> Answer {
         loop {
-            if lock(&self.runtime.turn_started).elapsed() > TURN {
-                *lock(&self.runtime.turn_started) = Instant::now();
-                cx.await_turn().await;
-            }
+            cx.offer_turn().await;
             self.line.thread.store(cx.current_thread().as_u32(), SeqCst);
             self.line.is_vm_listening.store(true, SeqCst);
             self.line.to_c.send(message);

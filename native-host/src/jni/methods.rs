@@ -5,10 +5,10 @@ use std::fmt;
 use siphon_classfile::BasicType;
 use siphon_core::{Value, Vm};
 
+use super::Env;
 use super::foreign::{Pointer, VaList};
 use super::strings::required_text;
 use super::values::{MethodName, Object, named};
-use super::{Env, lock};
 use crate::call::{self, Arguments, Outcome, Target};
 
 /// As the shim numbers them.
@@ -71,9 +71,7 @@ pub fn call(
                     cx.method_name(method)
                 ));
             }
-            lock(&env.runtime.mirrors).pull(cx);
             let result = call::call(cx, target, method, &mut (env, source), result).await;
-            lock(&env.runtime.mirrors).push(cx);
             Ok(env.value_for_c(cx, Value::from(&result?)))
         })
     })

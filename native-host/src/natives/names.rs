@@ -1,13 +1,12 @@
 //! `InetAddress`: the names of hosts. The system's resolver may take seconds, so a thread of its own asks it.
 
+use std::io;
 use std::net::{SocketAddr, ToSocketAddrs};
-use std::sync::mpsc;
-use std::{io, thread};
 
 use siphon_core::{Cx, Handle, Natives, Ref, Result, Throw, Vm};
+use siphon_jdk::native_support::{in_background, inet_address, ip_address};
 use siphon_jdk::os::OperatingSystem;
 
-use super::addresses::{inet_address, ip_address};
 use super::sockets::has_ipv6;
 use crate::system::System;
 
@@ -30,13 +29,18 @@ pub(super) fn register(natives: &mut Natives) {
         })
         .task("lookupAllHostAddr", addresses_of)
         .task("getHostByAddr", name_of);
+    // The resolver's own default is what follows the first dot in the machine's name.
+    natives.class("sun/net/dns/ResolverConfigurationImpl").native("fallbackDomain0", |vm: &mut Vm| {
+        let system = System::of(vm);
+        system.facts().host_name.split_once('.').map_or(Ref::NULL, |(_, domain)| vm.new_string(domain))
+    });
 }
 
 async fn addresses_of(mut cx: Cx, _this: Handle, host: Handle, policy: i32) -> Result<Ref> {
     let name = cx.string(host.get().non_null()?);
     let question = (name.clone(), 0);
     let mut found: Vec<SocketAddr> = in_background(&mut cx, move || question.to_socket_addrs())
-        .await
+        .await?
         .map_err(|error| unknown(&name, &error))?
         .collect();
     found.retain(|address| policy & if address.is_ipv4() { IPV4 } else { IPV6 } != 0);
@@ -53,26 +57,12 @@ async fn addresses_of(mut cx: Cx, _this: Handle, host: Handle, policy: i32) -> R
 
 async fn name_of(mut cx: Cx, _this: Handle, bytes: Handle) -> Result<Ref> {
     let address = ip_address(&cx.elements::<u8>(bytes.get()));
-    let name = in_background(&mut cx, move || Ok(dns_lookup::lookup_addr(&address)?)).await;
+    let name =
+        in_background(&mut cx, move || dns_lookup::lookup_addr(&address).map_err(io::Error::from)).await?;
     Ok(cx.new_string(&name.map_err(|error| unknown(&address.to_string(), &error))?))
 }
 
 fn unknown(host: &str, error: &io::Error) -> Throw {
     let reason = error.to_string().replace("failed to lookup address information: ", "");
     Throw::new("java/net/UnknownHostException", format!("{host}: {reason}"))
-}
-
-async fn in_background<T: Send + 'static>(
-    cx: &mut Cx,
-    work: impl FnOnce() -> io::Result<T> + Send + 'static,
-) -> io::Result<T> {
-    let (sender, outcomes) = mpsc::channel();
-    let (doorbell, waiter) = (System::of(cx).doorbell(), cx.current_thread());
-    thread::Builder::new().spawn(move || sender.send(work()).map(|()| doorbell.ring(waiter)))?;
-    loop {
-        cx.await_io().await;
-        if let Ok(outcome) = outcomes.try_recv() {
-            return outcome;
-        }
-    }
 }

@@ -6,10 +6,11 @@ use std::fs;
 use std::os::unix::fs::MetadataExt;
 use std::sync::LazyLock;
 
+use nix::unistd::User;
 use siphon_core::{Natives, Ref, Vm};
 use siphon_jdk::os::OperatingSystem;
 
-use crate::system::{System, posix};
+use crate::system::System;
 
 /// What the library has for "there is no such process", and for "whatever its start time".
 const NONE: i64 = -1;
@@ -88,12 +89,13 @@ fn describe(vm: &mut Vm, info: Ref, id: i64) {
     // Another user's program may not be looked at.
     let program =
         fs::read_link(format!("/proc/{id}/exe")).ok().map(|path| path.to_string_lossy().into_owned());
-    let owner =
-        fs::metadata(format!("/proc/{id}")).ok().and_then(|folder| posix::user_name_and_home(folder.uid()));
+    let owner = fs::metadata(format!("/proc/{id}"))
+        .ok()
+        .and_then(|folder| User::from_uid(folder.uid().into()).ok()?);
     for (field, text) in [
         ("command", program.or(words.first().map(|&word| word.to_owned()))),
         ("commandLine", Some(words.join(" ")).filter(|line| !line.is_empty())),
-        ("user", owner.map(|(name, _)| name)),
+        ("user", owner.map(|owner| owner.name)),
     ] {
         let text = text.map_or(Ref::NULL, |text| vm.new_string(&text));
         vm.set(info, field, text);

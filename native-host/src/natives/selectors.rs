@@ -1,45 +1,50 @@
 //! What selectors, pipes and asynchronous channels are made of: `EPoll`, `EventFD`, and closing a channel on which
 //! another thread waits. Virtual threads wait for their sockets by way of these too.
 
-use std::fs::File;
-use std::io::{self, Write};
-use std::os::fd::OwnedFd;
-use std::rc::Rc;
+#[cfg_attr(target_os = "linux", path = "selectors/epoll.rs")]
+#[cfg_attr(not(target_os = "linux"), path = "selectors/kqueue.rs")]
+mod queue;
+
+use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
-use siphon_core::{Address, Cx, Natives, Ref, Result, Throw, Vm};
-use siphon_jdk::os::{Descriptor, Errno, OperatingSystem};
+use siphon_core::{Cx, Handle, JavaAddress, Natives, Ref, Result, Vm};
+use siphon_jdk::native_support::{Span, close, descriptor, finish};
+use siphon_jdk::os::{self, Descriptor, Errno, OperatingSystem};
 
-use super::sockets::descriptor;
-use crate::system::open_file::{self, Interest, Kind, OpenFile};
-use crate::system::{System, errno};
+use crate::system::{Kind, System, descriptors, errno};
 
-/// An event is two ints: what has happened, and to which descriptor.
-const EVENT_SIZE: u32 = 8;
+/// What `epoll_ctl` is to do.
+const ADD: i32 = 1;
+const DELETE: i32 = 2;
 
 pub(super) fn register(natives: &mut Natives) {
     natives
         .class("sun/nio/ch/EPoll")
-        .native("eventSize", |_: &mut Vm| EVENT_SIZE as i32)
-        .native("eventsOffset", |_: &mut Vm| 0)
-        .native("dataOffset", |_: &mut Vm| 4)
-        .native("create", |vm: &mut Vm| {
-            Ok(System::of(vm).add(OpenFile::of_kind(nothing()?, Kind::Selector(Default::default()))).0)
-        })
-        .native("ctl", |vm: &mut Vm, selector: i32, change: i32, file: i32, events: i32| {
-            control(&System::of(vm), Descriptor(selector), change, file, events)
-                .map_or_else(|errno| errno.0, |()| 0)
+        .native("create", |_: &mut Vm| Ok(descriptors::give(queue::new().map_err(errno)?).0))
+        .native("ctl", |_: &mut Vm, selector: i32, change: i32, file: i32, events: i32| {
+            let outcome = descriptors::with(Descriptor(selector), |selector| {
+                descriptors::lend(Descriptor(file), |file| {
+                    queue::control(selector, change, file, events as u32)
+                })
+            });
+            outcome.map_or_else(|errno| errno.0, |()| 0)
         })
         .task("wait", wait);
-    natives.class("sun/nio/ch/EventFD").native("eventfd0", open_event).native("set0", set_event);
+    natives.class("sun/nio/ch/PollSelectorImpl").task("poll", poll);
+    natives
+        .class("sun/nio/ch/EventFD")
+        .native("eventfd0", |vm: &mut Vm| {
+            Ok(System::of(vm).adopt(queue::event().map_err(errno)?, Kind::Stream).0)
+        })
+        .native("set0", |vm: &mut Vm, event: i32| {
+            Ok(System::of(vm).write(Descriptor(event), &1u64.to_ne_bytes())? as i32)
+        });
     natives
         .class("sun/nio/ch/IOUtil")
         .native("configureBlocking", |vm: &mut Vm, file: Ref, is_blocking: bool| {
-            System::of(vm).open_file(descriptor(vm, file))?.is_blocking.set(is_blocking);
-            Ok(())
+            Ok(set_blocking(descriptor(vm, file), is_blocking)?)
         })
-        // This only limits how many events are fetched at once.
-        .native("fdLimit", |_: &mut Vm| i32::MAX)
         .native("makePipe", open_pipe)
         .native("write1", |vm: &mut Vm, file: i32, byte: i8| {
             Ok(System::of(vm).write(Descriptor(file), &[byte as u8])? as i32)
@@ -48,107 +53,77 @@ pub(super) fn register(natives: &mut Natives) {
         .native("drain1", |vm: &mut Vm, file: i32| drain(vm, file, 1));
     natives
         .class("sun/nio/ch/UnixDispatcher")
-        .nothing(&["init"])
-        .native("close0", |vm: &mut Vm, file: Ref| {
-            System::of(vm).close(descriptor(vm, file)).map_err(Throw::from)
+        .task("close0", |mut cx: Cx, file: Handle| async move {
+            let file = descriptor(&cx, file.get());
+            if file.0 == -1 { Ok(()) } else { Ok(close(&mut cx, file).await?) }
         })
-        // The descriptor stays taken until its waiters have left. Meanwhile it is always ready, and of no use.
-        .native("preClose0", |vm: &mut Vm, file: Ref| {
-            Ok(System::of(vm)
-                .replace(descriptor(vm, file), Some(OpenFile::of_kind(nothing()?, Kind::Regular)))?)
-        });
+        .task("preClose0", make_useless);
 }
 
-fn nothing() -> Result<File> {
-    Ok(File::open("/dev/null").map_err(errno)?)
+fn set_blocking(file: Descriptor, is_blocking: bool) -> os::Result<()> {
+    descriptors::with(file, |file| Ok(rustix::io::ioctl_fionbio(file, !is_blocking)?))
 }
 
-fn control(
-    system: &System,
-    selector: Descriptor,
-    change: i32,
-    number: i32,
-    events: i32,
-) -> Result<(), Errno> {
-    const ADD: i32 = 1;
-    const DELETE: i32 = 2;
-    const ONE_SHOT: i32 = 1 << 30;
-    let (selector, file) = (system.open_file(selector)?, system.open_file(Descriptor(number))?);
-    let Kind::Selector(interests) = &selector.kind else { return Err(Errno::INVAL) };
-    let (mut interests, file) = (interests.borrow_mut(), Rc::downgrade(&file));
-    match (change, interests.get(&number).is_some_and(|interest| interest.file.ptr_eq(&file))) {
-        (ADD, true) => return Err(Errno::EXIST),
-        (DELETE, true) => interests.remove(&number),
-        (ADD, false) | (_, true) => interests.insert(
-            number,
-            Interest { file, events: Some(events as i16), is_one_shot: events & ONE_SHOT != 0 },
-        ),
-        (_, false) => return Err(Errno::NOENT),
-    };
-    Ok(())
+/// The number stays taken until its waiters have left. Meanwhile it stands for a socket whose other end is closed.
+async fn make_useless(mut cx: Cx, file: Handle) -> Result<()> {
+    let (useless, _) = UnixStream::pair().map_err(errno)?;
+    let call = System::of(&cx).replace(descriptor(&cx, file.get()), useless);
+    Ok(finish(&mut cx, call).await?)
 }
 
-/// A negative time is for ever.
-async fn wait(mut cx: Cx, selector: i32, events: i64, capacity: i32, millis: i32) -> Result<i32> {
+/// Waits for the files until `look` counts something, or the time is up. A negative time is for ever.
+async fn until_ready(
+    cx: &mut Cx,
+    files: &[(Descriptor, i16)],
+    millis: i32,
+    look: impl Fn(&Vm) -> Result<usize>,
+) -> Result<i32> {
     let deadline = u64::try_from(millis).ok().map(|millis| Instant::now() + Duration::from_millis(millis));
     loop {
-        let count = report(&cx, Descriptor(selector), events as Address, capacity as usize)?;
+        let count = look(cx)?;
         let time_left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
         if count > 0 || time_left == Some(Duration::ZERO) {
-            return Ok(count);
+            return Ok(count as i32);
         }
-        System::of(&cx).pause_until_ready(&mut cx, Descriptor(selector), libc::POLLIN, time_left);
+        System::of(cx).pause_until_ready(cx, files.to_vec(), time_left);
         cx.await_turn().await;
     }
 }
 
-/// Writes an event for each file that is ready, and says how many.
-fn report(vm: &Vm, selector: Descriptor, to: Address, capacity: usize) -> Result<i32> {
-    let selector = System::of(vm).open_file(selector)?;
-    let Kind::Selector(interests) = &selector.kind else { return Err(Errno::INVAL.into()) };
-    let watched: Vec<(i32, Rc<OpenFile>, i16)> = (interests.borrow().iter())
-        .filter_map(|(&number, interest)| Some((number, interest.file.upgrade()?, interest.events?)))
-        .collect();
-    let files: Vec<_> = watched.iter().map(|(_, file, events)| (&**file, *events)).collect();
-    let happened = open_file::poll(&files, Some(Duration::ZERO));
-    let mut ready: Vec<(i32, i16)> =
-        watched.iter().map(|file| file.0).zip(happened).filter(|&(_, events)| events != 0).collect();
-    // If not all fit, it must not always be the same that are left out.
-    if ready.len() > capacity {
-        let first = vm.uptime() as usize % ready.len();
-        ready.rotate_left(first);
-        ready.truncate(capacity);
-    }
-    for (event, &(number, events)) in (to..).step_by(EVENT_SIZE as usize).zip(&ready) {
-        vm.memory.write(event, i32::from(events));
-        vm.memory.write(event + 4, number);
-        interests.borrow_mut().entry(number).and_modify(|interest| {
-            interest.events.take_if(|_| interest.is_one_shot);
-        });
-    }
-    Ok(ready.len() as i32)
+/// A selector can be read while it has events to give.
+async fn wait(mut cx: Cx, selector: i32, to: JavaAddress, capacity: i32, millis: i32) -> Result<i32> {
+    let selector = Descriptor(selector);
+    let look = |vm: &Vm| {
+        let ready = descriptors::with(selector, |selector| queue::take_ready(selector, capacity as usize))?;
+        let words = ready.iter().flat_map(|&(file, events)| [events.to_le_bytes(), file.0.to_le_bytes()]);
+        vm.write_off_heap(to, words.collect::<Vec<_>>().as_flattened());
+        Ok(ready.len())
+    };
+    until_ready(&mut cx, &[(selector, libc::POLLIN)], millis, look).await
 }
 
-fn open_event(vm: &mut Vm) -> Result<i32> {
-    let (reader, writer) = io::pipe().map_err(errno)?;
-    let [reader, writer] = [OwnedFd::from(reader), writer.into()].map(File::from);
-    Ok(System::of(vm).add(OpenFile::of_kind(reader, Kind::Event(writer))).0)
-}
-
-/// The library drains the event before it sets it again, so the pipe never fills.
-fn set_event(vm: &mut Vm, event: i32) -> Result<i32> {
-    let event = System::of(vm).open_file(Descriptor(event))?;
-    let Kind::Event(writer) = &event.kind else { return Err(Errno::INVAL.into()) };
-    Ok((&*writer).write(&[1]).map_err(errno)? as i32)
+/// Each request is a `struct pollfd`: a descriptor, the events that are wanted, and those that have happened.
+async fn poll(mut cx: Cx, array: JavaAddress, count: i32, millis: i32) -> Result<i32> {
+    let requests = Span::off_heap(array, 8 * count);
+    let decode = |&request| {
+        (Descriptor(i64::from_le_bytes(request) as i32), (i64::from_le_bytes(request) >> 32) as i16)
+    };
+    let files: Vec<(Descriptor, i16)> = requests.bytes(&cx).as_chunks().0.iter().map(decode).collect();
+    let look = |vm: &Vm| {
+        let happened = descriptors::poll(&files, Some(Duration::ZERO));
+        for (index, events) in (0..).zip(&happened) {
+            requests.write(vm, 8 * index + 6, &events.to_le_bytes());
+        }
+        Ok(happened.iter().filter(|&&events| events != 0).count())
+    };
+    until_ready(&mut cx, &files, millis, look).await
 }
 
 /// The reading end is in the upper half of the result.
 fn open_pipe(vm: &mut Vm, is_blocking: bool) -> Result<i64> {
-    let system = System::of(vm);
-    let [reader, writer] = system.pipe()?;
-    for end in [reader, writer] {
-        system.open_file(end)?.is_blocking.set(is_blocking);
-    }
+    let [reader, writer] = System::of(vm).pipe()?;
+    set_blocking(reader, is_blocking)?;
+    set_blocking(writer, is_blocking)?;
     Ok(i64::from(reader.0) << 32 | i64::from(writer.0))
 }
 

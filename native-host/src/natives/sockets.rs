@@ -1,59 +1,31 @@
-//! `sun.nio.ch.Net`: TCP sockets, for `Socket` and for the channels. Reading and writing are as for files.
+//! `sun.nio.ch.Net` and `SocketDispatcher`: opening, connecting and using sockets, for `Socket` and for the channels.
 //!
-//! Invariant: every socket is in non-blocking mode. For the sake of virtual threads the library expects that even of
-//! one that it has left blocking: it waits in `Net.poll`, and tries again.
+//! Invariant: no call waits. For the sake of virtual threads the library takes "try again" even from a socket that it
+//! has left blocking: it waits in `Net.poll`, and calls again.
 
-use std::ffi::c_int;
-use std::io;
 use std::net::{Ipv6Addr, Shutdown, SocketAddr, UdpSocket};
-use std::os::fd::OwnedFd;
 use std::time::Duration;
+use std::{fs, io};
 
-use siphon_core::{Cx, Handle, Natives, Ref, Result, Throw, Vm, arguments};
-use siphon_jdk::os::Descriptor;
+use siphon_core::{Cx, Handle, JavaAddress, Natives, Ref, Result, Throw, Vm, arguments};
+use siphon_jdk::native_support::{
+    Patience, Span, Transfer, UNAVAILABLE, descriptor, inet_address, socket_address, status,
+};
+use siphon_jdk::os::{self, Descriptor, Errno};
 use socket2::{Domain, SockAddr, SockRef, Socket, Type};
 
-use super::addresses::{inet_address, socket_address};
-use crate::system::open_file::{Kind, OpenFile};
-use crate::system::{System, posix};
-
-/// The code of `sun.nio.ch.IOStatus` for "try again".
-const UNAVAILABLE: i32 = -2;
-
-/// Linux's level and number of an option.
-type SocketOption = (i32, i32);
-const LINGER: SocketOption = (1, 13);
-const BUFFER_SIZES: [SocketOption; 2] = [(1, 7), (1, 8)];
+use crate::system::{Kind, System, descriptors};
 
 pub(super) fn register(natives: &mut Natives) {
     let net = natives.class("sun/nio/ch/Net");
-    for (name, event) in [
-        ("pollinValue", libc::POLLIN),
-        ("polloutValue", libc::POLLOUT),
-        ("pollconnValue", libc::POLLOUT),
-        ("pollerrValue", libc::POLLERR),
-        ("pollhupValue", libc::POLLHUP),
-        ("pollnvalValue", libc::POLLNVAL),
-    ] {
-        net.native(name, move |_: &mut Vm| event);
-    }
-    net.nothing(&["initIDs"])
-        .task("isIPv6Available0", has_ipv6)
+    net.task("isIPv6Available0", has_ipv6)
         .native("isReusePortAvailable0", |_: &mut Vm| true)
-        .native("isExclusiveBindAvailable", |_: &mut Vm| -1)
-        .native("shouldShutdownWriteBeforeClose0", |_: &mut Vm| false)
         .native("shouldSetBothIPv4AndIPv6Options0", |_: &mut Vm| cfg!(target_os = "linux"))
         .native("canUseIPv6OptionsWithIPv4LocalAddress0", |_: &mut Vm| true)
         .native("socket0", open)
-        .native(
-            "bind0",
-            |vm: &mut Vm, file: Ref, is_ipv6: bool, _exclusive: bool, address: Ref, port: i32| {
-                let address = socket_address(vm, address, port, is_ipv6)?;
-                with(vm, descriptor(vm, file), |socket| socket.bind(&address.into()))
-            },
-        )
+        .native("bind0", bind)
         .native("listen", |vm: &mut Vm, file: Ref, backlog: i32| {
-            with(vm, descriptor(vm, file), |socket| socket.listen(backlog))
+            with(descriptor(vm, file), |socket| socket.listen(backlog))
         })
         .native("connect0", connect)
         .native("pollConnect", poll_connect)
@@ -63,49 +35,62 @@ pub(super) fn register(natives: &mut Natives) {
         })
         .native("shutdown", shut_down)
         .native("available", |vm: &mut Vm, file: Ref| {
-            with(vm, descriptor(vm, file), |socket| Ok(rustix::io::ioctl_fionread(socket)? as i32))
+            with(descriptor(vm, file), |socket| Ok(rustix::io::ioctl_fionread(socket)? as i32))
         })
-        .native("sendOOB", |vm: &mut Vm, file: Ref, byte: i8| {
-            with(vm, descriptor(vm, file), |socket| unless_busy(socket.send_out_of_band(&[byte as u8])))
-                .map(|count| count.map_or(UNAVAILABLE, |count| count as i32))
-        })
-        .native("getIntOption0", |vm: &mut Vm, file: Ref, _converts: bool, level: i32, name: i32| {
-            get_option(vm, descriptor(vm, file), (level, name))
-        })
-        .native(
-            "setIntOption0",
-            |vm: &mut Vm, file: Ref, _converts: bool, level: i32, name: i32, value: i32, _: bool| {
-                set_option(vm, descriptor(vm, file), (level, name), value)
-            },
-        );
+        .native("sendOOB", send_urgent_byte);
     for (end, address) in [("local", Socket::local_addr as End), ("remote", Socket::peer_addr)] {
         net.native(&format!("{end}Port"), move |vm: &mut Vm, file: Ref| {
-            Ok(i32::from(address_of(vm, file, address)?.port()))
+            Ok(i32::from(address_of(descriptor(vm, file), address)?.port()))
         });
         net.task(&format!("{end}InetAddress"), move |mut cx: Cx, file: Handle| async move {
-            let (address, no_name) = (address_of(&cx, file.get(), address)?, cx.handle(Ref::NULL));
-            inet_address(&mut cx, &no_name, address).await.map(|address| address.get())
+            let address = address_of(descriptor(&cx, file.get()), address)?;
+            nameless_address(&mut cx, address).await.map(|address| address.get())
         });
     }
     natives
         .class("sun/nio/ch/UnixAsynchronousSocketChannelImpl")
-        .native("checkConnect", |vm: &mut Vm, file: i32| check_connection(vm, Descriptor(file)));
-    natives.class("sun/nio/ch/UnixDomainSockets").native("init", |_: &mut Vm| false);
+        .native("checkConnect", |_: &mut Vm, file: i32| check_connection(Descriptor(file)));
+    register_transfers(
+        natives,
+        "sun/nio/ch/SocketDispatcher",
+        |outcome| match outcome {
+            Err(Errno::CONNRESET) => Err(Throw::new("sun/net/ConnectionResetException", "Connection reset")),
+            _ => status(outcome),
+        },
+        status,
+    );
+    natives
+        .class("sun/net/PortConfig")
+        .native("getLower0", |_: &mut Vm| automatic_port(0))
+        .native("getUpper0", |_: &mut Vm| automatic_port(1));
+}
 
-    let extended = natives.class("jdk/net/LinuxSocketOptions");
-    for (name, number) in [("Time", 4), ("Intvl", 5), ("Probes", 6)] {
-        extended.native(&format!("getTcpKeepAlive{name}0"), move |vm: &mut Vm, file: i32| {
-            get_option(vm, Descriptor(file), (6, number))
+/// Turns the outcome of a transfer into what the library expects.
+type Status = fn(os::Result<u32>) -> Result<i32>;
+
+pub(super) fn register_transfers(
+    natives: &mut Natives,
+    class: &'static str,
+    of_read: Status,
+    of_write: Status,
+) {
+    let transfer = |vm: &Vm, file: Handle| Transfer::new(descriptor(vm, file.get()), Patience::Channel);
+    natives
+        .class(class)
+        .task("read0", move |mut cx: Cx, file: Handle, to: JavaAddress, length: i32| async move {
+            of_read(transfer(&cx, file).read(&mut cx, &[Span::off_heap(to, length)]).await)
+        })
+        .task("readv0", move |mut cx: Cx, file: Handle, array: JavaAddress, count: i32| async move {
+            let spans = Span::list(&cx, array, count);
+            of_read(transfer(&cx, file).read(&mut cx, &spans).await).map(i64::from)
+        })
+        .task("write0", move |mut cx: Cx, file: Handle, from: JavaAddress, length: i32| async move {
+            of_write(transfer(&cx, file).write(&mut cx, &[Span::off_heap(from, length)]).await)
+        })
+        .task("writev0", move |mut cx: Cx, file: Handle, array: JavaAddress, count: i32| async move {
+            let spans = Span::list(&cx, array, count);
+            of_write(transfer(&cx, file).write(&mut cx, &spans).await).map(i64::from)
         });
-        extended.native(&format!("setTcpKeepAlive{name}0"), move |vm: &mut Vm, file: i32, value: i32| {
-            set_option(vm, Descriptor(file), (6, number), value)
-        });
-    }
-    extended
-        .native("keepAliveOptionsSupported0", |_: &mut Vm| cfg!(target_os = "linux"))
-        .native("quickAckSupported0", |_: &mut Vm| false)
-        .native("incomingNapiIdSupported0", |_: &mut Vm| false)
-        .native("ipDontFragmentSupported", |_: &mut Vm| false);
 }
 
 pub(super) async fn has_ipv6(mut cx: Cx) -> Result<bool> {
@@ -115,18 +100,11 @@ pub(super) async fn has_ipv6(mut cx: Cx) -> Result<bool> {
     Ok(is_unwanted.int() == 0 && UdpSocket::bind((Ipv6Addr::LOCALHOST, 0)).is_ok())
 }
 
-/// The open file of a `java.io.FileDescriptor`.
-pub(super) fn descriptor(vm: &Vm, file: Ref) -> Descriptor {
-    Descriptor(vm.get(file, "fd"))
+pub(super) fn with<T>(file: Descriptor, mut call: impl FnMut(&Socket) -> io::Result<T>) -> Result<T> {
+    descriptors::lend(file, |file| call(&SockRef::from(file))).map_err(exception)
 }
 
-fn with<T>(vm: &Vm, file: Descriptor, action: impl FnOnce(&Socket) -> io::Result<T>) -> Result<T> {
-    let open =
-        System::of(vm).open_file(file).map_err(|_| exception(io::Error::from_raw_os_error(libc::EBADF)))?;
-    action(&SockRef::from(&open.file)).map_err(exception)
-}
-
-fn exception(error: io::Error) -> Throw {
+pub(super) fn exception(error: io::Error) -> Throw {
     let class = match error.raw_os_error() {
         Some(libc::ECONNREFUSED | libc::ETIMEDOUT | libc::ENOTCONN) => "java/net/ConnectException",
         Some(libc::EHOSTUNREACH) => "java/net/NoRouteToHostException",
@@ -138,16 +116,21 @@ fn exception(error: io::Error) -> Throw {
 }
 
 /// `None` if the caller should try again.
-fn unless_busy<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
+pub(super) fn unless_busy<T>(outcome: io::Result<T>) -> io::Result<Option<T>> {
     match outcome.as_ref().err().and_then(io::Error::raw_os_error) {
-        Some(libc::EAGAIN | libc::EINPROGRESS | libc::EINTR | libc::ECONNABORTED) => Ok(None),
+        Some(libc::EAGAIN | libc::EINPROGRESS | libc::ECONNABORTED) => Ok(None),
         _ => outcome.map(Some),
     }
 }
 
-fn adopt(vm: &Vm, socket: Socket) -> Result<i32> {
-    socket.set_nonblocking(true).map_err(exception)?;
-    Ok(System::of(vm).add(OpenFile::of_kind(OwnedFd::from(socket).into(), Kind::Socket)).0)
+/// For the calls that take no flag to say so.
+pub(super) fn without_waiting<T>(socket: &Socket, call: impl FnOnce() -> io::Result<T>) -> io::Result<T> {
+    if socket.nonblocking()? {
+        return call();
+    }
+    socket.set_nonblocking(true)?;
+    let outcome = call();
+    socket.set_nonblocking(false).and(outcome)
 }
 
 fn open(
@@ -157,106 +140,117 @@ fn open(
     reuses_address: bool,
     _fast_loopback: bool,
 ) -> Result<i32> {
-    if !is_stream {
-        return Err(Throw::new("java/net/SocketException", "Siphon does not support UDP"));
-    }
-    let socket = Socket::new(if is_ipv6 { Domain::IPV6 } else { Domain::IPV4 }, Type::STREAM, None)
-        .map_err(exception)?;
+    let domain = if is_ipv6 { Domain::IPV6 } else { Domain::IPV4 };
+    let socket =
+        Socket::new(domain, if is_stream { Type::STREAM } else { Type::DGRAM }, None).map_err(exception)?;
     if is_ipv6 {
         socket.set_only_v6(false).map_err(exception)?;
     }
+    if !is_stream {
+        super::multicast::set_defaults(&socket, is_ipv6);
+    }
     socket.set_reuse_address(reuses_address).map_err(exception)?;
-    adopt(vm, socket)
+    Ok(System::of(vm).adopt(socket, Kind::Socket).0)
+}
+
+fn bind(vm: &mut Vm, file: Ref, is_ipv6: bool, _exclusive: bool, address: Ref, port: i32) -> Result<()> {
+    let address = socket_address(vm, address, port, is_ipv6)?;
+    with(descriptor(vm, file), |socket| socket.bind(&usable(address, is_ipv6)?))
 }
 
 fn connect(vm: &mut Vm, is_ipv6: bool, file: Ref, address: Ref, port: i32) -> Result<i32> {
     let address = socket_address(vm, address, port, is_ipv6)?;
-    let connected = with(vm, descriptor(vm, file), |socket| unless_busy(socket.connect(&address.into())))?;
+    let connected = with(descriptor(vm, file), |socket| {
+        unless_busy(without_waiting(socket, || socket.connect(&usable(address, is_ipv6)?)))
+    })?;
     Ok(connected.map_or(UNAVAILABLE, |()| 1))
 }
 
-fn poll_connect(vm: &mut Vm, file: Ref, millis: i64) -> Result<bool> {
-    if poll(vm, file, libc::POLLOUT, millis)? == 0 {
-        return Ok(false);
+fn usable(address: SocketAddr, has_ipv6: bool) -> io::Result<SockAddr> {
+    if address.is_ipv6() && !has_ipv6 {
+        return Err(io::Error::other("Protocol family unavailable"));
     }
-    check_connection(vm, descriptor(vm, file)).map(|()| true)
+    Ok(address.into())
 }
 
-fn check_connection(vm: &Vm, file: Descriptor) -> Result<()> {
-    with(vm, file, |socket| socket.take_error()?.map_or(Ok(()), Err))
+fn poll_connect(vm: &mut Vm, file: Ref, millis: i64) -> Result<bool> {
+    if poll(vm, file, libc::POLLOUT, millis) == 0 {
+        return Ok(false);
+    }
+    check_connection(descriptor(vm, file)).map(|()| true)
+}
+
+fn check_connection(file: Descriptor) -> Result<()> {
+    with(file, |socket| socket.take_error()?.map_or(Ok(()), Err))
 }
 
 /// If nothing has happened yet the thread waits, and then gets zero, as if it had been interrupted.
-fn poll(vm: &mut Vm, file: Ref, events: i16, millis: i64) -> Result<i32> {
-    let (system, file) = (System::of(vm), descriptor(vm, file));
-    let happened = system.open_file(file).map_or(libc::POLLNVAL, |open| open.ready(events));
+fn poll(vm: &mut Vm, file: Ref, events: i16, millis: i64) -> i32 {
+    let file = descriptor(vm, file);
+    let happened = descriptors::ready(file, events);
     if happened == 0 && millis != 0 {
-        system.pause_until_ready(vm, file, events, u64::try_from(millis).ok().map(Duration::from_millis));
+        let timeout = u64::try_from(millis).ok().map(Duration::from_millis);
+        System::of(vm).pause_until_ready(vm, vec![(file, events)], timeout);
     }
-    Ok(happened.into())
+    happened.into()
+}
+
+/// Puts the next connection in `new_file` and gives its peer, if one is waiting.
+pub(super) fn take_connection(vm: &Vm, listener: Ref, new_file: Ref) -> Result<Option<SockAddr>> {
+    let accepted = descriptors::with(descriptor(vm, listener), |file| {
+        let listener = SockRef::from(file);
+        unless_busy(without_waiting(&listener, || listener.accept()))
+    });
+    let Some((socket, peer)) = accepted? else { return Ok(None) };
+    // On macOS it has the listener's mode.
+    socket.set_nonblocking(false).map_err(exception)?;
+    vm.set(new_file, "fd", System::of(vm).adopt(socket, Kind::Socket).0);
+    Ok(Some(peer))
 }
 
 async fn accept(mut cx: Cx, listener: Handle, new_file: Handle, peers: Handle) -> Result<i32> {
-    let accepted = with(&cx, descriptor(&cx, listener.get()), |socket| unless_busy(socket.accept()))?;
-    let Some((socket, peer)) = accepted else { return Ok(UNAVAILABLE) };
-    let (peer, no_name) = (internet(peer).map_err(exception)?, cx.handle(Ref::NULL));
-    let address = inet_address(&mut cx, &no_name, peer).await?;
+    let Some(peer) = take_connection(&cx, listener.get(), new_file.get())? else { return Ok(UNAVAILABLE) };
+    let peer = internet(peer).map_err(exception)?;
+    let address = nameless_address(&mut cx, peer).await?;
     let arguments = arguments![&address, i32::from(peer.port())];
     let peer = cx.construct("java/net/InetSocketAddress", "(Ljava/net/InetAddress;I)V", arguments).await?;
     cx.set_element(peers.get(), 0, peer.get());
-    cx.set(new_file.get(), "fd", adopt(&cx, socket)?);
     Ok(1)
+}
+
+pub(super) async fn nameless_address(cx: &mut Cx, address: SocketAddr) -> Result<Handle> {
+    let no_name = cx.handle(Ref::NULL);
+    inet_address(cx, &no_name, address).await
 }
 
 fn shut_down(vm: &mut Vm, file: Ref, direction: i32) -> Result<()> {
     let direction = [Shutdown::Read, Shutdown::Write, Shutdown::Both][direction as usize];
-    with(vm, descriptor(vm, file), |socket| match socket.shutdown(direction) {
+    with(descriptor(vm, file), |socket| match socket.shutdown(direction) {
         Err(error) if error.kind() == io::ErrorKind::NotConnected => Ok(()),
         outcome => outcome,
     })
 }
 
+fn send_urgent_byte(vm: &mut Vm, file: Ref, byte: i8) -> Result<i32> {
+    let flags = libc::MSG_OOB | libc::MSG_DONTWAIT;
+    let sent = descriptors::with(descriptor(vm, file), |file| {
+        SockRef::from(file).send_with_flags(&[byte as u8], flags)
+    });
+    status(sent.map(|count| count as u32))
+}
+
 type End = fn(&Socket) -> io::Result<SockAddr>;
 
-fn address_of(vm: &Vm, file: Ref, end: End) -> Result<SocketAddr> {
-    with(vm, descriptor(vm, file), |socket| internet(end(socket)?))
+pub(super) fn address_of(file: Descriptor, end: End) -> Result<SocketAddr> {
+    with(file, |socket| internet(end(socket)?))
 }
 
 fn internet(address: SockAddr) -> io::Result<SocketAddr> {
     address.as_socket().ok_or_else(|| io::Error::from_raw_os_error(libc::EAFNOSUPPORT))
 }
 
-/// This system's level and number.
-fn translate(option: SocketOption) -> io::Result<(c_int, c_int)> {
-    Ok(match option {
-        _ if cfg!(target_os = "linux") => option,
-        (1, 2) => (libc::SOL_SOCKET, libc::SO_REUSEADDR),
-        (1, 7) => (libc::SOL_SOCKET, libc::SO_SNDBUF),
-        (1, 8) => (libc::SOL_SOCKET, libc::SO_RCVBUF),
-        (1, 9) => (libc::SOL_SOCKET, libc::SO_KEEPALIVE),
-        (1, 10) => (libc::SOL_SOCKET, libc::SO_OOBINLINE),
-        (1, 15) => (libc::SOL_SOCKET, libc::SO_REUSEPORT),
-        (6, 1) => (libc::IPPROTO_TCP, libc::TCP_NODELAY),
-        (0, 1) => (libc::IPPROTO_IP, libc::IP_TOS),
-        (41, 67) => (libc::IPPROTO_IPV6, libc::IPV6_TCLASS),
-        _ => return Err(io::Error::from_raw_os_error(libc::ENOPROTOOPT)),
-    })
-}
-
-fn get_option(vm: &Vm, file: Descriptor, option: SocketOption) -> Result<i32> {
-    with(vm, file, |socket| match option {
-        LINGER => Ok(socket.linger()?.map_or(-1, |time| time.as_secs() as i32)),
-        // Linux reports twice what it was given, for its own overhead.
-        _ if cfg!(target_os = "linux") && BUFFER_SIZES.contains(&option) => {
-            Ok(posix::get_option(socket, option)? / 2)
-        }
-        _ => posix::get_option(socket, translate(option)?),
-    })
-}
-
-fn set_option(vm: &Vm, file: Descriptor, option: SocketOption, value: i32) -> Result<()> {
-    with(vm, file, |socket| match option {
-        LINGER => socket.set_linger(u64::try_from(value).ok().map(Duration::from_secs)),
-        _ => posix::set_option(socket, translate(option)?, value),
-    })
+/// The lowest or the highest port that the system picks by itself. For -1 the library assumes Linux's default.
+fn automatic_port(index: usize) -> i32 {
+    let range = fs::read_to_string("/proc/sys/net/ipv4/ip_local_port_range").unwrap_or_default();
+    range.split_whitespace().nth(index).and_then(|port| port.parse().ok()).unwrap_or(-1)
 }

@@ -11,18 +11,19 @@ use std::os::unix::ffi::OsStrExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{self, Command};
-use std::{env, thread};
+use std::{env, fs, thread};
 
 use rustix::fs::Access;
-use rustix::io::Errno;
-use siphon_jdk::os::{Child, Result, Spawn};
+use rustix::io::{Errno, FdFlags};
+use siphon_jdk::os::{Child, Descriptor, Result, Spawn};
 
-use super::{System, as_path, errno};
+use super::descriptors::{is_standard, with};
+use super::{Kind, System, as_path, errno};
 
 pub(super) fn spawn(system: &System, request: &Spawn) -> Result<Child> {
     let program = find_program(request).map_err(errno)?;
     let stream = |index: usize| match request.streams[index] {
-        Some(file) => Ok((system.with(file, File::try_clone)?.into(), None)),
+        Some(file) => Ok((with(file, File::try_clone)?.into(), None)),
         None => new_pipe(index == 0).map(|(theirs, ours)| (theirs, Some(ours))).map_err(errno),
     };
     let [(input, to_input), (output, from_output), (errors, from_errors)] =
@@ -37,7 +38,7 @@ pub(super) fn spawn(system: &System, request: &Spawn) -> Result<Child> {
         report.write_all(&[exit_code.unwrap_or_default() as u8])
     });
     waiter.map_err(errno)?;
-    let adopt = |pipe: OwnedFd| system.adopt(pipe.into());
+    let adopt = |pipe: OwnedFd| system.adopt(pipe, Kind::Stream);
     let pipes = [to_input, from_output, from_errors].map(|pipe| pipe.map(adopt));
     Ok(Child { process_id, pipes, exit: adopt(exit.into()) })
 }
@@ -65,7 +66,25 @@ fn attempt(command: &mut Command, request: &Spawn, streams: &[OwnedFd; 3]) -> io
             parts.next().zip(parts.next())
         }));
     }
-    command.spawn()
+    without_stray_files(|| command.spawn())
+}
+
+/// A child gets only its three streams. The VM's own files close by themselves when it starts, but not those that this
+/// process has inherited, or that C has opened.
+fn without_stray_files<T>(spawn: impl FnOnce() -> T) -> T {
+    let entries = fs::read_dir("/dev/fd").into_iter().flatten();
+    let open = entries.filter_map(|entry| entry.ok()?.file_name().to_str()?.parse().ok()).map(Descriptor);
+    let is_inherited = |file| with(file, |file| Ok(rustix::io::fcntl_getfd(file)?)) == Ok(FdFlags::empty());
+    let strays: Vec<Descriptor> = open.filter(|&file| !is_standard(file) && is_inherited(file)).collect();
+    let mark = |flags| {
+        for &file in &strays {
+            let _ = with(file, |file| Ok(rustix::io::fcntl_setfd(file, flags)?));
+        }
+    };
+    mark(FdFlags::CLOEXEC);
+    let child = spawn();
+    mark(FdFlags::empty());
+    child
 }
 
 /// `Command` would search the child's `PATH`, but Java searches its own. And under an emulator, `Command` does not

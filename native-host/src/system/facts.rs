@@ -6,15 +6,16 @@ mod time_zone;
 use std::os::unix::ffi::OsStringExt;
 use std::{env, io, process, thread};
 
+use nix::unistd::{Uid, User};
 use siphon_jdk::os::SystemFacts;
 
-use super::posix;
-
 pub fn gather() -> io::Result<SystemFacts> {
-    let (host_name, version) = posix::host_name_and_version()?;
+    let kernel = rustix::system::uname();
     // A container may run under a user that no database knows. OpenJDK then says "?" too.
-    let (user_name, user_home) = posix::user_name_and_home(posix::user_id())
-        .unwrap_or_else(|| ("?".to_owned(), env::var("HOME").unwrap_or_else(|_| "?".to_owned())));
+    let (user_name, user_home) = match User::from_uid(Uid::current()) {
+        Ok(Some(user)) => (user.name, user.dir.to_string_lossy().into_owned()),
+        _ => ("?".to_owned(), env::var("HOME").unwrap_or_else(|_| "?".to_owned())),
+    };
     let working_directory = env::current_dir()
         .map_err(|error| io::Error::other(format!("could not determine the working directory: {error}")))?;
     Ok(SystemFacts {
@@ -22,8 +23,8 @@ pub fn gather() -> io::Result<SystemFacts> {
         working_directory: working_directory.to_string_lossy().into_owned(),
         user_name,
         user_home,
-        host_name,
-        version,
+        host_name: kernel.nodename().to_string_lossy().into_owned(),
+        version: kernel.release().to_string_lossy().into_owned(),
         locale_encoding: locale::encoding(),
         time_zone: time_zone::name,
         utc_offset: time_zone::offset,

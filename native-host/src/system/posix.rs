@@ -1,38 +1,36 @@
-//! The few POSIX calls for which the standard library has no safe form.
+//! The few POSIX calls for which neither the standard library nor rustix has a safe form on every Unix.
 #![allow(unsafe_code)]
 
-use std::ffi::{CStr, c_char, c_int};
+use std::ffi::c_int;
 use std::fs::File;
 use std::os::fd::AsRawFd;
-use std::time::Duration;
-use std::{io, mem, ptr};
+use std::{io, mem};
 
+use rustix::process::Resource;
+use rustix::termios::{LocalModes, OptionalActions};
 use siphon_jdk::os::Lock;
 
 fn check(status: c_int) -> io::Result<()> {
     if status == -1 { Err(io::Error::last_os_error()) } else { Ok(()) }
 }
 
-/// Waits for one of the events, and notes in each request what has happened. The timeout is rounded down to
-/// milliseconds, and a signal cuts it short.
-pub fn poll(requests: &mut [libc::pollfd], timeout: Option<Duration>) {
-    let millis = timeout.map_or(-1, |timeout| timeout.as_millis().min(c_int::MAX as u128) as c_int);
-    // SAFETY: the pointer and the length describe `requests`.
-    unsafe { libc::poll(requests.as_mut_ptr(), requests.len() as _, millis) };
-}
-
 /// An option of a socket that is an `int`, by its level and number.
 pub fn get_option(socket: &impl AsRawFd, (level, name): (c_int, c_int)) -> io::Result<c_int> {
-    let (mut value, mut size): (c_int, _) = (0, size_of::<c_int>() as libc::socklen_t);
+    let mut value: c_int = 0;
+    let mut size = size_of::<c_int>() as libc::socklen_t;
     // SAFETY: the pointer and the size describe `value`.
     check(unsafe { libc::getsockopt(socket.as_raw_fd(), level, name, (&raw mut value).cast(), &mut size) })?;
     Ok(value)
 }
 
-pub fn set_option(socket: &impl AsRawFd, (level, name): (c_int, c_int), value: c_int) -> io::Result<()> {
-    let size = size_of::<c_int>() as libc::socklen_t;
-    // SAFETY: the pointer and the size describe `value`.
-    check(unsafe { libc::setsockopt(socket.as_raw_fd(), level, name, (&raw const value).cast(), size) })
+pub fn set_option<T: ?Sized>(
+    socket: &impl AsRawFd,
+    (level, name): (c_int, c_int),
+    value: &T,
+) -> io::Result<()> {
+    let size = size_of_val(value) as libc::socklen_t;
+    // SAFETY: the pointer and the size describe `value`, which is only read.
+    check(unsafe { libc::setsockopt(socket.as_raw_fd(), level, name, (&raw const *value).cast(), size) })
 }
 
 /// Locks or releases a range, without waiting.
@@ -52,20 +50,11 @@ pub fn lock(file: &File, lock: Lock, start: u64, length: u64) -> io::Result<()> 
 }
 
 pub fn set_echo(terminal: &File, on: bool) -> io::Result<bool> {
-    // SAFETY: the structure holds only integers, and both calls take a pointer to one.
-    unsafe {
-        let mut settings: libc::termios = mem::zeroed();
-        check(libc::tcgetattr(terminal.as_raw_fd(), &mut settings))?;
-        let was_on = settings.c_lflag & libc::ECHO != 0;
-        settings.c_lflag = if on { settings.c_lflag | libc::ECHO } else { settings.c_lflag & !libc::ECHO };
-        check(libc::tcsetattr(terminal.as_raw_fd(), libc::TCSANOW, &settings))?;
-        Ok(was_on)
-    }
-}
-
-pub fn kill(process_id: u32, signal: c_int) -> io::Result<()> {
-    // SAFETY: the call takes only numbers.
-    check(unsafe { libc::kill(process_id as libc::pid_t, signal) })
+    let mut settings = rustix::termios::tcgetattr(terminal)?;
+    let was_on = settings.local_modes.contains(LocalModes::ECHO);
+    settings.local_modes.set(LocalModes::ECHO, on);
+    rustix::termios::tcsetattr(terminal, OptionalActions::Now, &settings)?;
+    Ok(was_on)
 }
 
 /// Off the first thread, glibc grows its heap a page at a time, with a system call for each. Pages that are
@@ -80,55 +69,24 @@ pub fn grow_heap_in_large_steps() {
 
 /// As OpenJDK does, since a server may have more connections than the usual limit allows.
 pub fn allow_many_open_files() {
-    let most = if cfg!(target_os = "macos") { 10240 } else { libc::RLIM_INFINITY };
-    let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-    // SAFETY: both calls take a pointer to one `rlimit`. If the system refuses, the limit stays.
-    unsafe {
-        if libc::getrlimit(libc::RLIMIT_NOFILE, &mut limit) == 0 {
-            limit.rlim_cur = limit.rlim_cur.max(limit.rlim_max.min(most));
-            libc::setrlimit(libc::RLIMIT_NOFILE, &limit);
-        }
+    let mut limit = rustix::process::getrlimit(Resource::Nofile);
+    limit.current = if cfg!(target_os = "macos") { limit.current.max(Some(10240)) } else { limit.maximum };
+    // If the system refuses, the limit stays.
+    let _ = rustix::process::setrlimit(Resource::Nofile, limit);
+}
+
+/// The nanoseconds that the kernel has worked for this thread. Only Linux tells them apart.
+pub fn system_time_of_thread() -> u64 {
+    #[cfg(target_os = "linux")]
+    if let Ok(usage) = nix::sys::resource::getrusage(nix::sys::resource::UsageWho::RUSAGE_THREAD) {
+        return nix::sys::time::TimeValLike::num_nanoseconds(&usage.system_time()) as u64;
     }
+    0
 }
 
-pub fn processor_time() -> io::Result<Duration> {
-    let mut time = libc::timespec { tv_sec: 0, tv_nsec: 0 };
-    // SAFETY: the call takes a pointer to one `timespec`.
-    check(unsafe { libc::clock_gettime(libc::CLOCK_THREAD_CPUTIME_ID, &mut time) })?;
-    Ok(Duration::new(time.tv_sec as u64, time.tv_nsec as u32))
-}
-
-/// The machine's name and its kernel's version.
-pub fn host_name_and_version() -> io::Result<(String, String)> {
-    // SAFETY: the structure holds only bytes, and `uname` ends each of its strings with a zero.
-    unsafe {
-        let mut names: libc::utsname = mem::zeroed();
-        check(libc::uname(&mut names))?;
-        Ok((text(names.nodename.as_ptr()), text(names.release.as_ptr())))
-    }
-}
-
-pub fn user_id() -> u32 {
-    // SAFETY: the call takes nothing.
-    unsafe { libc::getuid() }
-}
-
-/// A user's name and home folder, if the user database has them.
-pub fn user_name_and_home(id: u32) -> Option<(String, String)> {
-    let mut strings = [0; 16 * 1024];
-    let mut found = ptr::null_mut();
-    // SAFETY: all zeroes is a valid `passwd`. If the user is found, its pointers lead to C strings
-    // in `strings`, whose length the call is told.
-    unsafe {
-        let mut user: libc::passwd = mem::zeroed();
-        libc::getpwuid_r(id, &mut user, strings.as_mut_ptr(), strings.len(), &mut found);
-        (!found.is_null()).then(|| (text(user.pw_name), text(user.pw_dir)))
-    }
-}
-
-/// # Safety
-/// `string` must point to a C string.
-unsafe fn text(string: *const c_char) -> String {
-    // SAFETY: the caller's promise.
-    unsafe { CStr::from_ptr(string) }.to_string_lossy().into_owned()
+/// The mean number of threads that were ready to run, over the last 1, 5 and 15 minutes.
+pub fn load_averages() -> Option<[f64; 3]> {
+    let mut averages = [0.0; 3];
+    // SAFETY: the pointer and the length describe `averages`.
+    (unsafe { libc::getloadavg(averages.as_mut_ptr(), 3) } == 3).then_some(averages)
 }

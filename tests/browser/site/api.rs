@@ -206,9 +206,9 @@ fn a_crash_is_reported_and_the_next_run_works() {
     }"#;
     is_rejected(&browser, source(wild_read), "The VM crashed: RuntimeError: memory access out of bounds");
 
-    // What is written in one slice of time is kept outside the heap.
-    let flood = "void main() { var bytes = new byte[1 << 30]; System.out.write(bytes, 0, bytes.length); }";
-    let request = json!({ "sources": { "Main.java": flood }, "options": ["-Xmx2900m"] });
+    // The native copies its argument out of the heap.
+    let greedy = "void main() { new java.util.zip.Deflater().setDictionary(new byte[1 << 30]); }";
+    let request = json!({ "sources": { "Main.java": greedy }, "options": ["-Xmx2900m"] });
     is_rejected(&browser, request, "The VM ran out of memory");
 
     let property = r#"void main() { IO.print(System.getProperty("sun.java.command")); }"#;

@@ -4,6 +4,7 @@
 
 use siphon_classfile::{BasicType, Kind};
 use siphon_core::compiler::{CompilerInterface, Helper, Signature};
+use siphon_core::layout::global;
 use siphon_core::{Address, MethodId};
 use wasm_encoder::Instruction::{self, *};
 use wasm_encoder::{BranchHint, Encode, Function, Ieee32, Ieee64, MemArg, MemArgTarget, ValType};
@@ -69,6 +70,8 @@ pub struct Assembler {
     tag: Option<u32>,
     /// The instructions that [`FrameProtocol::mark`](crate::FrameProtocol::mark) has used as tags.
     pub(crate) marked: Vec<(MethodId, u16)>,
+    /// Whether the code may take long without a loop or a call: it allocates or passes over an array.
+    pub(crate) has_bulk_work: bool,
 }
 
 impl Assembler {
@@ -83,6 +86,7 @@ impl Assembler {
             scratch: [None; 4],
             tag: None,
             marked: Vec::new(),
+            has_bulk_work: false,
         }
     }
 
@@ -293,6 +297,23 @@ impl Assembler {
     /// Takes the helper's first `count` arguments, and gives an `i64`.
     pub fn call_helper(&mut self, helper: Helper, count: usize) -> &mut Self {
         (count..4).fold(self, |asm, _| asm.int(0)).op(Call(helper.function_index()))
+    }
+
+    /// Counts ticks down for one pass over so many bytes, which the next poll will notice.
+    pub fn charge_for_bytes(&mut self, size: Operand) -> &mut Self {
+        // A tick is about as long as copying 64 bytes takes. A short pass is not worth the store.
+        const SHIFT: u32 = 6;
+        const FREE_BYTES: u32 = 1024;
+        if matches!(size, Operand::Constant(_, size) if size as u32 <= FREE_BYTES) {
+            return self;
+        }
+        self.has_bulk_work = true;
+        let done = self.label();
+        let long = self.aside(|asm| {
+            asm.int(0).load_global(global::TICKS).push(size).word(SHIFT).op(I32ShrU).op(I32Sub);
+            asm.store_word(global::TICKS).jump(done);
+        });
+        self.push(size).word(FREE_BYTES).op(I32GtU).escape_if(long).continue_in(done)
     }
 
     /// Takes an `i64` that a helper gave, and gives the value with those bits.

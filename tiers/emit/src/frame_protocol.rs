@@ -292,6 +292,7 @@ impl FrameProtocol {
         class: &ClassInfo,
         lengths: &[Operand],
     ) {
+        asm.has_bulk_work = true;
         for (offset, &length) in (self.size..).step_by(4).zip(lengths) {
             self.store(asm, Kind::Int, offset, length);
         }
@@ -426,8 +427,8 @@ impl FrameProtocol {
                 .op(I32GtU);
             asm.escape_if(interpret);
         }
-        // A method without either ends soon. A short loop never polls, and its method would never be sampled.
-        if self.has_calls || self.has_loops {
+        // A method without any of these ends soon. A short loop never polls, and its method would never be sampled.
+        if self.has_calls || self.has_loops || asm.has_bulk_work {
             take_ticks(asm, 1).escape_if(interpret);
         }
         if self.is_synchronized && info.access_flags.is_static() {

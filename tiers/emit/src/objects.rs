@@ -103,6 +103,7 @@ impl Assembler {
         length: Operand,
         slow: Label,
     ) -> Operand {
+        self.has_bulk_work |= !matches!(length, Operand::Constant(_, ..=1024));
         self.push(length).word(array::MAX_INLINE_LENGTH).op(I32GtU).escape_if(slow);
         match element {
             Some(element) => self.scale(element, length),

@@ -1,6 +1,6 @@
 //! Copying, filling, comparing and hashing arrays.
 //!
-//! These loops have no poll. Each passes over an array once, so it ends as soon as a native would.
+//! These loops have no poll. Each passes over an array once, and counts ticks down by its length.
 
 use siphon_classfile::BasicType;
 use siphon_core::compiler::Helper;
@@ -10,6 +10,7 @@ use wasm_encoder::Instruction::*;
 use wasm_encoder::ValType;
 
 use crate::Call;
+use crate::unsafe_access::{check_linear, may_be_off_heap};
 use crate::vectors::{UNALIGNED, Vectors, WIDTH};
 
 /// `System.arraycopy`. It escapes only if the native throws, so that no common case costs a site its fast path.
@@ -62,6 +63,7 @@ pub fn copy_all_elements(asm: &mut Assembler, source: Operand, copy: Operand, el
 fn move_bytes(asm: &mut Assembler, source: Operand, destination: Operand, size: Operand) {
     let done = asm.label();
     let long = asm.aside(|asm| {
+        asm.charge_for_bytes(size);
         asm.push_all(&[destination, source, size]).op(MemoryCopy { src_mem: 0, dst_mem: 0 }).jump(done);
     });
     let medium = asm.aside(|asm| {
@@ -122,6 +124,11 @@ pub fn fill<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
 /// `ArraysSupport.vectorizedMismatch`. If it finds none, it gives the complement of how many elements it has left
 /// for its caller to compare. Any number will do, and here it is zero.
 pub fn mismatch<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
+    for address in [x[1], x[3]] {
+        if may_be_off_heap(address) {
+            check_linear(asm, address, x.otherwise());
+        }
+    }
     let [left, right] = [0, 2].map(|at| asm.push(x[at]).push(x[at + 1]).op(I32WrapI64).op(I32Add).hold());
     let size = asm.push(x[4]).push(x[5]).op(I32Shl).hold();
     let offset = asm.mismatch(left, right, size);
@@ -136,7 +143,7 @@ pub fn hash<'a>(asm: &'a mut Assembler, x: &Call, element: BasicType) -> &'a mut
     let (hash, next) = (asm.local(ValType::I32), asm.local(ValType::I32));
     let (start, size) = (asm.element_address(element, array, from), asm.size_of(element, count));
     let end = asm.add(start, size).hold();
-    asm.push(initial).set(hash).push(start).set(next);
+    asm.charge_for_bytes(size).push(initial).set(hash).push(start).set(next);
     for group in [4, 1] {
         let step = (group * element.size()) as i32;
         let add_group = |asm: &mut Assembler| {

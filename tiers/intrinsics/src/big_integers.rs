@@ -18,7 +18,9 @@ const MAX_PRODUCTS: i64 = 1 << 26;
 fn accumulate(asm: &mut Assembler, [start, end]: [Operand; 2], sum_end: Operand, factor: Operand) -> Local {
     let [digit, sum] = [ValType::I32; 2].map(|value_type| asm.local(value_type));
     let [wide, carry] = [ValType::I64; 2].map(|value_type| asm.local(value_type));
-    asm.push(factor).op(I64ExtendI32U).set(wide).op(I64Const(0)).set(carry);
+    // Multiplying is some eight times slower than copying.
+    let work = asm.push(end).push(start).op(I32Sub).int(3).op(I32Shl).hold();
+    asm.charge_for_bytes(work).push(factor).op(I64ExtendI32U).set(wide).op(I64Const(0)).set(carry);
     asm.push(end).set(digit).push(sum_end).set(sum);
     for group in [4, 1] {
         let add_group = |asm: &mut Assembler| {

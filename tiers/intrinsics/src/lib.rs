@@ -42,6 +42,10 @@ pub struct Intrinsic {
     pub can_throw: bool,
     /// Whether the code escapes in other cases too.
     pub is_partial: bool,
+    /// Whether its time depends on its arguments. The code then counts ticks down, and a loop around it must poll.
+    pub may_take_long: bool,
+    /// A partial row for the same method, whose code is quicker.
+    pub bolder: Option<&'static Intrinsic>,
     /// What it means, if an optimizer can do better with that than with its code.
     pub special: Option<Special>,
     code: Option<Code>,
@@ -129,6 +133,8 @@ impl Intrinsic {
             effects,
             can_throw: false,
             is_partial: false,
+            may_take_long: false,
+            bolder: None,
             special: None,
             code: None,
         }
@@ -156,6 +162,14 @@ impl Intrinsic {
 
     pub const fn partial(self) -> Intrinsic {
         Intrinsic { is_partial: true, ..self }
+    }
+
+    pub const fn or_bet_on(self, bolder: &'static Intrinsic) -> Intrinsic {
+        Intrinsic { bolder: Some(bolder), ..self }
+    }
+
+    pub const fn loops(self) -> Intrinsic {
+        Intrinsic { may_take_long: true, ..self }
     }
 }
 

@@ -92,18 +92,18 @@ static BITS: &[Intrinsic] = &[
 ];
 
 const fn fill(name: Symbol, descriptor: Symbol, writes: Access) -> Intrinsic {
-    static_(ARRAYS, name, descriptor).writes(writes).throws().code(arrays::fill)
+    static_(ARRAYS, name, descriptor).writes(writes).throws().loops().code(arrays::fill)
 }
 
 const fn hash(name: Symbol, descriptor: Symbol) -> Intrinsic {
-    static_(ARRAYS_SUPPORT, name, descriptor).reads(AllElements).partial()
+    static_(ARRAYS_SUPPORT, name, descriptor).reads(AllElements).partial().loops()
 }
 
 #[rustfmt::skip]
 static ARRAY_LOOPS: &[Intrinsic] = &[
     // ANCHOR: arraycopy
     static_(SYSTEM, ARRAYCOPY, ARRAYCOPY_DESCRIPTOR)
-        .reads(AllElements).writes(AllElements).throws().code(arrays::copy),
+        .reads(AllElements).writes(AllElements).throws().loops().code(arrays::copy),
     // ANCHOR_END: arraycopy
     fill(FILL, BOOLEANS_BOOLEAN_TO_VOID, BYTES),
     fill(FILL, BOOLEANS_INT_INT_BOOLEAN_TO_VOID, BYTES),
@@ -125,7 +125,7 @@ static ARRAY_LOOPS: &[Intrinsic] = &[
     fill(FILL, OBJECTS_OBJECT_TO_VOID, Elements(Reference)).partial(),
     fill(FILL, OBJECTS_INT_INT_OBJECT_TO_VOID, Elements(Reference)).partial(),
     static_(ARRAYS_SUPPORT, VECTORIZED_MISMATCH, MISMATCH_DESCRIPTOR)
-        .reads(Anything).code(arrays::mismatch),
+        .reads(Anything).partial().loops().code(arrays::mismatch),
     hash(UNSIGNED_HASH_CODE, INT_BYTES_INT_INT_TO_INT).code(|asm, x| arrays::hash(asm, x, Boolean)),
     hash(UTF16HASH_CODE, INT_BYTES_INT_INT_TO_INT).code(|asm, x| arrays::hash(asm, x, Char)),
     hash(HASH_CODE, INT_BYTES_INT_INT_TO_INT).code(|asm, x| arrays::hash(asm, x, Byte)),
@@ -135,13 +135,14 @@ static ARRAY_LOOPS: &[Intrinsic] = &[
 ];
 
 const fn string(class: Symbol, name: Symbol, descriptor: Symbol) -> Intrinsic {
-    static_(class, name, descriptor).reads(AllElements)
+    static_(class, name, descriptor).reads(AllElements).loops()
 }
 
 #[rustfmt::skip]
 static STRING_LOOPS: &[Intrinsic] = &[
     // The callers of these two check the index, since HotSpot does not either.
-    string(STRING_UTF16, GET_CHAR, BYTES_INT_TO_CHAR).code(|asm, x| asm.load_element(Char, x[0], x[1])),
+    static_(STRING_UTF16, GET_CHAR, BYTES_INT_TO_CHAR)
+        .reads(AllElements).code(|asm, x| asm.load_element(Char, x[0], x[1])),
     static_(STRING_UTF16, PUT_CHAR, BYTES_INT_INT_TO_VOID)
         .writes(BYTES).code(|asm, x| { asm.store_element(Char, x[0], x[1], x[2]); asm }),
     string(STRING_LATIN1, EQUALS, BYTES_BYTES_TO_BOOLEAN).code(strings::equals),
@@ -167,9 +168,9 @@ static STRING_LOOPS: &[Intrinsic] = &[
 #[rustfmt::skip]
 static BIG_INTEGER_LOOPS: &[Intrinsic] = &[
     static_(BIG_INTEGER, IMPL_MUL_ADD, MUL_ADD_DESCRIPTOR)
-        .reads(Elements(Int)).writes(Elements(Int)).partial().code(big_integers::multiply_and_add),
+        .reads(Elements(Int)).writes(Elements(Int)).partial().loops().code(big_integers::multiply_and_add),
     static_(BIG_INTEGER, IMPL_MULTIPLY_TO_LEN, MULTIPLY_TO_LEN_DESCRIPTOR)
-        .reads(Elements(Int)).writes(Elements(Int)).partial().code(big_integers::multiply),
+        .reads(Elements(Int)).writes(Elements(Int)).partial().loops().code(big_integers::multiply),
 ];
 
 #[rustfmt::skip]
@@ -217,29 +218,41 @@ macro_rules! accessors {
     )*)*] };
 }
 
+/// The same for plain accesses to numbers, where it pays to bet that the address is in linear memory.
+macro_rules! plain_accessors {
+    ($($getter:ident $setter:ident: $($get:ident $put:ident),*;)*) => { &[$($(
+        virtual_(UNSAFE, $get, $getter).reads(Anything).code(unsafe_access::get)
+            .or_bet_on(&const { virtual_(UNSAFE, $get, $getter).reads(Anything).partial().code(unsafe_access::get) }),
+        virtual_(UNSAFE, $put, $setter).writes(Anything).code(unsafe_access::put)
+            .or_bet_on(&const { virtual_(UNSAFE, $put, $setter).writes(Anything).partial().code(unsafe_access::put) }),
+    )*)*] };
+}
+
 const fn update(name: Symbol, descriptor: Symbol) -> Intrinsic {
     virtual_(UNSAFE, name, descriptor).reads(Anything).writes(Anything)
 }
 
 #[rustfmt::skip]
 static UNSAFE_ACCESS: &[&[Intrinsic]] = &[
+    plain_accessors! {
+        OBJECT_LONG_TO_BOOLEAN OBJECT_LONG_BOOLEAN_TO_VOID: GET_BOOLEAN PUT_BOOLEAN;
+        OBJECT_LONG_TO_BYTE OBJECT_LONG_BYTE_TO_VOID: GET_BYTE PUT_BYTE;
+        OBJECT_LONG_TO_CHAR OBJECT_LONG_CHAR_TO_VOID: GET_CHAR PUT_CHAR, GET_CHAR_UNALIGNED PUT_CHAR_UNALIGNED;
+        OBJECT_LONG_TO_SHORT OBJECT_LONG_SHORT_TO_VOID: GET_SHORT PUT_SHORT, GET_SHORT_UNALIGNED PUT_SHORT_UNALIGNED;
+        OBJECT_LONG_TO_INT OBJECT_LONG_INT_TO_VOID: GET_INT PUT_INT, GET_INT_UNALIGNED PUT_INT_UNALIGNED;
+        OBJECT_LONG_TO_LONG OBJECT_LONG_LONG_TO_VOID: GET_LONG PUT_LONG, GET_LONG_UNALIGNED PUT_LONG_UNALIGNED;
+        OBJECT_LONG_TO_FLOAT OBJECT_LONG_FLOAT_TO_VOID: GET_FLOAT PUT_FLOAT;
+        OBJECT_LONG_TO_DOUBLE OBJECT_LONG_DOUBLE_TO_VOID: GET_DOUBLE PUT_DOUBLE;
+    },
     accessors! {
-        OBJECT_LONG_TO_BOOLEAN OBJECT_LONG_BOOLEAN_TO_VOID:
-            GET_BOOLEAN PUT_BOOLEAN, GET_BOOLEAN_VOLATILE PUT_BOOLEAN_VOLATILE;
-        OBJECT_LONG_TO_BYTE OBJECT_LONG_BYTE_TO_VOID:
-            GET_BYTE PUT_BYTE, GET_BYTE_VOLATILE PUT_BYTE_VOLATILE;
-        OBJECT_LONG_TO_CHAR OBJECT_LONG_CHAR_TO_VOID:
-            GET_CHAR PUT_CHAR, GET_CHAR_VOLATILE PUT_CHAR_VOLATILE, GET_CHAR_UNALIGNED PUT_CHAR_UNALIGNED;
-        OBJECT_LONG_TO_SHORT OBJECT_LONG_SHORT_TO_VOID:
-            GET_SHORT PUT_SHORT, GET_SHORT_VOLATILE PUT_SHORT_VOLATILE, GET_SHORT_UNALIGNED PUT_SHORT_UNALIGNED;
-        OBJECT_LONG_TO_INT OBJECT_LONG_INT_TO_VOID:
-            GET_INT PUT_INT, GET_INT_VOLATILE PUT_INT_VOLATILE, GET_INT_UNALIGNED PUT_INT_UNALIGNED;
-        OBJECT_LONG_TO_LONG OBJECT_LONG_LONG_TO_VOID:
-            GET_LONG PUT_LONG, GET_LONG_VOLATILE PUT_LONG_VOLATILE, GET_LONG_UNALIGNED PUT_LONG_UNALIGNED;
-        OBJECT_LONG_TO_FLOAT OBJECT_LONG_FLOAT_TO_VOID:
-            GET_FLOAT PUT_FLOAT, GET_FLOAT_VOLATILE PUT_FLOAT_VOLATILE;
-        OBJECT_LONG_TO_DOUBLE OBJECT_LONG_DOUBLE_TO_VOID:
-            GET_DOUBLE PUT_DOUBLE, GET_DOUBLE_VOLATILE PUT_DOUBLE_VOLATILE;
+        OBJECT_LONG_TO_BOOLEAN OBJECT_LONG_BOOLEAN_TO_VOID: GET_BOOLEAN_VOLATILE PUT_BOOLEAN_VOLATILE;
+        OBJECT_LONG_TO_BYTE OBJECT_LONG_BYTE_TO_VOID: GET_BYTE_VOLATILE PUT_BYTE_VOLATILE;
+        OBJECT_LONG_TO_CHAR OBJECT_LONG_CHAR_TO_VOID: GET_CHAR_VOLATILE PUT_CHAR_VOLATILE;
+        OBJECT_LONG_TO_SHORT OBJECT_LONG_SHORT_TO_VOID: GET_SHORT_VOLATILE PUT_SHORT_VOLATILE;
+        OBJECT_LONG_TO_INT OBJECT_LONG_INT_TO_VOID: GET_INT_VOLATILE PUT_INT_VOLATILE;
+        OBJECT_LONG_TO_LONG OBJECT_LONG_LONG_TO_VOID: GET_LONG_VOLATILE PUT_LONG_VOLATILE;
+        OBJECT_LONG_TO_FLOAT OBJECT_LONG_FLOAT_TO_VOID: GET_FLOAT_VOLATILE PUT_FLOAT_VOLATILE;
+        OBJECT_LONG_TO_DOUBLE OBJECT_LONG_DOUBLE_TO_VOID: GET_DOUBLE_VOLATILE PUT_DOUBLE_VOLATILE;
         OBJECT_LONG_TO_OBJECT OBJECT_LONG_OBJECT_TO_VOID:
             GET_REFERENCE PUT_REFERENCE, GET_REFERENCE_VOLATILE PUT_REFERENCE_VOLATILE;
     },

@@ -1,43 +1,92 @@
 //! The accessors of `Unsafe`, whose arguments start with the receiver, an object and an offset.
 //!
-//! Threads are switched only at sites, so every access is atomic and ordered as it is.
+//! Threads are switched only at sites, so every access to the heap is atomic and ordered as it is. Off the heap, C or
+//! another process may be at work too. So there the host makes the atomic accesses, and all outside linear memory.
 
 use siphon_classfile::{BasicType, Condition, Operator, descriptor};
-use siphon_core::compiler::Signature;
-use siphon_emit::{Assembler, Operand};
-use wasm_encoder::BlockType;
+use siphon_core::OffHeapAccess;
+use siphon_core::compiler::{Helper, Signature};
+use siphon_core::layout::global;
+use siphon_emit::{Assembler, Label, Likelihood, Operand};
 use wasm_encoder::Instruction::*;
+use wasm_encoder::{BlockType, ValType};
 
 use crate::Call;
 use crate::vectors::Vectors;
 
-/// With a null object, the offset is an address itself.
-fn address<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
-    asm.push(x[1]).push(x[2]).op(I32WrapI64).op(I32Add)
+/// False for the constant offset of a field.
+pub fn may_be_off_heap(offset: Operand) -> bool {
+    !matches!(offset, Operand::Constant(_, offset) if offset >> 32 == 0)
+}
+
+fn high_half(asm: &mut Assembler, address: Operand) -> &mut Assembler {
+    asm.push(address).op(I64Const(32)).op(I64ShrU).op(I32WrapI64)
+}
+
+/// Jumps to `outside` unless the address is in linear memory.
+pub fn check_linear(asm: &mut Assembler, address: Operand, outside: Label) {
+    let high = high_half(asm, address).hold();
+    let inside = asm.label();
+    asm.push(high).op(I32Eqz).branch(inside, Likelihood::Unknown);
+    asm.push(high).load_global(global::ORIGIN).op(I32Ne).escape_if(outside).continue_in(inside);
+}
+
+/// Where in linear memory to make the access. With a null object, the offset is an address itself.
+fn address(asm: &mut Assembler, x: &Call, basic_type: BasicType, access: OffHeapAccess) -> Operand {
+    let address = asm.local(ValType::I32);
+    asm.push(x[1]).push(x[2]).op(I32WrapI64).op(I32Add).set(address);
+    if basic_type == BasicType::Reference || !may_be_off_heap(x[2]) {
+        return address.into();
+    }
+    // A call of the host, even one that is never made, costs a loop its registers.
+    if x.row.is_partial {
+        check_linear(asm, x[2], x.otherwise());
+        return address.into();
+    }
+    let done = asm.label();
+    let by_host = asm.aside(|asm| {
+        for (&value, place) in x[3..].iter().zip(global::OPERANDS) {
+            asm.int(0).push(value).store(basic_type, place);
+        }
+        high_half(asm.push(address), x[2]).word(basic_type.size()).word(access as u32);
+        asm.call_helper(Helper::AccessOffHeap, 4).op(I32WrapI64).set(address).jump(done);
+    });
+    let is_plain =
+        matches!(access, OffHeapAccess::Load | OffHeapAccess::Store) && !x.row.name.ends_with("Volatile");
+    if is_plain {
+        check_linear(asm, x[2], by_host);
+    } else {
+        high_half(asm, x[2]).escape_if(by_host);
+    }
+    asm.continue_in(done);
+    address.into()
 }
 
 pub fn get<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
     let basic_type = BasicType::of(descriptor::return_type(x.row.descriptor));
-    address(asm, x).load(basic_type, 0);
+    let address = address(asm, x, basic_type, OffHeapAccess::Load);
+    asm.push(address).load(basic_type, 0);
     if basic_type == BasicType::Boolean { asm.int(0).op(I32Ne) } else { asm }
 }
 
 pub fn put<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
-    let address = address(asm, x).hold();
-    asm.store_field(BasicType::of(x.parameter(2)), address, 0, x[3]);
+    let basic_type = BasicType::of(x.parameter(2));
+    let address = address(asm, x, basic_type, OffHeapAccess::Store);
+    asm.store_field(basic_type, address, 0, x[3]);
     asm
 }
 
 /// Gives the type, the address and the old value.
-fn read(asm: &mut Assembler, x: &Call) -> (BasicType, Operand, Operand) {
-    let (basic_type, address) = (BasicType::of(x.parameter(2)), address(asm, x).hold());
+fn read(asm: &mut Assembler, x: &Call, access: OffHeapAccess) -> (BasicType, Operand, Operand) {
+    let basic_type = BasicType::of(x.parameter(2));
+    let address = address(asm, x, basic_type, access);
     let old = asm.local(Signature::value_type(basic_type.kind()));
     asm.push(address).load(basic_type, 0).set(old);
     (basic_type, address, old.into())
 }
 
 pub fn compare_and_exchange<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
-    let (basic_type, address, old) = read(asm, x);
+    let (basic_type, address, old) = read(asm, x, OffHeapAccess::CompareAndExchange);
     asm.test(basic_type.kind(), Condition::Equal, old, x[3]).op(If(BlockType::Empty));
     asm.store_field(basic_type, address, 0, x[4]);
     asm.op(End).push(old)
@@ -48,12 +97,12 @@ pub fn compare_and_set<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assemble
 }
 
 pub fn get_and_set<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
-    let (basic_type, address, old) = read(asm, x);
+    let (basic_type, address, old) = read(asm, x, OffHeapAccess::Exchange);
     asm.store_field(basic_type, address, 0, x[3]);
     asm.push(old)
 }
 
 pub fn get_and_add<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
-    let (basic_type, address, old) = read(asm, x);
+    let (basic_type, address, old) = read(asm, x, OffHeapAccess::Add);
     asm.push(address).binary(basic_type.kind(), Operator::Add, old, x[3]).store(basic_type, 0).push(old)
 }

@@ -129,6 +129,7 @@ impl Vectors for Assembler {
         matches(self, offset.into()).op(I8x16Bitmask).tee(bits).branch(done, Likelihood::Unknown);
         self.advance(offset, WIDTH).push(offset).push(size).op(I32LtU).branch(again, Likelihood::Unknown);
         let found = self.continue_in(done).push(offset).push(bits).op(I32Ctz).op(I32Add).hold();
+        self.charge_for_bytes(offset.into());
         self.push_all(&[found, size, found, size]).op(I32LtU).op(Select).hold()
     }
     // ANCHOR_END: search
@@ -139,7 +140,7 @@ impl Vectors for Assembler {
 
     fn write(&mut self, address: Operand, size: Operand, bytes: impl Fn(&mut Self, Operand) -> &mut Self) {
         let offset = self.local(ValType::I32);
-        self.int(0).set(offset).repeat_while(
+        self.charge_for_bytes(size).int(0).set(offset).repeat_while(
             |asm| asm.push(offset).int(WIDTH).op(I32Add).push(size).op(I32LtU),
             |asm| {
                 bytes(asm.add(address, offset.into()), offset.into()).op(V128Store(UNALIGNED));

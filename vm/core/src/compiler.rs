@@ -16,7 +16,8 @@
 //!   frame is at `top`. References may have moved afterwards, so it loads them again.
 //! * **Status.** After a call it tests `STATUS`. On `UNWIND` it returns at once, and its frame stays behind as
 //!   data. On `EXCEPTION` it goes to a handler, clearing the status, or releases its method's lock and returns.
-//! * **Polls.** Every loop counts `TICKS` down, and asks [`Helper::Tick`] when it is negative.
+//! * **Polls.** Every loop counts `TICKS` down, and asks [`Helper::Tick`] when it is negative. A pass over an
+//!   array may count it down by the array's length instead, and leave asking to the next poll.
 //! * **Leaving.** Whatever it cannot do, throwing an implicit exception included, the interpreter can:
 //!   [`Helper::Deoptimize`] runs the rest of the method, and its result is the function's.
 //!

@@ -34,6 +34,7 @@ impl Vm {
     /// Runs the current thread until its stack is back at the offset `floor`, or until it unwinds.
     pub(crate) fn drive(&mut self, floor: u32, mut control: Control) -> Control {
         loop {
+            self.count_errand();
             if self.scheduler.must_unwind {
                 return self.suspend_thread(control);
             }

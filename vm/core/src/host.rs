@@ -1,5 +1,7 @@
 //! What the core asks of the world around it. Wasm has its own trait, [`Engine`](crate::Engine).
 
+use crate::{HostMemory, ProcessorTime, Vm};
+
 pub trait Host {
     /// A monotonic clock, in nanoseconds.
     fn nanos(&self) -> u64;
@@ -17,6 +19,14 @@ pub trait Host {
     fn on_out_of_memory(&self, _message: &str) -> Option<i32> {
         None
     }
+
+    /// Whether a signal could still make the program go on, although all its threads are blocked.
+    fn awaits_signal(&self, vm: &mut Vm) -> bool;
+
+    /// What the host thread has used, if the host can tell.
+    fn processor_time(&self) -> Option<ProcessorTime>;
+
+    fn memory(&self) -> &dyn HostMemory;
 
     /// Tells the user something on behalf of the VM, on standard error. The text ends with a newline.
     fn report(&self, text: &str);

@@ -59,6 +59,10 @@ pub mod global {
     pub const LOCK_LIMIT: Address = START + 24;
     /// Never zero. Compare with [`class::INITIALIZER`](super::class::INITIALIZER).
     pub const THREAD_NUMBER: Address = START + 28;
+    /// The high half of [Java's addresses](crate::JavaAddress) of linear memory.
+    pub const ORIGIN: Address = START + 36;
+    /// The values for [`Helper::AccessOffHeap`](crate::compiler::Helper::AccessOffHeap), of up to 8 bytes each.
+    pub const OPERANDS: [Address; 2] = [START + 40, START + 48];
 
     /// Only under `-XX:+CheckTiers`: the [`mark`](crate::compiler::CompilerInterface::mark) of the instruction
     /// that runs, and the loop iterations since the latest tick.

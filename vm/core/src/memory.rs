@@ -3,8 +3,8 @@
 //! Invariant: nothing holds a Rust reference into it across a call, since Wasm, the collector and
 //! `Unsafe` all write to it. Every access goes through a raw pointer, and is unaligned.
 //!
-//! The accessors do not check addresses. Natively all 4 GiB are mapped, and in the browser the engine checks
-//! them, so a wrong address (which Java can make with `Unsafe`) corrupts the guest but does not leave it.
+//! The accessors do not check addresses. Natively all 4 GiB are reserved, and in the browser the engine checks
+//! them, so a wrong one corrupts the guest but does not leave it.
 #![allow(unsafe_code)]
 
 /// A position in linear memory.
@@ -30,7 +30,7 @@ pub struct Memory {
 impl Memory {
     /// # Safety
     /// The memory must outlive every copy of the result and never move. Each of the 2³² bytes from `base`,
-    /// and a guard region after them, must either be usable or trap.
+    /// and a guard region after them, must either be usable or trap. `base` must be a multiple of 2³².
     pub unsafe fn new(base: *mut u8) -> Memory {
         Memory { base }
     }
@@ -40,9 +40,9 @@ impl Memory {
         Pointer(self.base.wrapping_add(address as usize))
     }
 
-    /// Where an address is in the host's own memory, for native code.
-    pub fn host_pointer(self, address: Address) -> *mut u8 {
-        self.pointer(address).0
+    /// Where it starts in the process.
+    pub(crate) fn origin(self) -> crate::JavaAddress {
+        self.base.expose_provenance() as crate::JavaAddress
     }
 
     #[inline(always)]

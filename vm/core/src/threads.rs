@@ -1,6 +1,6 @@
 //! Green threads: every Java thread is data, and they take turns on one host thread.
 //!
-//! So nothing here needs an atomic operation, and a run repeats exactly unless it reads a clock.
+//! So nothing here needs an atomic operation, and with a virtual clock a run [repeats](repeatable) exactly.
 //!
 //! Invariant: a thread that is not running has no host frames. It is in the ready queue, or has a [`Blocker`].
 
@@ -8,12 +8,15 @@ mod blocking;
 mod deadlock;
 mod lifecycle;
 mod monitors;
+mod pace;
+mod processor_time;
 mod repeatable;
 mod saved;
 mod scheduler;
 
 pub(crate) use blocking::Blocker;
 use cranelift_entity::entity_impl;
+pub use processor_time::ProcessorTime;
 pub(crate) use saved::SavedThreads;
 pub use scheduler::Outcome;
 pub(crate) use scheduler::Scheduler;
@@ -64,6 +67,10 @@ pub(crate) struct Thread {
     interruptible: Option<Blocker>,
     /// What `unpark` grants.
     has_permit: bool,
+    /// Its compiled code has touched memory that is gone, and it is yet to be told.
+    has_faulted: bool,
+    #[serde(skip)]
+    processor_time: ProcessorTime,
 
     /// The classes whose supertypes it is loading.
     pub deriving: Vec<(LoaderId, Symbol)>,

@@ -40,6 +40,11 @@ impl Throw {
         Throw::new(well_known::ILLEGAL_ARGUMENT_EXCEPTION, message)
     }
 
+    /// `Unsafe` has touched memory that is not there.
+    pub fn memory_fault() -> Throw {
+        Throw::new(well_known::INTERNAL_ERROR, "a fault occurred in an unsafe memory access operation")
+    }
+
     pub(crate) fn incompatible_change(message: impl Into<String>) -> Throw {
         Throw::new(well_known::INCOMPATIBLE_CLASS_CHANGE_ERROR, message)
     }

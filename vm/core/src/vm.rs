@@ -93,7 +93,7 @@ impl Vm {
             Some(_) => layout::IMAGE_BLOCKS..layout::METADATA,
             None => map.native_area..map.size as Address,
         };
-        Ok(Vm {
+        let vm = Vm {
             memory,
             natives,
             listeners: Vec::new(),
@@ -123,7 +123,9 @@ impl Vm {
             compiler: Compiler::new(engine, plug_ins, &options),
             host,
             options,
-        })
+        };
+        vm.publish_origin();
+        Ok(vm)
     }
 
     pub fn options(&self) -> &Options {

@@ -85,6 +85,7 @@ well_known! {
     CLASS_CAST_EXCEPTION "java/lang/ClassCastException",
     ABSTRACT_METHOD_ERROR "java/lang/AbstractMethodError",
     VIRTUAL_MACHINE_ERROR "java/lang/VirtualMachineError",
+    INTERNAL_ERROR "java/lang/InternalError",
     LINKAGE_ERROR "java/lang/LinkageError",
     ERROR "java/lang/Error",
     EXCEPTION_IN_INITIALIZER_ERROR "java/lang/ExceptionInInitializerError",

@@ -5,8 +5,9 @@
 
 use siphon_core::{Cx, Result, Throw, arguments};
 
+use crate::environment::os;
+
 const SYSTEM: &str = "java/lang/System";
-const PAGE_SIZE: i32 = 4096;
 
 /// Afterwards there are standard streams, modules and a system class loader.
 pub(crate) async fn boot(cx: &mut Cx) -> Result<()> {
@@ -56,9 +57,9 @@ async fn create_main_thread(cx: &mut Cx) -> Result<()> {
 async fn set_unsafe_constants(cx: &mut Cx) -> Result<()> {
     let class = cx.library_class("jdk/internal/misc/UnsafeConstants");
     cx.initialize(class).await?;
-    // The library is the 64-bit one, although no address here needs more than 32.
+    // The library is the 64-bit one on every host.
     cx.set_static(class, "ADDRESS_SIZE0", 8);
-    cx.set_static(class, "PAGE_SIZE", PAGE_SIZE);
+    cx.set_static(class, "PAGE_SIZE", os(cx).page_size() as i32);
     cx.set_static(class, "UNALIGNED_ACCESS", true);
     Ok(())
 }

@@ -9,6 +9,7 @@ use siphon_core::Vm;
 use crate::api;
 use crate::command_line::CommandLine;
 use crate::image::Image;
+use crate::natives::transfer::Transfers;
 use crate::natives::{management, nio, zip};
 use crate::os::{Descriptor, OperatingSystem, Timestamp};
 
@@ -47,7 +48,11 @@ pub(crate) struct Resources {
     pub inflaters: RefCell<Table<zip::Inflater>>,
     pub deflaters: RefCell<Table<zip::Deflater>>,
     pub listings: RefCell<Table<nio::Listing>>,
-    pub mappings: RefCell<nio::Mappings>,
+    pub transfers: Transfers,
+    /// The bytes of linear memory that `Unsafe` has taken since garbage was last collected for their sake.
+    pub taken_off_heap: Cell<u64>,
+    /// Whether the program itself has asked for a signal.
+    pub expects_signal: Cell<bool>,
     /// The [`exit`](crate::os::Child::exit) of each child process, until it has been read.
     pub children: RefCell<FxHashMap<i64, Option<Descriptor>>>,
     pub statistics: management::Statistics,

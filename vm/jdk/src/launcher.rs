@@ -12,10 +12,11 @@ mod signals;
 
 use std::rc::Rc;
 
-use siphon_core::{BootImage, Engine, Event, Host, PlugIns, Vm};
+use siphon_core::{BootImage, Engine, Event, Host, HostMemory, PlugIns, ProcessorTime, Vm};
 
 pub(crate) use self::main_thread::SOURCE_LAUNCHER;
 pub use self::signals::deliver_signal;
+pub(crate) use self::signals::has_booted;
 use crate::command_line::{Action, CommandLine, Error};
 use crate::environment::Environment;
 use crate::image::Image;
@@ -88,16 +89,11 @@ pub fn launch_from(
     Ok(vm)
 }
 
-/// Call this when the VM has exited, if its files outlive it: writes what is still only in mapped buffers, and
-/// removes the VM's temporary files.
+/// Call this when the VM has exited, if its files outlive it: removes the VM's temporary files.
 pub fn finish(vm: &Vm) {
     let environment = vm.extension::<Environment>();
     // The program may have removed them.
     let _ = environment.resources.api_folder.remove(&*environment.os);
-    if let Err(errno) = natives::nio::flush_mappings(vm) {
-        let message = format!("Siphon warning: cannot write a mapped file: {errno}");
-        environment.os.print_line(Descriptor::STDERR, &message);
-    }
 }
 
 fn version(os: &dyn OperatingSystem, java_home: &str) -> String {
@@ -151,6 +147,18 @@ impl Host for LibraryHost {
 
     fn on_out_of_memory(&self, message: &str) -> Option<i32> {
         self.out_of_memory.carry_out(message, &*self.os)
+    }
+
+    fn awaits_signal(&self, vm: &mut Vm) -> bool {
+        signals::is_awaited(vm)
+    }
+
+    fn processor_time(&self) -> Option<ProcessorTime> {
+        self.os.processor_time()
+    }
+
+    fn memory(&self) -> &dyn HostMemory {
+        self.os.memory()
     }
 
     fn report(&self, text: &str) {

@@ -20,4 +20,14 @@ pub use command_line::{Action, CommandLine, Error, LateProgram, Shell};
 pub(crate) use environment::Environment;
 pub use environment::os as operating_system;
 pub use launcher::{deliver_signal, finish, launch, launch_from};
-pub use natives::waiting::add_waiting_natives;
+
+/// What a host needs to write [natives of its own](os::OperatingSystem::add_natives).
+pub mod native_support {
+    pub use crate::natives::files::{close, descriptor, finish, in_background};
+    pub use crate::natives::misc::off_heap::{allocate, free};
+    pub use crate::natives::nio::file_dispatcher::{INTERRUPTED, UNAVAILABLE, status};
+    pub use crate::natives::nio::unix_native_dispatcher::{OrThrow, fill_attributes, new_listing, open_at};
+    pub use crate::natives::platform::addresses::{inet_address, ip_address, socket_address};
+    pub use crate::natives::span::{Span, c_string};
+    pub use crate::natives::transfer::{Patience, Transfer};
+}

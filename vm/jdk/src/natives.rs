@@ -3,19 +3,20 @@
 //! Invariant: no native makes up a result. One that is not here throws `UnsatisfiedLinkError`, and
 //! `-XX:+PrintMissingNatives` lists it.
 
-mod files;
+pub(crate) mod files;
 mod invoke;
 mod io;
 mod lang;
 pub(crate) mod management;
-mod misc;
+pub(crate) mod misc;
 pub(crate) mod nio;
-mod platform;
+pub(crate) mod platform;
 mod reference;
 pub(crate) mod reflect;
+pub(crate) mod span;
 pub(crate) mod stack_traces;
 pub(crate) mod threads;
-pub(crate) mod waiting;
+pub(crate) mod transfer;
 pub(crate) mod zip;
 
 use siphon_core::Natives;

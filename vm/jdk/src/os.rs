@@ -4,82 +4,27 @@
 //! separated by `/`, relative ones start at the working directory, and errors are Linux's numbers.
 //! A host translates. Descriptors 0, 1 and 2 are the standard streams, open from the start.
 //!
-//! Invariant: no call waits for input. It answers [`Errno::AGAIN`], the native parks its thread,
-//! and the host calls `Vm::wake_io_waiters` when something arrives.
+//! Invariant: no native holds up the other threads. A read or a write answers [`Errno::AGAIN`], and the native parks
+//! its thread until the host wakes it. A call that has no such answer is a [`Call`], which another host thread makes.
+
+mod errno;
 
 use std::any::Any;
-use std::fmt;
+use std::net::{IpAddr, Ipv4Addr};
 
-use siphon_core::Natives;
+use siphon_core::{HostMemory, JavaAddress, Natives, ProcessorTime, ThreadId};
+
+pub use self::errno::Errno;
 
 /// The outcome of a call to the operating system.
 pub type Result<T> = std::result::Result<T, Errno>;
 
-/// An error, by its number on Linux.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Errno(pub i32);
-
-macro_rules! errors {
-    ($($number:literal $name:ident $message:literal)*) => {
-        impl Errno {
-            $(#[doc = $message] pub const $name: Errno = Errno($number);)*
-        }
-
-        /// The wording of `strerror`, which Java programs see in their exceptions.
-        impl fmt::Display for Errno {
-            fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-                match self.0 {
-                    $($number => f.write_str($message),)*
-                    other => write!(f, "Unknown error {other}"),
-                }
-            }
-        }
-    };
+/// A call that may have to wait for a device or for another process.
+pub enum Call<T> {
+    Done(Result<T>),
+    /// It is yet to be made, [in the background](OperatingSystem::in_background).
+    Slow(Box<dyn FnOnce() -> Result<T> + Send>),
 }
-
-errors! {
-    1 PERM "Operation not permitted"
-    2 NOENT "No such file or directory"
-    4 INTR "Interrupted system call"
-    5 IO "Input/output error"
-    6 NXIO "No such device or address"
-    7 TOOBIG "Argument list too long"
-    8 NOEXEC "Exec format error"
-    9 BADF "Bad file descriptor"
-    11 AGAIN "Resource temporarily unavailable"
-    12 NOMEM "Cannot allocate memory"
-    13 ACCESS "Permission denied"
-    16 BUSY "Device or resource busy"
-    17 EXIST "File exists"
-    18 XDEV "Invalid cross-device link"
-    19 NODEV "No such device"
-    20 NOTDIR "Not a directory"
-    21 ISDIR "Is a directory"
-    22 INVAL "Invalid argument"
-    23 NFILE "Too many open files in system"
-    24 MFILE "Too many open files"
-    26 TXTBSY "Text file busy"
-    27 FBIG "File too large"
-    28 NOSPC "No space left on device"
-    29 SPIPE "Illegal seek"
-    30 ROFS "Read-only file system"
-    31 MLINK "Too many links"
-    32 PIPE "Broken pipe"
-    35 DEADLK "Resource deadlock avoided"
-    36 NAMETOOLONG "File name too long"
-    38 NOSYS "Function not implemented"
-    39 NOTEMPTY "Directory not empty"
-    40 LOOP "Too many levels of symbolic links"
-    61 NODATA "No data available"
-    95 NOTSUP "Operation not supported"
-    104 CONNRESET "Connection reset by peer"
-    107 NOTCONN "Transport endpoint is not connected"
-    110 TIMEDOUT "Connection timed out"
-    113 HOSTUNREACH "No route to host"
-    122 DQUOT "Disk quota exceeded"
-}
-
-impl std::error::Error for Errno {}
 
 /// An open file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -89,6 +34,13 @@ impl Descriptor {
     pub const STDIN: Descriptor = Descriptor(0);
     pub const STDOUT: Descriptor = Descriptor(1);
     pub const STDERR: Descriptor = Descriptor(2);
+}
+
+/// What a thread waits to do with a file.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Direction {
+    Read,
+    Write,
 }
 
 /// How to open a file. A directory can be opened, but only for reading.
@@ -107,6 +59,8 @@ pub struct OpenOptions {
     pub no_follow: bool,
     /// A write returns only when it has reached the device.
     pub synchronous: bool,
+    /// Where a relative path starts, if not at the working directory. Only a host that has `openat` is given one.
+    pub directory: Option<Descriptor>,
 }
 
 impl OpenOptions {
@@ -176,6 +130,10 @@ pub struct Metadata {
     pub accessed: Timestamp,
     pub modified: Timestamp,
     pub changed: Timestamp,
+    /// Not every file system records it.
+    pub created: Option<Timestamp>,
+    /// The device that a device's file stands for.
+    pub special_device: u64,
 }
 
 /// The size of a file system, in bytes.
@@ -186,6 +144,7 @@ pub struct Space {
     pub free: u64,
     /// What is free for an ordinary user.
     pub usable: u64,
+    pub longest_name: u64,
 }
 
 /// What to do with a range of a file, as seen by other processes.
@@ -219,6 +178,36 @@ pub struct Child {
     pub pipes: [Option<Descriptor>; 3],
     /// Gives one byte when the child has ended: its exit code, as a shell would report it.
     pub exit: Descriptor,
+}
+
+/// What a signal does to the process. The values are the library's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SignalAction {
+    Default = 0,
+    Ignore = 1,
+    /// The host [delivers](crate::deliver_signal) it.
+    Handle = 2,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct NetworkInterface {
+    /// One such as `eth0:1` is a further address of `eth0`.
+    pub name: String,
+    pub index: u32,
+    pub is_up: bool,
+    pub is_loopback: bool,
+    pub is_point_to_point: bool,
+    pub supports_multicast: bool,
+    pub hardware_address: Option<[u8; 6]>,
+    pub largest_packet: i32,
+    pub addresses: Vec<InterfaceAddress>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct InterfaceAddress {
+    pub address: IpAddr,
+    pub prefix_length: u32,
+    pub broadcast: Option<Ipv4Addr>,
 }
 
 /// Facts that stay the same while the VM runs.
@@ -261,6 +250,8 @@ pub trait OperatingSystem: Any {
     /// Fills the buffer with bytes fit for cryptography.
     fn entropy(&self, buffer: &mut [u8]) -> Result<()>;
 
+    fn memory(&self) -> &dyn HostMemory;
+
     fn open(&self, path: &[u8], options: OpenOptions) -> Result<Descriptor>;
     fn close(&self, file: Descriptor) -> Result<()>;
     /// Reads at the file's position, and advances it. Zero bytes means the end.
@@ -299,9 +290,33 @@ pub trait OperatingSystem: Any {
     /// Adds the natives that only this host has, such as those of sockets. They replace any of the same name.
     fn add_natives(&self, _natives: &mut Natives) {}
 
-    /// Like `write`, but answers [`Errno::AGAIN`] where that would wait for room.
-    fn write_now(&self, file: Descriptor, bytes: &[u8]) -> Result<usize> {
-        self.write(file, bytes)
+    /// The host is to wake the thread when one of the files is ready. It may wake it sooner.
+    fn wake_when_ready(&self, _thread: ThreadId, _files: &[Descriptor], _direction: Direction) {}
+
+    /// Holds up all threads until the file is ready. This is for the VM's own files and messages.
+    fn block_until_ready(&self, _file: Descriptor, _direction: Direction) -> Result<()> {
+        Err(Errno::AGAIN)
+    }
+
+    /// Has another host thread do the work, and then wake this Java thread.
+    fn in_background(&self, _thread: ThreadId, work: Box<dyn FnOnce() + Send>) -> Result<()> {
+        work();
+        Ok(())
+    }
+
+    /// `open` waits for the other end of a named pipe.
+    fn open_without_waiting(&self, path: &[u8], options: OpenOptions) -> Call<Descriptor> {
+        Call::Done(self.open(path, options))
+    }
+
+    /// `close` waits for a socket that lingers.
+    fn close_without_waiting(&self, file: Descriptor) -> Call<()> {
+        Call::Done(self.close(file))
+    }
+
+    /// Whether a standard stream was opened so that each write goes to the end.
+    fn is_appending(&self, _file: Descriptor) -> bool {
+        false
     }
 
     /// False if Java has asked to be told of [`Errno::AGAIN`], instead of waiting.
@@ -309,9 +324,9 @@ pub trait OperatingSystem: Any {
         true
     }
 
-    /// Returns when all that was written has reached the device, if there is one.
-    fn flush(&self, _file: Descriptor) -> Result<()> {
-        Ok(())
+    /// Ends when all that was written has reached the device, if there is one.
+    fn flush(&self, _file: Descriptor, _with_metadata: bool) -> Call<()> {
+        Call::Done(Ok(()))
     }
 
     /// Answers [`Errno::AGAIN`] if another process holds the range. Length 0 means "to the end".
@@ -380,9 +395,45 @@ pub trait OperatingSystem: Any {
         false
     }
 
-    /// Nanoseconds of processor time that the VM's host thread has used, if the host can tell.
-    fn processor_nanos(&self) -> Option<u64> {
+    /// Whether signals reach the VM from outside.
+    fn receives_signals(&self) -> bool {
+        false
+    }
+
+    /// Only called if they do. The signal has this name, such as `INT`, and this number on Linux. Returns what it did
+    /// before.
+    fn set_signal_action(&self, _name: &str, _number: i32, _action: SignalAction) -> Result<SignalAction> {
+        Err(Errno::NOSYS)
+    }
+
+    /// What the VM's host thread has used, if the host can tell.
+    fn processor_time(&self) -> Option<ProcessorTime> {
         None
+    }
+
+    fn page_size(&self) -> u32 {
+        4096
+    }
+
+    /// What `realloc` does, in the [host's memory](OperatingSystem::memory). Zero is no block.
+    fn reallocate(&self, _block: JavaAddress, _size: u64) -> Option<JavaAddress> {
+        None
+    }
+
+    fn free(&self, _block: JavaAddress) {}
+
+    fn network_interfaces(&self) -> Result<Vec<NetworkInterface>> {
+        let address =
+            InterfaceAddress { address: Ipv4Addr::LOCALHOST.into(), prefix_length: 8, broadcast: None };
+        Ok(vec![NetworkInterface {
+            name: "lo".into(),
+            index: 1,
+            is_up: true,
+            is_loopback: true,
+            largest_packet: 65536,
+            addresses: vec![address],
+            ..NetworkInterface::default()
+        }])
     }
 }
 
@@ -401,15 +452,10 @@ impl dyn OperatingSystem {
 
     pub fn write_all(&self, file: Descriptor, mut bytes: &[u8]) -> Result<()> {
         while !bytes.is_empty() {
-            bytes = &bytes[self.write(file, bytes)?..];
-        }
-        Ok(())
-    }
-
-    pub fn write_all_at(&self, file: Descriptor, bytes: &[u8], position: u64) -> Result<()> {
-        let mut done = 0;
-        while done < bytes.len() {
-            done += self.write_at(file, &bytes[done..], position + done as u64)?;
+            match self.write(file, bytes) {
+                Err(Errno::AGAIN) => self.block_until_ready(file, Direction::Write)?,
+                count => bytes = &bytes[count?..],
+            }
         }
         Ok(())
     }
@@ -428,6 +474,7 @@ impl dyn OperatingSystem {
             match self.read(file, &mut chunk) {
                 Ok(0) => break Ok(contents),
                 Ok(count) => contents.extend_from_slice(&chunk[..count]),
+                Err(Errno::AGAIN) if self.block_until_ready(file, Direction::Read).is_ok() => {}
                 Err(error) => break Err(error),
             }
         };

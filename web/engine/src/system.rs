@@ -4,6 +4,7 @@
 
 pub mod clock;
 mod jdk_files;
+mod mappings;
 mod node;
 mod streams;
 mod tree;
@@ -13,6 +14,7 @@ use std::io::SeekFrom;
 use std::rc::Rc;
 
 use js_sys::{Array, Intl, Object, Reflect};
+use siphon_core::{HostMemory, Natives};
 use siphon_jdk::os::{
     Descriptor, Errno, FileKind, Metadata, OpenOptions, OperatingSystem, Result, Space, SystemFacts, Target,
     Timestamp,
@@ -21,6 +23,7 @@ use siphon_protocol::{PackedJdk, Stream};
 
 use self::clock::now;
 pub use self::jdk_files::JdkFiles;
+use self::mappings::Mappings;
 use self::node::{Contents, Node, READ, WRITE};
 use self::streams::Streams;
 use self::tree::Tree;
@@ -40,6 +43,7 @@ pub struct System {
     pub jdk_files: JdkFiles,
     /// By descriptor.
     open_files: RefCell<Vec<Option<Rc<OpenFile>>>>,
+    mappings: Mappings,
 }
 
 struct OpenFile {
@@ -56,6 +60,7 @@ impl System {
             tree: Tree::new(),
             jdk_files,
             open_files: RefCell::default(),
+            mappings: Mappings::default(),
         };
         let tree = &system.tree;
         tree.add_with_parents(WORKING_DIRECTORY, Node::directory(0o755))?;
@@ -153,10 +158,19 @@ impl OperatingSystem for System {
         Ok(())
     }
 
+    fn memory(&self) -> &dyn HostMemory {
+        &self.mappings
+    }
+
+    fn add_natives(&self, natives: &mut Natives) {
+        mappings::register(natives);
+    }
+
     fn open(&self, path: &[u8], options: OpenOptions) -> Result<Descriptor> {
         let options = OpenOptions { write: options.write || options.append, ..options };
         let mut files = self.open_files.borrow_mut();
-        let number = files.iter().position(Option::is_none).unwrap_or(files.len());
+        // The number of a standard stream is never given out again.
+        let number = (3..files.len()).find(|&number| files[number].is_none()).unwrap_or(files.len());
         if number == MAX_OPEN_FILES {
             return Err(Errno::MFILE);
         }
@@ -326,7 +340,14 @@ impl OperatingSystem for System {
 
     fn space(&self, path: &[u8]) -> Result<Space> {
         let free = node::free_space();
-        self.tree.find(path).and(Ok(Space { block_size: 1, total: node::CAPACITY, free, usable: free }))
+        let space = Space {
+            block_size: 1,
+            total: node::CAPACITY,
+            free,
+            usable: free,
+            longest_name: tree::MAX_NAME_LENGTH as u64,
+        };
+        self.tree.find(path).and(Ok(space))
     }
 }
 

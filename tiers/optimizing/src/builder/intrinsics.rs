@@ -28,6 +28,7 @@ impl Builder<'_, '_> {
         method: MethodId,
         call: &Invocation,
     ) -> Step<Result<&'static str, &'static str>> {
+        let row = row.bolder.filter(|_| self.may_bet(Speculation::FastPath)).unwrap_or(row);
         if row.needs_frame_state() && !self.may_bet(Speculation::FastPath) {
             return Ok(Err("it has met a case here that it does not cover"));
         }

@@ -7,12 +7,13 @@ use siphon_classfile::{BasicType, Kind, Operator};
 use siphon_core::compiler::Speculation;
 
 use super::counted_loop::CountedLoop;
-use crate::ir::{Cfg, Graph, Op};
+use crate::ir::{Cfg, Graph, Op, Value};
 
 /// With fewer iterations, polling in each is cheaper than working out how many there are.
 const MIN_ITERATIONS: f32 = 6.0;
 /// A loop that surely has no more than these is not charged at all.
 const FREE_ITERATIONS: i64 = 64;
+const SHORT_ARRAY: i64 = 1024;
 
 pub fn run(graph: &mut Graph) {
     let cfg = Cfg::of(graph);
@@ -24,6 +25,10 @@ pub fn run(graph: &mut Graph) {
     for repeated in
         cfg.loops().iter().filter(|repeated| !repeated.blocks[1..].iter().any(|&block| cfg.is_header(block)))
     {
+        let mut nodes = repeated.blocks.iter().flat_map(|&block| &graph[block].body);
+        if nodes.any(|&value| may_take_long(graph, value)) {
+            continue;
+        }
         let Some(mut counted) = CountedLoop::of(graph, repeated) else { continue };
         if let Op::Poll { may_be_short: false, may_predict_range: true, .. } = counted.preheader.poll.op
             && !graph[repeated.header].body.iter().any(|&value| graph[value].op.has_side_effect())
@@ -56,5 +61,16 @@ pub fn run(graph: &mut Graph) {
             counted.preheader.append(graph, Op::Charge, &[ticks]);
         }
         graph[repeated.header].body.remove(0);
+    }
+}
+
+/// An iteration with such a node has no price that could be paid in advance. A callee polls for itself.
+fn may_take_long(graph: &Graph, value: Value) -> bool {
+    let node = &graph[value];
+    match node.op {
+        Op::Intrinsic(row) => row.may_take_long,
+        Op::NewArray(..) => graph.bits(node.arguments[0]).is_none_or(|length| length > SHORT_ARRAY),
+        Op::NewMultiArray(_) | Op::NewAnyArray | Op::CloneArray(_) => true,
+        _ => false,
     }
 }

@@ -6,7 +6,7 @@
 use crate::execution::{Control, ImplicitException};
 use crate::layout::{global, status};
 use crate::stack::Link;
-use crate::{Address, Cx, Ref, Vm, math};
+use crate::{Address, Cx, OffHeapAccess, Ref, Vm, math};
 
 macro_rules! helpers {
     ($($(#[$doc:meta])* $helper:ident $name:literal,)*) => {
@@ -64,6 +64,8 @@ helpers! {
     Power "power",
     /// `(class_record)`: the record of the class of arrays of it. Zero if there is none yet, or the record is zero.
     ArrayClass "array_class",
+    /// `(low, high, size, access)`: see [`Vm::access_off_heap`]. The address has these halves.
+    AccessOffHeap "access_off_heap",
 }
 
 impl Helper {
@@ -105,6 +107,10 @@ impl Helper {
             Helper::ArrayClass => vm[vm.class_at(a)].array_class.map_or(0, |class| vm[class].record.into()),
             Helper::MathFunction => math::FUNCTIONS[c as usize].1(double(a, b)).to_bits() as i64,
             Helper::Power => math::power(double(a, b), double(c, d)).to_bits() as i64,
+            Helper::AccessOffHeap => {
+                let address = i64::from(b) << 32 | i64::from(a);
+                vm.access_off_heap(address, c, OffHeapAccess::ALL[d as usize]).into()
+            }
             Helper::TryLock => vm.try_lock(Ref::at(a)).into(),
             Helper::Unlock => vm.unlock(Ref::at(a)).is_ok().into(),
             Helper::UnlockLatest => vm.unlock_latest().is_ok().into(),
@@ -148,6 +154,11 @@ impl Vm {
             Some(_) => self.allocate_multi_array(class, lengths),
             None => self.allocate_instance(class),
         };
+        self.count_errand();
+        if self.scheduler.must_unwind {
+            // The code cannot leave here, but will at its next poll.
+            self.memory.write(global::TICKS, 0);
+        }
         object.inspect_err(|_| self.heap.expect_retry()).map_or(0, |object| object.address().into())
     }
 }

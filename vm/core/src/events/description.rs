@@ -16,6 +16,7 @@ const GLOBALS: &[(&str, u32)] = &[
     ("LOCK_TOP", global::LOCK_TOP),
     ("LOCK_LIMIT", global::LOCK_LIMIT),
     ("THREAD_NUMBER", global::THREAD_NUMBER),
+    ("ORIGIN", global::ORIGIN),
     ("THREAD", global::THREAD),
     ("EXCEPTION", global::EXCEPTION),
 ];

@@ -14,9 +14,15 @@ pub(super) struct FreeRanges {
     by_address: BTreeMap<Address, Address>,
     /// The size and the start of each.
     by_size: BTreeSet<(u32, Address)>,
+    total: u32,
 }
 
 impl FreeRanges {
+    /// In bytes.
+    pub fn total(&self) -> u32 {
+        self.total
+    }
+
     pub fn take(&mut self, size: u32) -> Option<Range<Address>> {
         let &(_, start) = self.by_size.range((size, 0)..).next()?;
         let end = self.remove(start)?;
@@ -37,6 +43,7 @@ impl FreeRanges {
 
     fn insert(&mut self, range: Range<Address>) {
         if !range.is_empty() {
+            self.total += range.end - range.start;
             self.by_address.insert(range.start, range.end);
             self.by_size.insert((range.end - range.start, range.start));
         }
@@ -45,6 +52,7 @@ impl FreeRanges {
     /// Gives the end of the range that started there, if one did.
     fn remove(&mut self, start: Address) -> Option<Address> {
         let end = self.by_address.remove(&start)?;
+        self.total -= end - start;
         self.by_size.remove(&(end - start, start));
         Some(end)
     }

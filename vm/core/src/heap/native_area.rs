@@ -54,6 +54,19 @@ impl Vm {
         Some(block.start)
     }
 
+    /// Like [`allocate_native`](Vm::allocate_native), for what the program asks for. That may be mostly garbage, so an
+    /// eighth of the area is left for stacks, which cannot wait for a collection.
+    pub fn allocate_off_heap(&mut self, size: u64) -> Option<Address> {
+        let area = &self.native_area;
+        let room = area.free.total().checked_sub(area.range.len() as u32 / 8)?;
+        if size <= room.into() { self.allocate_native(size) } else { None }
+    }
+
+    /// That of the block that starts at the address, or zero if none does.
+    pub fn native_size(&self, address: Address) -> u32 {
+        self.native_area.blocks.get(&address).map_or(0, |end| end - address)
+    }
+
     /// Zeroes the gaps between a rehearsal's blocks, and gives the end of the last.
     pub(crate) fn clear_free_blocks(&self) -> Address {
         let mut blocks: Vec<_> = self.native_area.blocks.iter().collect();
@@ -65,8 +78,8 @@ impl Vm {
     }
 
     /// What `realloc` does.
-    pub fn reallocate_native(&mut self, address: Address, size: u64) -> Option<Address> {
-        let old_size = self.native_area.blocks.get(&address).map_or(0, |end| end - address);
+    pub(crate) fn reallocate_native(&mut self, address: Address, size: u64) -> Option<Address> {
+        let old_size = self.native_size(address);
         let moved = self.allocate_native(size)?;
         self.memory.copy(address, moved, old_size.min(size as u32));
         self.free_native(address);

@@ -177,6 +177,32 @@ impl crate::Cx {
         let _ = self.suspend().await;
     }
 
+    /// For the steps of a long task: the other threads get a turn only if this one's time is up.
+    pub async fn offer_turn(&mut self) {
+        self.time_errands();
+        if self.scheduler.must_unwind {
+            let _ = self.suspend().await;
+        }
+    }
+
+    /// Collects garbage, and lets the library's threads run the cleaners of what has died.
+    pub async fn collect_and_clean(&mut self) {
+        // A program's own cleaner may never end.
+        const MAX_TURNS: u32 = 1000;
+        self.collect_garbage();
+        for _ in 0..MAX_TURNS {
+            if !self.threads().any(|thread| self.is_cleaning(thread)) {
+                break;
+            }
+            self.await_turn().await;
+        }
+    }
+
+    fn is_cleaning(&self, thread: ThreadId) -> bool {
+        let is_at_work = matches!(self.scheduler[thread].blocker, None | Some(Blocker::Monitor(_)));
+        is_at_work && thread != self.current_thread() && self.is_housekeeper(thread)
+    }
+
     /// What [`wait_for_io`](Vm::wait_for_io) is for a native, for a task.
     pub async fn await_io(&mut self) {
         self.block_in_group(Blocker::Io);

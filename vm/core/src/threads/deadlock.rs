@@ -13,6 +13,9 @@ impl Vm {
         if self.has_io_waiters() || self.scheduler.deadlines.iter().any(may_wake) {
             return false;
         }
+        if self.host.clone().awaits_signal(self) {
+            return false;
+        }
         let is_shown = |&thread: &ThreadId| {
             !self.is_housekeeper(thread) && self.scheduler[thread].blocker != Some(Blocker::OtherThreads)
         };

@@ -4,7 +4,7 @@
 
 use cranelift_entity::EntityRef;
 
-use super::{Blocker, Resumption, Thread, ThreadId, status};
+use super::{Blocker, ProcessorTime, Resumption, Thread, ThreadId, status};
 use crate::layout::global;
 use crate::task::Tasks;
 use crate::{Cx, FieldType, Handle, Pending, Ref, Result, Throw, Value, Vm, arguments, well_known};
@@ -108,6 +108,8 @@ impl Vm {
             claim: None,
             interruptible: None,
             has_permit: false,
+            has_faulted: false,
+            processor_time: ProcessorTime::default(),
             deriving: Vec::new(),
             constant_depth: 0,
             idle_collections: 0,

@@ -51,7 +51,8 @@ impl Vm {
         self.scheduler.repetition.is_some()
     }
 
-    pub(crate) fn is_alive(&self, thread: ThreadId) -> bool {
+    /// Whether a thread has this number now.
+    pub fn is_alive(&self, thread: ThreadId) -> bool {
         self.scheduler.threads.contains(thread.0 as usize)
     }
 

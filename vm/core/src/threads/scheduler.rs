@@ -1,7 +1,8 @@
-//! The scheduler: round robin, with time slices that are counted in ticks.
+//! The scheduler: round robin, with time slices that are counted in ticks, and that the clock can cut short.
 //!
 //! Method entries and loop iterations count `TICKS` down. When it is spent, [`Vm::tick`] decides whether the thread
-//! may go on. A thread that is alone never has to stop.
+//! may go on. Work outside bytecode counts no ticks, so it is [timed](super::pace). A thread that is alone never has
+//! to stop.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::ops::{Index, IndexMut};
@@ -10,16 +11,20 @@ use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 use slab::Slab;
 
+use super::pace::Pace;
+use super::processor_time::Meter;
 use super::repeatable::{INTERPRETED_TICK_NANOS, PERIOD_NANOS, Repetition};
 use super::{Blocker, Resumption, Thread, ThreadCounts, ThreadId};
 use crate::execution::Control;
 use crate::layout::{global, status};
 use crate::stack::ReferenceMaps;
-use crate::{Address, Event, FieldType, Value, Vm};
+use crate::{Address, Event, FieldType, Throw, Value, Vm};
 
 const TICKS_PER_PERIOD: i32 = 10_000;
 /// A switch deoptimizes every frame of the thread, so slices are long.
 const PERIODS_PER_SLICE: u32 = 32;
+/// The most nanoseconds for which a thread keeps another waiting, apart from the errand that it is in.
+const LONGEST_SLICE: u64 = 10_000_000;
 /// How often the host gets to poll for input while other threads run, in nanoseconds.
 const POLL_INTERVAL: u64 = 10_000_000;
 
@@ -46,6 +51,10 @@ pub(crate) struct Scheduler {
     pub(super) groups: FxHashMap<Blocker, VecDeque<ThreadId>>,
     pub(super) deadlines: BTreeSet<(u64, ThreadId)>,
     pub(super) periods_left: u32,
+    /// On the clock.
+    slice_end: u64,
+    pace: Pace,
+    pub(super) meter: Meter,
     pub(super) non_daemons: usize,
     pub(super) counts: ThreadCounts,
     exit_code: Option<i32>,
@@ -155,6 +164,24 @@ impl Vm {
     }
     // ANCHOR_END: tick
 
+    /// Some work has been done that counts no ticks.
+    #[inline]
+    pub(crate) fn count_errand(&mut self) {
+        if self.scheduler.pace.count_errand() {
+            self.time_errands();
+        }
+    }
+
+    /// A repeatable run has only its virtual clock, which no errand moves.
+    #[cold]
+    pub(super) fn time_errands(&mut self) {
+        if !self.is_repeatable() {
+            let is_hosts_turn = self.is_hosts_turn();
+            let scheduler = &mut self.scheduler;
+            scheduler.must_unwind |= is_hosts_turn || scheduler.slice_end <= scheduler.pace.latest_look;
+        }
+    }
+
     /// Keeps what was in flight, and has the host's stack dropped.
     #[cold]
     pub(crate) fn suspend_thread(&mut self, control: Control) -> Control {
@@ -176,18 +203,22 @@ impl Vm {
         }
     }
 
-    /// Looks at the clock, and wakes the threads whose time has come.
+    /// Looks at the clock, wakes the threads whose time has come, and ends a slice that has lasted too long.
     fn is_hosts_turn(&mut self) -> bool {
-        if self.scheduler.deadlines.is_empty() && self.scheduler.yield_at.is_none() {
-            return self.host.wants_turn();
-        }
         let now = self.host.nanos();
         while let Some(&(_, thread)) =
             self.scheduler.deadlines.first().filter(|&&(deadline, _)| deadline <= now)
         {
             self.wake(thread);
         }
-        self.scheduler.yield_at.is_some_and(|time| time <= now) || self.host.wants_turn()
+        let scheduler = &mut self.scheduler;
+        scheduler.pace.note_look(now);
+        if scheduler.ready.is_empty() {
+            scheduler.slice_end = now + LONGEST_SLICE;
+        } else if scheduler.slice_end <= now && scheduler.repetition.is_none() {
+            scheduler.periods_left = 0;
+        }
+        scheduler.yield_at.is_some_and(|time| time <= now) || self.host.wants_turn()
     }
 
     /// Periods vary in length, so that samples do not fall in step with a loop.
@@ -205,7 +236,8 @@ impl Vm {
         if !self.regain_monitor() {
             return;
         }
-        let interruption = self.take_interruption();
+        let has_faulted = std::mem::take(&mut self.thread_mut().has_faulted);
+        let interruption = self.take_interruption().or_else(|| has_faulted.then(Throw::memory_fault));
         let control = match (std::mem::take(&mut self.thread_mut().resumption), interruption) {
             (_, Some(throw)) => self.raise(throw),
             (Resumption::Resume, _) => Control::Resume,
@@ -219,6 +251,7 @@ impl Vm {
         let control = self.drive(0, control);
         self.memory.write(global::STATUS, 0);
         let scheduler = &mut self.scheduler;
+        scheduler[id].has_faulted |= self.host.memory().take_fault();
         match control {
             Control::Unwound if scheduler[id].blocker.is_some() || self.debugger.pause.is_some() => {}
             Control::Unwound if scheduler.periods_left > 0 => scheduler.ready.push_front(id),
@@ -229,7 +262,9 @@ impl Vm {
 
     fn switch_to(&mut self, id: ThreadId) {
         let is_switch = self.scheduler.current != Some(id);
+        let now = self.host.nanos();
         if is_switch {
+            self.settle_processor_time(now);
             self.switch_lock_stack(id);
             self.scheduler.current = Some(id);
             self.thread_object(id).store(self.memory, global::THREAD);
@@ -237,6 +272,7 @@ impl Vm {
             self.emit(Event::ThreadSwitch { to: id });
         }
         if is_switch || self.scheduler.periods_left == 0 {
+            self.scheduler.slice_end = now + LONGEST_SLICE;
             self.scheduler.periods_left =
                 if self.options.deoptimize_a_lot { 1 } else { self.slice_length(PERIODS_PER_SLICE) };
         }

@@ -27,7 +27,7 @@ const TUNING_FAMILIES: &str = "\
     VMContinuations VMThread WorkStealing X86 Young Z";
 
 /// Real flags that look like a slip of the finger for one that Siphon obeys.
-const LOOKALIKES: &str = "CompilerThreadStackSize PrintCompilation2 VMThreadStackSize";
+const LOOKALIKES: &str = "CompilerThreadStackSize MetaspaceSize PrintCompilation2 VMThreadStackSize";
 
 /// A flag, the way of writing it that changes nothing, and what it asks for otherwise.
 const UNSUPPORTED_FLAGS: &[(&str, &str, &str)] = &[
@@ -90,8 +90,9 @@ pub(super) fn is_in_effect(Written { text, name }: Written) -> bool {
         Value::Switch(is_on) => text.starts_with(if *is_on { '+' } else { '-' }),
         other => text == format!("{name}={other}"),
     };
+    let whole = text.trim_end_matches('0').strip_suffix('.').unwrap_or(text);
     FIXED_FLAGS.iter().any(|(fixed, value, _)| *fixed == name && is_written_as(value))
-        || UNSUPPORTED_FLAGS.iter().any(|(_, harmless, _)| !text.is_empty() && *harmless == text)
+        || UNSUPPORTED_FLAGS.iter().any(|(_, harmless, _)| !text.is_empty() && *harmless == whole)
 }
 
 /// What the option asks for, if ignoring it would change what the program does.

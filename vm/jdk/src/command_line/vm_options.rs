@@ -139,8 +139,6 @@ impl Reader<'_> {
                 self.flag(&format!("ThreadStackSize={}", size.div_ceil(1 << 10)))?;
             }
             _ if option.starts_with(FLAGS_FILE) => {}
-            // HotSpot's names for intrinsics start with an underscore.
-            _ if option.starts_with("-XX:DisableIntrinsic=_") => self.ignored.push(option.to_owned()),
             _ if let Some(flag) = option.strip_prefix("-XX:") => self.flag(flag)?,
             _ if let Some((property, value)) = as_property(option) => self.number_property(property, value),
             _ if hotspot::is_tuning_option(option) => self.ignored.push(option.to_owned()),

@@ -1,6 +1,8 @@
 //! Passes a signal of the operating system on to the library, whose handler runs the shutdown hooks and exits.
 
-use siphon_core::{Ref, Vm, arguments};
+use siphon_core::{LoaderId, Ref, Vm, arguments};
+
+use crate::environment::{os, resources};
 
 /// Runs the Java handler of a signal, such as 2 for Ctrl-C. Call this between runs of the VM.
 pub fn deliver_signal(vm: &mut Vm, signal: i32) {
@@ -15,11 +17,23 @@ pub fn deliver_signal(vm: &mut Vm, signal: i32) {
     }
 }
 
-/// `None` while the library is booting, and has no handlers yet.
-fn system_group(vm: &mut Vm) -> Option<Ref> {
+/// Whether the program has a handler or a shutdown hook, and so may be doing nothing until a signal comes.
+pub(super) fn is_awaited(vm: &mut Vm) -> bool {
+    let class = vm.loaded_class(LoaderId::BOOT, "java/lang/ApplicationShutdownHooks");
+    let hooks = class.and_then(|class| vm.get_static::<Ref>(class, "hooks").to_option());
+    let has_hooks = hooks.is_some_and(|hooks| vm.get::<i32>(hooks, "size") > 0);
+    os(vm).receives_signals() && (has_hooks || resources(vm).expects_signal.get())
+}
+
+pub(crate) fn has_booted(vm: &mut Vm) -> bool {
     const SYSTEM_BOOTED: i32 = 4;
     let state = vm.library_class("jdk/internal/misc/VM");
-    if vm.get_static::<i32>(state, "initLevel") < SYSTEM_BOOTED {
+    vm.get_static::<i32>(state, "initLevel") >= SYSTEM_BOOTED
+}
+
+/// `None` while the library is booting, and cannot run a handler yet.
+fn system_group(vm: &mut Vm) -> Option<Ref> {
+    if !has_booted(vm) {
         return None;
     }
     let field = |object: Ref, name| vm.get::<Ref>(object, name).to_option();

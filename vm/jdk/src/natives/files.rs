@@ -1,15 +1,12 @@
-//! What `java.io` and `java.nio` share: moving bytes between an open file and linear memory.
+//! What `java.io` and `java.nio` share: opening and closing files, and asking about them.
 
 use std::io::SeekFrom;
+use std::sync::mpsc;
 
-use siphon_core::{Address, Ref, Result, Throw, Vm};
+use siphon_core::{Cx, Ref, Throw, Vm};
 
-use super::nio::reconcile_mappings;
 use crate::environment::{os, resources};
-use crate::os::{self, Descriptor, Errno, FileKind, Target};
-
-/// Bytes pass through a buffer, so a large transfer goes in pieces of this size.
-const PIECE: u32 = 1 << 20;
+use crate::os::{self, Call, Descriptor, Errno, FileKind, OpenOptions, Target};
 
 impl From<Errno> for Throw {
     fn from(errno: Errno) -> Throw {
@@ -18,73 +15,49 @@ impl From<Errno> for Throw {
 }
 
 /// The open file of a `java.io.FileDescriptor`. A closed one has the number -1.
-pub(super) fn descriptor(vm: &Vm, file_descriptor: Ref) -> Descriptor {
+pub fn descriptor(vm: &Vm, file_descriptor: Ref) -> Descriptor {
     Descriptor(vm.get(file_descriptor, "fd"))
 }
 
-/// Reads at `position`, or else at the file's own position. Zero bytes means the end.
-pub(super) fn read(
-    vm: &Vm,
-    file: Descriptor,
-    to: Address,
-    length: u32,
-    position: Option<u64>,
-) -> os::Result<u32> {
-    let os = os(vm);
-    reconcile_mappings(vm, file, position, length)?;
-    let mut buffer = vec![0; length.min(PIECE) as usize];
-    let mut done = 0;
-    while done < length {
-        let piece = &mut buffer[..(length - done).min(PIECE) as usize];
-        let outcome = match position {
-            Some(position) => os.read_at(file, piece, position + u64::from(done)),
-            None => os.read(file, piece),
-        };
-        let count = if done == 0 { outcome? } else { outcome.unwrap_or(0) };
-        vm.memory.write_bytes(to + done, &piece[..count]);
-        done += count as u32;
-        // A positioned read is of a regular file, where callers count on getting all there is.
-        if count == 0 || position.is_none() && count < piece.len() {
-            break;
+/// Blocks only the current thread while the call is made.
+pub async fn finish<T: Send + 'static>(cx: &mut Cx, call: Call<T>) -> os::Result<T> {
+    match call {
+        Call::Done(outcome) => outcome,
+        Call::Slow(work) => in_background(cx, work).await?,
+    }
+}
+
+/// Blocks only the current thread while another host thread does the work.
+pub async fn in_background<T: Send + 'static>(
+    cx: &mut Cx,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> os::Result<T> {
+    let (sender, results) = mpsc::channel();
+    os(cx).in_background(cx.current_thread(), Box::new(move || drop(sender.send(work()))))?;
+    loop {
+        match results.try_recv() {
+            Ok(result) => return Ok(result),
+            Err(_) => cx.await_io().await,
         }
     }
-    Ok(done)
 }
 
-/// Like [`read`], but parks the thread if there is no input yet. The native is then called again.
-pub(super) fn read_or_wait(vm: &mut Vm, file: Descriptor, to: Address, length: u32) -> Result<u32> {
-    match read(vm, file, to, length, None) {
-        Err(Errno::AGAIN) => Err(vm.wait_for_io()),
-        outcome => Ok(outcome?),
+pub(super) async fn open(cx: &mut Cx, path: &[u8], options: OpenOptions) -> os::Result<Descriptor> {
+    let call = os(cx).open_without_waiting(path, options);
+    finish(cx, call).await
+}
+
+pub async fn close(cx: &mut Cx, file: Descriptor) -> os::Result<()> {
+    if resources(cx).transfers.postpone_close(file) {
+        return Ok(());
     }
+    let call = os(cx).close_without_waiting(file);
+    finish(cx, call).await
 }
 
-/// Writes all the bytes at `position`, or else at the file's own position.
-pub(super) fn write(
-    vm: &Vm,
-    file: Descriptor,
-    from: Address,
-    length: u32,
-    position: Option<u64>,
-) -> os::Result<()> {
-    (0..length).step_by(PIECE as usize).try_for_each(|done| {
-        let piece = vm.memory.read_bytes(from + done, (length - done).min(PIECE));
-        write_slice(vm, file, &piece, position.map(|position| position + u64::from(done)))
-    })
-}
-
-pub(super) fn write_slice(vm: &Vm, file: Descriptor, bytes: &[u8], position: Option<u64>) -> os::Result<()> {
-    let (os, length) = (os(vm), bytes.len() as u32);
-    let start = reconcile_mappings(vm, file, position, length)?;
-    match position {
-        Some(position) => os.write_all_at(file, bytes, position)?,
-        None => os.write_all(file, bytes)?,
-    }
-    start.map_or(Ok(()), |start| reconcile_mappings(vm, file, Some(start), length).map(drop))
-}
-
-pub(super) fn close(vm: &Vm, file: Descriptor) -> os::Result<()> {
-    if resources(vm).mappings.borrow_mut().keeps_open(file) { Ok(()) } else { os(vm).close(file) }
+pub(super) async fn flush(cx: &mut Cx, file: Descriptor, with_metadata: bool) -> os::Result<()> {
+    let call = os(cx).flush(file, with_metadata);
+    finish(cx, call).await
 }
 
 pub(super) fn position(vm: &Vm, file: Descriptor) -> os::Result<i64> {
@@ -92,13 +65,21 @@ pub(super) fn position(vm: &Vm, file: Descriptor) -> os::Result<i64> {
 }
 
 pub(super) fn size(vm: &Vm, file: Descriptor) -> os::Result<i64> {
-    Ok(os(vm).metadata(Target::Open(file))?.size as i64)
+    let os = os(vm);
+    let metadata = os.metadata(Target::Open(file))?;
+    if metadata.kind != FileKind::BlockDevice {
+        return Ok(metadata.size as i64);
+    }
+    // Only its end shows how large a disk is.
+    let position = os.seek(file, SeekFrom::Current(0))?;
+    let size = os.seek(file, SeekFrom::End(0))?;
+    os.seek(file, SeekFrom::Start(position)).and(Ok(size as i64))
 }
 
 /// How many bytes can be read without waiting.
 pub(super) fn available(vm: &Vm, file: Descriptor) -> os::Result<i32> {
     let count = match os(vm).metadata(Target::Open(file))?.kind {
-        FileKind::Regular => size(vm, file)? - position(vm, file)?,
+        FileKind::Regular | FileKind::BlockDevice => size(vm, file)? - position(vm, file)?,
         // Some devices, such as `/dev/null`, cannot be asked.
         _ => os(vm).available(file).unwrap_or(0) as i64,
     };

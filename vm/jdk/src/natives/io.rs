@@ -2,7 +2,7 @@
 
 mod console;
 mod file_descriptor;
-pub(super) mod file_streams;
+mod file_streams;
 mod object_stream_class;
 mod unix_file_system;
 

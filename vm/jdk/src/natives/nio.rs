@@ -1,15 +1,12 @@
 //! The natives behind `java.nio.file` and `FileChannel`.
 
-pub(super) mod file_dispatcher;
+pub(crate) mod file_dispatcher;
 mod io_util;
-mod mappings;
 mod mount_table;
-mod unix_native_dispatcher;
+pub(crate) mod unix_native_dispatcher;
 mod watch_service;
 
 use siphon_core::Natives;
-
-pub(crate) use self::mappings::{Mappings, flush_mappings, reconcile_mappings};
 
 /// The names in a directory or the lines of a mount table, which Java takes one at a time.
 pub(crate) struct Listing {
@@ -27,7 +24,6 @@ impl Listing {
 pub(crate) fn register(natives: &mut Natives) {
     file_dispatcher::register(natives);
     io_util::register(natives);
-    mappings::register(natives);
     mount_table::register(natives);
     unix_native_dispatcher::register(natives);
     watch_service::register(natives);

@@ -1,9 +1,11 @@
 //! What the library asks about the machine, the process and its own files.
 
 mod absent_services;
+pub(crate) mod addresses;
 mod awt;
 mod image_reader;
 mod network;
+mod network_interfaces;
 mod perf;
 mod preferences;
 mod process;
@@ -17,6 +19,7 @@ pub(crate) fn register(natives: &mut Natives) {
     awt::register(natives);
     image_reader::register(natives);
     network::register(natives);
+    network_interfaces::register(natives);
     perf::register(natives);
     preferences::register(natives);
     process::register(natives);

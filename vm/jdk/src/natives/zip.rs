@@ -1,17 +1,18 @@
 //! The natives of `java.util.zip`, on zlib-rs.
 //!
 //! Each comes in several forms, because its input and output may be in a `byte[]` or off the heap.
-//! Both are in linear memory, so all forms come down to a [`Span`].
+//! All come down to a [`Span`]. One call may have seconds of work, so it is a task that lets other threads run.
 
 mod checksums;
 mod compressor;
 mod deflater;
 mod inflater;
 
-use siphon_core::{Address, Natives, Ref, Result, Vm};
+use siphon_core::{Cx, Natives, Result, Vm};
 
 pub(crate) use self::compressor::Compressor as Deflater;
 pub(crate) use self::inflater::Inflater;
+use super::span::Span;
 
 pub(crate) fn register(natives: &mut Natives) {
     checksums::register(natives);
@@ -23,28 +24,8 @@ pub(crate) fn register(natives: &mut Natives) {
 /// step through a large buffer costs little.
 const PIECE: u32 = 32 << 10;
 
-#[derive(Clone, Copy)]
-struct Span {
-    address: Address,
-    length: u32,
-}
-
-impl Span {
-    fn in_array(vm: &Vm, array: Ref, offset: i32, length: i32) -> Result<Span> {
-        Ok(Span { address: vm.byte_range(array, offset, length)?, length: length as u32 })
-    }
-
-    fn off_heap(address: i64, length: i32) -> Span {
-        Span { address: address as Address, length: length as u32 }
-    }
-
-    fn bytes(self, vm: &Vm) -> Vec<u8> {
-        vm.memory.read_bytes(self.address, self.length)
-    }
-
-    fn piece_from(self, offset: u32) -> Span {
-        Span { address: self.address + offset, length: (self.length - offset).min(PIECE) }
-    }
+fn piece_from(span: &Span, offset: u32) -> Span {
+    span.part(offset, (span.length - offset).min(PIECE))
 }
 
 /// What one call of a stream did.
@@ -64,25 +45,27 @@ impl Progress {
 
 /// Calls `step` on pieces of the input and output until the one is used up or the other is full.
 /// `step` is also told whether its input is the last piece.
-fn transform(
-    vm: &Vm,
-    input: Span,
-    output: Span,
-    mut step: impl FnMut(&[u8], &mut [u8], bool) -> Progress,
-) -> Progress {
+async fn transform(
+    cx: &mut Cx,
+    input: &Span,
+    output: &Span,
+    mut step: impl FnMut(&Vm, &[u8], &mut [u8], bool) -> Result<Progress>,
+) -> Result<Progress> {
     let mut total = Progress::default();
-    let mut buffer = vec![0; output.piece_from(0).length as usize];
+    let mut buffer = vec![0; piece_from(output, 0).length as usize];
     loop {
-        let (from, to) = (input.piece_from(total.read), output.piece_from(total.written));
+        let from = piece_from(input, total.read);
+        let to = piece_from(output, total.written);
         let is_last = total.read + from.length == input.length;
         let Progress { read, written, is_finished } =
-            step(&from.bytes(vm), &mut buffer[..to.length as usize], is_last);
-        vm.memory.write_bytes(to.address, &buffer[..written as usize]);
+            step(cx, &from.bytes(cx), &mut buffer[..to.length as usize], is_last)?;
+        to.write(cx, 0, &buffer[..written as usize]);
         total = Progress { read: total.read + read, written: total.written + written, is_finished };
         let wants_input = read == from.length && !is_last;
         let wants_room = written == to.length && total.written < output.length;
         if is_finished || !(wants_input || wants_room) {
-            return total;
+            return Ok(total);
         }
+        cx.offer_turn().await;
     }
 }

@@ -12,6 +12,8 @@ const EPOCH_MILLIS: i64 = 1_735_689_600_000;
 
 thread_local! {
     static VIRTUAL_NANOS: OnceCell<Rc<Cell<u64>>> = const { OnceCell::new() };
+    /// The browser's clock starts at zero in each run, so `new Random()` would often repeat itself.
+    static START: u64 = js_sys::Date::now() as u64 % (1 << 32) * 1_000_000;
     static RANDOM: Cell<u64> = const { Cell::new(0) };
 }
 
@@ -31,7 +33,7 @@ fn virtual_nanos() -> Option<u64> {
 }
 
 pub fn monotonic_nanos() -> u64 {
-    virtual_nanos().unwrap_or_else(|| (browser::monotonic_millis() * 1e6) as u64)
+    virtual_nanos().unwrap_or_else(|| START.with(|start| start + (browser::monotonic_millis() * 1e6) as u64))
 }
 
 pub fn now() -> Timestamp {

@@ -70,6 +70,7 @@ impl Node {
             accessed: time,
             modified: time,
             changed: time,
+            created: Some(time),
             ..Metadata::default()
         };
         Rc::new(Node { contents, is_read_only: Cell::new(false), metadata: Cell::new(metadata) })

@@ -9,7 +9,7 @@ use super::node::{Contents, EXECUTE, Node, WRITE};
 
 // Linux's limits.
 const MAX_LINKS_FOLLOWED: u32 = 40;
-const MAX_NAME_LENGTH: usize = 255;
+pub const MAX_NAME_LENGTH: usize = 255;
 const MAX_PATH_LENGTH: usize = 4095;
 
 pub struct Tree {

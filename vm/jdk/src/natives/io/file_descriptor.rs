@@ -1,6 +1,6 @@
 //! `java.io.FileDescriptor`, and the cleaner that closes one which a program forgot.
 
-use siphon_core::{Natives, Ref, Result, Throw, Vm};
+use siphon_core::{Cx, Handle, Natives, Result, Throw, Vm};
 
 use crate::environment::os;
 use crate::natives::files;
@@ -12,28 +12,27 @@ pub(super) fn register(natives: &mut Natives) {
         .nothing(&["initIDs"])
         // Only Windows has handles.
         .native("getHandle", |_: &mut Vm, _: i32| -1i64)
-        // This is asked of the standard streams, so that a channel need not seek to their end.
-        .native("getAppend", |_: &mut Vm, _: i32| false)
-        .native("sync0", sync)
-        .native("close0", close);
-    natives.class("java/io/FileCleanable").native("cleanupClose0", clean_up);
+        .native("getAppend", |vm: &mut Vm, file: i32| os(vm).is_appending(Descriptor(file)))
+        .task("sync0", sync)
+        .task("close0", close);
+    natives.class("java/io/FileCleanable").task("cleanupClose0", clean_up);
 }
 
-fn sync(vm: &mut Vm, this: Ref) -> Result<()> {
-    os(vm)
-        .flush(files::descriptor(vm, this))
-        .map_err(|_| Throw::new("java/io/SyncFailedException", "sync failed"))
+async fn sync(mut cx: Cx, this: Handle) -> Result<()> {
+    let file = files::descriptor(&cx, this.get());
+    let outcome = files::flush(&mut cx, file, true).await;
+    outcome.map_err(|_| Throw::new("java/io/SyncFailedException", "sync failed"))
 }
 
-fn close(vm: &mut Vm, this: Ref) -> Result<()> {
-    let file = files::descriptor(vm, this);
-    vm.set(this, "fd", -1);
-    clean_up(vm, file.0, -1)
+async fn close(cx: Cx, this: Handle) -> Result<()> {
+    let file = files::descriptor(&cx, this.get());
+    cx.set(this.get(), "fd", -1);
+    clean_up(cx, file.0, -1).await
 }
 
-fn clean_up(vm: &mut Vm, number: i32, _handle: i64) -> Result<()> {
+async fn clean_up(mut cx: Cx, number: i32, _handle: i64) -> Result<()> {
     if number != -1 {
-        files::close(vm, Descriptor(number))?;
+        files::close(&mut cx, Descriptor(number)).await?;
     }
     Ok(())
 }

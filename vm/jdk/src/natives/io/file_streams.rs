@@ -3,20 +3,21 @@
 
 use std::io::SeekFrom;
 
-use siphon_core::{Natives, Ref, Result, Throw, Vm};
+use siphon_core::{Cx, Handle, Natives, Ref, Result, Throw, Vm};
 
 use crate::environment::os;
 use crate::natives::files;
-use crate::natives::nio::reconcile_mappings;
+use crate::natives::span::Span;
+use crate::natives::transfer::{Patience, Transfer};
 use crate::os::{Descriptor, Errno, FileKind, OpenOptions, Target};
 
 pub(super) fn register(natives: &mut Natives) {
     natives
         .class("java/io/FileInputStream")
         .nothing(&["initIDs"])
-        .native("open0", |vm: &mut Vm, this: Ref, name: Ref| open(vm, this, name, OpenOptions::read_only()))
-        .native("read0", read_byte)
-        .native("readBytes", read_bytes)
+        .task("open0", |cx: Cx, this: Handle, name: Handle| open(cx, this, name, OpenOptions::read_only()))
+        .task("read0", read_byte)
+        .task("readBytes", read_bytes)
         .native("length0", length)
         .native("position0", position)
         .native("skip0", skip)
@@ -25,93 +26,94 @@ pub(super) fn register(natives: &mut Natives) {
     natives
         .class("java/io/FileOutputStream")
         .nothing(&["initIDs"])
-        .native("open0", open_for_writing)
-        .native("write", |vm: &mut Vm, this: Ref, byte: i32, _append: bool| write_byte(vm, this, byte))
-        .native(
+        .task("open0", open_for_writing)
+        .task("write", |cx: Cx, this: Handle, byte: i32, _append: bool| write_byte(cx, this, byte))
+        .task(
             "writeBytes",
-            |vm: &mut Vm, this: Ref, bytes: Ref, offset: i32, length: i32, _append: bool| {
-                write_bytes(vm, this, bytes, offset, length)
+            |cx: Cx, this: Handle, bytes: Handle, offset: i32, length: i32, _append: bool| {
+                write_bytes(cx, this, bytes, offset, length)
             },
         );
     natives
         .class("java/io/RandomAccessFile")
         .nothing(&["initIDs"])
-        .native("open0", open_for_random_access)
-        .native("read0", read_byte)
-        .native("readBytes0", read_bytes)
-        .native("write0", write_byte)
-        .native("writeBytes0", write_bytes)
+        .task("open0", open_for_random_access)
+        .task("read0", read_byte)
+        .task("readBytes0", read_bytes)
+        .task("write0", write_byte)
+        .task("writeBytes0", write_bytes)
         .native("getFilePointer", position)
         .native("seek0", seek)
         .native("length0", length)
         .native("setLength0", set_length);
 }
 
-pub(in crate::natives) fn file_of(vm: &Vm, stream: Ref) -> Result<Descriptor> {
+fn file_of(vm: &Vm, stream: Ref) -> Result<Descriptor> {
     match files::descriptor(vm, vm.get(stream, "fd")) {
         Descriptor(-1) => Err(Throw::new("java/io/IOException", "Stream Closed")),
         file => Ok(file),
     }
 }
 
-fn open(vm: &mut Vm, this: Ref, name: Ref, options: OpenOptions) -> Result<()> {
-    let (os, name) = (os(vm), vm.string(name.non_null()?));
+async fn open(mut cx: Cx, this: Handle, name: Handle, options: OpenOptions) -> Result<()> {
+    let name = cx.string(name.get().non_null()?);
     let not_found = |errno: Errno| Throw::new("java/io/FileNotFoundException", format!("{name} ({errno})"));
-    let file = os.open(name.as_bytes(), options).map_err(not_found)?;
-    if os.metadata(Target::Open(file)).is_ok_and(|metadata| metadata.kind == FileKind::Directory) {
-        os.close(file)?;
+    let file = files::open(&mut cx, name.as_bytes(), options).await.map_err(not_found)?;
+    if os(&cx).metadata(Target::Open(file)).is_ok_and(|metadata| metadata.kind == FileKind::Directory) {
+        os(&cx).close(file)?;
         return Err(not_found(Errno::ISDIR));
     }
-    let file_descriptor = vm.get(this, "fd");
-    vm.set(file_descriptor, "fd", file.0);
-    vm.set(file_descriptor, "append", options.append);
+    let file_descriptor = cx.get(this.get(), "fd");
+    cx.set(file_descriptor, "fd", file.0);
+    cx.set(file_descriptor, "append", options.append);
     Ok(())
 }
 
-fn open_for_writing(vm: &mut Vm, this: Ref, name: Ref, append: bool) -> Result<()> {
+async fn open_for_writing(cx: Cx, this: Handle, name: Handle, append: bool) -> Result<()> {
     let options =
         OpenOptions { write: true, append, truncate: !append, create: Some(0o666), ..Default::default() };
-    open(vm, this, name, options)
+    open(cx, this, name, options).await
 }
 
-fn open_for_random_access(vm: &mut Vm, this: Ref, name: Ref, mode: i32) -> Result<()> {
+async fn open_for_random_access(cx: Cx, this: Handle, name: Handle, mode: i32) -> Result<()> {
     const READ_WRITE: i32 = 2;
     const SYNCHRONOUS: i32 = 4 | 8;
-    let (write, synchronous) = (mode & READ_WRITE != 0, mode & SYNCHRONOUS != 0);
-    open(
-        vm,
-        this,
-        name,
-        OpenOptions { write, create: write.then_some(0o666), synchronous, ..OpenOptions::read_only() },
-    )
+    let write = mode & READ_WRITE != 0;
+    let synchronous = mode & SYNCHRONOUS != 0;
+    let options =
+        OpenOptions { write, create: write.then_some(0o666), synchronous, ..OpenOptions::read_only() };
+    open(cx, this, name, options).await
 }
 
-fn read_byte(vm: &mut Vm, this: Ref) -> Result<i32> {
-    let (file, mut byte) = (file_of(vm, this)?, [0]);
-    reconcile_mappings(vm, file, None, 1)?;
-    match os(vm).read(file, &mut byte) {
-        Err(Errno::AGAIN) => Err(vm.wait_for_io()),
-        count => Ok(if count? == 0 { -1 } else { byte[0].into() }),
-    }
+fn transfer(vm: &Vm, stream: &Handle) -> Result<Transfer> {
+    Ok(Transfer::new(file_of(vm, stream.get())?, Patience::Stream))
 }
 
-fn read_bytes(vm: &mut Vm, this: Ref, bytes: Ref, offset: i32, length: i32) -> Result<i32> {
-    let address = vm.byte_range(bytes, offset, length)?;
+async fn read_byte(mut cx: Cx, this: Handle) -> Result<i32> {
+    let spans = [Span::holding(&mut cx, &[0])];
+    let count = transfer(&cx, &this)?.read(&mut cx, &spans).await?;
+    Ok(if count == 0 { -1 } else { spans[0].bytes(&cx)[0].into() })
+}
+
+async fn read_bytes(mut cx: Cx, this: Handle, bytes: Handle, offset: i32, length: i32) -> Result<i32> {
+    let span = Span::in_array(&cx, bytes, offset, length)?;
     if length == 0 {
         return Ok(0);
     }
-    let count = files::read_or_wait(vm, file_of(vm, this)?, address, length as u32)?;
+    let count = transfer(&cx, &this)?.read(&mut cx, &[span]).await?;
     Ok(if count == 0 { -1 } else { count as i32 })
 }
 
-fn write_byte(vm: &mut Vm, this: Ref, byte: i32) -> Result<()> {
-    Ok(files::write_slice(vm, file_of(vm, this)?, &[byte as u8], None)?)
+async fn write_byte(mut cx: Cx, this: Handle, byte: i32) -> Result<()> {
+    let span = Span::holding(&mut cx, &[byte as u8]);
+    transfer(&cx, &this)?.write(&mut cx, &[span]).await?;
+    Ok(())
 }
 
-fn write_bytes(vm: &mut Vm, this: Ref, bytes: Ref, offset: i32, length: i32) -> Result<()> {
-    let address = vm.byte_range(bytes, offset, length)?;
+async fn write_bytes(mut cx: Cx, this: Handle, bytes: Handle, offset: i32, length: i32) -> Result<()> {
+    let span = Span::in_array(&cx, bytes, offset, length)?;
     if length > 0 {
-        files::write(vm, file_of(vm, this)?, address, length as u32, None)?;
+        transfer(&cx, &this)?.write(&mut cx, &[span]).await?;
     }
     Ok(())
 }

@@ -25,8 +25,13 @@ pub(super) fn register(natives: &mut Natives) {
             set_permission(vm, this, file, 2, false, false)
         })
         .native("getSpace0", space)
-        // Linux's NAME_MAX. It only shortens the names of temporary files.
-        .native("getNameMax0", |_: &mut Vm, _this: Ref, _path: Ref| 255i64);
+        .native("getNameMax0", longest_name);
+}
+
+/// If the folder cannot be asked, the library expects Linux's usual limit.
+fn longest_name(vm: &mut Vm, _this: Ref, path: Ref) -> i64 {
+    let space = path.to_option().and_then(|path| os(vm).space(vm.string(path).as_bytes()).ok());
+    space.map_or(255, |space| space.longest_name as i64)
 }
 
 fn path_of(vm: &Vm, file: Ref) -> Vec<u8> {

@@ -1,12 +1,13 @@
 //! `java.lang.ClassLoader`: how loaders define classes, and find those that are defined.
 
-use siphon_core::{Address, ClassId, Cx, Definition, Handle, Natives, Ref, Result, Throw, Vm};
+use siphon_core::{ClassId, Cx, Definition, Handle, Natives, Ref, Result, Throw, Vm};
 
 use crate::environment::Environment;
 
 /// Flags of `defineClass0`.
 const NESTMATE: i32 = 1;
 const HIDDEN: i32 = 2;
+use crate::natives::span::Span;
 
 pub(super) fn register(natives: &mut Natives) {
     natives
@@ -92,7 +93,7 @@ async fn define_from_buffer(
     _source: Handle,
 ) -> Result<Ref> {
     let start = cx.get::<i64>(buffer.get(), "address") + i64::from(offset);
-    let bytes = cx.memory.read_bytes(start as Address, length as u32);
+    let bytes = Span::off_heap(start, length).bytes(&cx);
     let definition = definition(&mut cx, &loader, &name, bytes);
     let class = define(&mut cx, definition, &domain).await?;
     Ok(cx.mirror(class))

@@ -20,13 +20,18 @@ pub(super) fn register(natives: &mut Natives) {
         .native("halt0", |vm: &mut Vm, status: i32| vm.halt(status));
 }
 
+/// The cleaners get a turn, as they would have a processor of their own on HotSpot.
+fn collect_garbage(vm: &mut Vm, _: Ref) {
+    if vm.extension::<Environment>().command.flags.disable_explicit_gc {
+        return;
+    }
+    vm.collect_garbage();
+    if vm.has_pending_references() {
+        vm.yield_thread();
+    }
+}
+
 fn free_memory(vm: &mut Vm, _: Ref) -> i64 {
     let usage = vm.heap_usage();
     (usage.committed - usage.used) as i64
-}
-
-fn collect_garbage(vm: &mut Vm, _: Ref) {
-    if !vm.extension::<Environment>().command.flags.disable_explicit_gc {
-        vm.collect_garbage();
-    }
 }

@@ -1,4 +1,4 @@
-//! `sun.management.VMManagementImpl`, which holds the counts behind most beans, and the operating system's bean.
+//! `sun.management.VMManagementImpl`, which holds the counts behind most beans.
 
 use siphon_core::{Natives, Ref, Vm};
 
@@ -6,7 +6,6 @@ use crate::Environment;
 use crate::environment::{os, resources};
 
 const VM_MANAGEMENT: &str = "sun/management/VMManagementImpl";
-const SYSTEM_BEAN: &str = "com/sun/management/internal/OperatingSystemImpl";
 
 pub(super) fn register(natives: &mut Natives) {
     natives
@@ -30,27 +29,6 @@ pub(super) fn register(natives: &mut Natives) {
     natives
         .class("sun/management/ClassLoadingImpl")
         .native("setVerboseClass", |vm: &mut Vm, on: bool| resources(vm).statistics.verbose_class.set(on));
-    natives
-        .class(SYSTEM_BEAN)
-        .nothing(&["initialize0"])
-        // The bean's contract has -1 for "this platform cannot tell".
-        .native("getProcessCpuTime0", |vm: &mut Vm, _: Ref| {
-            os(vm).processor_nanos().map_or(-1, |nanos| nanos as i64)
-        })
-        .native("getCommittedVirtualMemorySize0", |_: &mut Vm, _: Ref| -1i64)
-        .native("getProcessCpuLoad0", |_: &mut Vm, _: Ref| -1f64)
-        .native("getCpuLoad0", |_: &mut Vm, _: Ref| -1f64);
-    for (name, label) in [
-        ("getTotalMemorySize0", "MemTotal:"),
-        ("getFreeMemorySize0", "MemFree:"),
-        ("getTotalSwapSpaceSize0", "SwapTotal:"),
-        ("getFreeSwapSpaceSize0", "SwapFree:"),
-    ] {
-        natives
-            .class(SYSTEM_BEAN)
-            .native(name, move |vm: &mut Vm, _: Ref| machine_memory(vm, label).unwrap_or(-1));
-    }
-    natives.class("jdk/internal/platform/CgroupMetrics").native("isUseContainerSupport", |_: &mut Vm| false);
 }
 
 fn declare_support(vm: &mut Vm) {
@@ -58,15 +36,8 @@ fn declare_support(vm: &mut Vm) {
     vm.set_static(class, "objectMonitorUsageSupport", true);
     vm.set_static(class, "synchronizerUsageSupport", true);
     for support in ["currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport"] {
-        vm.set_static(class, support, os(vm).processor_nanos().is_some());
+        vm.set_static(class, support, os(vm).processor_time().is_some());
     }
-}
-
-/// A figure from Linux's `/proc/meminfo`, in bytes.
-fn machine_memory(vm: &Vm, label: &str) -> Option<i64> {
-    let text = String::from_utf8(os(vm).read_file(b"/proc/meminfo").ok()?).ok()?;
-    let figure = text.lines().find_map(|line| line.strip_prefix(label)?.strip_suffix("kB"))?;
-    Some(figure.trim().parse::<i64>().ok()? << 10)
 }
 
 fn vm_arguments(vm: &mut Vm, _this: Ref) -> Ref {

@@ -7,6 +7,7 @@ const BUILT_IN: &[&str] = &[
     "awt",
     "extnet",
     "j2pkcs11",
+    "jaas",
     "java",
     "javajpeg",
     "jimage",
@@ -15,6 +16,7 @@ const BUILT_IN: &[&str] = &[
     "net",
     "nio",
     "prefs",
+    "rmi",
     "sctp",
     "zip",
 ];
@@ -33,6 +35,10 @@ pub(super) fn register(natives: &mut Natives) {
     natives
         .class("jdk/internal/loader/URLClassPath$JarLoader$1")
         .native("getContentLength()I", class_file_size);
+    // `SymbolLookup` then says that it cannot open the library.
+    natives
+        .class("jdk/internal/loader/RawNativeLibraries")
+        .native("load0", |_: &mut Vm, _: Ref, _: Ref| false);
     // A built-in library has no symbols to look up.
     natives
         .class("jdk/internal/loader/NativeLibrary")

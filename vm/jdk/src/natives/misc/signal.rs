@@ -1,9 +1,14 @@
-//! `jdk.internal.misc.Signal`. A handler gets the signals that the program raises; the host passes on none.
+//! `jdk.internal.misc.Signal`. A handler gets the signals that the program raises, and those that the host
+//! [delivers](crate::deliver_signal).
 
 use std::cell::RefCell;
 
 use rustc_hash::FxHashMap;
 use siphon_core::{Cx, Natives, Ref, Result, Vm, arguments};
+
+use crate::environment::{Environment, os, resources};
+use crate::launcher::has_booted;
+use crate::os::SignalAction;
 
 const SIGNAL: &str = "jdk/internal/misc/Signal";
 
@@ -13,25 +18,47 @@ const NAMES: [&str; 31] = [
     "ALRM", "TERM", "STKFLT", "CHLD", "CONT", "STOP", "TSTP", "TTIN", "TTOU", "URG", "XCPU", "XFSZ",
     "VTALRM", "PROF", "WINCH", "IO", "PWR", "SYS",
 ];
-/// OpenJDK lets no program handle these.
-const RESERVED: [&str; 6] = ["QUIT", "ILL", "FPE", "KILL", "SEGV", "STOP"];
-const DEFAULT_HANDLER: i64 = 0;
+/// No program may handle these. The VM needs the first five.
+const RESERVED: [&str; 7] = ["QUIT", "ILL", "BUS", "FPE", "SEGV", "KILL", "STOP"];
+/// `-Xrs` leaves these to the system.
+const ENDING: [&str; 3] = ["HUP", "INT", "TERM"];
+const REFUSED: i64 = -1;
+
+/// By signal, on a host that has none of its own.
+type Actions = RefCell<FxHashMap<i32, SignalAction>>;
 
 pub(super) fn register(natives: &mut Natives) {
-    let handlers = RefCell::new(FxHashMap::default());
-    let handle = move |_: &mut Vm, signal: i32, handler: i64| match RESERVED.map(number).contains(&signal) {
-        true => -1,
-        false => handlers.borrow_mut().insert(signal, handler).unwrap_or(DEFAULT_HANDLER),
-    };
+    let actions = Actions::default();
     natives
         .class(SIGNAL)
         .native("findSignal0", |vm: &mut Vm, name: Ref| number(&vm.string(name)))
-        .native("handle0", handle)
+        .native("handle0", move |vm: &mut Vm, signal: i32, action: i64| handle(vm, &actions, signal, action))
         .task("raise0", raise);
 }
 
 fn number(name: &str) -> i32 {
     (1..).zip(NAMES).find(|&(_, known)| known == name).map_or(-1, |(number, _)| number)
+}
+
+/// Returns what the signal did before.
+fn handle(vm: &mut Vm, actions: &Actions, signal: i32, action: i64) -> i64 {
+    let name = NAMES[signal as usize - 1];
+    let action = match action {
+        _ if RESERVED.contains(&name) => return REFUSED,
+        _ if ENDING.contains(&name) && vm.extension::<Environment>().command.reduces_signal_use => {
+            return REFUSED;
+        }
+        0 => SignalAction::Default,
+        1 => SignalAction::Ignore,
+        _ => SignalAction::Handle,
+    };
+    if action == SignalAction::Handle && has_booted(vm) {
+        resources(vm).expects_signal.set(true);
+    }
+    if os(vm).receives_signals() {
+        return os(vm).set_signal_action(name, signal, action).map_or(REFUSED, |before| before as i64);
+    }
+    actions.borrow_mut().insert(signal, action).unwrap_or(SignalAction::Default) as i64
 }
 
 async fn raise(mut cx: Cx, signal: i32) -> Result<()> {

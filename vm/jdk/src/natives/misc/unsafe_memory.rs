@@ -1,9 +1,13 @@
-//! The part of `Unsafe` that reads, writes and allocates memory.
+//! The part of `Unsafe` that reads and writes memory.
 //!
 //! A place is an object and a byte offset, or null and an address. Threads are green and a native runs without
-//! interruption, so every access is atomic and volatile as it is.
+//! interruption, so every access to the heap is atomic and volatile as it is. Off the heap, the host sees to that.
 
-use siphon_core::{Address, FieldType, Natives, Ref, Result, Throw, Vm};
+use siphon_core::layout::global::OPERANDS;
+use siphon_core::{Address, FieldType, JavaAddress, Natives, OffHeapAccess, Ref, Result, Throw, Vm};
+
+/// Outside linear memory, bytes pass through a buffer of this size.
+const PIECE: i64 = 64 << 10;
 
 pub(super) fn register(natives: &mut Natives) {
     let class = natives.class("jdk/internal/misc/Unsafe");
@@ -24,20 +28,37 @@ pub(super) fn register(natives: &mut Natives) {
         .native("compareAndExchangeLong", compare_and_exchange::<i64>)
         .native("compareAndExchangeReference", compare_and_exchange::<Ref>)
         .nothing(&["fullFence"])
-        .native("allocateMemory0", allocate)
-        .native("reallocateMemory0", reallocate)
-        .native("freeMemory0", |vm: &mut Vm, _: Ref, address: i64| vm.free_native(address as Address))
         .native("setMemory0", fill)
         .native("copyMemory0", copy)
         .native("copySwapMemory0", copy_swapped);
 }
 
-fn get<T: FieldType>(vm: &mut Vm, _: Ref, base: Ref, offset: i64) -> T {
-    vm.get_at(base, offset as u32)
+/// Where in linear memory to make an access with these values.
+#[inline]
+fn place<T: FieldType>(
+    vm: &Vm,
+    base: Ref,
+    offset: i64,
+    access: OffHeapAccess,
+    values: &[T],
+) -> Result<Address> {
+    if offset >> 32 == 0 || !base.is_null() {
+        return Ok(base.address().wrapping_add(offset as Address));
+    }
+    for (value, operand) in values.iter().zip(OPERANDS) {
+        value.store(vm.memory, operand);
+    }
+    let place = vm.access_off_heap(offset, T::TYPE.size(), access);
+    vm.check_off_heap().map(|()| place)
 }
 
-fn put<T: FieldType>(vm: &mut Vm, _: Ref, base: Ref, offset: i64, value: T) {
-    vm.set_at(base, offset as u32, value);
+fn get<T: FieldType>(vm: &mut Vm, _: Ref, base: Ref, offset: i64) -> Result<T> {
+    Ok(T::load(vm.memory, place::<T>(vm, base, offset, OffHeapAccess::Load, &[])?))
+}
+
+fn put<T: FieldType>(vm: &mut Vm, _: Ref, base: Ref, offset: i64, value: T) -> Result<()> {
+    value.store(vm.memory, place(vm, base, offset, OffHeapAccess::Store, &[value])?);
+    Ok(())
 }
 
 fn compare_and_exchange<T: FieldType + Eq>(
@@ -47,12 +68,13 @@ fn compare_and_exchange<T: FieldType + Eq>(
     offset: i64,
     expected: T,
     value: T,
-) -> T {
-    let found = vm.get_at(base, offset as u32);
+) -> Result<T> {
+    let place = place(vm, base, offset, OffHeapAccess::CompareAndExchange, &[expected, value])?;
+    let found = T::load(vm.memory, place);
     if found == expected {
-        vm.set_at(base, offset as u32, value);
+        value.store(vm.memory, place);
     }
-    found
+    Ok(found)
 }
 
 fn compare_and_set<T: FieldType + Eq>(
@@ -62,40 +84,41 @@ fn compare_and_set<T: FieldType + Eq>(
     offset: i64,
     expected: T,
     value: T,
-) -> bool {
-    compare_and_exchange(vm, this, base, offset, expected, value) == expected
+) -> Result<bool> {
+    Ok(compare_and_exchange(vm, this, base, offset, expected, value)? == expected)
 }
 
-/// The library turns zero into an `OutOfMemoryError`.
-fn allocate(vm: &mut Vm, _: Ref, size: i64) -> i64 {
-    vm.allocate_native(size as u64).map_or(0, i64::from)
-}
-
-fn reallocate(vm: &mut Vm, _: Ref, address: i64, size: i64) -> i64 {
-    vm.reallocate_native(address as Address, size as u64).map_or(0, i64::from)
-}
-
-/// The start of a range, if all of it is in linear memory.
-fn range(base: Ref, offset: i64, length: i64) -> Result<Address> {
+/// The start of a range. One that starts in linear memory must end there.
+fn range(vm: &Vm, base: Ref, offset: i64, length: i64) -> Result<JavaAddress> {
     let start = offset.saturating_add(base.address().into());
-    if start < 0 || length < 0 || start.saturating_add(length) > Address::MAX.into() {
-        return Err(Throw::new(
-            "java/lang/InternalError",
-            "a fault occurred in an unsafe memory access operation",
-        ));
-    }
-    Ok(start as Address)
+    let room = vm.linear_address(start).map_or(i64::MAX, |address| (Address::MAX - address).into());
+    if start < 0 || !(0..=room).contains(&length) { Err(Throw::memory_fault()) } else { Ok(start) }
 }
 
 fn fill(vm: &mut Vm, _: Ref, base: Ref, offset: i64, length: i64, byte: i8) -> Result<()> {
-    vm.memory.fill(range(base, offset, length)?, length as u32, byte as u8);
-    Ok(())
+    let start = range(vm, base, offset, length)?;
+    if let Some(address) = vm.linear_address(start) {
+        vm.memory.fill(address, length as u32, byte as u8);
+    } else {
+        let bytes = vec![byte as u8; length.min(PIECE) as usize];
+        for done in (0..length).step_by(PIECE as usize) {
+            vm.write_off_heap(start + done, &bytes[..(length - done).min(PIECE) as usize]);
+        }
+    }
+    vm.check_off_heap()
 }
 
 /// The library allows only primitive arrays as bases, so no barrier is needed.
-fn copy(vm: &mut Vm, _: Ref, source: Ref, from: i64, destination: Ref, to: i64, length: i64) -> Result<()> {
-    vm.memory.copy(range(source, from, length)?, range(destination, to, length)?, length as u32);
-    Ok(())
+fn copy(
+    vm: &mut Vm,
+    this: Ref,
+    source: Ref,
+    from: i64,
+    destination: Ref,
+    to: i64,
+    length: i64,
+) -> Result<()> {
+    copy_swapped(vm, this, source, from, destination, to, length, 1)
 }
 
 #[expect(clippy::too_many_arguments, reason = "the library declares them")]
@@ -109,8 +132,26 @@ fn copy_swapped(
     length: i64,
     element_size: i64,
 ) -> Result<()> {
-    let mut bytes = vm.memory.read_bytes(range(source, from, length)?, length as u32);
-    bytes.chunks_exact_mut(element_size as usize).for_each(<[u8]>::reverse);
-    vm.memory.write_bytes(range(destination, to, length)?, &bytes);
-    Ok(())
+    let from = range(vm, source, from, length)?;
+    let to = range(vm, destination, to, length)?;
+    copy_bytes(vm, from, to, length, element_size as usize);
+    vm.check_off_heap()
+}
+
+/// Reverses the bytes of each element. The ranges may overlap.
+pub(super) fn copy_bytes(vm: &Vm, from: JavaAddress, to: JavaAddress, length: i64, element_size: usize) {
+    if let (Some(from), Some(to), 1) = (vm.linear_address(from), vm.linear_address(to), element_size) {
+        return vm.memory.copy(from, to, length as u32);
+    }
+    let mut buffer = vec![0; length.min(PIECE) as usize];
+    for done in (0..length).step_by(PIECE as usize) {
+        let size = (length - done).min(PIECE);
+        let offset = if to > from { length - done - size } else { done };
+        let piece = &mut buffer[..size as usize];
+        vm.read_off_heap(from + offset, piece);
+        if element_size > 1 {
+            piece.chunks_exact_mut(element_size).for_each(<[u8]>::reverse);
+        }
+        vm.write_off_heap(to + offset, piece);
+    }
 }

@@ -25,9 +25,7 @@ pub(super) fn register(natives: &mut Natives) {
         })
         .task("ensureClassInitialized0", ensure_initialized)
         .task_with_shortcut("allocateInstance", instantiate, allocate_if_ready)
-        .native("throwException", throw_exception)
-        // This says that the load average is unknown.
-        .native("getLoadAverage0", |_: &mut Vm, _: Ref, _: Ref, _: i32| -1);
+        .native("throwException", throw_exception);
 }
 
 fn field_offset(vm: &Vm, field: Ref, is_static: bool) -> Result<i64> {

@@ -21,8 +21,6 @@ pub(super) fn register(natives: &mut Natives) {
         .native("getCDSConfigStatus", |_: &mut Vm| 0)
         .native("getRandomSeedForDumping", |_: &mut Vm| 0i64)
         .native("needsClassInitBarrier0", |_: &mut Vm, _: Ref| false);
-    // A thread that races with the closing of a shared arena may touch freed memory, which stays mapped.
-    natives.class("jdk/internal/misc/ScopedMemoryAccess").nothing(&["registerNatives", "closeScope0"]);
     natives.class("jdk/internal/vm/ForeignLinkerSupport").native("isSupported0", |_: &mut Vm| false);
     // No tier has vector instructions, so the Vector API computes each lane in Java. For that, -1 is the library's word.
     natives

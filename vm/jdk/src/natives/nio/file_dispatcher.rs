@@ -2,30 +2,48 @@
 
 use std::io::SeekFrom;
 
-use siphon_core::{Address, Cx, Handle, Natives, Ref, Result, Throw, Vm, arguments};
+use siphon_core::{Cx, Handle, JavaAddress, Natives, Ref, Result, Throw, Vm, arguments};
 
 use crate::environment::os;
 use crate::natives::files::{self, descriptor};
-use crate::os::{Descriptor, Errno, FileKind, Lock, Target};
+use crate::natives::span::Span;
+use crate::natives::transfer::{Patience, Transfer};
+use crate::os::{self, Descriptor, Errno, FileKind, Lock, Target};
 
-/// Two of the codes in `sun.nio.ch.IOStatus`.
+// The codes of `sun.nio.ch.IOStatus`.
 const END_OF_FILE: i32 = -1;
+/// The channel is not ready.
+pub const UNAVAILABLE: i32 = -2;
+/// The library tries again, unless the channel has been closed.
+pub const INTERRUPTED: i32 = -3;
 pub(super) const UNSUPPORTED: i32 = -4;
 
 pub(super) fn register(natives: &mut Natives) {
     natives
         .class("sun/nio/ch/UnixFileDispatcherImpl")
-        .native("read0", read)
-        .native("pread0", read_at)
-        .native("readv0", read_scattered)
-        .native("write0", |vm: &mut Vm, file: Ref, from: i64, length: i32| {
-            write(vm, file, from, length, None)
+        .task("read0", |cx: Cx, file: Handle, to: JavaAddress, length: i32| {
+            read(cx, file, vec![Span::off_heap(to, length)], None)
         })
-        .native("pwrite0", |vm: &mut Vm, file: Ref, from: i64, length: i32, position: i64| {
-            write(vm, file, from, length, Some(position as u64))
+        .task("pread0", |cx: Cx, file: Handle, to: JavaAddress, length: i32, position: i64| {
+            read(cx, file, vec![Span::off_heap(to, length)], Some(position as u64))
         })
-        .native("writev0", write_gathered)
-        .native("force0", force)
+        .task("readv0", |cx: Cx, file: Handle, array: JavaAddress, count: i32| async move {
+            let spans = Span::list(&cx, array, count);
+            read(cx, file, spans, None).await.map(i64::from)
+        })
+        .task("write0", |cx: Cx, file: Handle, from: JavaAddress, length: i32| {
+            write(cx, file, vec![Span::off_heap(from, length)], None)
+        })
+        .task("pwrite0", |cx: Cx, file: Handle, from: JavaAddress, length: i32, position: i64| {
+            write(cx, file, vec![Span::off_heap(from, length)], Some(position as u64))
+        })
+        .task("writev0", |cx: Cx, file: Handle, array: JavaAddress, count: i32| async move {
+            let spans = Span::list(&cx, array, count);
+            write(cx, file, spans, None).await.map(i64::from)
+        })
+        .task("force0", force)
+        .native("allocationGranularity0", |vm: &mut Vm| i64::from(os(vm).page_size()))
+        .native("setDirect0", |_: &mut Vm, _: Ref| Err::<i32, Throw>(Errno::NOTSUP.into()))
         .native("seek0", seek)
         .native("truncate0", truncate)
         .native("size0", |vm: &mut Vm, file: Ref| files::size(vm, descriptor(vm, file)).map_err(Throw::from))
@@ -35,8 +53,8 @@ pub(super) fn register(natives: &mut Natives) {
         .native("isOther0", is_other)
         .task("lock0", lock)
         .native("release0", release)
-        .native("closeIntFD", |vm: &mut Vm, file: i32| {
-            files::close(vm, Descriptor(file)).map_err(Throw::from)
+        .task("closeIntFD", |mut cx: Cx, file: i32| async move {
+            files::close(&mut cx, Descriptor(file)).await.map_err(Throw::from)
         });
     // The library falls back on copying through a buffer.
     natives
@@ -48,60 +66,29 @@ pub(super) fn register(natives: &mut Natives) {
         });
 }
 
-pub(in crate::natives) fn count_or_end(count: u32) -> i32 {
-    if count == 0 { END_OF_FILE } else { count as i32 }
-}
-
-fn read(vm: &mut Vm, file: Ref, to: i64, length: i32) -> Result<i32> {
-    files::read_or_wait(vm, descriptor(vm, file), to as Address, length as u32).map(count_or_end)
-}
-
-fn read_at(vm: &mut Vm, file: Ref, to: i64, length: i32, position: i64) -> Result<i32> {
-    Ok(count_or_end(files::read(
-        vm,
-        descriptor(vm, file),
-        to as Address,
-        length as u32,
-        Some(position as u64),
-    )?))
-}
-
-fn write(vm: &mut Vm, file: Ref, from: i64, length: i32, position: Option<u64>) -> Result<i32> {
-    files::write(vm, descriptor(vm, file), from as Address, length as u32, position)?;
-    Ok(length)
-}
-
-/// The buffers in an array of `struct iovec`: an address and a length, each as wide as Java's addresses.
-pub(in crate::natives) fn buffers(vm: &mut Vm, array: i64, count: i32) -> Vec<(Address, u32)> {
-    let wrapper = vm.library_class("sun/nio/ch/IOVecWrapper");
-    let width = vm.get_static::<i32>(wrapper, "addressSize") as u32;
-    let entries = (0..count as u32).map(|index| array as Address + 2 * width * index);
-    entries.map(|entry| (vm.memory.read(entry), vm.memory.read(entry + width))).collect()
-}
-
-fn read_scattered(vm: &mut Vm, file: Ref, array: i64, count: i32) -> Result<i64> {
-    let (file, mut total) = (descriptor(vm, file), 0);
-    for (to, length) in buffers(vm, array, count) {
-        let count = match total {
-            0 => files::read_or_wait(vm, file, to, length)?,
-            // What has been read must be reported. An error will come again with the next call.
-            _ => files::read(vm, file, to, length, None).unwrap_or(0),
-        };
-        total += i64::from(count);
-        if count < length {
-            break;
-        }
+/// What the library expects of a transfer on a channel: a count, or a code.
+pub fn status(outcome: os::Result<u32>) -> Result<i32> {
+    match outcome {
+        Ok(0) => Ok(END_OF_FILE),
+        Err(Errno::AGAIN) => Ok(UNAVAILABLE),
+        Err(Errno::INTR) => Ok(INTERRUPTED),
+        count => Ok(count? as i32),
     }
-    Ok(if total == 0 { END_OF_FILE.into() } else { total })
 }
 
-fn write_gathered(vm: &mut Vm, file: Ref, array: i64, count: i32) -> Result<i64> {
-    let buffers = buffers(vm, array, count).into_iter();
-    buffers.map(|(from, length)| write(vm, file, from.into(), length as i32, None).map(i64::from)).sum()
+async fn read(mut cx: Cx, file: Handle, spans: Vec<Span>, position: Option<u64>) -> Result<i32> {
+    let transfer = Transfer { file: descriptor(&cx, file.get()), position, patience: Patience::Channel };
+    status(transfer.read(&mut cx, &spans).await)
 }
 
-fn force(vm: &mut Vm, file: Ref, _with_metadata: bool) -> Result<i32> {
-    os(vm).flush(descriptor(vm, file))?;
+async fn write(mut cx: Cx, file: Handle, spans: Vec<Span>, position: Option<u64>) -> Result<i32> {
+    let transfer = Transfer { file: descriptor(&cx, file.get()), position, patience: Patience::Channel };
+    status(transfer.write(&mut cx, &spans).await)
+}
+
+async fn force(mut cx: Cx, file: Handle, with_metadata: bool) -> Result<i32> {
+    let file = descriptor(&cx, file.get());
+    files::flush(&mut cx, file, with_metadata).await?;
     Ok(0)
 }
 

@@ -1,9 +1,9 @@
 //! `sun.nio.ch.IOUtil`, `NativeThread` and `FileKey`, as far as file channels need them.
 
-use siphon_core::{Natives, Ref, Result, Vm};
+use siphon_core::{Natives, Ref, Result, ThreadId, Vm};
 
 use crate::environment::os;
-use crate::natives::files;
+use crate::natives::{files, transfer};
 use crate::os::Target;
 
 pub(super) fn register(natives: &mut Natives) {
@@ -15,11 +15,14 @@ pub(super) fn register(natives: &mut Natives) {
         // Linux's limits on one gathering write.
         .native("iovMax", |_: &mut Vm| 1024)
         .native("writevMax", |_: &mut Vm| i64::from(i32::MAX));
-    // No thread ever waits inside the operating system. The library has 0 for "needs no signal".
+    // To close a channel, the library signals the threads that wait for it. It has 0 for "no thread".
     natives
         .class("sun/nio/ch/NativeThread")
-        .nothing(&["init", "signal0"])
-        .native("current0", |_: &mut Vm| 0i64)
+        .nothing(&["init"])
+        .native("current0", |vm: &mut Vm| i64::from(vm.current_thread().as_u32()) + 1)
+        .native("signal0", |vm: &mut Vm, thread: i64| {
+            transfer::signal(vm, ThreadId::from_u32(thread as u32 - 1))
+        })
         .native("supportPendingSignals0", |_: &mut Vm| false);
     natives.class("sun/nio/ch/FileKey").native("init", file_key);
 }

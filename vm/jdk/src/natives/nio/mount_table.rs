@@ -2,10 +2,10 @@
 
 use siphon_core::{Natives, Ref, Result, Vm};
 
-use super::Listing;
 use super::file_dispatcher::UNSUPPORTED;
-use super::unix_native_dispatcher::{OrThrow, c_string};
+use super::unix_native_dispatcher::{OrThrow, new_listing};
 use crate::environment::{os, resources};
+use crate::natives::span::c_string;
 
 pub(super) fn register(natives: &mut Natives) {
     natives
@@ -28,7 +28,7 @@ fn open(vm: &mut Vm, path: i64, _mode: i64) -> Result<i64> {
     let text = os(vm).read_file(&c_string(vm, path)).or_throw(vm)?;
     let items =
         text.split(|&byte| byte == b'\n').filter(|line| !line.is_empty()).map(<[u8]>::to_vec).collect();
-    Ok(resources(vm).listings.borrow_mut().insert(Listing { items, next: 0 }))
+    Ok(new_listing(vm, items))
 }
 
 fn line_length(vm: &mut Vm, table: i64) -> Result<i32> {

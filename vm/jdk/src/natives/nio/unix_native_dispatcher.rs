@@ -1,16 +1,20 @@
 //! `sun.nio.fs.UnixNativeDispatcher`: POSIX, call for call.
 //!
 //! Paths are the addresses of C strings, and errors are thrown as a `UnixException` with their number.
-//! The library is told that there is no `openat`, and no birth times or extended attributes.
+//! A host that has `openat`, extended attributes or a user database adds the natives for those.
 
-use siphon_core::{Address, Cx, Natives, Ref, Result, Vm};
+use siphon_core::{Cx, JavaAddress, Natives, Ref, Result, Vm};
 
 use super::Listing;
 use crate::environment::{os, resources};
 use crate::natives::files;
+use crate::natives::span::{Span, c_string};
+use crate::natives::transfer::{Patience, Transfer};
 use crate::os::{self, Descriptor, Errno, Metadata, OpenOptions, OperatingSystem, Target, Timestamp};
 
 const EXCEPTION: &str = "sun/nio/fs/UnixException";
+/// One of the library's bits for optional features.
+const HAS_BIRTH_TIMES: i32 = 1 << 16;
 
 pub(super) fn register(natives: &mut Natives) {
     let class = natives.class("sun/nio/fs/UnixNativeDispatcher");
@@ -18,10 +22,14 @@ pub(super) fn register(natives: &mut Natives) {
         .task("init", init)
         .native("getcwd", |vm: &mut Vm| vm.new_array_from(os(vm).facts().working_directory.as_bytes()))
         .native("strerror", |vm: &mut Vm, errno: i32| vm.new_array_from(Errno(errno).to_string().as_bytes()))
-        .native("open0", open)
-        .native("close0", |vm: &mut Vm, file: i32| files::close(vm, Descriptor(file)).or_throw(vm))
-        .native("read0", read)
-        .native("write0", write)
+        .task("open0", |cx: Cx, path: JavaAddress, flags: i32, mode: i32| {
+            open_at(cx, None, path, flags, mode)
+        })
+        .task("close0", |mut cx: Cx, file: i32| async move {
+            files::close(&mut cx, Descriptor(file)).await.or_throw(&mut cx)
+        })
+        .task("read0", read)
+        .task("write0", write)
         .native("statvfs0", file_system_status);
     // Names
     class
@@ -80,13 +88,14 @@ pub(super) fn register(natives: &mut Natives) {
                 set_times(vm, target, accessed, modified)
             },
         );
-    // Users and groups
-    class
-        .native("getpwuid", |vm: &mut Vm, id: i32| name_of(vm, "/etc/passwd", id))
-        .native("getgrgid", |vm: &mut Vm, id: i32| name_of(vm, "/etc/group", id))
-        .native("getpwnam0", |vm: &mut Vm, name: i64| id_of(vm, "/etc/passwd", name))
-        .native("getgrnam0", |vm: &mut Vm, name: i64| id_of(vm, "/etc/group", name));
-    // Extended attributes. Copying a file, and the DOS view, ask for them although there are none.
+    // With no user database, an owner is known by its number.
+    for lookup in ["getpwuid", "getgrgid"] {
+        class.native(lookup, |vm: &mut Vm, _id: i32| Err::<Ref, _>(Errno::NOENT).or_throw(vm));
+    }
+    for lookup in ["getpwnam0", "getgrnam0"] {
+        class.native(lookup, |_: &mut Vm, _name: JavaAddress| -1);
+    }
+    // The DOS view asks for extended attributes even where there are none.
     class
         .native("flistxattr", |_: &mut Vm, _file: i32, _list: i64, _size: i32| 0)
         .native("fgetxattr0", |vm: &mut Vm, _: i32, _: i64, _: i64, _: i32| {
@@ -95,11 +104,12 @@ pub(super) fn register(natives: &mut Natives) {
         .native("fsetxattr0", |vm: &mut Vm, _: i32, _: i64, _: i64, _: i32| {
             Err::<(), _>(Errno::NOTSUP).or_throw(vm)
         })
-        .native("fremovexattr0", |vm: &mut Vm, _: i32, _: i64| Err::<(), _>(Errno::NOTSUP).or_throw(vm));
-    natives.class("sun/nio/fs/UnixFileSystem").native("bufferedCopy0", copy);
+        .native("fremovexattr0", |vm: &mut Vm, _: i32, _: i64| Err::<(), _>(Errno::NOTSUP).or_throw(vm))
+        .native("mknod0", |vm: &mut Vm, _: i64, _: i32, _: i64| Err::<(), _>(Errno::PERM).or_throw(vm));
+    natives.class("sun/nio/fs/UnixFileSystem").task("bufferedCopy0", copy);
 }
 
-pub(super) trait OrThrow<T> {
+pub trait OrThrow<T> {
     /// Turns an error into a `UnixException`.
     fn or_throw(self, vm: &mut Vm) -> Result<T>;
 }
@@ -116,15 +126,11 @@ impl<T> OrThrow<T> for os::Result<T> {
     }
 }
 
-/// Returns the optional features that are present: none.
+/// Returns the optional features that are present.
 async fn init(mut cx: Cx) -> Result<i32> {
     let exception = cx.library_class(EXCEPTION);
     cx.initialize(exception).await?;
-    Ok(0)
-}
-
-pub(super) fn c_string(vm: &Vm, address: i64) -> Vec<u8> {
-    (address as Address..).map(|address| vm.memory.read(address)).take_while(|&byte| byte != 0).collect()
+    Ok(HAS_BIRTH_TIMES)
 }
 
 type TwoPaths = fn(&(dyn OperatingSystem + 'static), &[u8], &[u8]) -> os::Result<()>;
@@ -143,7 +149,14 @@ fn target_at(directory: i32, path: &[u8], flags: i32) -> os::Result<Target<'_>> 
     }
 }
 
-fn open(vm: &mut Vm, path: i64, flags: i32, mode: i32) -> Result<i32> {
+/// The flags are Linux's. Gives the descriptor's number.
+pub async fn open_at(
+    mut cx: Cx,
+    directory: Option<Descriptor>,
+    path: JavaAddress,
+    flags: i32,
+    mode: i32,
+) -> Result<i32> {
     let has = |bits: i32| flags & bits != 0;
     let options = OpenOptions {
         read: !has(0o1),
@@ -155,22 +168,39 @@ fn open(vm: &mut Vm, path: i64, flags: i32, mode: i32) -> Result<i32> {
         synchronous: has(0o10000),
         // The first is AArch64's bit and the second x86's.
         no_follow: has(0o100000 | 0o400000),
+        directory,
     };
-    Ok(os(vm).open(&c_string(vm, path), options).or_throw(vm)?.0)
+    let path = c_string(&cx, path);
+    Ok(files::open(&mut cx, &path, options).await.or_throw(&mut cx)?.0)
 }
 
-fn read(vm: &mut Vm, file: i32, to: i64, length: i32) -> Result<i32> {
-    Ok(files::read(vm, Descriptor(file), to as Address, length as u32, None).or_throw(vm)? as i32)
+/// The watch service reads here, and expects not to wait.
+async fn read(mut cx: Cx, file: i32, to: JavaAddress, length: i32) -> Result<i32> {
+    let transfer = Transfer::new(Descriptor(file), Patience::None);
+    Ok(transfer.read(&mut cx, &[Span::off_heap(to, length)]).await.or_throw(&mut cx)? as i32)
 }
 
-fn write(vm: &mut Vm, file: i32, from: i64, length: i32) -> Result<i32> {
-    files::write(vm, Descriptor(file), from as Address, length as u32, None).or_throw(vm)?;
-    Ok(length)
+async fn write(mut cx: Cx, file: i32, from: JavaAddress, length: i32) -> Result<i32> {
+    let transfer = Transfer::new(Descriptor(file), Patience::Stream);
+    Ok(transfer.write(&mut cx, &[Span::off_heap(from, length)]).await.or_throw(&mut cx)? as i32)
 }
 
-fn copy(vm: &mut Vm, to: i32, from: i32, buffer: i64, size: i32, _cancelled: i64) -> Result<()> {
-    while let count @ 1.. = read(vm, from, buffer, size)? {
-        write(vm, to, buffer, count)?;
+/// If `cancelled` is not zero, it is the address of an int that another thread may set.
+async fn copy(
+    mut cx: Cx,
+    to: i32,
+    from: i32,
+    buffer: JavaAddress,
+    size: i32,
+    cancelled: JavaAddress,
+) -> Result<()> {
+    let [to, from] = [to, from].map(|file| Transfer::new(Descriptor(file), Patience::Stream));
+    while let count @ 1.. = from.read(&mut cx, &[Span::off_heap(buffer, size)]).await.or_throw(&mut cx)? {
+        if cancelled != 0 && Span::off_heap(cancelled, 4).bytes(&cx) != [0; 4] {
+            return Err(Errno::CANCELED).or_throw(&mut cx);
+        }
+        to.write(&mut cx, &[Span::off_heap(buffer, count as i32)]).await.or_throw(&mut cx)?;
+        cx.offer_turn().await;
     }
     Ok(())
 }
@@ -191,7 +221,12 @@ fn real_path(vm: &mut Vm, path: i64) -> Result<Ref> {
 
 fn open_directory(vm: &mut Vm, path: i64) -> Result<i64> {
     let items = os(vm).list_directory(&c_string(vm, path)).or_throw(vm)?;
-    Ok(resources(vm).listings.borrow_mut().insert(Listing { items, next: 0 }))
+    Ok(new_listing(vm, items))
+}
+
+/// The number by which Java takes the items, one at a time.
+pub fn new_listing(vm: &Vm, items: Vec<Vec<u8>>) -> i64 {
+    resources(vm).listings.borrow_mut().insert(Listing { items, next: 0 })
 }
 
 fn read_directory(vm: &mut Vm, listing: i64) -> Result<Ref> {
@@ -216,10 +251,12 @@ fn status(vm: &mut Vm, target: Target, into: Ref) -> Result<()> {
     os(vm).metadata(target).map(|metadata| fill_attributes(vm, into, metadata)).or_throw(vm)
 }
 
-fn fill_attributes(vm: &Vm, attributes: Ref, metadata: Metadata) {
+pub fn fill_attributes(vm: &Vm, attributes: Ref, metadata: Metadata) {
     vm.set(attributes, "st_mode", metadata.kind as i32 | metadata.permissions as i32);
     vm.set(attributes, "st_ino", metadata.inode as i64);
     vm.set(attributes, "st_dev", metadata.device as i64);
+    vm.set(attributes, "st_rdev", metadata.special_device as i64);
+    vm.set(attributes, "birthtime_available", metadata.created.is_some());
     vm.set(attributes, "st_nlink", metadata.links as i32);
     vm.set(attributes, "st_uid", metadata.user as i32);
     vm.set(attributes, "st_gid", metadata.group as i32);
@@ -228,6 +265,7 @@ fn fill_attributes(vm: &Vm, attributes: Ref, metadata: Metadata) {
         ("st_atime_sec", "st_atime_nsec", metadata.accessed),
         ("st_mtime_sec", "st_mtime_nsec", metadata.modified),
         ("st_ctime_sec", "st_ctime_nsec", metadata.changed),
+        ("st_birthtime_sec", "st_birthtime_nsec", metadata.created.unwrap_or_default()),
     ] {
         vm.set(attributes, seconds, time.seconds);
         vm.set(attributes, nanos, i64::from(time.nanos));
@@ -255,25 +293,4 @@ fn set_mode(vm: &mut Vm, target: Target, mode: i32) -> Result<()> {
 fn set_times(vm: &mut Vm, target: Target, accessed: i64, modified: i64) -> Result<()> {
     let [accessed, modified] = [accessed, modified].map(|nanos| Some(Timestamp::from_nanos(nanos)));
     os(vm).set_times(target, accessed, modified).or_throw(vm)
-}
-
-/// The names and numbers in `/etc/passwd` or `/etc/group`, whose lines start with `name:password:number`.
-fn accounts(vm: &Vm, table: &str) -> Vec<(String, i32)> {
-    let text = os(vm).read_file(table.as_bytes()).unwrap_or_default();
-    let account = |line: &str| {
-        let mut fields = line.split(':');
-        Some((fields.next()?.to_owned(), fields.nth(1)?.parse::<u32>().ok()? as i32))
-    };
-    String::from_utf8_lossy(&text).lines().filter_map(account).collect()
-}
-
-fn name_of(vm: &mut Vm, table: &str, id: i32) -> Result<Ref> {
-    let account = accounts(vm, table).into_iter().find(|account| account.1 == id);
-    let (name, _) = account.ok_or(Errno::NOENT).or_throw(vm)?;
-    Ok(vm.new_array_from(name.as_bytes()))
-}
-
-fn id_of(vm: &mut Vm, table: &str, name: i64) -> i32 {
-    let name = c_string(vm, name);
-    accounts(vm, table).into_iter().find(|account| account.0.as_bytes() == name).map_or(-1, |(_, id)| id)
 }

@@ -3,9 +3,10 @@
 
 use siphon_core::{Natives, Ref, Result, Vm};
 
-use super::unix_native_dispatcher::{OrThrow, c_string};
+use super::unix_native_dispatcher::OrThrow;
 use crate::environment::os;
-use crate::os::{Descriptor, Errno};
+use crate::natives::span::c_string;
+use crate::os::{Descriptor, Direction, Errno};
 
 /// Where `struct inotify_event` has its watch, mask, cookie, length and name. The name ends it.
 const EVENT_OFFSETS: [i32; 5] = [0, 4, 8, 12, 16];
@@ -37,9 +38,11 @@ fn pipe(vm: &mut Vm, ends: Ref) -> Result<()> {
 
 /// Returns how many have input.
 fn wait_for_either(vm: &mut Vm, first: i32, second: i32) -> Result<i32> {
-    let has_input = |&file: &i32| os(vm).read(Descriptor(file), &mut []) != Err(Errno::AGAIN);
-    match [first, second].into_iter().filter(has_input).count() {
-        0 => Err(vm.wait_for_io()),
-        count => Ok(count as i32),
+    let files = [first, second].map(Descriptor);
+    let count = files.iter().filter(|&&file| os(vm).read(file, &mut []) != Err(Errno::AGAIN)).count();
+    if count == 0 {
+        os(vm).wake_when_ready(vm.current_thread(), &files, Direction::Read);
+        return Err(vm.wait_for_io());
     }
+    Ok(count as i32)
 }

@@ -4,7 +4,7 @@ use siphon_core::{Natives, Ref, Result, Throw, Vm};
 
 use crate::Environment;
 use crate::environment::{os, resources};
-use crate::os::{Descriptor, Errno, Spawn};
+use crate::os::{Descriptor, Direction, Errno, Spawn};
 
 // Answers that `ProcessHandleImpl` knows.
 const NOT_A_CHILD: i32 = -2;
@@ -77,7 +77,10 @@ fn wait_for_exit(vm: &mut Vm, process: i64, _reap: bool) -> Result<i32> {
     let (os, resources, mut exit_code) = (os(vm), resources(vm), [0]);
     let Some(&Some(exit)) = resources.children.borrow().get(&process) else { return Ok(NOT_A_CHILD) };
     match os.read(exit, &mut exit_code) {
-        Err(Errno::AGAIN) => return Err(vm.wait_for_io()),
+        Err(Errno::AGAIN) => {
+            os.wake_when_ready(vm.current_thread(), &[exit], Direction::Read);
+            return Err(vm.wait_for_io());
+        }
         outcome => outcome.and(os.close(exit))?,
     }
     resources.children.borrow_mut().insert(process, None);

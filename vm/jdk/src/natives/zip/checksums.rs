@@ -2,7 +2,7 @@
 
 use siphon_core::{Natives, Ref, Result, Vm};
 
-use super::Span;
+use super::{PIECE, Span, piece_from};
 
 type Checksum = fn(u32, &[u8]) -> u32;
 
@@ -20,11 +20,17 @@ pub(super) fn register(natives: &mut Natives) {
             .native(
                 from_array,
                 move |vm: &mut Vm, sum: i32, array: Ref, offset: i32, length: i32| -> Result<i32> {
-                    Ok(checksum(sum as u32, &Span::in_array(vm, array, offset, length)?.bytes(vm)) as i32)
+                    let array = vm.handle(array);
+                    Ok(update(vm, checksum, sum, &Span::in_array(vm, array, offset, length)?))
                 },
             )
             .native(from_buffer, move |vm: &mut Vm, sum: i32, address: i64, offset: i32, length: i32| {
-                checksum(sum as u32, &Span::off_heap(address + i64::from(offset), length).bytes(vm)) as i32
+                update(vm, checksum, sum, &Span::off_heap(address + i64::from(offset), length))
             });
     }
+}
+
+fn update(vm: &Vm, checksum: Checksum, sum: i32, span: &Span) -> i32 {
+    let pieces = (0..span.length).step_by(PIECE as usize).map(|offset| piece_from(span, offset));
+    pieces.fold(sum as u32, |sum, piece| checksum(sum, &piece.bytes(vm))) as i32
 }

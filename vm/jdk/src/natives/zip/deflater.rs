@@ -1,10 +1,10 @@
 //! `java.util.zip.Deflater`.
 
-use siphon_core::{Natives, Ref, Result, Throw, Vm};
+use siphon_core::{Cx, Handle, Natives, Ref, Result, Throw, Vm};
 use zlib_rs::{DeflateError, DeflateFlush};
 
 use super::compressor::{Compressor, Settings};
-use super::{Progress, Span, transform};
+use super::{Progress, Span, piece_from, transform};
 use crate::environment::resources;
 
 pub(super) fn register(natives: &mut Natives) {
@@ -17,47 +17,36 @@ pub(super) fn register(natives: &mut Natives) {
             resources(vm).deflaters.borrow_mut().get(id).map(|deflater| deflater.checksum() as i32)
         })
         .native("setDictionary", |vm: &mut Vm, id: i64, array: Ref, offset: i32, length: i32| {
+            let array = vm.handle(array);
             set_dictionary(vm, id, Span::in_array(vm, array, offset, length)?)
         })
         .native("setDictionaryBuffer", |vm: &mut Vm, id: i64, address: i64, length: i32| {
             set_dictionary(vm, id, Span::off_heap(address, length))
         })
-        .native(
+        .task(
             "deflateBytesBytes",
-            |vm: &mut Vm, _: Ref, id, from, start, length, to, offset, room, flush, change| {
-                let (input, output) =
-                    (Span::in_array(vm, from, start, length)?, Span::in_array(vm, to, offset, room)?);
-                deflate(vm, id, input, output, flush, change)
+            |cx: Cx, _: Handle, id, from, start, length, to, offset, room, flush, change| async move {
+                let spans =
+                    [Span::in_array(&cx, from, start, length)?, Span::in_array(&cx, to, offset, room)?];
+                deflate(cx, id, spans, flush, change).await
             },
         )
-        .native(
+        .task(
             "deflateBytesBuffer",
-            |vm: &mut Vm, _: Ref, id, from, start, length, to, room, flush, change| {
-                deflate(
-                    vm,
-                    id,
-                    Span::in_array(vm, from, start, length)?,
-                    Span::off_heap(to, room),
-                    flush,
-                    change,
-                )
+            |cx: Cx, _: Handle, id, from, start, length, to, room, flush, change| async move {
+                let spans = [Span::in_array(&cx, from, start, length)?, Span::off_heap(to, room)];
+                deflate(cx, id, spans, flush, change).await
             },
         )
-        .native(
+        .task(
             "deflateBufferBytes",
-            |vm: &mut Vm, _: Ref, id, from, length, to, offset, room, flush, change| {
-                deflate(
-                    vm,
-                    id,
-                    Span::off_heap(from, length),
-                    Span::in_array(vm, to, offset, room)?,
-                    flush,
-                    change,
-                )
+            |cx: Cx, _: Handle, id, from, length, to, offset, room, flush, change| async move {
+                let spans = [Span::off_heap(from, length), Span::in_array(&cx, to, offset, room)?];
+                deflate(cx, id, spans, flush, change).await
             },
         )
-        .native("deflateBufferBuffer", |vm: &mut Vm, _: Ref, id, from, length, to, room, flush, change| {
-            deflate(vm, id, Span::off_heap(from, length), Span::off_heap(to, room), flush, change)
+        .task("deflateBufferBuffer", |cx: Cx, _: Handle, id, from, length, to, room, flush, change| {
+            deflate(cx, id, [Span::off_heap(from, length), Span::off_heap(to, room)], flush, change)
         });
 }
 
@@ -79,59 +68,55 @@ fn set_dictionary(vm: &Vm, id: i64, dictionary: Span) -> Result<()> {
 }
 
 /// If bit 0 of `change` is set, the bits above it hold a new strategy and level.
-fn deflate(vm: &Vm, id: i64, input: Span, output: Span, flush: i32, change: i32) -> Result<i64> {
-    let resources = resources(vm);
-    let deflaters = &mut resources.deflaters.borrow_mut();
-    let deflater = deflaters.get(id)?;
-    let outcome = if change & 1 == 0 {
-        compress(vm, deflater, input, output, DeflateFlush::try_from(flush).map_err(|_| invalid())?)
+async fn deflate(mut cx: Cx, id: i64, [input, output]: [Span; 2], flush: i32, change: i32) -> Result<i64> {
+    let progress = if change & 1 == 0 {
+        let flush = DeflateFlush::try_from(flush).map_err(|_| invalid())?;
+        compress(&mut cx, id, &input, &output, flush).await
     } else {
-        change_settings(
-            vm,
-            deflater,
-            input,
-            output,
-            Settings::new(change >> 3, change >> 1 & 3).ok_or_else(invalid)?,
-        )
+        let settings = Settings::new(change >> 3, change >> 1 & 3).ok_or_else(invalid)?;
+        change_settings(&mut cx, id, &input, &output, settings).await
     };
-    outcome.map(Progress::packed).map_err(|error| Throw::new("java/lang/InternalError", error.as_str()))
+    progress.map(Progress::packed)
 }
 
-fn compress(
-    vm: &Vm,
-    deflater: &mut Compressor,
-    input: Span,
-    output: Span,
+/// Other threads use the table between the steps of a task, so each step borrows it anew.
+fn step<T>(vm: &Vm, id: i64, action: impl FnOnce(&mut Compressor) -> Result<T, DeflateError>) -> Result<T> {
+    action(resources(vm).deflaters.borrow_mut().get(id)?)
+        .map_err(|error| Throw::new("java/lang/InternalError", error.as_str()))
+}
+
+async fn compress(
+    cx: &mut Cx,
+    id: i64,
+    input: &Span,
+    output: &Span,
     flush: DeflateFlush,
-) -> Result<Progress, DeflateError> {
-    let mut outcome = Ok(());
-    let progress = transform(vm, input, output, |input, output, is_last| {
-        deflater.compress(input, output, if is_last { flush } else { DeflateFlush::NoFlush }).unwrap_or_else(
-            |error| {
-                outcome = Err(error);
-                Progress { is_finished: true, ..Progress::default() }
-            },
-        )
-    });
-    outcome.map(|()| progress)
+) -> Result<Progress> {
+    transform(cx, input, output, |vm, input, output, is_last| {
+        let flush = if is_last { flush } else { DeflateFlush::NoFlush };
+        step(vm, id, |deflater| deflater.compress(input, output, flush))
+    })
+    .await
 }
 
 /// The input that is there already is compressed the old way.
-fn change_settings(
-    vm: &Vm,
-    deflater: &mut Compressor,
-    input: Span,
-    output: Span,
+async fn change_settings(
+    cx: &mut Cx,
+    id: i64,
+    input: &Span,
+    output: &Span,
     settings: Settings,
-) -> Result<Progress, DeflateError> {
+) -> Result<Progress> {
     let mut read = 0;
-    while deflater.must_flush_for(settings) && read < input.length {
-        let piece = input.piece_from(read);
-        deflater.take_in(&piece.bytes(vm), DeflateFlush::NoFlush)?;
+    while read < input.length && step(cx, id, |deflater| Ok(deflater.must_flush_for(settings)))? {
+        let piece = piece_from(input, read);
+        step(cx, id, |deflater| deflater.take_in(&piece.bytes(cx), DeflateFlush::NoFlush))?;
         read += piece.length;
+        cx.offer_turn().await;
     }
-    deflater.change(settings)?;
-    let progress =
-        transform(vm, Span { length: 0, ..input }, output, |_, output, _| deflater.give_backlog(output));
+    step(cx, id, |deflater| deflater.change(settings))?;
+    let give_backlog =
+        |vm: &Vm, _: &[u8], output: &mut [u8], _| step(vm, id, |deflater| Ok(deflater.give_backlog(output)));
+    let progress = transform(cx, &input.part(0, 0), output, give_backlog).await?;
     Ok(Progress { read, ..progress })
 }

@@ -1,6 +1,6 @@
 //! `java.util.zip.Inflater`.
 
-use siphon_core::{Natives, Ref, Result, Throw, Vm};
+use siphon_core::{Cx, Handle, Natives, Ref, Result, Throw, Vm};
 use zlib_rs::adler32::adler32;
 use zlib_rs::{Inflate, InflateError, InflateFlush, Status};
 
@@ -27,28 +27,26 @@ pub(super) fn register(natives: &mut Natives) {
             resources(vm).inflaters.borrow_mut().get(id).map(|z| z.adler as i32)
         })
         .native("setDictionary", |vm: &mut Vm, id: i64, array: Ref, offset: i32, length: i32| {
+            let array = vm.handle(array);
             set_dictionary(vm, id, Span::in_array(vm, array, offset, length)?)
         })
         .native("setDictionaryBuffer", |vm: &mut Vm, id: i64, address: i64, length: i32| {
             set_dictionary(vm, id, Span::off_heap(address, length))
         })
-        .native("inflateBytesBytes", |vm: &mut Vm, this, id, from, start, length, to, offset, room| {
-            inflate(
-                vm,
-                this,
-                id,
-                Span::in_array(vm, from, start, length)?,
-                Span::in_array(vm, to, offset, room)?,
-            )
+        .task("inflateBytesBytes", |cx: Cx, this, id, from, start, length, to, offset, room| async move {
+            let spans = [Span::in_array(&cx, from, start, length)?, Span::in_array(&cx, to, offset, room)?];
+            inflate(cx, this, id, spans).await
         })
-        .native("inflateBytesBuffer", |vm: &mut Vm, this, id, from, start, length, to, room| {
-            inflate(vm, this, id, Span::in_array(vm, from, start, length)?, Span::off_heap(to, room))
+        .task("inflateBytesBuffer", |cx: Cx, this, id, from, start, length, to, room| async move {
+            let spans = [Span::in_array(&cx, from, start, length)?, Span::off_heap(to, room)];
+            inflate(cx, this, id, spans).await
         })
-        .native("inflateBufferBytes", |vm: &mut Vm, this, id, from, length, to, offset, room| {
-            inflate(vm, this, id, Span::off_heap(from, length), Span::in_array(vm, to, offset, room)?)
+        .task("inflateBufferBytes", |cx: Cx, this, id, from, length, to, offset, room| async move {
+            let spans = [Span::off_heap(from, length), Span::in_array(&cx, to, offset, room)?];
+            inflate(cx, this, id, spans).await
         })
-        .native("inflateBufferBuffer", |vm: &mut Vm, this, id, from, length, to, room| {
-            inflate(vm, this, id, Span::off_heap(from, length), Span::off_heap(to, room))
+        .task("inflateBufferBuffer", |cx: Cx, this, id, from, length, to, room| {
+            inflate(cx, this, id, [Span::off_heap(from, length), Span::off_heap(to, room)])
         });
 }
 
@@ -75,12 +73,12 @@ fn set_dictionary(vm: &Vm, id: i64, dictionary: Span) -> Result<()> {
     Ok(())
 }
 
-fn inflate(vm: &Vm, this: Ref, id: i64, input: Span, output: Span) -> Result<i64> {
-    let resources = resources(vm);
-    let inflaters = &mut resources.inflaters.borrow_mut();
-    let Inflater { stream, has_header, adler } = inflaters.get(id)?;
+async fn inflate(mut cx: Cx, this: Handle, id: i64, [input, output]: [Span; 2]) -> Result<i64> {
     let mut outcome = Ok(Status::Ok);
-    let progress = transform(vm, input, output, |input, output, _| {
+    let step = |vm: &Vm, input: &[u8], output: &mut [u8], _| {
+        let resources = resources(vm);
+        let inflaters = &mut resources.inflaters.borrow_mut();
+        let Inflater { stream, has_header, adler } = inflaters.get(id)?;
         let (read_before, written_before) = (stream.total_in(), stream.total_out());
         outcome = stream.decompress(input, output, InflateFlush::SyncFlush);
         let (read, written) =
@@ -88,8 +86,12 @@ fn inflate(vm: &Vm, this: Ref, id: i64, input: Span, output: Span) -> Result<i64
         if *has_header {
             *adler = adler32(*adler, &output[..written as usize]);
         }
-        Progress { read, written, is_finished: matches!(outcome, Ok(Status::StreamEnd) | Err(_)) }
-    });
+        Ok(Progress { read, written, is_finished: matches!(outcome, Ok(Status::StreamEnd) | Err(_)) })
+    };
+    let progress = transform(&mut cx, &input, &output, step).await?;
+    let resources = resources(&cx);
+    let inflaters = &mut resources.inflaters.borrow_mut();
+    let Inflater { stream, adler, .. } = inflaters.get(id)?;
     match outcome {
         Ok(_) => Ok(progress.packed()),
         Err(InflateError::NeedDict { dict_id }) => {
@@ -97,8 +99,8 @@ fn inflate(vm: &Vm, this: Ref, id: i64, input: Span, output: Span) -> Result<i64
             Ok(Progress { is_finished: false, ..progress }.packed() | i64::MIN)
         }
         Err(error) => {
-            vm.set(this, "inputConsumed", progress.read as i32);
-            vm.set(this, "outputConsumed", progress.written as i32);
+            cx.set(this.get(), "inputConsumed", progress.read as i32);
+            cx.set(this.get(), "outputConsumed", progress.written as i32);
             Err(Throw::new(
                 "java/util/zip/DataFormatException",
                 stream.error_message().unwrap_or(error.as_str()),
