@@ -125,7 +125,8 @@ fn properties_are_read_when_openjdk_reads_them() -> Result<()> {
 }
 
 fn each_run_has_its_own_seeds() -> Result<()> {
-    let runs = (0..3).map(|_| Ok(facts(&mut siphon()?, "chance")?.stdout)).collect::<Result<Vec<_>>>()?;
+    // One order of a set comes in about every fourth run.
+    let runs = (0..12).map(|_| Ok(facts(&mut siphon()?, "chance")?.stdout)).collect::<Result<Vec<_>>>()?;
     for line in 0..6 {
         let values: HashSet<_> = runs.iter().map(|output| output.lines().nth(line)).collect();
         ensure!(values.len() > 1, "line {line} is always {values:?}");
