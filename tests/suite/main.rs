@@ -30,6 +30,7 @@ fn main() -> Result<()> {
         command_line::trials(),
         book::trials()?,
         boot_image::trials(),
+        outside::trials(),
         programs::trials()?,
         applications::trials(),
         intrinsics::trials(),
@@ -43,7 +44,6 @@ fn main() -> Result<()> {
         compiler::trials(),
         event_log::trials(),
         machine_code::trials(),
-        outside::trials(),
     ];
     libtest_mimic::run(&arguments, trials.into_iter().flatten().collect()).exit()
 }
