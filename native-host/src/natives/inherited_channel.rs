@@ -17,7 +17,6 @@ const UNKNOWN: i32 = -1;
 pub(super) fn register(natives: &mut Natives) {
     natives
         .class("sun/nio/ch/InheritedChannel")
-        .nothing(&["initIDs"])
         .native("dup", |_: &mut Vm, file: i32| {
             Ok(descriptors::give(descriptors::with(Descriptor(file), File::try_clone)?).0)
         })

@@ -29,7 +29,7 @@ pub(super) fn register(natives: &mut Natives) {
             Process::find(id, started).is_some() && System::of(vm).terminate(id as u32, forcibly).is_ok()
         })
         .native("getProcessPids0", list);
-    natives.class("java/lang/ProcessHandleImpl$Info").nothing(&["initIDs"]).native("info0", describe);
+    natives.class("java/lang/ProcessHandleImpl$Info").native("info0", describe);
 }
 
 struct Process {

@@ -1,8 +1,12 @@
 // Classes that ask about a network or a screen on the side, although the program needs neither.
 import java.awt.*;
 import java.awt.image.BufferedImage;
-import java.net.InetAddress;
+import java.io.IOException;
+import java.net.*;
+import java.nio.channels.*;
 import java.security.SecureRandom;
+import java.util.List;
+import java.util.concurrent.Callable;
 
 public class Surroundings {
     public static void main(String[] args) throws Exception {
@@ -14,5 +18,16 @@ public class Surroundings {
         image.setRGB(1, 1, Color.ORANGE.darker().getRGB());
         System.out.println(new Color(image.getRGB(1, 1)));
         System.out.println(new Rectangle(new Dimension(3, 4)).union(new Rectangle(new Point(5, 5))));
+
+        System.out.println(System.inheritedChannel());
+        for (Callable<?> action : List.<Callable<?>>of(DatagramSocket::new, SocketChannel::open, Selector::open,
+                ProcessHandle.current()::info, ProcessHandle.current()::parent, ProcessHandle.current()::children)) {
+            try {
+                action.call();
+            } catch (IOException | UnsupportedOperationException absent) {
+                // A host may lack it, but must then say so as the API documents.
+            }
+            System.out.println("no Error");
+        }
     }
 }

@@ -49,6 +49,17 @@ pub(super) fn register(natives: &mut Natives) {
         .native("canUseIPv6OptionsWithIPv4LocalAddress0", |_: &mut Vm| false)
         .native("socket0", |_: &mut Vm, _: bool, _: bool, _: bool, _: bool| no_network::<i32>());
     natives.class("sun/nio/ch/UnixDispatcher").nothing(&["init"]);
+    for feature in ["keepAliveOptions", "quickAck", "incomingNapiId"] {
+        natives
+            .class("jdk/net/LinuxSocketOptions")
+            .native(&format!("{feature}Supported0"), |_: &mut Vm| false);
+    }
+    // The library copies the standard input only to learn that it is no socket.
+    natives
+        .class("sun/nio/ch/InheritedChannel")
+        .nothing(&["initIDs", "close0"])
+        .native("dup", |_: &mut Vm, file: i32| file)
+        .native("soType0", |_: &mut Vm, _file: i32| -1);
     natives.class("sun/nio/ch/UnixDomainSockets").native("init", |_: &mut Vm| false);
     natives
         .class("sun/nio/ch/IOUtil")

@@ -19,7 +19,11 @@ pub(super) fn register(natives: &mut Natives) {
         .native("getCurrentPid0", |vm: &mut Vm| i64::from(os(vm).facts().process_id))
         .native("isAlive0", start_time)
         .native("waitForProcessExit0", wait_for_exit)
-        .native("destroy0", destroy);
+        .native("destroy0", destroy)
+        .native("parent0", |_: &mut Vm, _process: i64, _start_time: i64| NOT_ALIVE)
+        .native("getProcessPids0", |_: &mut Vm, _: i64, _: Ref, _: Ref, _: Ref| Err::<i32, _>(no_others()));
+    // Each of its facts is optional.
+    natives.class("java/lang/ProcessHandleImpl$Info").nothing(&["initIDs", "info0"]);
     natives.class("java/lang/ProcessImpl").nothing(&["init"]).native("forkAndExec", start);
 }
 
@@ -95,10 +99,12 @@ fn start_time(vm: &mut Vm, process: i64) -> Result<i64> {
         None if process == i64::from(os.facts().process_id) => {
             Ok(vm.extension::<Environment>().started.millis())
         }
-        None => {
-            Err(Throw::new("java/lang/UnsupportedOperationException", "Siphon knows of no other process"))
-        }
+        None => Err(no_others()),
     }
+}
+
+fn no_others() -> Throw {
+    Throw::new("java/lang/UnsupportedOperationException", "Siphon knows of no other process")
 }
 
 /// The number of a child that has ended may be another process's by now.
