@@ -4,7 +4,7 @@ use std::fs::File;
 
 use siphon_core::{Cx, Natives, Ref, Result, Vm};
 use siphon_jdk::native_support::{close, finish};
-use siphon_jdk::os::{Descriptor, OpenOptions, OperatingSystem};
+use siphon_jdk::os::Descriptor;
 use socket2::{Domain, Socket, Type};
 
 use super::sockets::{address_of, nameless_address, with};
@@ -21,10 +21,6 @@ pub(super) fn register(natives: &mut Natives) {
             Ok(descriptors::give(descriptors::with(Descriptor(file), File::try_clone)?).0)
         })
         .task("dup2", replace)
-        .native("open0", |vm: &mut Vm, path: Ref, _mode: i32| {
-            let options = OpenOptions { write: true, ..OpenOptions::read_only() };
-            Ok(System::of(vm).open(vm.string(path).as_bytes(), options)?.0)
-        })
         .task("close0", |mut cx: Cx, file: i32| async move { Ok(close(&mut cx, Descriptor(file)).await?) })
         .native("soType0", |_: &mut Vm, file: i32| match with(Descriptor(file), Socket::r#type) {
             Ok(Type::STREAM) => 1,

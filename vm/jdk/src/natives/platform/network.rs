@@ -9,6 +9,7 @@ use siphon_core::{Cx, Handle, Natives, Ref, Result, Throw, Vm, arguments};
 
 use super::addresses::ip_address;
 use crate::environment::os;
+use crate::os::OpenOptions;
 
 pub(super) fn register(natives: &mut Natives) {
     natives
@@ -58,6 +59,10 @@ pub(super) fn register(natives: &mut Natives) {
     natives
         .class("sun/nio/ch/InheritedChannel")
         .nothing(&["initIDs", "close0"])
+        .native("open0", |vm: &mut Vm, path: Ref, _mode: i32| {
+            let options = OpenOptions { write: true, ..OpenOptions::read_only() };
+            Ok(os(vm).open(vm.string(path).as_bytes(), options)?.0)
+        })
         .native("dup", |_: &mut Vm, file: i32| file)
         .native("soType0", |_: &mut Vm, _file: i32| -1);
     natives.class("sun/nio/ch/UnixDomainSockets").native("init", |_: &mut Vm| false);
