@@ -352,6 +352,7 @@ test_command() {
     need_applications
     need_mdbook
     build_command
+    cargo build --release --package siphon-plug-ins
     say "Comparing the command with OpenJDK"
     cargo test --release --package siphon-tests -- "$@"
 }
@@ -393,7 +394,8 @@ test_all() {
     cargo test --release
     # These crates' tests are brief, and optimizing a second copy of each would take minutes.
     CARGO_PROFILE_DEV_DEBUG=false cargo test --workspace --exclude siphon --exclude siphon-tests --exclude siphon-browser \
-        --exclude siphon-course --exclude siphon-course-browser --exclude siphon-exercises --exclude siphon-kit
+        --exclude siphon-course --exclude siphon-course-browser --exclude siphon-exercises --exclude siphon-kit \
+        --exclude siphon-plug-ins
     build_site
     say "Testing the archive"
     tests/archive.sh "$(native-host/dist.sh "$target")"
@@ -460,7 +462,6 @@ lint() {
     need_shellcheck
     say "Checking formatting"
     cargo fmt --all --check
-    rustfmt --edition 2024 --check tests/outside/src/main.rs
     # A solution's modules may be in the folder of the exercise before, so each file is checked by itself.
     local file
     while read -r file; do

@@ -6,11 +6,14 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::Path;
 use std::{fs, io};
 
-const SOURCES: [&str; 9] = [
+const SOURCES: [&str; 12] = [
     "../vm/classfile/src",
     "../vm/core/src",
+    "../vm/heap/src",
     "../vm/jdk/java",
     "../vm/jdk/src",
+    "../vm/jit/src",
+    "../vm/layout/src",
     "../tiers/baseline/src",
     "../tiers/emit/src",
     "../tiers/intrinsics/src",

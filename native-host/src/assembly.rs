@@ -80,7 +80,8 @@ pub fn machine_code(
 /// The text at each address, in order.
 fn disassemble(code: &[u8], decode: Decoder) -> Vec<(usize, String)> {
     let mut found = reachable(code, decode);
-    let (mut lines, mut address) = (Vec::new(), 0);
+    let mut lines = Vec::new();
+    let mut address = 0;
     while address < code.len() {
         let (text, length) = found.remove(&address).unwrap_or_else(|| {
             let next = found.range(address..).next().map_or(code.len(), |(&next, _)| next);
@@ -96,7 +97,9 @@ fn disassemble(code: &[u8], decode: Decoder) -> Vec<(usize, String)> {
 
 /// The text and length of each instruction and jump table entry that control can get to.
 fn reachable(code: &[u8], decode: Decoder) -> BTreeMap<usize, (String, usize)> {
-    let (mut found, mut pending, mut tables) = (BTreeMap::new(), vec![0], Vec::new());
+    let mut found = BTreeMap::new();
+    let mut pending = vec![0];
+    let mut tables = Vec::new();
     loop {
         while let Some(address) = pending.pop() {
             if address < code.len()

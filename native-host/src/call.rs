@@ -10,6 +10,8 @@ use siphon_classfile::{BasicType, descriptor};
 use siphon_core::layout::array;
 use siphon_core::{ClassId, Cx, Handle, LoaderId, MethodId, Ref, Rooted, Symbol, Throw, Value, Vm};
 
+use crate::raw;
+
 pub enum Fault {
     /// What Java threw, or would have.
     Thrown(Throw),
@@ -71,7 +73,8 @@ pub async fn call(
 }
 
 fn select(vm: &Vm, target: &Target, method: MethodId) -> Outcome<MethodId> {
-    let (holder, name) = (vm[method].class, || vm.method_name(method));
+    let holder = vm[method].class;
+    let name = || vm.method_name(method);
     match (target, vm[method].access_flags.is_static()) {
         (Target::Static, true) => Ok(method),
         (Target::Static, false) => wrong(format!("{} is not static", name())),
@@ -188,9 +191,10 @@ pub fn allocate_string(vm: &mut Vm, units: &[u16]) -> Outcome<Ref> {
         true => units.iter().flat_map(|unit| unit.to_le_bytes()).collect(),
         false => units.iter().map(|&unit| unit as u8).collect(),
     };
-    let (byte_array, class) = (vm.library_class("[B"), vm.library_class("java/lang/String"));
+    let byte_array = vm.library_class("[B");
+    let class = vm.library_class("java/lang/String");
     let value = vm.allocate_array(byte_array, bytes.len().try_into().unwrap_or(i32::MAX))?;
-    vm.memory.write_bytes(value.address() + array::ELEMENTS, &bytes);
+    raw::memory(vm).write_bytes(value.address() + array::ELEMENTS, &bytes);
     let value = vm.handle(value);
     let string = vm.allocate_instance(class)?;
     vm.set(string, "value", value.get());

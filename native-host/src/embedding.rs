@@ -84,7 +84,8 @@ impl Jvm {
         const PLACEHOLDER: &str = "Embedded";
         let arguments: Vec<String> =
             options.iter().chain(&[PLACEHOLDER]).map(|&word| word.to_owned()).collect();
-        let ((calls, queue), (announcer, announcements)) = (mpsc::channel(), mpsc::channel());
+        let (calls, queue) = mpsc::channel();
+        let (announcer, announcements) = mpsc::channel();
         let exit_code = Arc::new(OnceLock::new());
         let exit = ExitCode(exit_code.clone());
         let host_thread =
@@ -97,6 +98,7 @@ impl Jvm {
                     Err(reason) => announcer.send(Err(Error::Start(reason))),
                 }
                 .ok();
+                crate::raw::free_symbols();
             });
         let host_thread = Some(host_thread.map_err(|error| Error::Start(error.to_string()))?);
         let (doorbell, main_thread) = announcements.recv().map_err(|_| Error::Exited(crate::CRASHED))??;
@@ -136,7 +138,9 @@ impl Jvm {
         descriptor: &str,
         arguments: &[Argument],
     ) -> Result<T, Error> {
-        let (name, descriptor, arguments) = (name.to_owned(), descriptor.to_owned(), arguments.to_vec());
+        let name = name.to_owned();
+        let descriptor = descriptor.to_owned();
+        let arguments = arguments.to_vec();
         let (sender, results) = mpsc::channel();
         let call: Call = Box::new(move |cx| {
             Box::pin(async move {
@@ -222,7 +226,8 @@ async fn perform<T: Returned>(
         }
     };
     let method = call::find_method(cx, class, name, signature, matches!(target, Target::Static)).await?;
-    let (expected, given) = (descriptor::parameters(signature).count(), arguments.len());
+    let expected = descriptor::parameters(signature).count();
+    let given = arguments.len();
     if expected != given {
         let plural = if expected == 1 { "" } else { "s" };
         return wrong(format!(

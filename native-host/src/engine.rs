@@ -16,7 +16,7 @@ use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
 use std::{env, ptr, thread};
 
 use siphon_core::compiler::{Helper, MachineCode, trapped_instruction};
-use siphon_core::{AssemblyTarget, Engine, Memory};
+use siphon_core::{AssemblyTarget, Engine, Memory, call_helper};
 use wasmtime::{
     AsContextMut, Caller, Config, Func, Linker, Module, ProfilingStrategy, Store, StoreContextMut,
     StoreLimits, ValRaw, WasmBacktrace,
@@ -93,7 +93,8 @@ impl WasmtimeEngine {
 
     fn instantiate(&self, module: &Module) -> wasmtime::Result<()> {
         self.entries.borrow_mut().clear();
-        let (first_entry, table_size) = (self.first_entry.take(), self.table_size.get().into());
+        let first_entry = self.first_entry.take();
+        let table_size = self.table_size.get().into();
         self.with_store(|store| self.instances.borrow_mut().add(store, module, first_entry, table_size))
     }
 
@@ -199,7 +200,7 @@ fn define_helpers(linker: &mut Linker<StoreLimits>, store: &mut Store<StoreLimit
     for &helper in Helper::ALL {
         let function = Func::wrap(&mut *store, move |mut caller: Caller<StoreLimits>, a, b, c, d| {
             let outer = CALLER.replace(ptr::from_mut(&mut caller).cast());
-            let result = helper.call(a, b, c, d);
+            let result = call_helper(helper, a, b, c, d);
             CALLER.set(outer);
             result
         });

@@ -15,7 +15,6 @@ use std::rc::Rc;
 use std::{io, thread};
 
 use siphon_baseline::Baseline;
-use siphon_core::layout::MemoryMap;
 use siphon_core::{BootImage, ImageSource, Outcome, PlugIns};
 use siphon_jdk::boot_image::{self, Layer, Thoroughness};
 use siphon_jdk::os::{Descriptor, OperatingSystem};
@@ -134,7 +133,11 @@ fn build_missing(
     // A thread has one VM's symbols, and what this one allocates is gone with it.
     let builder = thread::Builder::new().name("Rehearsal".into()).stack_size(crate::STACK_SIZE);
     thread::scope(|scope| {
-        let thread = builder.spawn_scoped(scope, || build(folder, layer, java_home));
+        let thread = builder.spawn_scoped(scope, || {
+            let outcome = build(folder, layer, java_home);
+            crate::raw::free_symbols();
+            outcome
+        });
         thread.map_err(|error| error.to_string())?.join().unwrap_or(Err("the rehearsal has crashed".into()))
     })?;
     remove_old_folders(folder);
@@ -166,7 +169,7 @@ fn rehearse(
     let scratch = scratch.to_str().ok_or("the cache folder's path is not UTF-8")?;
     let command =
         boot_image::rehearsal(layer, Thoroughness::Full, scratch, &*system).map_err(|error| error.message)?;
-    let engine = Rc::new(WasmtimeEngine::new(MemoryMap::new(&command.options).size, false)?);
+    let engine = Rc::new(WasmtimeEngine::new(command.options.memory_map().size, false)?);
     let plug_ins = PlugIns::default().tier(Baseline);
     let vm = siphon_jdk::launch_from(base, command, java_home, system, engine, plug_ins);
     let mut vm = vm.map_err(|error| error.message)?;

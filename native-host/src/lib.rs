@@ -9,6 +9,7 @@ mod images;
 mod java_home;
 mod jni;
 mod natives;
+mod raw;
 mod system;
 
 use std::rc::Rc;
@@ -17,7 +18,6 @@ use std::{env, panic, process, thread};
 
 use siphon_baseline::Baseline;
 use siphon_core::compiler::whereabouts;
-use siphon_core::layout::MemoryMap;
 use siphon_core::{Outcome, PlugIns, Vm};
 use siphon_jdk::os::OperatingSystem;
 use siphon_jdk::{CommandLine, Error as LaunchError};
@@ -43,7 +43,9 @@ pub fn run(plug_ins: impl FnOnce() -> PlugIns + Send + 'static) -> ! {
     let tell_panic = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
         tell_panic(panic);
-        whereabouts().into_iter().for_each(|sentence| eprintln!("{sentence}"));
+        if let Some(sentence) = whereabouts() {
+            eprintln!("{sentence}");
+        }
     }));
     posix::grow_heap_in_large_steps();
     // The thread exits the process itself: dropping a whole VM would only take time.
@@ -75,7 +77,7 @@ fn run_command(plug_ins: PlugIns) {
 fn launch(mut command: CommandLine, system: &Rc<System>, plug_ins: PlugIns) -> Result<Vm, LaunchError> {
     command.shell = Some(|line| process::Command::new("/bin/sh").args(["-c", line]).status().map(drop));
     let java_home = java_home::find(command.java_home.as_deref()).map_err(LaunchError::new)?;
-    let engine = WasmtimeEngine::new(MemoryMap::new(&command.options).size, command.options.meter_fuel);
+    let engine = WasmtimeEngine::new(command.options.memory_map().size, command.options.meter_fuel);
     let engine = engine.map_err(|reason| LaunchError::new(format!("Error: {reason}")))?;
     let layer = siphon_jdk::boot_image::layer_for(&command);
     let image = layer.and_then(|layer| images::get(layer, &java_home, &**system));

@@ -64,7 +64,8 @@ fn values_and_objects_pass_both_ways() -> Result<(), Error> {
 fn errors_say_what_is_wrong() -> Result<(), Error> {
     assert!(Jvm::new(&["-Xnonsense"]).is_err_and(|error| error.to_string().contains("-Xnonsense")));
     assert!(Jvm::new(&["Main"]).is_err_and(|error| error.to_string().contains("only options")));
-    let (jvm, other) = (Jvm::new(&[])?, Jvm::new(&[])?);
+    let jvm = Jvm::new(&[])?;
+    let other = Jvm::new(&[])?;
     let parse = "(Ljava/lang/String;)I";
     let Err(Error::Exception { class, message, object }) =
         jvm.call_static::<i32>("java.lang.Integer", "parseInt", parse, &["x".into()])

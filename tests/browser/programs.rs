@@ -170,7 +170,8 @@ async fn programs_give_the_results_of_openjdk() {
     let cases = Rc::new(RefCell::new(cases.into_iter()));
     let failures = Rc::new(RefCell::new(Vec::new()));
     let lanes = (0..RUNS_AT_ONCE).map(|_| {
-        let (cases, failures) = (cases.clone(), failures.clone());
+        let cases = cases.clone();
+        let failures = failures.clone();
         future_to_promise(async move {
             let next_case = || cases.borrow_mut().next();
             while let Some(case) = next_case() {

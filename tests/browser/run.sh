@@ -9,8 +9,9 @@ cd "$(dirname "$0")/../.."
 # shellcheck source=web/env.sh
 . web/env.sh
 
+# The other packages are named so that what they share has the same features, and is not built again.
 test_site() {
-    SIPHON_SITE=$site cargo test --release -p siphon-browser --test site -- --test-threads 2 "$@"
+    SIPHON_SITE=$site cargo test --release -p siphon-browser -p siphon-tests --test site -- --test-threads 2 "$@"
 }
 
 test_programs() {
@@ -31,7 +32,7 @@ test_programs() {
     export CHROMEDRIVER SERVED="$served" SIPHON_PROGRAMS="${1:-}"
     export WASM_BINDGEN_TEST_NO_ORIGIN_ISOLATION=1 WASM_BINDGEN_TEST_TIMEOUT=3600
     wasm_cargo test --config "target.wasm32-unknown-unknown.runner=$runner" \
-        -p siphon-browser --test programs -- --nocapture
+        -p siphon-engine -p siphon-ui -p siphon-browser --test programs -- --nocapture
 }
 
 part=${1:-all}

@@ -73,7 +73,8 @@ fn check_class(hierarchy: Hierarchy) -> Result<()> {
 
 #[test]
 fn the_verifier_accepts_java_base_and_jdk_compiler() -> Result<()> {
-    let (jdk, folder) = (Jdk::get()?, tempfile::tempdir()?);
+    let jdk = Jdk::get()?;
+    let folder = tempfile::tempdir()?;
     // jdk.compiler extends classes of the other two.
     let modules = r"regex:/(java\.base|jdk\.compiler|java\.compiler|jdk\.internal\.opt)/.*\.class";
     let mut jimage = jdk.tool("jimage");

@@ -72,7 +72,8 @@ impl Batch {
                 return keep(seeds.start, mode, &error.to_string(), reports);
             }
             Err(error) => {
-                let (middle, known) = (seeds.start.midpoint(seeds.end), reports.len());
+                let middle = seeds.start.midpoint(seeds.end);
+                let known = reports.len();
                 self.search(seeds.start..middle, mode, reports)?;
                 self.search(middle..seeds.end, mode, reports)?;
                 if reports.len() == known {

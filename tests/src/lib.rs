@@ -18,14 +18,13 @@ use std::process::Command;
 use std::sync::Once;
 
 use anyhow::{Context, Result, ensure};
-use walkdir::WalkDir;
-
 pub use cache::cached_folder;
 pub use fuzz::Batch;
 pub use jdk::Jdk;
 pub use mutants::{Mutants, Tally};
 pub use process::{Outcome, run};
 pub use program::{Mode, Program};
+use walkdir::WalkDir;
 
 /// A file or folder within `tests/`.
 pub fn test_data(relative: &str) -> PathBuf {

@@ -89,7 +89,8 @@ impl Mutants {
                 2 => code[random.usize(..code.len())].clone(),
                 _ => longest.clone(),
             };
-            let (at, other) = (random.usize(range.clone()), random.usize(range));
+            let at = random.usize(range.clone());
+            let other = random.usize(range);
             match random.u8(..6) {
                 0 => bytes[at] = random.u8(..),
                 1 => bytes[at] = [0, 0x7f, 0x80, 0xff][random.usize(..4)],
@@ -109,7 +110,8 @@ impl Mutants {
 
     /// Checks these seeds. Without `runs`, nothing leaves this process.
     pub fn check(&self, seeds: Range<u64>, runs: bool, tally: &mut Tally) -> Result<()> {
-        let (mut chosen, mut seen) = (Vec::new(), HashSet::new());
+        let mut chosen = Vec::new();
+        let mut seen = HashSet::new();
         for seed in seeds {
             let bytes = self.mutant(seed);
             let Ok(is_verified) = panic::catch_unwind(|| analyze(&bytes)) else {

@@ -53,7 +53,9 @@ fn run_capped(command: &mut Command, cap: Usage) -> Result<(Outcome, Usage)> {
     let files = [tempfile::tempfile()?, tempfile::tempfile()?];
     let mut child =
         command.stdin(Stdio::null()).stdout(files[0].try_clone()?).stderr(files[1].try_clone()?).spawn()?;
-    let (process, started, (is_running, has_ended)) = (child.id(), Instant::now(), mpsc::channel::<()>());
+    let process = child.id();
+    let started = Instant::now();
+    let (is_running, has_ended) = mpsc::channel::<()>();
     let watcher = thread::spawn(move || {
         while has_ended.recv_timeout(Duration::from_millis(50)) == Err(RecvTimeoutError::Timeout) {
             if resident_megabytes(process) > Some(cap.megabytes)

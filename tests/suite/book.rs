@@ -75,7 +75,8 @@ fn run_programs(page: &str) -> Result<()> {
 /// `…` stands for any text. The amount of white space does not count.
 fn matches(quoted: &str, output: &str) -> bool {
     let squeeze = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
-    let (output, pieces) = (squeeze(output), quoted.split('…').map(squeeze).collect::<Vec<_>>());
+    let output = squeeze(output);
+    let pieces = quoted.split('…').map(squeeze).collect::<Vec<_>>();
     let [first, middle @ .., last] = &pieces[..] else { return pieces[0] == output };
     let between = output.strip_prefix(first).and_then(|rest| rest.strip_suffix(last));
     between

@@ -82,7 +82,8 @@ fn each_run_has_its_own_facts() -> Result<()> {
                     run(vm.args(options).args(["-cp", &class_path]).arg(&program).arg("facts"), "")?;
                 anyhow::Ok(outcome.expect_exit_code(0)?.stdout.clone())
             };
-            let (actual, expected) = (output(siphon()?)?, output(Jdk::get()?.tool("java"))?);
+            let actual = output(siphon()?)?;
+            let expected = output(Jdk::get()?.tool("java"))?;
             ensure!(actual == expected, "with {options:?}, Siphon printed\n{actual}and OpenJDK\n{expected}");
         }
         // Otherwise this would prove nothing.
@@ -99,7 +100,8 @@ fn properties_are_as_after_booting() -> Result<()> {
             vm.args([share, "--add-exports=java.base/sun.nio.ch=ALL-UNNAMED", "-cp"]).arg(classes()?);
             anyhow::Ok(run(vm.arg(&program).arg("properties"), "")?.expect_exit_code(0)?.stdout.clone())
         };
-        let (resumed, booted) = (properties("-Xshare:auto")?, properties("-Xshare:off")?);
+        let resumed = properties("-Xshare:auto")?;
+        let booted = properties("-Xshare:off")?;
         ensure!(resumed == booted && resumed.contains("java.version=25"), "{resumed}\nis not\n{booted}");
     }
     Ok(())
@@ -108,7 +110,8 @@ fn properties_are_as_after_booting() -> Result<()> {
 /// A property that is read only on OpenJDK is one that `main` sets in vain. Its reader must be a deferred class.
 fn properties_are_read_when_openjdk_reads_them() -> Result<()> {
     let rehearsal = test_data("../vm/jdk/java/rehearsal");
-    let (source, classes) = (test_data("boot_image/Reads.java"), TempDir::new()?);
+    let source = test_data("boot_image/Reads.java");
+    let classes = TempDir::new()?;
     run(Jdk::get()?.tool("javac").arg("-d").arg(classes.path()).arg(&source), "")?.expect_exit_code(0)?;
     let class_path = format!("{}:{}", classes.path().display(), rehearsal.join("classes").display());
     for program in [PathBuf::from("Reads"), source] {
@@ -117,7 +120,8 @@ fn properties_are_read_when_openjdk_reads_them() -> Result<()> {
             vm.args(["-cp", &class_path]).arg(&program).arg(&rehearsal).arg(folder.path());
             anyhow::Ok(run(&mut vm, "")?.expect_exit_code(0)?.stdout.clone())
         };
-        let (actual, expected) = (reads(siphon()?)?, reads(Jdk::get()?.tool("java"))?);
+        let actual = reads(siphon()?)?;
+        let expected = reads(Jdk::get()?.tool("java"))?;
         ensure!(expected.contains("java.locale.providers"), "nothing was noted: {expected}");
         ensure!(actual == expected, "{} read\n{actual}and on OpenJDK\n{expected}", program.display());
     }
@@ -171,7 +175,8 @@ fn code_tiers_up_and_can_be_switched_off() -> Result<()> {
 }
 
 fn committed_classes_agree_with_their_source() -> Result<()> {
-    let (rehearsal, fresh) = (test_data("../vm/jdk/java/rehearsal"), TempDir::new()?);
+    let rehearsal = test_data("../vm/jdk/java/rehearsal");
+    let fresh = TempDir::new()?;
     run(Jdk::get()?.command(&rehearsal.join("build.sh")).arg(fresh.path()), "")?.expect_exit_code(0)?;
     let contents = |folder: &Path| -> Result<Vec<_>> {
         files_below(folder)?.into_iter().map(|(name, path)| Ok((name, fs::read(path)?))).collect()
@@ -216,7 +221,8 @@ fn set_mode(path: &Path, mode: u32) -> Result<()> {
 fn a_cache_that_others_could_write_is_not_used() -> Result<()> {
     let temporary = TempDir::new()?;
     let top = temporary.path().canonicalize()?;
-    let (parent, link) = (top.join("parent"), top.join("link"));
+    let parent = top.join("parent");
+    let link = top.join("link");
     fs::create_dir(&parent)?;
     symlink("parent/../parent/cache", &link)?;
     let start =
@@ -264,7 +270,8 @@ fn a_jdk_that_others_could_write_is_not_taken_from_the_cache() -> Result<()> {
 }
 
 fn without_a_cache_the_library_is_booted() -> Result<()> {
-    let (folder, unused) = (TempDir::new()?, TempDir::new()?);
+    let folder = TempDir::new()?;
+    let unused = TempDir::new()?;
     // Not even root can make a folder below a file.
     let file = folder.path().join("file");
     fs::write(&file, "")?;

@@ -218,7 +218,8 @@ fn missing_natives() -> Result<()> {
 /// Files as Windows editors save them.
 fn byte_order_marks() -> Result<()> {
     let folder = tempfile::tempdir()?;
-    let (arguments, source) = (folder.path().join("arguments"), folder.path().join("Main.java"));
+    let arguments = folder.path().join("arguments");
+    let source = folder.path().join("Main.java");
     fs::write(&arguments, "\u{FEFF}-cp out\r\nEcho one\r\n")?;
     fs::write(&source, "\u{FEFF}void main() {}")?;
     siphon(&format!("@{}", arguments.display()))?.expect_same_as(&java("-cp out Echo one")?)?;
@@ -300,7 +301,8 @@ fn wrong_java_home() -> Result<()> {
 
 /// `java` refuses on standard output.
 fn initial_heap_size() -> Result<()> {
-    let (arguments, complaint) = ("-Xms64m -Xmx32m -cp out Echo", "Initial heap size set to a larger value");
+    let arguments = "-Xms64m -Xmx32m -cp out Echo";
+    let complaint = "Initial heap size set to a larger value";
     java(arguments)?.expect_exit_code(1)?.expect_in_stdout(complaint)?;
     expect_refusal(&siphon(arguments)?, &[complaint])?;
     siphon("-Xms2100m -cp out Echo")?.expect_exit_code(0).map(drop)

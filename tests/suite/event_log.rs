@@ -21,7 +21,8 @@ pub fn trials() -> Vec<Trial> {
 }
 
 fn history(options: &str) -> Result<History> {
-    let (file, mut history) = (NamedTempFile::new()?, History::default());
+    let file = NamedTempFile::new()?;
+    let mut history = History::default();
     let log = format!("-XX:EventLog={}", file.path().display());
     launch(siphon()?.arg(log), &format!("-Xbatch {options} Watched"))?.expect_exit_code(0)?;
     Reader::default().read(&fs::read_to_string(&file)?, &mut history)?;
@@ -53,7 +54,10 @@ fn counters() -> Result<()> {
         ensure!(counters.why.as_deref() == Some("All tiers are switched off."), "{counters:?}");
     }
     let branch = &counters_of(&history, "Watched::cold")?.profile[0];
-    ensure!((branch.taken, branch.not_taken, &*branch.instruction) == (24, 13, "ifne 10"), "{branch:?}");
+    ensure!(
+        (branch.taken, branch.not_taken, &*branch.instruction) == (Some(24), Some(13), "ifne 10"),
+        "{branch:?}"
+    );
     let call = &counters_of(&history, "Watched::measure")?.profile[0];
     ensure!(call.receivers.len() == 2 && call.receivers.contains(&"Watched$Circle".into()), "{call:?}");
     Ok(())
@@ -77,7 +81,8 @@ fn excuses() -> Result<()> {
 
 /// In both tiers, a line of an inlined method leads to its Wasm, and to no other line's.
 fn code() -> Result<()> {
-    let (history, source) = (history("")?, fs::read_to_string(test_data("compiler/Watched.java"))?);
+    let history = history("")?;
+    let source = fs::read_to_string(test_data("compiler/Watched.java"))?;
     for tier in ["baseline", "optimizing"] {
         let code = first_code(&history, "Watched::loop", tier)?;
         let listing = Listing::of(&history, code, |_| Some(&source));
@@ -151,7 +156,7 @@ fn deoptimization() -> Result<()> {
             .is_some_and(|guard| guard.starts_with("guard"))
     );
     ensure!(
-        thaw.frames.iter().map(|frame| &*frame.method).eq(["Watched::loop", "Watched::step"]),
+        thaw.frames.iter().map(|frame| &*frame.about.method).eq(["Watched::loop", "Watched::step"]),
         "{thaw:?}"
     );
     ensure!(
@@ -159,8 +164,11 @@ fn deoptimization() -> Result<()> {
         "{thaw:?}"
     );
     ensure!(thaw.frames[1].values.iter().any(|value| value.object == Some(0)), "{thaw:?}");
-    let fields =
-        thaw.objects[0].fields.iter().map(|field| (&*field.name, &*field.value, field.offset.is_some()));
+    let fields = thaw.objects[0]
+        .fields
+        .iter()
+        .flatten()
+        .map(|field| (&*field.name, &*field.value, field.offset.is_some()));
     ensure!(fields.eq([("x", "399995", true), ("y", "7", false)]), "{thaw:?}");
     Ok(())
 }

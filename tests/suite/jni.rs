@@ -81,7 +81,8 @@ fn build(compiler: &str) -> Result<PathBuf> {
     let ending_in =
         |ending| files.iter().filter(move |path| path.extension().is_some_and(|own| own == ending));
     cached_folder(&format!("jni {compiler}"), &files, |folder| {
-        let (jdk, mut cc) = (Jdk::get()?, Command::new(compiler));
+        let jdk = Jdk::get()?;
+        let mut cc = Command::new(compiler);
         for headers in ["include", "include/linux", "include/darwin"] {
             cc.arg("-I").arg(jdk.home.join(headers));
         }
@@ -101,7 +102,8 @@ fn launch(siphon: &mut Command, program: &str) -> Result<Outcome> {
 }
 
 fn launch_with(compiler: &str, vm: &mut Command, program: &str) -> Result<Outcome> {
-    let (built, folder) = (build(compiler)?, TempDir::new()?);
+    let built = build(compiler)?;
+    let folder = TempDir::new()?;
     vm.args(["-Xmx64m", "--enable-native-access=ALL-UNNAMED"]);
     // A program prints this path, so it is the same for every compiler.
     std::os::unix::fs::symlink(&built, folder.path().join("built"))?;

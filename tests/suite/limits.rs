@@ -129,7 +129,8 @@ fn endless_invalidation() -> Result<()> {
         outcome.expect_exit_code(0)?.expect_in_stdout("zbbz\noptimized again\n")?;
         anyhow::Ok(usage.megabytes)
     };
-    let (short, long) = (churn(300)?, churn(2300)?);
+    let short = churn(300)?;
+    let long = churn(2300)?;
     ensure!(long < short + 20, "memory grew from {short} MB to {long} MB");
     Ok(())
 }

@@ -45,7 +45,8 @@ fn listing((target, divide, shift): (&str, &str, &str), tier: &str) -> Result<()
     let with = |text: &str| -> Vec<&Value> {
         lines.iter().filter(|line| line["text"].as_str().is_some_and(|own| own.contains(text))).collect()
     };
-    let (division, shifting) = (with(divide)[0], with(shift)[0]);
+    let division = with(divide)[0];
+    let shifting = with(shift)[0];
     ensure!(division["line"] == 17 && division["method"].is_null(), "{division}");
     ensure!(shifting["method"] == "Shown::half" && shifting["bci"] == 2, "{shifting}");
     ensure!(
@@ -65,7 +66,8 @@ fn this_machine() -> Result<()> {
         listings.iter().filter_map(|listing| listing["lines"].as_array()).flatten().collect();
     let data =
         lines.iter().filter(|line| line["text"].as_str().is_some_and(|text| text.starts_with(".byte")));
-    let (data, traced) = (data.count(), lines.iter().filter(|line| line["bci"].is_u64()).count());
+    let data = data.count();
+    let traced = lines.iter().filter(|line| line["bci"].is_u64()).count();
     ensure!(
         20 * data < lines.len() && 3 * traced > lines.len(),
         "of {}, {data} are data and {traced} traced",

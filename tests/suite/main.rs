@@ -4,6 +4,7 @@
 //! It does not rebuild the command.
 
 mod applications;
+mod architecture;
 mod book;
 mod boot_image;
 mod command_line;
@@ -28,6 +29,7 @@ fn main() -> Result<()> {
     let arguments = Arguments::from_args();
     let trials = [
         command_line::trials(),
+        architecture::trials(),
         book::trials()?,
         boot_image::trials(),
         outside::trials(),

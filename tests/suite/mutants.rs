@@ -11,7 +11,8 @@ pub fn trials() -> Vec<Trial> {
 }
 
 fn check() -> Result<()> {
-    let (mutants, mut tally) = (Mutants::new()?, Tally::default());
+    let mutants = Mutants::new()?;
+    let mut tally = Tally::default();
     mutants.check(0..5000, true, &mut tally)?;
     mutants.check(5000..50_000, false, &mut tally)?;
     ensure!(

@@ -1,13 +1,12 @@
-//! Plug-ins from a crate outside the workspace, `tests/outside`, and what the VM says of a tier's mistakes.
+//! Plug-ins from a crate outside the workspace, `tests/outside`, and what the VM says of a plug-in's mistakes.
 
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
-use std::sync::LazyLock;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Result, ensure};
 use libtest_mimic::Trial;
-use siphon_tests::{Jdk, Outcome, target_folder, test_data};
+use siphon_tests::{Jdk, Outcome, run, target_folder, test_data};
 
 use crate::compiler::{java, launch};
 use crate::trial;
@@ -27,12 +26,43 @@ const FATAL_MISTAKES: &[(&str, &[&str])] = &[
     ("poll", &["A poll is missing", "toy tier's loop at Plain::count @ 4"]),
 ];
 
+/// What safe Rust can do wrong, and what the VM must say.
+const MISUSES: &[(&str, &str)] = &[
+    ("returns-stale", "A Ref goes stale in a collection"),
+    ("reads-stale", "A Ref goes stale in a collection"),
+    ("forges", "no object is at 0x4000000"),
+    ("wrong-element", "a byte[] is no array of long"),
+    ("wrong-string", "a [B is no String"),
+    ("reads-outside", "0xffffffff is outside the VM's memory"),
+    ("calls-helper", "only compiled code may call a helper"),
+    ("visits-site", "only compiled code may visit a site"),
+    ("runs", "only the host may call `run`"),
+    ("uses-kept-cx", "a Cx works only inside the task that it was given to"),
+    ("keeps-cx", "a task has ended, but has kept its Cx"),
+    ("awaits-other", "a task may await only what its Cx gives it"),
+    ("sends-symbol", "a Symbol means nothing outside its VM's thread"),
+    ("wrong-argument", "hashCode(java.lang.Object) cannot be called with [Int(8)]"),
+    ("modifies", "\"forging\" has left Mistaken::forged @ 0 with Int(8) in slot 0"),
+];
+
 pub fn trials() -> Vec<Trial> {
     macro_rules! named {
         ($($test:ident),*) => { vec![$(trial(format!("outside::{}", stringify!($test)), $test)),*] };
     }
-    let mut trials =
-        named![tier, invalid_wasm, bisect, policy, probe, frame_modifier, intrinsics, trap, pass, lookups];
+    let mut trials = named![
+        manifest,
+        no_misuse,
+        tier,
+        invalid_wasm,
+        bisect,
+        policy,
+        probe,
+        frame_modifier,
+        intrinsics,
+        trap,
+        pass,
+        lookups
+    ];
     trials.extend(FATAL_MISTAKES.iter().map(|&(mistake, messages)| {
         trial(format!("outside::mistake::{mistake}"), move || {
             let outcome = outside(mistake, &format!("{TOY} {ONLY_PLAIN} -XX:+CheckTiers Plain"))?;
@@ -40,34 +70,49 @@ pub fn trials() -> Vec<Trial> {
             messages.iter().try_for_each(|message| outcome.expect_in_stderr(message).map(drop))
         })
     }));
+    trials.extend(MISUSES.iter().map(|&(mistake, message)| {
+        trial(format!("outside::misuse::{mistake}"), move || {
+            let outcome = misuse(mistake)?;
+            outcome
+                .expect_in_stderr(message)?
+                .expect(outcome.stdout.is_empty(), "the program to be stopped")
+                .map(drop)
+        })
+    }));
     trials
 }
 
-/// Siphon's crates count as other crates out there, and are built again. Without optimization that is quick.
-fn build() -> Result<PathBuf> {
-    fs::copy(test_data("../Cargo.lock"), test_data("outside/Cargo.lock"))?;
-    let mut cargo = Command::new(env!("CARGO"));
-    cargo
-        .args(["build", "--release"])
-        .current_dir(test_data("outside"))
-        .env("CARGO_TARGET_DIR", target_folder()?);
-    for suffix in
-        ["", "-baseline", "-classfile", "-core", "-emit", "-intrinsics", "-jdk", "-optimizing", "-outside"]
-    {
-        cargo.arg(format!("--config=profile.release.package.siphon{suffix}.opt-level=0"));
-    }
-    let output = cargo.output()?;
-    ensure!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
-    Ok(target_folder()?.join("release/siphon-outside"))
+/// One of the commands of `tests/plug-ins`.
+fn binary(name: &str) -> Result<PathBuf> {
+    let binary = target_folder()?.join("release").join(name);
+    ensure!(binary.is_file(), "{} is missing: run `./x test outside::`", binary.display());
+    Ok(binary)
 }
 
-fn binary() -> Result<&'static PathBuf> {
-    static BINARY: LazyLock<Result<PathBuf>> = LazyLock::new(build);
-    BINARY.as_ref().map_err(|error| anyhow!("cannot build tests/outside: {error:#}"))
+/// The tests run a build of that crate's source within this workspace. Its own manifest must ask for the same crates.
+fn manifest() -> Result<()> {
+    fs::copy(test_data("../Cargo.lock"), test_data("outside/Cargo.lock"))?;
+    let dependencies = |folder: &str| -> Result<Vec<String>> {
+        let mut cargo = Command::new(env!("CARGO"));
+        let outcome =
+            run(cargo.args(["tree", "--depth=1", "--prefix=none"]).current_dir(test_data(folder)), "")?;
+        Ok(outcome.expect_exit_code(0)?.stdout.lines().skip(1).map(str::to_owned).collect())
+    };
+    let own = dependencies("outside")?;
+    ensure!(!own.is_empty() && own == dependencies("plug-ins")?, "tests/outside depends on {own:?}");
+    Ok(())
+}
+
+fn misuse(mistake: &str) -> Result<Outcome> {
+    launch(&mut Jdk::get()?.command(&binary("siphon-mistakes")?), &format!("Mistaken {mistake}"))
+}
+
+fn no_misuse() -> Result<()> {
+    misuse("none")?.expect_exit_code(0)?.expect_in_stdout("no mistake").map(drop)
 }
 
 fn outside(mistake: &str, arguments: &str) -> Result<Outcome> {
-    launch(Jdk::get()?.command(binary()?).env("TOY_MISTAKE", mistake), arguments)
+    launch(Jdk::get()?.command(&binary("siphon-outside")?).env("TOY_MISTAKE", mistake), arguments)
 }
 
 fn tier() -> Result<()> {
@@ -92,8 +137,8 @@ fn trap() -> Result<()> {
 }
 
 fn pass() -> Result<()> {
-    let (options, oracle) =
-        (format!("-Xbatch -Xmx64m -XX:Tiers=optimizing {ONLY_PLAIN}"), java("Plain short")?);
+    let options = format!("-Xbatch -Xmx64m -XX:Tiers=optimizing {ONLY_PLAIN}");
+    let oracle = java("Plain short")?;
     let run = |mistake, more: &str| outside(mistake, &format!("{options} {more} Plain short"));
     run("", "-XX:+PrintIR")?
         .expect_in_stdout("Plain::product after mirror:")?
@@ -131,7 +176,7 @@ fn lookups() -> Result<()> {
 
 fn bisect() -> Result<()> {
     let mut command = Command::new(env!("CARGO_BIN_EXE_siphon-tests"));
-    command.env("SIPHON", binary()?).env("TOY_MISTAKE", "swap");
+    command.env("SIPHON", binary("siphon-outside")?).env("TOY_MISTAKE", "swap");
     let outcome = launch(&mut command, &format!("bisect {TOY} -XX:+CheckTiers Plain short"))?;
     outcome.expect_exit_code(0)?.expect_in_stdout("method: Plain::difference(II)I\npass: commute\n").map(drop)
 }

@@ -49,7 +49,8 @@ fn launched() -> Result<()> {
 }
 
 fn compiled() -> Result<()> {
-    let (project, classes) = (project()?, format!("{FOLDER}/aus gabe"));
+    let project = project()?;
+    let classes = format!("{FOLDER}/aus gabe");
     let mut javac = siphon()?;
     javac.args(["-m", "jdk.compiler/com.sun.tools.javac.Main", "-d", &classes, "-sourcepath", FOLDER]);
     run(javac.arg(format!("{FOLDER}/Grüße.java")).current_dir(&project), "")?.expect_exit_code(0)?;

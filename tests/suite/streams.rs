@@ -49,7 +49,8 @@ pub fn trials() -> Vec<Trial> {
                 vm.arg("-cp").arg(&classes).arg("Streams");
                 scene(vm)
             });
-            let (oracle, outcome) = (oracle.context("on OpenJDK")?, outcome?);
+            let oracle = oracle.context("on OpenJDK")?;
+            let outcome = outcome?;
             ensure!(oracle.contains(expected), "expected {expected:?} of OpenJDK, but got:\n{oracle}");
             ensure!(outcome == oracle, "Siphon:\n{outcome}\nOpenJDK:\n{oracle}");
             Ok(())

@@ -59,7 +59,8 @@ async fn the_exercises_pass_their_tests() {
     let cases = Rc::new(RefCell::new(Array::from(&plan().await).into_iter().enumerate()));
     let failures = Rc::new(Cell::new(0));
     let lanes = (0..RUNS_AT_ONCE).map(|_| {
-        let (cases, failures) = (cases.clone(), failures.clone());
+        let cases = cases.clone();
+        let failures = failures.clone();
         future_to_promise(async move {
             let next_case = || cases.borrow_mut().next();
             while let Some((index, case)) = next_case() {

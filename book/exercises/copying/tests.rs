@@ -26,7 +26,7 @@ struct Real {
 
 fn examine(vm: &Vm, address: Address, layouts: &mut HashMap<u32, Layout>) -> Real {
     let class = vm.class_of(Ref::at(address));
-    let record: Address = vm.memory.read(address + CLASS);
+    let record: Address = vm.read(address + CLASS);
     let layout = layouts.entry(record).or_insert_with(|| match vm[class].component() {
         Some(component) => {
             let element = vm[component].basic_type();
@@ -36,7 +36,7 @@ fn examine(vm: &Vm, address: Address, layouts: &mut HashMap<u32, Layout>) -> Rea
             let fields = vm.superclasses(class).flat_map(|class| vm[class].fields()).map(|field| &vm[field]);
             let fields = fields
                 .filter(|field| !field.access_flags.is_static() && field.basic_type == BasicType::Reference);
-            let size = vm.memory.read(record + INSTANCE_SIZE);
+            let size = vm.read(record + INSTANCE_SIZE);
             Layout::Instance { size, references: fields.map(|field| field.offset).collect() }
         }
     });
@@ -47,14 +47,14 @@ fn examine(vm: &Vm, address: Address, layouts: &mut HashMap<u32, Layout>) -> Rea
             (end.next_multiple_of(8), (ELEMENTS..end).step_by(4).filter(|_| has_references).collect())
         }
     };
-    let references = offsets.into_iter().map(|offset| (offset, vm.memory.read(address + offset))).collect();
-    Real { class, bytes: vm.memory.read_bytes(address, size), references }
+    let references = offsets.into_iter().map(|offset| (offset, vm.read(address + offset))).collect();
+    Real { class, bytes: vm.read_bytes(address, size), references }
 }
 
 /// The copy for the student, its roots, and the real objects by their address in it.
 fn snapshot(exam: &mut Exam, graphs: ClassId) -> (Heap, Vec<Address>, BTreeMap<Address, Real>) {
     let text = exam.new_string("");
-    let (string, string_class) = (exam.class_of(text), exam.memory.read(text.address() + CLASS));
+    let (string, string_class) = (exam.class_of(text), exam.read(text.address() + CLASS));
     let [roots, garbage] = ["roots", "garbage"]
         .map(|name| exam.get_at::<Ref>(Ref::NULL, exam[field(exam, graphs, name)].offset));
     let roots: Vec<Address> = exam.elements::<Ref>(roots).into_iter().map(Ref::address).collect();

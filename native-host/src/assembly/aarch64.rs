@@ -9,12 +9,15 @@ const LENGTH: usize = 4;
 
 pub(super) fn decode(code: &[u8], address: usize) -> Option<Decoded> {
     let instruction = InstDecoder::default().decode(&mut U8Reader::new(&code[address..])).ok()?;
-    let (opcode, mut text, mut target) = (instruction.opcode, instruction.to_string(), None);
+    let opcode = instruction.opcode;
+    let mut text = instruction.to_string();
+    let mut target = None;
     for operand in instruction.operands {
         if let Operand::PCOffset(distance) = operand {
             // An address is easier to find in the listing than a distance.
             let absolute = address.wrapping_add_signed(distance as isize);
-            (text, target) = (text.replace(&operand.to_string(), &format!("{absolute:#x}")), Some(absolute));
+            text = text.replace(&operand.to_string(), &format!("{absolute:#x}"));
+            target = Some(absolute);
         }
     }
     use Opcode::*;

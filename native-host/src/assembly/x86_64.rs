@@ -9,7 +9,8 @@ use super::Decoded;
 pub(super) fn decode(code: &[u8], address: usize) -> Option<Decoded> {
     let instruction = Decoder::with_ip(64, &code[address..], address as u64, DecoderOptions::NONE).decode();
     let mnemonic = Some(instruction.mnemonic()).filter(|_| !instruction.is_invalid())?;
-    let (mut formatter, mut text) = (IntelFormatter::new(), String::new());
+    let mut formatter = IntelFormatter::new();
+    let mut text = String::new();
     let options = formatter.options_mut();
     options.set_hex_prefix("0x");
     options.set_hex_suffix("");

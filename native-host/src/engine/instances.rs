@@ -69,7 +69,8 @@ impl Instances {
         for (module, first_entry) in &self.modules {
             moved.add(&mut new_store, module, *first_entry, self.table.size(&*store))?;
         }
-        (*self, *store) = (moved, new_store);
+        *self = moved;
+        *store = new_store;
         Ok(())
     }
 }

@@ -10,9 +10,9 @@ const STACK_SIZE: usize = 64 << 20;
 
 /// Hashes all that the machine code depends on: wasmtime's version and settings, and the processor's features.
 pub fn hash_target(hasher: &mut impl Hasher) {
-    Engine::new(&super::configuration())
-        .iter()
-        .for_each(|engine| engine.precompile_compatibility_hash().hash(hasher));
+    if let Ok(engine) = &Engine::new(&super::configuration()) {
+        engine.precompile_compatibility_hash().hash(hasher);
+    }
 }
 
 /// Uses every processor.

@@ -8,6 +8,7 @@ use super::foreign::{Buffer, Pointer};
 use super::values::{CType, Object, named};
 use super::{Env, lock};
 use crate::call::{Outcome, describe, wrong};
+use crate::raw;
 
 /// The modes of a release.
 const COMMIT: i32 = 1;
@@ -72,7 +73,8 @@ impl Array {
 
     /// The address and the size in bytes.
     fn region(&self, start: i32, count: i32) -> Outcome<(Address, usize)> {
-        let (end, length) = (i64::from(start) + i64::from(count), self.length);
+        let end = i64::from(start) + i64::from(count);
+        let length = self.length;
         if count < 0 {
             Err(out_of_bounds(format!("Length {count} is negative")))?
         } else if start < 0 || end > length.into() {
@@ -98,7 +100,8 @@ pub extern "C" fn get_array_length(env: &Env, array: Object) -> i32 {
 
 pub extern "C" fn new_object_array(env: &Env, length: i32, component: Object, initial: Object) -> Object {
     env.with_vm("NewObjectArray", move |vm, env| {
-        let (component, initial) = (env.class(vm, component)?, env.handle(vm, initial)?);
+        let component = env.class(vm, component)?;
+        let initial = env.handle(vm, initial)?;
         if matches!(vm[component].shape, siphon_core::Shape::Primitive(_)) {
             return wrong(format!("{} is a primitive type", vm[component].name));
         }
@@ -128,7 +131,8 @@ pub extern "C" fn set_object_array_element(env: &Env, array: Object, index: i32,
 fn store(vm: &Vm, array: Ref, index: u32, value: Ref) -> Outcome<()> {
     let component = vm[vm.class_of(array)].component().expect("it is an array");
     if !value.is_null() && !vm.is_instance(value, component) {
-        let (value, component) = (vm[vm.class_of(value)].java_name(), vm[component].java_name());
+        let value = vm[vm.class_of(value)].java_name();
+        let component = vm[component].java_name();
         let message = format!("type mismatch: can not store {value} to {component}[{index}]");
         return Err(Throw::new("java/lang/ArrayStoreException", message).into());
     }
@@ -147,14 +151,14 @@ pub extern "C" fn new_array<T: CType>(env: &Env, length: i32) -> Object {
 pub extern "C" fn get_region<T: CType>(env: &Env, array: Object, start: i32, count: i32, buffer: Pointer) {
     env.with_vm(named("Get*ArrayRegion", Some(T::TYPE)), move |vm, env| {
         let (address, size) = Array::of(vm, env, array, Some(T::TYPE))?.region(start, count)?;
-        buffer.bytes_mut(size).map(|buffer| vm.memory.read_into(address, buffer))
+        buffer.copy_from(raw::memory(vm), address, size)
     })
 }
 
 pub extern "C" fn set_region<T: CType>(env: &Env, array: Object, start: i32, count: i32, buffer: Pointer) {
     env.with_vm(named("Set*ArrayRegion", Some(T::TYPE)), move |vm, env| {
         let (address, size) = Array::of(vm, env, array, Some(T::TYPE))?.region(start, count)?;
-        buffer.bytes(size).map(|buffer| vm.memory.write_bytes(address, buffer))
+        buffer.copy_to(raw::memory(vm), address, size)
     })
 }
 
@@ -162,7 +166,7 @@ pub extern "C" fn get_elements<T: CType>(env: &Env, array: Object, is_copy: Poin
     env.with_vm(named("Get*ArrayElements", Some(T::TYPE)), move |vm, env| {
         let array = Array::of(vm, env, array, Some(T::TYPE))?;
         let copy = lend(env, array.size(), None, is_copy)?;
-        vm.memory.read_into(array.address(0), copy.bytes_mut(array.size())?);
+        copy.copy_from(raw::memory(vm), array.address(0), array.size())?;
         Ok(copy)
     })
 }
@@ -178,9 +182,9 @@ pub extern "C" fn release_elements<T: CType>(env: &Env, array: Object, copy: Poi
 pub extern "C" fn get_critical(env: &Env, array: Object, is_copy: Pointer) -> Pointer {
     env.with_vm("GetPrimitiveArrayCritical", move |vm, env| {
         let array = Array::of(vm, env, array, None)?;
-        let original = vm.memory.read_bytes(array.address(0), array.size() as u32);
+        let original = vm.read_bytes(array.address(0), array.size() as u32);
         let copy = lend(env, array.size(), Some(original), is_copy)?;
-        vm.memory.read_into(array.address(0), copy.bytes_mut(array.size())?);
+        copy.copy_from(raw::memory(vm), array.address(0), array.size())?;
         Ok(copy)
     })
 }
@@ -199,14 +203,16 @@ fn release(
     copy: Pointer,
     mode: i32,
 ) -> Outcome<()> {
-    let (array, mut loan) = (Array::of(vm, env, array, expected)?, take_back(env, copy)?);
+    let array = Array::of(vm, env, array, expected)?;
+    let mut loan = take_back(env, copy)?;
     if loan.buffer.length != array.size() {
         return wrong("the elements are those of another array");
     }
-    let bytes = copy.bytes(array.size())?;
     match &mut loan.original {
-        Some(original) => write_changes(vm.memory, array.address(0), original, bytes),
-        None => vm.memory.write_bytes(array.address(0), bytes),
+        Some(original) => {
+            write_changes(raw::memory(vm), array.address(0), original, &copy.read(array.size())?)
+        }
+        None => copy.copy_to(raw::memory(vm), array.address(0), array.size())?,
     }
     if mode == COMMIT {
         lock(&env.runtime.loans).insert(copy.address(), loan);

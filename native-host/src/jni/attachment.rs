@@ -45,7 +45,8 @@ async fn keep_door(mut cx: Cx, runtime: Arc<Runtime>) -> Result<()> {
             cx.await_io().await;
             continue;
         };
-        let (env, group) = (arrival.env.clone(), arrival.group.take());
+        let env = arrival.env.clone();
+        let group = arrival.group.take();
         let group = group.filter(|group| cx.is_instance(group.get(), cx.class_of(main.get())));
         let group = group.unwrap_or_else(|| main.clone());
         let name = match arrival.name.take() {
@@ -63,8 +64,8 @@ async fn keep_door(mut cx: Cx, runtime: Arc<Runtime>) -> Result<()> {
 /// The groups `system` and `main`. The second has the main thread, or the one that takes its place.
 fn first_groups(vm: &Vm) -> [Ref; 2] {
     let field = |object: Ref, name| vm.get::<Ref>(object, name).to_option();
-    let groups = vm.threads().filter_map(|thread| {
-        let group = field(field(vm.thread_object(thread).to_option()?, "holder")?, "group")?;
+    let groups = vm.scheduler().threads().filter_map(|thread| {
+        let group = field(field(vm.scheduler().thread_object(thread).to_option()?, "holder")?, "group")?;
         Some([field(group, "parent").unwrap_or(group), group])
     });
     let likeness = |&[parent, group]: &[Ref; 2]| {
@@ -78,7 +79,7 @@ fn first_groups(vm: &Vm) -> [Ref; 2] {
 
 async fn attach(cx: &mut Cx, group: &Handle, name: &str, is_daemon: bool) -> Result<()> {
     cx.attach_thread(group, name).await?;
-    cx.set(cx.get(cx.thread_object(cx.current_thread()), "holder"), "daemon", is_daemon);
+    cx.set(cx.get(cx.scheduler().thread_object(cx.current_thread()), "holder"), "daemon", is_daemon);
     Ok(())
 }
 
@@ -99,7 +100,7 @@ async fn live(
     env.serve(&mut cx, true).await;
 
     for object in cx.locked_objects(cx.current_thread()) {
-        while cx.unlock_unstructured(object).is_ok() {}
+        while cx.scheduler_mut().unlock_unstructured(object).is_ok() {}
     }
     // The handler of an uncaught exception may call C, so the pair stays until that has run.
     let ended = cx.end_thread(env.end_call()).await;
@@ -135,7 +136,8 @@ pub(super) extern "C" fn attach_current_thread<const IS_DAEMON: bool>(
         let (Some(shared), Some(&doorkeeper)) = (runtime.this.upgrade(), runtime.doorkeeper.get()) else {
             return Status::default();
         };
-        let (env, word) = (Env::new(shared), |index: usize| options.offset(index * size_of::<usize>()));
+        let env = Env::new(shared);
+        let word = |index: usize| options.offset(index * size_of::<usize>());
         let name = word(1).pointer().ok().and_then(text);
         let group = word(2).number(8).ok().and_then(|group| env.entry(Object(group)).ok());
         lock(&runtime.arrivals).push(Arrival { env: env.clone(), name, group, is_daemon: IS_DAEMON });

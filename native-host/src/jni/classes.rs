@@ -21,7 +21,7 @@ pub extern "C" fn define_class(
                 Ref::NULL => siphon_core::LoaderId::BOOT,
                 _ => env.instance(cx, loader, "java/lang/ClassLoader").map(|loader| cx.loader_of(loader))?,
             };
-            let bytes = bytes.bytes(length.max(0) as usize)?.to_vec();
+            let bytes = bytes.read(length.max(0) as usize)?;
             let definition =
                 Definition { loader, bytes, name: text(name), is_hidden: false, nest_host: None };
             let class = cx.define_class(definition).await?;
@@ -53,7 +53,8 @@ pub extern "C" fn get_superclass(env: &Env, class: Object) -> Object {
 
 pub extern "C" fn is_assignable_from(env: &Env, class: Object, supertype: Object) -> bool {
     env.with_vm("IsAssignableFrom", move |vm, env| {
-        let (class, supertype) = (env.class(vm, class)?, env.class(vm, supertype)?);
+        let class = env.class(vm, class)?;
+        let supertype = env.class(vm, supertype)?;
         Ok(vm.is_subtype(class, supertype))
     })
 }
@@ -80,7 +81,8 @@ pub extern "C" fn get_object_class(env: &Env, object: Object) -> Object {
 
 pub extern "C" fn is_instance_of(env: &Env, object: Object, class: Object) -> bool {
     env.with_vm("IsInstanceOf", move |vm, env| {
-        let (class, object) = (env.class(vm, class)?, env.object(vm, object)?);
+        let class = env.class(vm, class)?;
+        let object = env.object(vm, object)?;
         Ok(object.is_null() || vm.is_instance(object, class))
     })
 }
@@ -105,7 +107,8 @@ pub extern "C" fn monitor_enter(env: &Env, object: Object) -> Status {
 
 pub extern "C" fn monitor_exit(env: &Env, object: Object) -> Status {
     env.with_vm("MonitorExit", move |vm, env| {
-        vm.unlock_unstructured(env.object(vm, object)?.non_null()?)?;
+        let object = env.object(vm, object)?.non_null()?;
+        vm.scheduler_mut().unlock_unstructured(object)?;
         Ok(Status::OK)
     })
 }
@@ -133,7 +136,8 @@ pub extern "C" fn from_reflected_field(env: &Env, field: Object) -> FieldName {
 /// Like every function that gives an ID, this initializes the class.
 async fn position(cx: &mut Cx, env: &Env, member: Object, kind: &str) -> Outcome<(ClassId, usize)> {
     let member = env.instance(cx, member, kind)?;
-    let (class, slot) = (cx.class_of_mirror(cx.get(member, "clazz")), cx.get::<i32>(member, "slot"));
+    let class = cx.class_of_mirror(cx.get(member, "clazz"));
+    let slot = cx.get::<i32>(member, "slot");
     cx.initialize(class).await?;
     Ok((class, slot as usize))
 }
@@ -147,8 +151,8 @@ pub extern "C" fn to_reflected_method(
     env.in_task("ToReflectedMethod", move |cx, env| {
         Box::pin(async move {
             let method = method.id()?;
-            let (class, kind) =
-                (cx[method].class, if cx[method].is_constructor() { "Constructor" } else { "Method" });
+            let class = cx[method].class;
+            let kind = if cx[method].is_constructor() { "Constructor" } else { "Method" };
             let slot = cx[class].methods().position(|other| other == method);
             reflect(cx, env, class, kind, slot).await
         })
@@ -167,7 +171,8 @@ pub extern "C" fn to_reflected_field(env: &Env, _class: Object, field: FieldName
 }
 
 async fn reflect(cx: &mut Cx, env: &Env, class: ClassId, kind: &str, slot: Option<usize>) -> Outcome<Object> {
-    let (name, signature) = (format!("getDeclared{kind}s0"), format!("(Z)[Ljava/lang/reflect/{kind};"));
+    let name = format!("getDeclared{kind}s0");
+    let signature = format!("(Z)[Ljava/lang/reflect/{kind};");
     let arguments = arguments![cx.mirror(class), false];
     let members = cx.call_virtual(&name, &signature, arguments).await?.reference();
     match cx

@@ -22,11 +22,12 @@ pub extern "C" fn throw(env: &Env, exception: Object) -> Status {
 pub extern "C" fn throw_new(env: &Env, class: Object, message: Pointer) -> Status {
     env.in_task("ThrowNew", move |cx, env| {
         Box::pin(async move {
-            let (class, throwable) = (env.class(cx, class)?, cx.library_class("java/lang/Throwable"));
+            let class = env.class(cx, class)?;
+            let throwable = cx.library_class("java/lang/Throwable");
             if !cx.is_subtype(class, throwable) {
                 return wrong(format!("{} is not a java.lang.Throwable", cx[class].java_name()));
             }
-            let message = message.text().map(decode);
+            let message = message.text().as_deref().map(decode);
             let signature = if message.is_some() { "(Ljava/lang/String;)V" } else { "()V" };
             let constructor = call::find_method(cx, class, "<init>", signature, false).await?;
             let exception = call::instantiate(cx, class).await?;

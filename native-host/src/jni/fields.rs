@@ -7,6 +7,7 @@ use super::foreign::Pointer;
 use super::strings::required_text;
 use super::values::{CType, FieldName, Object, named};
 use crate::call::{Outcome, check_type, describe, wrong};
+use crate::raw;
 
 pub extern "C" fn get_field_id<const IS_STATIC: bool>(
     env: &Env,
@@ -16,8 +17,9 @@ pub extern "C" fn get_field_id<const IS_STATIC: bool>(
 ) -> FieldName {
     env.in_task(if IS_STATIC { "GetStaticFieldID" } else { "GetFieldID" }, move |cx, env| {
         Box::pin(async move {
-            let (class, name, signature) =
-                (env.class(cx, class)?, required_text(name)?, required_text(signature)?);
+            let class = env.class(cx, class)?;
+            let name = required_text(name)?;
+            let signature = required_text(signature)?;
             cx.initialize(class).await?;
             let symbols = Symbol::existing(&name).zip(Symbol::existing(&signature));
             // A static field does not hide an instance field of a superclass, nor the other way round.
@@ -63,7 +65,7 @@ pub extern "C" fn set_field<T: CType, const IS_STATIC: bool>(
             // As `putfield` does, this takes only the lowest bit of a boolean.
             let bits = if T::TYPE == u8::TYPE { value.bits() & 1 } else { value.bits() };
             let value = check_type(vm, env.value_from_c(vm, T::TYPE, bits)?, &vm[field].descriptor)?;
-            vm.store_value(address, T::TYPE, value);
+            value.store(raw::memory(vm), address, T::TYPE);
             Ok(())
         },
     )

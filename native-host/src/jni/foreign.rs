@@ -9,9 +9,10 @@
 #![allow(unsafe_code)]
 
 use std::ffi::{CStr, CString, c_int, c_void};
-use std::{ptr, slice};
+use std::ptr;
 
 use siphon_classfile::BasicType;
+use siphon_core::{Address, Memory};
 
 use super::Env;
 use super::methods::{self, Source};
@@ -76,14 +77,29 @@ impl Pointer {
         Pointer(if self.0.is_null() { self.0 } else { self.0.wrapping_add(bytes) })
     }
 
-    pub fn bytes<'a>(self, length: usize) -> Outcome<&'a [u8]> {
+    /// A copy of the bytes here. C may write to them at any time, so Rust never borrows them.
+    pub fn read(self, length: usize) -> Outcome<Vec<u8>> {
+        let start = self.start(length)?;
+        let mut bytes = vec![0; length];
         // SAFETY: C's promise, and the pointer is not null.
-        self.start(length).map(|start| unsafe { slice::from_raw_parts(start, length) })
+        unsafe { start.copy_to(bytes.as_mut_ptr(), length) };
+        Ok(bytes)
     }
 
-    pub fn bytes_mut<'a>(self, length: usize) -> Outcome<&'a mut [u8]> {
-        // SAFETY: as for `bytes`.
-        self.start(length).map(|start| unsafe { slice::from_raw_parts_mut(start, length) })
+    pub fn write(self, bytes: &[u8]) -> Outcome<()> {
+        // SAFETY: as for `read`.
+        self.start(bytes.len()).map(|start| unsafe { start.copy_from(bytes.as_ptr(), bytes.len()) })
+    }
+
+    /// The range of linear memory must be within an array, here and in the next.
+    pub fn copy_from(self, memory: Memory, address: Address, length: usize) -> Outcome<()> {
+        // SAFETY: as for `read`, and the range is inside the memory.
+        self.start(length).map(|start| unsafe { start.copy_from(memory.pointer(address), length) })
+    }
+
+    pub fn copy_to(self, memory: Memory, address: Address, length: usize) -> Outcome<()> {
+        // SAFETY: as for `copy_from`.
+        self.start(length).map(|start| unsafe { start.copy_to(memory.pointer(address), length) })
     }
 
     fn start(self, length: usize) -> Outcome<*mut u8> {
@@ -97,7 +113,7 @@ impl Pointer {
     /// An unsigned number of up to eight bytes.
     pub fn number(self, size: usize) -> Outcome<u64> {
         let mut bytes = [0; 8];
-        bytes[..size].copy_from_slice(self.bytes(size)?);
+        bytes[..size].copy_from_slice(&self.read(size)?);
         Ok(u64::from_le_bytes(bytes))
     }
 
@@ -112,14 +128,14 @@ impl Pointer {
     }
 
     /// The bytes up to the first zero. `None` for a null pointer.
-    pub fn text<'a>(self) -> Option<&'a [u8]> {
+    pub fn text(self) -> Option<Vec<u8>> {
         // SAFETY: C's promise, and the pointer is not null.
-        (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0.cast()) }.to_bytes())
+        (!self.0.is_null()).then(|| unsafe { CStr::from_ptr(self.0.cast()) }.to_bytes().to_vec())
     }
 
     /// Stores into an output parameter, which may be null if C does not want it.
     pub fn fill(self, bytes: &[u8]) {
-        self.bytes_mut(bytes.len()).into_iter().for_each(|target| target.copy_from_slice(bytes));
+        self.write(bytes).ok();
     }
 }
 
@@ -180,7 +196,9 @@ impl Function {
         const INTEGER_REGISTERS: usize = if cfg!(target_arch = "aarch64") { 8 } else { 6 };
         const PACKS_STACK: bool = cfg!(all(target_arch = "aarch64", target_vendor = "apple"));
         let is_float = |basic_type| matches!(basic_type, BasicType::Float | BasicType::Double);
-        let (mut integers, mut floats, mut stack) = ([0; 8], [0; 8], Vec::<u8>::new());
+        let mut integers = [0; 8];
+        let mut floats = [0; 8];
+        let mut stack = Vec::<u8>::new();
         let mut registers = [integers[..INTEGER_REGISTERS].iter_mut(), floats.iter_mut()];
         for &(basic_type, bits) in arguments {
             if let Some(register) = registers[usize::from(is_float(basic_type))].next() {

@@ -85,8 +85,9 @@ pub extern "C" fn get_method_id<const IS_STATIC: bool>(
 ) -> MethodName {
     env.in_task(if IS_STATIC { "GetStaticMethodID" } else { "GetMethodID" }, move |cx, env| {
         Box::pin(async move {
-            let (class, name, signature) =
-                (env.class(cx, class)?, required_text(name)?, required_text(signature)?);
+            let class = env.class(cx, class)?;
+            let name = required_text(name)?;
+            let signature = required_text(signature)?;
             call::find_method(cx, class, &name, &signature, IS_STATIC).await.map(MethodName::of)
         })
     })

@@ -40,7 +40,7 @@ pub(super) async fn call(
         cx.lock_unstructured(monitor).await;
     }
     let result = run(&mut cx, &runtime, method, function, &arguments).await;
-    monitor.map_or(Ok(()), |monitor| cx.unlock_unstructured(monitor.get())).and(result)
+    monitor.map_or(Ok(()), |monitor| cx.scheduler_mut().unlock_unstructured(monitor.get())).and(result)
 }
 
 async fn run(
@@ -50,8 +50,10 @@ async fn run(
     function: Function,
     arguments: &[Rooted],
 ) -> Result<Value> {
-    let (loader, signature) = (cx[cx[method].class].loader, cx[method].descriptor.as_str());
-    let (env, returned) = (partners::enter(cx, runtime, loader)?, result_type(cx, method));
+    let loader = cx[cx[method].class].loader;
+    let signature = cx[method].descriptor.as_str();
+    let env = partners::enter(cx, runtime, loader)?;
+    let returned = result_type(cx, method);
     let mut words = vec![(BasicType::Reference, env.address() as u64)];
     let types =
         [BasicType::Reference].into_iter().chain(descriptor::parameters(signature).map(BasicType::of));
@@ -79,7 +81,8 @@ async fn run(
 /// Asks the libraries of the method's loader for its short name, and then for its long one.
 async fn link(cx: &mut Cx, runtime: &Runtime, method: MethodId) -> Result<Function> {
     const FIND: &str = "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J";
-    let (class, name) = (cx[method].class, cx[method].name.as_str());
+    let class = cx[method].class;
+    let name = cx[method].name.as_str();
     let short = format!("Java_{}_{}", mangle(&cx[class].name), mangle(name));
     let parameters: String = descriptor::parameters(&cx[method].descriptor).collect();
     for symbol in [short.clone(), format!("{short}__{}", mangle(&parameters))] {
@@ -115,8 +118,8 @@ pub extern "C" fn register_natives(env: &Env, class: Object, methods: Pointer, c
         let class = env.class(vm, class)?;
         for index in 0..count.max(0) as usize {
             let member = |position: usize| methods.offset((3 * index + position) * size_of::<usize>());
-            let (name, signature) =
-                (required_text(member(0).pointer()?)?, required_text(member(1).pointer()?)?);
+            let name = required_text(member(0).pointer()?)?;
+            let signature = required_text(member(1).pointer()?)?;
             let method = native_method(vm, class, &name, &signature)?;
             match member(2).function()? {
                 Some(function) => lock(&env.runtime.bindings).insert(method, function),

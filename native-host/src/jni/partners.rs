@@ -32,7 +32,7 @@ impl Partners {
     /// Pairs the current thread with one that C has attached.
     pub fn adopt(&mut self, vm: &mut Vm, env: Arc<Env>) {
         self.dismiss_widowed(vm);
-        let object = vm.handle(vm.thread_object(vm.current_thread()));
+        let object = vm.handle(vm.scheduler().thread_object(vm.current_thread()));
         self.by_thread.insert(vm.current_thread(), Pair { object, is_virtual: false, env });
     }
 
@@ -44,16 +44,22 @@ impl Partners {
     /// A partner that is in a call stays, and waits for good.
     pub fn dismiss_all(&mut self) {
         let all = self.by_thread.drain().map(|(_, pair)| pair.env).chain(self.idle.drain(..));
-        all.filter(|env| env.state().calls.is_empty()).for_each(|env| env.hang_up(()));
+        for env in all.filter(|env| env.state().calls.is_empty()) {
+            env.hang_up(());
+        }
     }
 
     fn dismiss_widowed(&mut self, vm: &Vm) {
-        let widowed = self.by_thread.extract_if(|_, pair| vm.thread_of(pair.object.get()).is_none());
-        widowed.for_each(|(_, pair)| pair.env.hang_up(()));
+        let widowed =
+            self.by_thread.extract_if(|_, pair| vm.scheduler().thread_of(pair.object.get()).is_none());
+        for (_, pair) in widowed {
+            pair.env.hang_up(());
+        }
     }
 
     fn of_current_thread(&mut self, vm: &mut Vm, runtime: &Arc<Runtime>) -> Result<Arc<Env>> {
-        let (thread, object) = (vm.current_thread(), vm.thread_object(vm.current_thread()));
+        let thread = vm.current_thread();
+        let object = vm.scheduler().thread_object(vm.current_thread());
         if let Some(pair) = self.by_thread.get(&thread).filter(|pair| pair.object.get() == object) {
             return Ok(pair.env.clone());
         }
@@ -91,7 +97,8 @@ pub(super) fn enter(vm: &mut Vm, runtime: &Arc<Runtime>, loader: LoaderId) -> Re
 
 /// Ends it, and gives the exception that it has left pending.
 pub fn leave(vm: &Vm, env: Arc<Env>) -> Result<()> {
-    let (outcome, thread) = (env.end_call(), vm.current_thread());
+    let outcome = env.end_call();
+    let thread = vm.current_thread();
     let mut partners = lock(&env.runtime.partners);
     if env.state().calls.is_empty() && partners.by_thread[&thread].is_virtual {
         partners.by_thread.remove(&thread);

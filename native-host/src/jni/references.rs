@@ -31,8 +31,8 @@ pub extern "C" fn new_weak_global_ref(env: &Env, object: Object) -> Object {
 }
 
 pub async fn phantom(cx: &mut Cx, object: &Handle) -> Result<Handle> {
-    let (signature, arguments) =
-        ("(Ljava/lang/Object;Ljava/lang/ref/ReferenceQueue;)V", arguments![object, Ref::NULL]);
+    let signature = "(Ljava/lang/Object;Ljava/lang/ref/ReferenceQueue;)V";
+    let arguments = arguments![object, Ref::NULL];
     cx.construct("java/lang/ref/PhantomReference", signature, arguments).await
 }
 

@@ -32,7 +32,7 @@ fn encode(units: &[u16]) -> Vec<u8> {
 }
 
 pub fn text(pointer: Pointer) -> Option<String> {
-    pointer.text().map(|bytes| String::from_utf16_lossy(&decode(bytes)))
+    pointer.text().map(|bytes| String::from_utf16_lossy(&decode(&bytes)))
 }
 
 pub fn required_text(pointer: Pointer) -> Outcome<String> {
@@ -57,7 +57,8 @@ struct Characters {
 impl Characters {
     fn of(vm: &mut Vm, env: &Env, string: Object) -> Outcome<Characters> {
         let string = env.instance(vm, string, "java/lang/String")?;
-        let (value, is_wide) = (vm.get::<Ref>(string, "value"), vm.get::<u8>(string, "coder") != 0);
+        let value = vm.get::<Ref>(string, "value");
+        let is_wide = vm.get::<u8>(string, "coder") != 0;
         // `AllocObject` makes a string without any.
         let length = value.to_option().map_or(0, |value| vm.array_length(value) >> u32::from(is_wide));
         Ok(Characters { value, is_wide, length })
@@ -75,8 +76,9 @@ impl Characters {
     }
 
     fn read(&self, vm: &Vm, range: Range<u32>) -> Vec<u16> {
-        let (start, shift) = (self.value.address() + array::ELEMENTS, u32::from(self.is_wide));
-        let bytes = vm.memory.read_bytes(start + (range.start << shift), (range.end - range.start) << shift);
+        let start = self.value.address() + array::ELEMENTS;
+        let shift = u32::from(self.is_wide);
+        let bytes = vm.read_bytes(start + (range.start << shift), (range.end - range.start) << shift);
         if self.is_wide { to_units(&bytes) } else { bytes.into_iter().map(u16::from).collect() }
     }
 }
@@ -84,12 +86,12 @@ impl Characters {
 pub extern "C" fn new_string(env: &Env, units: Pointer, length: i32) -> Object {
     env.with_vm("NewString", move |vm, env| {
         let Ok(length) = usize::try_from(length) else { return wrong("the length is negative") };
-        allocate_string(vm, &to_units(units.bytes(2 * length)?)).map(|string| env.new_local(vm, string))
+        allocate_string(vm, &to_units(&units.read(2 * length)?)).map(|string| env.new_local(vm, string))
     })
 }
 
 pub extern "C" fn new_string_utf(env: &Env, bytes: Pointer) -> Object {
-    let Some(units) = bytes.text().map(decode) else { return Object::NULL };
+    let Some(units) = bytes.text().as_deref().map(decode) else { return Object::NULL };
     env.with_vm("NewStringUTF", move |vm, env| {
         allocate_string(vm, &units).map(|string| env.new_local(vm, string))
     })
@@ -159,7 +161,7 @@ fn release(env: &Env, function: &str, copy: Pointer) {
 pub extern "C" fn get_string_region(env: &Env, string: Object, start: i32, length: i32, buffer: Pointer) {
     env.with_vm("GetStringRegion", move |vm, env| {
         let bytes = to_bytes(&Characters::of(vm, env, string)?.region(vm, start, length)?);
-        buffer.bytes_mut(bytes.len()).map(|buffer| buffer.copy_from_slice(&bytes))
+        buffer.write(&bytes)
     })
 }
 
@@ -167,7 +169,7 @@ pub extern "C" fn get_string_region(env: &Env, string: Object, start: i32, lengt
 pub extern "C" fn get_string_utf_region(env: &Env, string: Object, start: i32, length: i32, buffer: Pointer) {
     env.with_vm("GetStringUTFRegion", move |vm, env| {
         let bytes = encode(&Characters::of(vm, env, string)?.region(vm, start, length)?);
-        buffer.bytes_mut(bytes.len())?.copy_from_slice(&bytes);
+        buffer.write(&bytes)?;
         buffer.offset(bytes.len()).fill(&[0]);
         Ok(())
     })

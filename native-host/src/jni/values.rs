@@ -184,7 +184,8 @@ impl Env {
 
     /// An object that must be an instance of this class of the library.
     pub fn instance(&self, vm: &mut Vm, object: Object, class: &str) -> Outcome<Ref> {
-        let (object, class) = (self.object(vm, object)?, vm.library_class(class));
+        let object = self.object(vm, object)?;
+        let class = vm.library_class(class);
         if vm.is_instance(object, class) {
             return Ok(object);
         }

@@ -9,6 +9,7 @@ use siphon_jdk::native_support::{Span, UNAVAILABLE, descriptor, finish, status};
 use siphon_jdk::os::{self, Errno};
 
 use super::sockets::{exception, register_transfers, unless_busy, with};
+use crate::raw;
 use crate::system::{System, descriptors};
 
 const LARGEST: i32 = 65536;
@@ -55,8 +56,8 @@ fn receive(
     };
     // Only a socket that is being closed gives something from nobody.
     let Some(peer) = peer.and_then(|peer| peer.try_into().ok()) else { return Ok(UNAVAILABLE) };
-    vm.write_off_heap(to, &buffer[..count]);
-    vm.write_off_heap(sender, &encode(peer));
+    raw::anywhere(vm).write(to, &buffer[..count]);
+    raw::anywhere(vm).write(sender, &encode(peer));
     Ok(count as i32)
 }
 

@@ -73,7 +73,9 @@ fn list(vm: &mut Vm, parent: i64, ids: Ref, parents: Ref, start_times: Ref) -> i
     let processes: Vec<Process> = all.filter(|process| parent == 0 || process.parent == parent).collect();
     for (index, process) in (0..vm.array_length(ids)).zip(&processes) {
         for (array, value) in [(ids, process.id), (parents, process.parent), (start_times, process.started)] {
-            array.to_option().into_iter().for_each(|array| vm.set_element(array, index, value));
+            if let Some(array) = array.to_option() {
+                vm.set_element(array, index, value);
+            }
         }
     }
     processes.len() as i32

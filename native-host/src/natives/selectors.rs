@@ -12,6 +12,7 @@ use siphon_core::{Cx, Handle, JavaAddress, Natives, Ref, Result, Vm};
 use siphon_jdk::native_support::{Span, close, descriptor, finish};
 use siphon_jdk::os::{self, Descriptor, Errno, OperatingSystem};
 
+use crate::raw;
 use crate::system::{Kind, System, descriptors, errno};
 
 /// What `epoll_ctl` is to do.
@@ -96,7 +97,7 @@ async fn wait(mut cx: Cx, selector: i32, to: JavaAddress, capacity: i32, millis:
     let look = |vm: &Vm| {
         let ready = descriptors::with(selector, |selector| queue::take_ready(selector, capacity as usize))?;
         let words = ready.iter().flat_map(|&(file, events)| [events.to_le_bytes(), file.0.to_le_bytes()]);
-        vm.write_off_heap(to, words.collect::<Vec<_>>().as_flattened());
+        raw::anywhere(vm).write(to, words.collect::<Vec<_>>().as_flattened());
         Ok(ready.len())
     };
     until_ready(&mut cx, &[(selector, libc::POLLIN)], millis, look).await

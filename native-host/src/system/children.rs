@@ -90,7 +90,8 @@ fn without_stray_files<T>(spawn: impl FnOnce() -> T) -> T {
 /// `Command` would search the child's `PATH`, but Java searches its own. And under an emulator, `Command` does not
 /// learn that a program could not be started.
 fn find_program(request: &Spawn) -> io::Result<PathBuf> {
-    let (name, directory) = (as_path(request.program), as_path(request.directory.unwrap_or(b".")));
+    let name = as_path(request.program);
+    let directory = as_path(request.directory.unwrap_or(b"."));
     let check =
         |file: PathBuf| Ok(rustix::fs::access(directory.join(&file), Access::EXEC_OK).map(|()| file)?);
     if request.program.contains(&b'/') {

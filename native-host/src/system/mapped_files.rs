@@ -18,6 +18,7 @@ use siphon_jdk::os::{Descriptor, Errno, Result};
 
 use super::memory::pointer;
 use super::{descriptors, errno};
+use crate::raw;
 
 /// How many ranges the system lets a process have. Garbage mappings must leave some for compiled code and `malloc`.
 static MAX_RANGES: LazyLock<usize> = LazyLock::new(|| {
@@ -64,7 +65,11 @@ impl MappedFiles {
         if count + VM_RANGES >= *MAX_RANGES {
             return Err(Errno::NOMEM);
         }
-        let block = if count < MAX_IN_LINEAR_MEMORY { vm.allocate_off_heap(length + page) } else { None };
+        let block = if count < MAX_IN_LINEAR_MEMORY {
+            raw::native_area(vm).allocate_for_program(length + page)
+        } else {
+            None
+        };
         let place = block.map_or(0, |block| vm.java_address(block.next_multiple_of(page as u32)));
         flags.set(MapFlags::FIXED, block.is_some());
         let start = descriptors::with(file, |file| {
@@ -131,7 +136,7 @@ impl Drop for MappedFiles {
 fn release(vm: &mut Vm, block: Address, start: JavaAddress, length: usize) {
     // SAFETY: the range lies in the block, which the library no longer uses.
     if unsafe { put_fresh_pages(start, length) }.is_ok() {
-        vm.free_native(block);
+        raw::native_area(vm).free(block);
     }
 }
 

@@ -7,7 +7,7 @@ use std::ptr;
 use std::sync::atomic::Ordering::SeqCst;
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 
-use siphon_core::{HostMemory, JavaAddress};
+use siphon_core::{HostAddress, HostMemory, JavaAddress};
 
 use super::mapped_files::MappedFiles;
 
@@ -36,23 +36,23 @@ macro_rules! atomically {
 }
 
 impl HostMemory for ProcessMemory {
-    fn read(&self, address: JavaAddress, buffer: &mut [u8]) {
-        atomically!(address, buffer.len(), |cell, Word| buffer
+    fn read(&self, address: HostAddress, buffer: &mut [u8]) {
+        atomically!(address.get(), buffer.len(), |cell, Word| buffer
             .copy_from_slice(&Word::to_le_bytes(cell.load(SeqCst))));
         // SAFETY: the library vouches for the range.
-        unsafe { buffer.as_mut_ptr().copy_from(pointer(address), buffer.len()) }
+        unsafe { buffer.as_mut_ptr().copy_from(pointer(address.get()), buffer.len()) }
     }
 
-    fn write(&self, address: JavaAddress, bytes: &[u8]) {
-        atomically!(address, bytes.len(), |cell, Word| cell
+    fn write(&self, address: HostAddress, bytes: &[u8]) {
+        atomically!(address.get(), bytes.len(), |cell, Word| cell
             .store(Word::from_le_bytes(bytes.as_chunks().0[0]), SeqCst));
         // SAFETY: the library vouches for the range.
-        unsafe { bytes.as_ptr().copy_to(pointer(address), bytes.len()) }
+        unsafe { bytes.as_ptr().copy_to(pointer(address.get()), bytes.len()) }
     }
 
     #[expect(clippy::useless_conversion, reason = "only the largest word needs none")]
-    fn compare_and_exchange(&self, address: JavaAddress, size: usize, expected: u64, value: u64) -> u64 {
-        atomically!(address, size, |cell, Word| {
+    fn compare_and_exchange(&self, address: HostAddress, size: usize, expected: u64, value: u64) -> u64 {
+        atomically!(address.get(), size, |cell, Word| {
             let (Ok(found) | Err(found)) =
                 cell.compare_exchange(expected as Word, value as Word, SeqCst, SeqCst);
             u64::from(found)

@@ -22,7 +22,8 @@ impl System {
     /// Blocks the current thread until one of the files is ready. It may wake sooner.
     pub fn pause_until_ready(&self, vm: &mut Vm, waits: Vec<Wait>, timeout: Option<Duration>) {
         self.wake_on(vm.current_thread(), waits);
-        vm.pause_for_io(timeout.map(|timeout| timeout.as_nanos().try_into().unwrap_or(u64::MAX)));
+        vm.scheduler_mut()
+            .pause_for_io(timeout.map(|timeout| timeout.as_nanos().try_into().unwrap_or(u64::MAX)));
     }
 
     /// Sleeps until something that a thread waits for has happened, or a signal has come, or at most for `timeout`.
@@ -47,7 +48,7 @@ impl System {
         ready.sort_by_key(|thread| thread.as_u32());
         for thread in ready {
             waits.remove(&thread);
-            vm.wake_io_waiter(thread);
+            vm.scheduler_mut().wake_io_waiter(thread);
         }
         if self.owns_process {
             for signal in signals::take() {

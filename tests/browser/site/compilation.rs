@@ -288,7 +288,8 @@ fn logs_open_and_a_damaged_one_names_its_line() {
 /// How fast a page is depends on the machine. That it draws little and keeps taking turns does not.
 #[test]
 fn a_hundred_thousand_events_are_read_in_turns_and_drawn_in_part() {
-    let (folder, mut log) = (TempDir::new().unwrap(), BARE_LOG.lines().next().unwrap().to_owned());
+    let folder = TempDir::new().unwrap();
+    let mut log = BARE_LOG.lines().next().unwrap().to_owned();
     for id in 0..25_000 {
         let about = format!(
             r#""method":"A::m{}","descriptor":"()V","tier":"baseline","id":{id},"time":{id}"#,

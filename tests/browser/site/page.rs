@@ -337,7 +337,8 @@ fn a_crash_is_reported_and_run_works_again() {
 #[test]
 fn a_failed_download_is_shown_and_run_tries_again() {
     let page = Page::blank(Brand::Chromium);
-    let (images, aside) = (page.site.folder.join("images"), page.site.folder.join("aside"));
+    let images = page.site.folder.join("images");
+    let aside = page.site.folder.join("aside");
     fs::rename(&images, &aside).unwrap();
     page.load("");
     page.wait_for("#failure", "gave status 404");

@@ -244,7 +244,9 @@ fn a_seed_decides_the_interleaving_the_time_and_the_random_numbers() {
     }";
     Page::shared(|page| {
         let run = |seed| page.script(RECORD, json!([source, seed, []]));
-        let (first, again, other) = (run(1), run(1), run(2));
+        let first = run(1);
+        let again = run(1);
+        let other = run(2);
         assert_eq!(first, again);
         let order = |record: &serde_json::Value| record["output"].as_str().unwrap()[..80].to_owned();
         assert_ne!(order(&first), order(&other));

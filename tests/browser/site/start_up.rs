@@ -23,7 +23,8 @@ fn a_first_program_needs_a_small_download() {
     let browser = Browser::at(&site.url).unwrap();
     let source = r#"class Hi { public static void main(String[] args) { System.out.println("Hi!"); } }"#;
     assert_eq!(browser.run(json!({ "sources": { "Hi.java": source } })).unwrap().stdout, "Hi!\n");
-    let (bytes, requests) = (site.traffic.bytes_sent.load(Relaxed), site.traffic.requests.load(Relaxed));
+    let bytes = site.traffic.bytes_sent.load(Relaxed);
+    let requests = site.traffic.requests.load(Relaxed);
     assert!(bytes < 8_000_000 && requests < 40, "{bytes} bytes in {requests} requests");
 }
 

@@ -11,7 +11,6 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use serde_json::{Value, json};
-
 pub use siphon_site::{Traffic, serve_watched};
 pub use webdriver::{Brand, Tab};
 

@@ -91,7 +91,8 @@ impl Generator {
 
     fn choose(&mut self, rules: &[usize]) -> Option<&'static Rule> {
         let total: u32 = rules.iter().map(|&rule| self.weights[rule]).sum();
-        let (ticket, mut sum) = (self.random.u32(..total.max(1)), 0);
+        let ticket = self.random.u32(..total.max(1));
+        let mut sum = 0;
         let chosen = rules.iter().find(|&&rule| {
             sum += self.weights[rule];
             ticket < sum
@@ -118,7 +119,8 @@ impl Generator {
         let usable = self.usable(kind);
         // The later of two, since what was declared last is the most interesting.
         let [one, other] = [(); 2].map(|()| self.random.u32(..usable.len() as u32));
-        let (index, scope) = (usable[one.max(other) as usize], self.scope());
+        let index = usable[one.max(other) as usize];
+        let scope = self.scope();
         let binding = if removes { scope.visible.remove(index) } else { scope.visible[index].clone() };
         self.cost += binding.cost * self.scope().repetitions;
         binding.name
@@ -140,7 +142,9 @@ impl Generator {
                 }
                 Piece::Let(letter, kinds) => {
                     let name = self.fresh(letter, names);
-                    kinds.iter().for_each(|kind| self.bind(&name, kind, 0));
+                    for kind in kinds {
+                        self.bind(&name, kind, 0);
+                    }
                 }
                 Piece::Name(name, kinds) => kinds.iter().for_each(|kind| self.bind(name, kind, 0)),
                 Piece::Method(letter, kind) => self.bind(&names[&**letter], kind, self.cost - cost_before),
@@ -191,7 +195,10 @@ impl Generator {
 
 /// Gives each statement a line, so that stack traces tell them apart and a failure can be cut down by lines.
 fn lay_out(source: &str) -> String {
-    let (mut text, mut line, mut braces, mut parentheses) = (String::new(), String::new(), 0, 0);
+    let mut text = String::new();
+    let mut line = String::new();
+    let mut braces = 0;
+    let mut parentheses = 0;
     for character in source.chars() {
         line.push(character);
         match character {

@@ -55,7 +55,8 @@ impl Grammar {
     pub fn parse(text: &str) -> Self {
         let mut grammar = Self { rules: Vec::new(), symbols: HashMap::new() };
         let text = text.replace("\n      ", " ");
-        let (mut symbol, mut words) = ("", Vec::<&str>::new());
+        let mut symbol = "";
+        let mut words = Vec::<&str>::new();
         for line in text.lines().filter(|line| !line.is_empty() && !line.trim_start().starts_with("//")) {
             if let Some(rule) = line.strip_prefix("  ") {
                 for word in &words {
@@ -65,7 +66,8 @@ impl Grammar {
             } else {
                 let heading = line.strip_suffix(':').expect("a heading ends with a colon");
                 let (name, list) = heading.split_once(" for ").unwrap_or((heading, ""));
-                (symbol, words) = (name, list.split(' ').collect());
+                symbol = name;
+                words = list.split(' ').collect();
             }
         }
         grammar

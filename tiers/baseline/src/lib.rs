@@ -11,8 +11,7 @@ mod plan;
 mod state;
 mod translator;
 
-use siphon_core::Options;
-use siphon_core::compiler::{Compiled, CompilerInterface, Declined, IntrinsicSummary, Request, Tier};
+use siphon_jit::{Compiled, CompilerInterface, Declined, IntrinsicSummary, Options, Request, Tier};
 
 use crate::plan::Plan;
 

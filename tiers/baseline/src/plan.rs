@@ -8,8 +8,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use siphon_classfile::{Instruction, Liveness, descriptor};
-use siphon_core::compiler::{Advice, CompilerInterface, Dispatch};
-use siphon_core::{Body, MethodId};
+use siphon_jit::{Advice, Body, CompilerInterface, Dispatch, MethodId};
 
 /// The limits on inlining: the bytes of one callee and of all together, one callee's slots, and the nesting.
 const MAX_CALLEE_SIZE: usize = 35;
@@ -49,7 +48,9 @@ impl Plan {
     }
 
     fn survey(vm: &CompilerInterface, method: MethodId, body: Arc<Body>) -> Plan {
-        let (code, mut loops, mut jumps) = (&body.code, BTreeMap::new(), BTreeMap::new());
+        let code = &body.code;
+        let mut loops = BTreeMap::new();
+        let mut jumps = BTreeMap::new();
         let mut falls_through = false;
         for (bci, instruction) in code.instructions() {
             if falls_through && body.types.is_block_start(bci) {
@@ -57,7 +58,9 @@ impl Plan {
             }
             falls_through = instruction.falls_through();
             let targets = distinct_targets(&instruction);
-            targets.iter().for_each(|&target| *jumps.entry(target).or_default() += 1);
+            for &target in &targets {
+                *jumps.entry(target).or_default() += 1;
+            }
             // Only these go to a handler in compiled code.
             let can_throw = matches!(instruction, Instruction::Invoke(..) | Instruction::Throw);
             let handlers =

@@ -7,8 +7,8 @@
 //! Invariant: a local is written only when no slot names it, or on an edge between blocks.
 
 use siphon_classfile::Kind;
-use siphon_core::compiler::Signature;
 use siphon_emit::{Assembler, Local, Operand};
+use siphon_jit::Signature;
 use wasm_encoder::ValType;
 
 // ANCHOR: slot
@@ -85,7 +85,9 @@ impl State {
 
     /// Notes that a reference is not null, for all the slots that hold it.
     pub fn know_object(&mut self, reference: Operand) {
-        self.slots.iter_mut().flatten().for_each(|slot| slot.is_object |= slot.operand == Some(reference));
+        for slot in self.slots.iter_mut().flatten() {
+            slot.is_object |= slot.operand == Some(reference);
+        }
     }
 
     /// After a call, the frame has the only copies. References may have moved, and to keep the rest in locals
@@ -100,7 +102,9 @@ impl State {
     /// The locals that some slot names.
     pub fn busy(&self) -> Busy {
         let mut busy = Busy::default();
-        self.values().filter_map(|(_, slot)| slot.local()).for_each(|local| _ = busy.claim(local));
+        for local in self.values().filter_map(|(_, slot)| slot.local()) {
+            busy.claim(local);
+        }
         busy
     }
 }

@@ -12,8 +12,8 @@ mod sites;
 use std::collections::BTreeMap;
 
 use siphon_classfile::Kind;
-use siphon_core::compiler::{Compiled, CompilerInterface, Request};
 use siphon_emit::{Assembler, FrameProtocol, Label, Operand};
+use siphon_jit::{Compiled, CompilerInterface, Request};
 
 use self::edges::Edge;
 use crate::plan::Plan;
@@ -139,13 +139,14 @@ impl<'a> Translator<'a, '_> {
         let body = &self.plan().body;
         loop {
             let (instruction, next) = body.code.instruction_at(self.scope().bci);
-            let (method, bci) = (self.plan().method, self.scope().bci);
+            let method = self.plan().method;
+            let bci = self.scope().bci;
             self.frame.mark(&mut self.asm, self.vm, method, bci);
             match self.translate_instruction(&instruction, next) {
                 Flow::Next if body.types.is_block_start(next) => return self.jump(next),
                 Flow::Next => self.scope_mut().bci = next,
                 Flow::Ended => return,
-                Flow::Unlinked => return self.leave(siphon_core::compiler::Reason::Unlinked),
+                Flow::Unlinked => return self.leave(siphon_jit::Reason::Unlinked),
             }
         }
     }
@@ -164,7 +165,9 @@ impl<'a> Translator<'a, '_> {
 
     /// Writes a block that the current one may branch to. What that does to the state stays there.
     fn aside(&mut self, write: impl FnOnce(&mut Self)) -> Label {
-        let (current, state, label) = (self.asm.current(), self.state.clone(), self.asm.label());
+        let current = self.asm.current();
+        let state = self.state.clone();
+        let label = self.asm.label();
         self.asm.switch_to(label);
         write(self);
         self.asm.switch_to(current);

@@ -39,7 +39,7 @@ impl Assembler {
         };
         let may_be_minus_one = !matches!(right, Operand::Constant(_, divisor) if divisor != -1);
         if matches!(instruction, I32DivS | I64DivS) && may_be_minus_one {
-            let result = BlockType::Result(siphon_core::compiler::Signature::value_type(kind));
+            let result = BlockType::Result(siphon_jit::Signature::value_type(kind));
             self.test(kind, Condition::Equal, right, Operand::Constant(kind, -1)).op(If(result));
             return self.negate(kind, left).op(Else).push(left).push(right).op(instruction).op(End);
         }

@@ -3,9 +3,8 @@
 //! Invariant: Wasm's stack is empty at a jump, and holds only the condition at a branch.
 
 use siphon_classfile::{BasicType, Kind};
-use siphon_core::compiler::{CompilerInterface, Helper, Signature};
-use siphon_core::layout::global;
-use siphon_core::{Address, MethodId};
+use siphon_jit::{CompilerInterface, Helper, MethodId, Signature};
+use siphon_layout::{Address, global};
 use wasm_encoder::Instruction::{self, *};
 use wasm_encoder::{BranchHint, Encode, Function, Ieee32, Ieee64, MemArg, MemArgTarget, ValType};
 
@@ -139,7 +138,8 @@ impl Assembler {
 
     /// Writes a new block, such as a slow path, and then comes back to the current one.
     pub fn aside(&mut self, write: impl FnOnce(&mut Assembler)) -> Label {
-        let (current, label) = (self.current, self.label());
+        let current = self.current;
+        let label = self.label();
         write(self.switch_to(label));
         self.current = current;
         label
@@ -185,7 +185,9 @@ impl Assembler {
             self.jump(default);
         } else if range <= 4 * cases.len() as i64 && range < 1 << 15 {
             let mut targets = vec![default; range as usize + 1];
-            cases.iter().for_each(|&(value, target)| targets[value.abs_diff(low) as usize] = target);
+            for &(value, target) in cases {
+                targets[value.abs_diff(low) as usize] = target;
+            }
             self.push(key).int(low).op(I32Sub);
             self.graph[self.current].exit = Exit::Table(targets);
         } else {

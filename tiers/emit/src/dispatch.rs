@@ -4,9 +4,8 @@
 //! dispatch cache, which a helper fills on a miss. Neither helper collects, so values may stay in locals.
 
 use siphon_classfile::BasicType;
-use siphon_core::Address;
-use siphon_core::compiler::{CallSite, ClassInfo, CompilerInterface, Dispatch, Helper};
-use siphon_core::layout::{DISPATCH_CACHE, class, dispatch_cache, global};
+use siphon_jit::{CallSite, ClassInfo, CompilerInterface, Dispatch, Helper};
+use siphon_layout::{Address, DISPATCH_CACHE, class, dispatch_cache, global};
 use wasm_encoder::Instruction::*;
 
 use crate::assembler::Scratch;
@@ -26,8 +25,9 @@ impl Assembler {
 
     /// Takes a class record, or zero for no class, and gives whether it is a subtype of the one with this record.
     pub fn is_subtype_of(&mut self, supertype: Operand) -> &mut Self {
-        let (class, answer, done) =
-            (self.scratch(Scratch::Class), self.scratch(Scratch::Answer), self.label());
+        let class = self.scratch(Scratch::Class);
+        let answer = self.scratch(Scratch::Answer);
+        let done = self.label();
         self.tee(class).tee(answer).op(I32Eqz).branch(done, Likelihood::Unknown);
         self.ask_cache(class, supertype, Helper::IsSubtype, None);
         self.continue_in(done).push(answer)
@@ -50,8 +50,9 @@ impl Assembler {
         object_class: Address,
         throws: Label,
     ) {
-        let (class, component, done) =
-            (self.scratch(Scratch::Class), self.scratch(Scratch::Key), self.label());
+        let class = self.scratch(Scratch::Class);
+        let component = self.scratch(Scratch::Key);
+        let done = self.label();
         self.class_of(array).load_word(class::COMPONENT).tee(component).word(object_class).op(I32Eq);
         self.class_of(value).tee(class).push(component).op(I32Eq).op(I32Or);
         self.push(value).op(I32Eqz).op(I32Or).branch(done, Likelihood::Unknown);
@@ -61,7 +62,8 @@ impl Assembler {
 
     /// Escapes unless the class is initialized, or this thread is initializing it.
     pub fn check_initialized(&mut self, class: &ClassInfo, otherwise: Label) {
-        let (initializer, done) = (class.record + class::INITIALIZER, self.label());
+        let initializer = class.record + class::INITIALIZER;
+        let done = self.label();
         let unfinished = self.aside(|asm| {
             asm.load_global(initializer).load_global(global::THREAD_NUMBER).op(I32Eq);
             asm.branch(done, Likelihood::Likely).jump(otherwise);
@@ -79,8 +81,9 @@ impl Assembler {
         throws: Option<Label>,
     ) -> Operand {
         let resolved = Operand::word(vm.method(call.method).record);
-        let (class, key, offsets) =
-            (self.scratch(Scratch::Class), self.scratch(Scratch::Key), vm.member_offsets());
+        let class = self.scratch(Scratch::Class);
+        let key = self.scratch(Scratch::Key);
+        let offsets = vm.member_offsets();
         let selected = match call.dispatch {
             Dispatch::Direct => return resolved,
             Dispatch::Virtual(offset) => {
@@ -116,8 +119,9 @@ impl Assembler {
 
     /// Gives the local that has the answer. If the helper finds none, it goes to `if_zero`.
     fn ask_cache(&mut self, class: Local, key: Operand, helper: Helper, if_zero: Option<Label>) -> Local {
-        let (entry, answer, done) =
-            (self.scratch(Scratch::Address), self.scratch(Scratch::Answer), self.label());
+        let entry = self.scratch(Scratch::Address);
+        let answer = self.scratch(Scratch::Answer);
+        let done = self.label();
         let miss = self.aside(|asm| {
             asm.push(class).push(key).call_helper(helper, 2).op(I32WrapI64).set(answer);
             match if_zero {

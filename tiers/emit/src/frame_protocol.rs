@@ -1,14 +1,14 @@
-//! The sequences that [`siphon_core::compiler`] asks of a compiled method: entry, calls, polls and leaving.
+//! The sequences that [`siphon_jit`] asks of a compiled method: entry, calls, polls and leaving.
 //!
 //! The tier stores its live values and records the sites. This module does the rest.
 //! Invariant: the entry is written last, when it is known what the method needs checked.
 
 use siphon_classfile::{BasicType, Kind};
-use siphon_core::MethodId;
-use siphon_core::compiler::{
-    ClassInfo, Compiled, CompilerInterface, Helper, ImplicitException, Request, Signature, SourceMark,
+use siphon_jit::{
+    ClassInfo, Compiled, CompilerInterface, Helper, ImplicitException, MethodId, Request, Signature,
+    SourceMark,
 };
-use siphon_core::layout::{MAX_LAPS, UNCHECKED_FRAME_SIZE, global, method, status};
+use siphon_layout::{MAX_LAPS, UNCHECKED_FRAME_SIZE, global, method, status};
 use wasm_encoder::Instruction::*;
 use wasm_encoder::{BlockType, ValType};
 
@@ -66,7 +66,7 @@ impl FrameProtocol {
         (frame, asm)
     }
 
-    /// What a [`Site`](siphon_core::compiler::Site) needs as its `frame_size`.
+    /// What a [`Site`](siphon_jit::Site) needs as its `frame_size`.
     pub fn size(&self) -> u32 {
         self.size
     }
@@ -296,7 +296,8 @@ impl FrameProtocol {
         for (offset, &length) in (self.size..).step_by(4).zip(lengths) {
             self.store(asm, Kind::Int, offset, length);
         }
-        let (done, dimensions) = (asm.label(), Operand::word(lengths.len() as u32));
+        let done = asm.label();
+        let dimensions = Operand::word(lengths.len() as u32);
         let array = self.allocate_in_runtime(
             asm,
             site,

@@ -2,7 +2,6 @@
 //!
 //! Invariant: Wasm's operand stack is empty between blocks. Values pass from one to another in locals.
 
-mod analysis;
 mod irreducible;
 mod structure;
 #[cfg(test)]
@@ -10,9 +9,23 @@ mod tests;
 
 use std::ops::{Index, IndexMut};
 
+use cranelift_entity::EntityRef;
+
+use crate::ControlFlow;
+
 /// The name of a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Label(usize);
+
+impl EntityRef for Label {
+    fn new(index: usize) -> Label {
+        Label(index)
+    }
+
+    fn index(self) -> usize {
+        self.0
+    }
+}
 
 impl Label {
     /// Where the function starts. Nothing may jump to it.
@@ -110,6 +123,10 @@ impl Graph {
     pub fn add(&mut self, block: Block) -> Label {
         self.0.push(block);
         Label(self.0.len() - 1)
+    }
+
+    fn control_flow(&self) -> ControlFlow<Label> {
+        ControlFlow::of(Label::ENTRY, |label| self[label].exit.targets().iter().copied())
     }
 
     fn per_block<T: Clone>(&self, initial: T) -> PerBlock<T> {

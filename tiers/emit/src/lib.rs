@@ -9,6 +9,7 @@
 
 mod arithmetic;
 mod assembler;
+mod control_flow;
 mod dispatch;
 mod frame_protocol;
 mod graph;
@@ -16,5 +17,6 @@ mod locks;
 mod objects;
 
 pub use assembler::{Assembler, Local, Operand};
+pub use control_flow::{ControlFlow, Dominators};
 pub use frame_protocol::FrameProtocol;
 pub use graph::{Label, Likelihood, Mark};

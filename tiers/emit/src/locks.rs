@@ -3,8 +3,8 @@
 //! Threads are switched only at sites, so no step needs to be atomic. An object's mark says that it is
 //! locked, and the thread's lock stack says by whom. Recursion and contention are left to helpers.
 
-use siphon_core::compiler::Helper;
-use siphon_core::layout::{global, object};
+use siphon_jit::Helper;
+use siphon_layout::{global, object};
 use wasm_encoder::Instruction::*;
 
 use crate::assembler::Scratch;
@@ -13,7 +13,9 @@ use crate::{Assembler, Label, Likelihood, Local, Operand};
 impl Assembler {
     /// The object must not be null. Escapes if another thread has its lock.
     pub fn lock(&mut self, object: Operand, blocked: Label) {
-        let (mark, top, done) = (self.scratch(Scratch::Answer), self.scratch(Scratch::Address), self.label());
+        let mark = self.scratch(Scratch::Answer);
+        let top = self.scratch(Scratch::Address);
+        let done = self.label();
         let slow = self.ask_helper(Helper::TryLock, object, done, blocked);
         self.push(object)
             .load_word(object::MARK)
@@ -41,7 +43,8 @@ impl Assembler {
 
     /// Releases a synchronized method's lock. Escapes if the thread has none.
     pub fn unlock_latest(&mut self, throws: Label) {
-        let (latest, done) = (self.scratch(Scratch::Key), self.label());
+        let latest = self.scratch(Scratch::Key);
+        let done = self.label();
         let slow = self.ask_helper(Helper::UnlockLatest, Operand::NULL, done, throws);
         let top = self.latest_lock();
         // A recursive entry is odd, and the word under the first is zero.

@@ -1,12 +1,11 @@
-//! Fields, arrays and allocation, by the numbers in [`layout`](siphon_core::layout).
+//! Fields, arrays and allocation, by the numbers in [`layout`](siphon_layout).
 //!
 //! Address zero is readable, so nothing here notices null by trapping. But what lies there is all zeros: null
 //! looks like an array of length zero, whose class is no subtype of anything.
 
 use siphon_classfile::{BasicType, Kind};
-use siphon_core::Address;
-use siphon_core::compiler::ClassInfo;
-use siphon_core::layout::{CARD_SHIFT, CARDS, array, class, global, object};
+use siphon_jit::ClassInfo;
+use siphon_layout::{Address, CARD_SHIFT, CARDS, array, class, global, object};
 use wasm_encoder::Instruction::*;
 
 use crate::assembler::Scratch;
@@ -117,7 +116,8 @@ impl Assembler {
 
     /// Takes a size. Free memory is already zeroed, so the class is all that an object lacks.
     fn bump(&mut self, record: Operand, slow: Label) -> Operand {
-        let (object, end) = (self.scratch(Scratch::Address), self.scratch(Scratch::Answer));
+        let object = self.scratch(Scratch::Address);
+        let end = self.scratch(Scratch::Answer);
         self.load_global(global::ALLOCATION_TOP).tee(object).op(I32Add).tee(end);
         self.load_global(global::ALLOCATION_LIMIT).op(I32GtU).escape_if(slow);
         self.store_global(global::ALLOCATION_TOP, end);

@@ -3,9 +3,9 @@
 //! These loops have no poll. Each passes over an array once, and counts ticks down by its length.
 
 use siphon_classfile::BasicType;
-use siphon_core::compiler::Helper;
-use siphon_core::layout::{CARD_SHIFT, CARDS, array, class};
 use siphon_emit::{Assembler, Likelihood, Operand};
+use siphon_jit::Helper;
+use siphon_layout::{CARD_SHIFT, CARDS, array, class};
 use wasm_encoder::Instruction::*;
 use wasm_encoder::ValType;
 
@@ -16,7 +16,9 @@ use crate::vectors::{UNALIGNED, Vectors, WIDTH};
 /// `System.arraycopy`. It escapes only if the native throws, so that no common case costs a site its fast path.
 pub fn copy<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
     let [source, from, destination, to, count] = [x[0], x[1], x[2], x[3], x[4]];
-    let (record, checked, done) = (asm.class_of(source).hold(), asm.label(), asm.label());
+    let record = asm.class_of(source).hold();
+    let checked = asm.label();
+    let done = asm.label();
     let element_size = asm.push(record).load_word(class::ELEMENT_SIZE).hold();
     asm.push(element_size).op(I32Eqz).is_outside(source, false, from, count).op(I32Or);
     asm.is_outside(destination, false, to, count).op(I32Or).escape_if(x.otherwise());
@@ -83,7 +85,8 @@ fn move_bytes(asm: &mut Assembler, source: Operand, destination: Operand, size: 
 
 /// The write barrier for a range.
 fn mark_cards(asm: &mut Assembler, start: Operand, size: Operand) -> &mut Assembler {
-    let (card, last) = (asm.local(ValType::I32), asm.add(start, size).word(CARD_SHIFT).op(I32ShrU).hold());
+    let card = asm.local(ValType::I32);
+    let last = asm.add(start, size).word(CARD_SHIFT).op(I32ShrU).hold();
     let again = asm.push(start).word(CARD_SHIFT).op(I32ShrU).set(card).loop_header();
     asm.push(card).int(1).store(BasicType::Byte, CARDS).advance(card, 1);
     asm.push(card).push(last).op(I32LeU).branch(again, Likelihood::Unknown)
@@ -91,7 +94,9 @@ fn mark_cards(asm: &mut Assembler, start: Operand, size: Operand) -> &mut Assemb
 
 /// `Arrays.fill`, of a whole array or of a range.
 pub fn fill<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
-    let (element, array, value) = (x.element(0), x[0], x[x.len() - 1]);
+    let element = x.element(0);
+    let array = x[0];
+    let value = x[x.len() - 1];
     asm.push(array).op(I32Eqz).escape_if(x.otherwise());
     let (from, count) = if let [_, from, to, _] = **x {
         let count = asm.push(to).push(from).op(I32Sub).hold();
@@ -116,7 +121,8 @@ pub fn fill<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
         asm.convert(element.kind(), element);
     }
     let pattern = asm.op(splat).hold_vector();
-    let (start, size) = (asm.element_address(element, array, from), asm.size_of(element, count));
+    let start = asm.element_address(element, array, from);
+    let size = asm.size_of(element, count);
     asm.write(start, size, |asm, _| asm.push(pattern));
     if element == BasicType::Reference && value != Operand::NULL { mark_cards(asm, start, size) } else { asm }
 }
@@ -140,8 +146,10 @@ pub fn mismatch<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
 pub fn hash<'a>(asm: &'a mut Assembler, x: &Call, element: BasicType) -> &'a mut Assembler {
     let [initial, array, from, count] = [x[0], x[1], x[2], x[3]];
     asm.is_outside(array, element.size() > x.element(1).size(), from, count).escape_if(x.otherwise());
-    let (hash, next) = (asm.local(ValType::I32), asm.local(ValType::I32));
-    let (start, size) = (asm.element_address(element, array, from), asm.size_of(element, count));
+    let hash = asm.local(ValType::I32);
+    let next = asm.local(ValType::I32);
+    let start = asm.element_address(element, array, from);
+    let size = asm.size_of(element, count);
     let end = asm.add(start, size).hold();
     asm.charge_for_bytes(size).push(initial).set(hash).push(start).set(next);
     for group in [4, 1] {

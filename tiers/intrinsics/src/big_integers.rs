@@ -53,7 +53,8 @@ fn digits(asm: &mut Assembler, array: Operand, count: Operand) -> [Operand; 2] {
 pub fn multiply_and_add<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
     asm.is_outside(x[0], false, x[2], x[3]).is_outside(x[1], false, Operand::int(0), x[3]);
     let end = asm.op(I32Or).escape_if(x.otherwise()).array_length(x[0]).push(x[2]).op(I32Sub).hold();
-    let (digits, sum_end) = (digits(asm, x[1], x[3]), asm.element_address(Int, x[0], end));
+    let digits = digits(asm, x[1], x[3]);
+    let sum_end = asm.element_address(Int, x[0], end);
     let carry = accumulate(asm, digits, sum_end, x[4]);
     asm.push(carry).op(I32WrapI64)
 }
@@ -67,7 +68,8 @@ pub fn multiply<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
     asm.push(left_count).op(I64ExtendI32U).push(right_count).op(I64ExtendI32U).op(I64Mul);
     asm.op(I64Const(MAX_PRODUCTS)).op(I64GtU).op(I32Or).escape_if(x.otherwise());
 
-    let (right, size) = (digits(asm, right, right_count), asm.size_of(Int, right_count));
+    let right = digits(asm, right, right_count);
+    let size = asm.size_of(Int, right_count);
     let lowest = asm.element_address(Int, product, left_count);
     asm.write(lowest, size, |asm, _| asm.op(V128Const(0)));
     let index = asm.local(ValType::I32);

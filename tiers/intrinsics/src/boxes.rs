@@ -4,8 +4,7 @@
 //! changing the library's cache of small boxes. So the cache is checked first, as ART does.
 
 use siphon_classfile::BasicType;
-use siphon_core::compiler::{BoxCache, CompilerInterface, Constant};
-use siphon_core::{ClassId, FieldId, Symbol, well_known};
+use siphon_jit::{BoxCache, ClassId, CompilerInterface, Constant, FieldId, Symbol, well_known};
 
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]

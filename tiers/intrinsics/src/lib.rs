@@ -24,10 +24,10 @@ use std::ops::Deref;
 
 pub use arrays::copy_all_elements;
 pub use boxes::{BoxLayout, box_layout};
-pub use recognizer::{check_names, find, recognize, register, rows};
+pub use recognizer::{check_names, find, has_registered_rows, recognize, register, rows};
 use siphon_classfile::{BasicType, InvokeKind};
-use siphon_core::compiler::CompilerInterface;
 use siphon_emit::{Assembler, Label, Operand};
+use siphon_jit::CompilerInterface;
 pub use summary::summaries;
 
 // ANCHOR: row

@@ -1,9 +1,8 @@
 //! Arithmetic that takes more than one instruction.
 
 use siphon_classfile::{Condition, Kind, Operator};
-use siphon_core::compiler::Helper;
-use siphon_core::math;
 use siphon_emit::{Assembler, Operand};
+use siphon_jit::{Helper, math};
 use wasm_encoder::Instruction::{self, *};
 use wasm_encoder::ValType;
 

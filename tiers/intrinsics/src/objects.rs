@@ -1,8 +1,8 @@
 //! Questions about objects and classes, which headers and class records answer.
 
-use siphon_core::compiler::Helper;
-use siphon_core::layout::{class, object};
 use siphon_emit::{Assembler, Operand};
+use siphon_jit::Helper;
+use siphon_layout::{class, object};
 use wasm_encoder::Instruction::*;
 use wasm_encoder::ValType;
 
@@ -15,7 +15,8 @@ pub fn get_class<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
 
 /// An object's first hash is too common to escape for, so a helper makes it.
 pub fn identity_hash<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
-    let (hash, done) = (asm.local(ValType::I32), asm.label());
+    let hash = asm.local(ValType::I32);
+    let done = asm.label();
     let first = asm
         .aside(|asm| asm.push(x[0]).call_helper(Helper::IdentityHash, 1).op(I32WrapI64).set(hash).jump(done));
     asm.push(x[0]).load_word(object::MARK).word(object::HASH_SHIFT).op(I32ShrU).tee(hash);

@@ -3,8 +3,7 @@
 use std::sync::{LazyLock, PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
-use siphon_core::MethodId;
-use siphon_core::compiler::CompilerInterface;
+use siphon_jit::{CompilerInterface, MethodId};
 
 use crate::{Intrinsic, table};
 
@@ -27,6 +26,11 @@ fn index(rows: impl Iterator<Item = &'static Intrinsic>, is_for_library: bool) -
 /// Adds rows for all later compilations. They apply to any loader's class of that name, and replace earlier rows.
 pub fn register(rows: &'static [Intrinsic]) {
     INDEX.write().unwrap_or_else(PoisonError::into_inner).extend(index(rows.iter(), false));
+}
+
+/// Whether [`register`] has added any.
+pub fn has_registered_rows() -> bool {
+    INDEX.read().unwrap_or_else(PoisonError::into_inner).values().any(|entry| !entry.is_for_library)
 }
 
 /// In no particular order.
@@ -76,7 +80,8 @@ impl Intrinsic {
     /// Whether `-XX:DisableIntrinsic` means this row by a name: that of its method, its class, or both. HotSpot's
     /// form, such as `_bitCount_i`, names all the methods called `bitCount`.
     fn is_named(&self, name: &str) -> bool {
-        let (method, name) = (self.name, name.replace("::", "/").replace('.', "/"));
+        let method = self.name;
+        let name = name.replace("::", "/").replace('.', "/");
         if let Some(rest) = name.strip_prefix('_') {
             return rest.split('_').next() == Some(method);
         }

@@ -1,8 +1,8 @@
 //! The inner loops of `String`. Its text is an array of bytes, which holds either Latin-1 or UTF-16.
 
 use siphon_classfile::BasicType::{self, Byte, Char};
-use siphon_core::layout::array::ELEMENTS;
 use siphon_emit::{Assembler, Likelihood, Operand};
+use siphon_layout::array::ELEMENTS;
 use wasm_encoder::Instruction::*;
 use wasm_encoder::ValType;
 
@@ -18,9 +18,12 @@ fn text(asm: &mut Assembler, array: Operand) -> Operand {
 
 /// `StringLatin1.equals`, which serves both encodings.
 pub fn equals<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
-    let (size, result, done) = (asm.array_length(x[0]).hold(), asm.local(ValType::I32), asm.label());
+    let size = asm.array_length(x[0]).hold();
+    let result = asm.local(ValType::I32);
+    let done = asm.label();
     asm.int(0).set(result).push(size).array_length(x[1]).op(I32Ne).branch(done, Likelihood::Unknown);
-    let (left, right) = (text(asm, x[0]), text(asm, x[1]));
+    let left = text(asm, x[0]);
+    let right = text(asm, x[1]);
     let offset = asm.mismatch(left, right, size);
     asm.push(offset).push(size).op(I32Eq).set(result).continue_in(done).push(result)
 }
@@ -28,7 +31,8 @@ pub fn equals<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
 /// `compareTo`, for two texts in the same encoding.
 pub fn compare<'a>(asm: &'a mut Assembler, x: &Call, unit: BasicType) -> &'a mut Assembler {
     let sizes = [x[0], x[1]].map(|array| asm.array_length(array).hold());
-    let (size, texts) = (asm.minimum(sizes[0], sizes[1]).hold(), [x[0], x[1]].map(|array| text(asm, array)));
+    let size = asm.minimum(sizes[0], sizes[1]).hold();
+    let texts = [x[0], x[1]].map(|array| text(asm, array));
     let offset = asm.mismatch(texts[0], texts[1], size);
     for text in texts {
         asm.push(offset).int(-(unit.size() as i32)).op(I32And).push(text).op(I32Add);
@@ -45,7 +49,8 @@ pub fn index_of_char<'a>(asm: &'a mut Assembler, x: &Call, unit: BasicType) -> &
     asm.is_outside(x[0], unit == Char, from, count).escape_if(x.otherwise());
     let (splat, equal) = if unit == Char { (I16x8Splat, I16x8Eq) } else { (I8x16Splat, I8x16Eq) };
     let wanted = asm.push(x[1]).op(splat).hold_vector();
-    let (start, size) = (asm.element_address(unit, x[0], from), asm.size_of(unit, count));
+    let start = asm.element_address(unit, x[0], from);
+    let size = asm.size_of(unit, count);
     let offset = asm.search(size, |asm, offset| asm.vector_at(start, offset).push(wanted).op(equal));
     asm.push(offset).word(unit.size().ilog2()).op(I32ShrU).push(from).op(I32Add).int(-1);
     asm.push(offset).push(size).op(I32Ne);
@@ -59,20 +64,24 @@ pub fn index_of_char<'a>(asm: &'a mut Assembler, x: &Call, unit: BasicType) -> &
 /// and last bytes match.
 pub fn index_of_text<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
     let [value, count, pattern, pattern_size, from] = [x[0], x[1], x[2], x[3], x[4]];
-    let (zero, last) = (Operand::int(0), asm.push(pattern_size).int(1).op(I32Sub).hold());
+    let zero = Operand::int(0);
+    let last = asm.push(pattern_size).int(1).op(I32Sub).hold();
     asm.is_outside(value, false, zero, count).is_outside(pattern, false, zero, pattern_size).op(I32Or);
     asm.push(last).int(MAX_PATTERN_LENGTH).op(I32GeU).op(I32Or).push(from).int(0).op(I32LtS).op(I32Or);
     asm.escape_if(x.otherwise());
-    let (value, pattern) = (text(asm, value), text(asm, pattern));
+    let value = text(asm, value);
+    let pattern = text(asm, pattern);
     let [head, tail] =
         [zero, last].map(|at| asm.add(pattern, at).op(V128Load8Splat(UNALIGNED)).hold_vector());
     let end = asm.push(count).push(last).op(I32Sub).hold();
-    let (index, done) = (asm.local(ValType::I32), asm.label());
+    let index = asm.local(ValType::I32);
+    let done = asm.label();
     let missing = asm.aside(|asm| asm.int(-1).set(index).jump(done));
 
     let again = asm.push(from).set(index).loop_header();
     asm.push(index).push(end).op(I32GeS).branch(missing, Likelihood::Unknown);
-    let (heads, places) = (asm.add(value, index.into()).hold(), asm.push(end).push(index).op(I32Sub).hold());
+    let heads = asm.add(value, index.into()).hold();
+    let places = asm.push(end).push(index).op(I32Sub).hold();
     let tails = asm.add(heads, last).hold();
     let skipped = asm.search(places, |asm, offset| {
         asm.vector_at(heads, offset).push(head).op(I8x16Eq);
@@ -106,7 +115,8 @@ fn ranges(asm: &mut Assembler, x: &Call, units: [BasicType; 2]) -> [Operand; 2] 
 
 /// `StringLatin1.inflate`: bytes become chars.
 pub fn inflate<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
-    let ([source, destination], size) = (ranges(asm, x, [Byte, Char]), asm.size_of(Char, x[4]));
+    let [source, destination] = ranges(asm, x, [Byte, Char]);
+    let size = asm.size_of(Char, x[4]);
     asm.write(destination, size, |asm, offset| {
         asm.push(offset).int(1).op(I32ShrU).push(source).op(I32Add).op(V128Load8x8U(UNALIGNED))
     });
@@ -115,7 +125,8 @@ pub fn inflate<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
 
 /// `StringUTF16.compress` and its kin: chars become bytes, until one is above `max`. Gives how many did.
 pub fn compress<'a>(asm: &'a mut Assembler, x: &Call, max: i32) -> &'a mut Assembler {
-    let ([source, destination], size) = (ranges(asm, x, [Char, Byte]), asm.size_of(Char, x[4]));
+    let [source, destination] = ranges(asm, x, [Char, Byte]);
+    let size = asm.size_of(Char, x[4]);
     let max = asm.int(max).op(I16x8Splat).hold_vector();
     let fitting = asm.search(size, |asm, offset| asm.vector_at(source, offset).push(max).op(I16x8GtU));
     let count = asm.push(fitting).int(1).op(I32ShrU).hold();

@@ -1,10 +1,10 @@
 //! The table in words, for the event log and the playground.
 
-use siphon_core::compiler::IntrinsicSummary;
+use siphon_jit::IntrinsicSummary;
 
 use crate::{Access, Intrinsic, rows};
 
-/// What a tier that uses the table answers to [`Tier::intrinsics`](siphon_core::compiler::Tier::intrinsics).
+/// What a tier that uses the table answers to [`Tier::intrinsics`](siphon_jit::Tier::intrinsics).
 pub fn summaries() -> Vec<IntrinsicSummary> {
     let summary = |row: &'static Intrinsic| {
         let effects = [

@@ -2,9 +2,9 @@
 
 use siphon_classfile::BasicType::{Boolean, Byte, Char, Double, Float, Int, Long, Reference, Short};
 use siphon_classfile::{InvokeKind, Kind};
-use siphon_core::Symbol;
-use siphon_core::layout::global;
-use siphon_core::well_known::*;
+use siphon_jit::Symbol;
+use siphon_jit::well_known::*;
+use siphon_layout::global;
 use wasm_encoder::Instruction::*;
 
 use crate::Access::{AllElements, Anything, Elements};

@@ -4,10 +4,9 @@
 //! another process may be at work too. So there the host makes the atomic accesses, and all outside linear memory.
 
 use siphon_classfile::{BasicType, Condition, Operator, descriptor};
-use siphon_core::OffHeapAccess;
-use siphon_core::compiler::{Helper, Signature};
-use siphon_core::layout::global;
 use siphon_emit::{Assembler, Label, Likelihood, Operand};
+use siphon_jit::{Helper, OffHeapAccess, Signature};
+use siphon_layout::global;
 use wasm_encoder::Instruction::*;
 use wasm_encoder::{BlockType, ValType};
 

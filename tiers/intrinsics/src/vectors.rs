@@ -4,8 +4,8 @@
 //! were. That is safe because memory goes on after every array, and no other thread runs meanwhile.
 
 use siphon_classfile::BasicType;
-use siphon_core::layout::array;
 use siphon_emit::{Assembler, Label, Likelihood, Local, Operand};
+use siphon_layout::array;
 use wasm_encoder::Instruction::*;
 use wasm_encoder::{MemArg, MemArgTarget, ValType};
 
@@ -107,8 +107,8 @@ impl Vectors for Assembler {
     }
 
     fn store_first(&mut self, address: Operand, size: Operand) {
-        let (vector, lanes) =
-            (self.hold_vector(), i128::from_le_bytes(std::array::from_fn(|lane| lane as u8)));
+        let vector = self.hold_vector();
+        let lanes = i128::from_le_bytes(std::array::from_fn(|lane| lane as u8));
         self.push(address).push(vector).push(address).op(V128Load(UNALIGNED));
         self.push(size).op(I8x16Splat).op(V128Const(lanes)).op(I8x16GtS);
         self.op(V128Bitselect).op(V128Store(UNALIGNED));
@@ -124,7 +124,9 @@ impl Vectors for Assembler {
 
     // ANCHOR: search
     fn search(&mut self, size: Operand, matches: impl FnOnce(&mut Self, Operand) -> &mut Self) -> Operand {
-        let (offset, bits, done) = (self.local(ValType::I32), self.local(ValType::I32), self.label());
+        let offset = self.local(ValType::I32);
+        let bits = self.local(ValType::I32);
+        let done = self.label();
         let again = self.int(0).set(offset).loop_header();
         matches(self, offset.into()).op(I8x16Bitmask).tee(bits).branch(done, Likelihood::Unknown);
         self.advance(offset, WIDTH).push(offset).push(size).op(I32LtU).branch(again, Likelihood::Unknown);
@@ -147,8 +149,8 @@ impl Vectors for Assembler {
                 asm.advance(offset, WIDTH);
             },
         );
-        let (last, rest) =
-            (self.add(address, offset.into()).hold(), self.push(size).push(offset).op(I32Sub).hold());
+        let last = self.add(address, offset.into()).hold();
+        let rest = self.push(size).push(offset).op(I32Sub).hold();
         bytes(self, offset.into()).store_first(last, rest);
     }
 

@@ -23,8 +23,7 @@ use std::rc::Rc;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use siphon_classfile::{Kind, descriptor};
-use siphon_core::MethodId;
-use siphon_core::compiler::{CompilerInterface, Declined, Request};
+use siphon_jit::{CompilerInterface, Declined, MethodId, Request};
 
 use self::facts::Fact;
 use self::flow::Flow;
@@ -149,7 +148,8 @@ impl Builder<'_, '_> {
         self.queue(self.scopes.len() - 1, 0)?;
         for (index, block) in flow.blocks.iter().enumerate() {
             let scope = self.scope_mut();
-            (scope.block, scope.bci) = (index, block.bci);
+            scope.block = index;
+            scope.bci = block.bci;
             let paths = std::mem::take(&mut scope.waiting[index]);
             if let Err(Stop::Declined(reason)) = self.join(paths).and_then(|()| self.run_block(&flow, index))
             {

@@ -19,8 +19,7 @@ pub use dependence::{Claim, Contract, Dependences, Needs, Question, Test, Tests}
 pub use op::{Call, Class, OnThrow, Op, Place};
 use rustc_hash::FxHashMap;
 use siphon_classfile::{BasicType, Kind};
-use siphon_core::compiler::{BoxCache, CallSite};
-use siphon_core::{ClassId, MethodId};
+use siphon_jit::{BoxCache, CallSite, ClassId, MethodId};
 use smallvec::SmallVec;
 pub use verifier::{Schedule, verify};
 
@@ -291,7 +290,9 @@ impl Graph {
         let mapped = match self[value].op {
             Op::Virtual(_) => {
                 let mut node = self[value].clone();
-                node.arguments.iter_mut().for_each(|field| *field = self.map_value(*field, map, done));
+                for field in &mut node.arguments {
+                    *field = self.map_value(*field, map, done);
+                }
                 self.nodes.push(node)
             }
             _ => map(self, value).unwrap_or(value),
@@ -321,7 +322,9 @@ impl Replacements {
     }
 
     pub fn update(&self, values: &mut [Value]) {
-        values.iter_mut().for_each(|value| *value = self.get(*value));
+        for value in values.iter_mut() {
+            *value = self.get(*value);
+        }
     }
 
     /// Also takes the replaced nodes out of their blocks.
@@ -329,9 +332,13 @@ impl Replacements {
         if self.count == 0 {
             return;
         }
-        graph.nodes.values_mut().for_each(|node| self.update(&mut node.arguments));
+        for node in graph.nodes.values_mut() {
+            self.update(&mut node.arguments);
+        }
         for state in graph.states.values_mut() {
-            state.values.iter_mut().for_each(|(_, value)| *value = self.get(*value));
+            for (_, value) in &mut state.values {
+                *value = self.get(*value);
+            }
             self.update(&mut state.locks);
         }
         for block in graph.blocks.values_mut() {

@@ -12,25 +12,37 @@ mod lowering;
 mod passes;
 mod reports;
 
-pub use passes::{IsSubtype, PIPELINE, Pass};
-use siphon_core::Options;
-use siphon_core::compiler::{Compiled, CompilerInterface, Declined, IntrinsicSummary, Request, Tier};
+use std::borrow::Cow;
 
-/// The tier, with the passes of [`PIPELINE`].
-pub struct Optimizing;
+pub use passes::{IsSubtype, PIPELINE, Pass};
+use siphon_jit::{Compiled, CompilerInterface, Declined, IntrinsicSummary, Options, Request, Tier};
+
+/// The tier, with a list of passes.
+pub struct Optimizing {
+    passes: Cow<'static, [Pass]>,
+    is_always_verified: bool,
+}
+
+/// The tier with the passes of [`PIPELINE`].
+#[expect(non_upper_case_globals, reason = "it is used as `Baseline` is, which has no fields")]
+pub const Optimizing: Optimizing = Optimizing { passes: Cow::Borrowed(PIPELINE), is_always_verified: false };
+
+/// What [`WithPasses()`] gives.
+pub type WithPasses = Optimizing;
 
 /// The tier with other passes. Its graphs are always verified.
-pub struct WithPasses(pub Vec<Pass>);
-
-const NAME: &str = "optimizing";
+#[expect(non_snake_case, reason = "it is used as a tuple struct is")]
+pub fn WithPasses(passes: Vec<Pass>) -> WithPasses {
+    Optimizing { passes: passes.into(), is_always_verified: true }
+}
 
 impl Tier for Optimizing {
     fn name(&self) -> &'static str {
-        NAME
+        "optimizing"
     }
 
     fn passes(&self) -> Vec<&'static str> {
-        PIPELINE.iter().map(|pass| pass.name).collect()
+        self.passes.iter().map(|pass| pass.name).collect()
     }
 
     fn intrinsics(&self) -> Vec<IntrinsicSummary> {
@@ -42,41 +54,11 @@ impl Tier for Optimizing {
     }
 
     fn compile(&self, vm: &mut CompilerInterface, request: Request) -> Result<Compiled, Declined> {
-        compile(vm, request, PIPELINE, passes::is_on(vm, "CheckTiers"))
+        let is_verified = self.is_always_verified || passes::is_on(vm, "CheckTiers");
+        let mut graph = builder::build(vm, request)?;
+        passes::optimize(&mut graph, vm, &self.passes, is_verified)?;
+        let (compiled, marks) = lowering::lower(&graph, vm, request);
+        reports::report_lowering(&graph, vm, &marks);
+        Ok(compiled)
     }
-}
-
-impl Tier for WithPasses {
-    fn name(&self) -> &'static str {
-        NAME
-    }
-
-    fn passes(&self) -> Vec<&'static str> {
-        self.0.iter().map(|pass| pass.name).collect()
-    }
-
-    fn intrinsics(&self) -> Vec<IntrinsicSummary> {
-        siphon_intrinsics::summaries()
-    }
-
-    fn check_options(&self, options: &Options) -> Result<(), String> {
-        siphon_intrinsics::check_names(&options.disabled_intrinsics)
-    }
-
-    fn compile(&self, vm: &mut CompilerInterface, request: Request) -> Result<Compiled, Declined> {
-        compile(vm, request, &self.0, true)
-    }
-}
-
-fn compile(
-    vm: &mut CompilerInterface,
-    request: Request,
-    passes: &[Pass],
-    is_checking: bool,
-) -> Result<Compiled, Declined> {
-    let mut graph = builder::build(vm, request)?;
-    passes::optimize(&mut graph, vm, passes, is_checking)?;
-    let (compiled, marks) = lowering::lower(&graph, vm, request);
-    reports::report_lowering(&graph, vm, &marks);
-    Ok(compiled)
 }

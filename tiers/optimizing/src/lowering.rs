@@ -15,9 +15,9 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use fixedbitset::FixedBitSet;
 use rustc_hash::FxHashMap;
 use siphon_classfile::Kind;
-use siphon_core::compiler::{Compiled, CompilerInterface, Request, Site};
-use siphon_core::layout::{global, status};
 use siphon_emit::{Assembler, FrameProtocol, Label, Likelihood, Local, Mark, Operand};
+use siphon_jit::{Compiled, CompilerInterface, Request, Site};
+use siphon_layout::{global, status};
 use wasm_encoder::ValType;
 
 use self::homes::Homes;
@@ -102,7 +102,9 @@ pub fn lower(graph: &Graph, vm: &mut CompilerInterface, request: Request) -> (Co
         frame,
     };
     lowering.take_parameters(request);
-    cfg.order.iter().for_each(|&block| lowering.write_block(block));
+    for &block in &cfg.order {
+        lowering.write_block(block);
+    }
     lowering.frame.finish_with_marks(lowering.asm, lowering.vm)
 }
 
@@ -186,8 +188,10 @@ impl Lowering<'_, '_> {
 
     /// What a loop does not use waits in the frame, and so does everything if it keeps making calls.
     fn choose_places_in_loop(&self, header: Block, places: &mut Places) {
-        let (graph, repeated) = (self.graph, self.cfg.loop_at(header));
-        let (mut used, mut calls) = (FixedBitSet::with_capacity(graph.nodes.len()), 0.0);
+        let graph = self.graph;
+        let repeated = self.cfg.loop_at(header);
+        let mut used = FixedBitSet::with_capacity(graph.nodes.len());
+        let mut calls = 0.0;
         for block in repeated.blocks.iter().map(|&block| &graph[block]) {
             let nodes = block.body.iter().map(|&value| &graph[value]);
             calls +=
@@ -224,7 +228,9 @@ impl Lowering<'_, '_> {
         for &argument in self.graph[from].exit.arguments().iter().take(parameters.len()) {
             self.push(argument);
         }
-        parameters.iter().rev().for_each(|&parameter| self.define(parameter));
+        for &parameter in parameters.iter().rev() {
+            self.define(parameter);
+        }
     }
 
     /// A loop that starts with a simple test repeats that at its end, and so takes one jump per iteration, not two.
@@ -235,7 +241,8 @@ impl Lowering<'_, '_> {
         else {
             return self.asm.jump(start);
         };
-        (self.places, self.live) = (places, self.liveness.on_entry[header].clone());
+        self.places = places;
+        self.live = self.liveness.on_entry[header].clone();
         self.write_body(header);
         let likelihood = self.likelihood(targets);
         self.push(condition).branch(labels[0], likelihood).jump(labels[1]);
@@ -268,9 +275,12 @@ impl Lowering<'_, '_> {
                 None => self.wait(block, target, self.asm.current()),
             },
             Exit::Branch(condition, targets) => {
-                let (taken, likelihood) = (self.asm.label(), self.likelihood(targets));
+                let taken = self.asm.label();
+                let likelihood = self.likelihood(targets);
                 let labels = [taken, self.push(condition).branch(taken, likelihood).current()];
-                targets.into_iter().zip(labels).for_each(|(target, label)| self.wait(block, target, label));
+                for (target, label) in targets.into_iter().zip(labels) {
+                    self.wait(block, target, label);
+                }
                 if self.is_simple_test(block, targets) {
                     self.loop_tests.insert(block, labels);
                 }
@@ -283,10 +293,14 @@ impl Lowering<'_, '_> {
                     &cases.iter().map(|&(value, target)| (value, labels[target])).collect::<Vec<_>>(),
                     labels[0],
                 );
-                targets.iter().zip(labels).for_each(|(&target, label)| self.wait(block, target, label));
+                for (&target, label) in targets.iter().zip(labels) {
+                    self.wait(block, target, label);
+                }
             }
             Exit::Return(result) => {
-                result.into_iter().for_each(|result| _ = self.push(result));
+                if let Some(result) = result {
+                    self.push(result);
+                }
                 self.asm.return_();
             }
             Exit::Throw(exception) => {
@@ -309,7 +323,9 @@ impl Lowering<'_, '_> {
 
     /// Writes a block that the current one may branch to. Where it moves values to is its own affair.
     fn aside(&mut self, write: impl FnOnce(&mut Self)) -> Label {
-        let (current, places, label) = (self.asm.current(), self.places.clone(), self.asm.label());
+        let current = self.asm.current();
+        let places = self.places.clone();
+        let label = self.asm.label();
         self.asm.switch_to(label);
         write(self);
         self.asm.switch_to(current);

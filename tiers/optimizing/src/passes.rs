@@ -15,8 +15,7 @@ mod polls;
 mod selects;
 mod strips;
 
-use siphon_core::compiler::{CompilerInterface, Declined};
-use siphon_core::{ClassId, FlagValue};
+use siphon_jit::{ClassId, CompilerInterface, Declined, FlagValue};
 
 use crate::ir::{Graph, Schedule, verify};
 use crate::reports::PassReporter;
@@ -68,7 +67,8 @@ pub(crate) fn optimize(
     passes: &[Pass],
     is_checking: bool,
 ) -> Result<(), Declined> {
-    let (disabled, mut reporter) = (vm.flag("DisablePass"), PassReporter::new(graph, vm));
+    let disabled = vm.flag("DisablePass");
+    let mut reporter = PassReporter::new(graph, vm);
     let is_enabled = |pass: &&Pass| !matches!(&disabled, Some(FlagValue::Names(names)) if names.iter().any(|name| name == pass.name));
     let builder = Pass { name: "builder", run: |_, _| {} };
     for pass in std::iter::once(&builder).chain(passes.iter().filter(is_enabled)) {

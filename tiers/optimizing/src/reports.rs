@@ -3,9 +3,8 @@
 use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
-use siphon_core::MethodId;
-use siphon_core::compiler::{CompilerInterface, NodeOrigin, SourceMark};
 use siphon_emit::Mark;
+use siphon_jit::{CompilerInterface, MethodId, NodeOrigin, SourceMark};
 
 use crate::ir::{Graph, Op, Value};
 use crate::passes::is_on;
@@ -73,7 +72,11 @@ fn fingerprint(graph: &Graph) -> u64 {
         (&block.parameters, &block.body, block.frequency.to_bits()).hash(&mut hasher);
         (block.exit.targets(), block.exit.arguments()).hash(&mut hasher);
     }
-    graph.nodes.values().for_each(|node| (node.op, &node.arguments, node.state).hash(&mut hasher));
-    graph.states.values().for_each(|state| (&state.values, &state.locks).hash(&mut hasher));
+    for node in graph.nodes.values() {
+        (node.op, &node.arguments, node.state).hash(&mut hasher);
+    }
+    for state in graph.states.values() {
+        (&state.values, &state.locks).hash(&mut hasher);
+    }
     hasher.finish()
 }

@@ -24,7 +24,8 @@ impl Attributes {
         let count = reader.u16()?;
         let start = reader.position() as u32;
         for _ in 0..count {
-            let (name, length) = (reader.u16()?, reader.u32()?);
+            let name = reader.u16()?;
+            let length = reader.u32()?;
             require!(pool.is_utf8(name), "Invalid attribute name at {name}");
             reader.bytes(length as usize)?;
         }
@@ -155,7 +156,8 @@ impl ClassFile {
         let count = if self.major_version >= first_version(name) { attributes.count } else { 0 };
         let mut reader = Reader::at(&self.bytes, attributes.start as usize);
         let next = move || {
-            let (name, length) = (reader.u16().ok()?, reader.u32().ok()?);
+            let name = reader.u16().ok()?;
+            let length = reader.u32().ok()?;
             Some((name, reader.section(length as usize).ok()?))
         };
         let all = iter::from_fn(next).take(count.into());
@@ -253,7 +255,8 @@ impl ClassFile {
     }
 
     pub(crate) fn check_class_attributes(&self) -> Result<(), FormatError> {
-        let (pool, attributes) = (&self.constant_pool, &self.attributes);
+        let pool = &self.constant_pool;
+        let attributes = &self.attributes;
         self.check_signature(attributes)?;
         self.check_index(attributes, "SourceFile", |index| pool.is_utf8(index))?;
         self.check_index(attributes, "NestHost", |index| pool.is_class(index))?;
@@ -261,7 +264,8 @@ impl ClassFile {
         self.check_classes(attributes, "PermittedSubclasses")?;
         self.read_attribute(attributes, "Record", |reader| self.read_record_components(reader))?;
         self.read_attribute(attributes, "EnclosingMethod", |reader| {
-            let (class, method) = (reader.u16()?, reader.u16()?);
+            let class = reader.u16()?;
+            let method = reader.u16()?;
             require!(pool.is_class(class), "Invalid class index in EnclosingMethod attribute");
             require!(
                 method == 0 || pool.is_name_and_type(method),

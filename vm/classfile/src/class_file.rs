@@ -176,7 +176,8 @@ impl ClassFile {
         is_method: bool,
     ) -> Result<(u16, u16), FormatError> {
         let pool = &self.constant_pool;
-        let (name, descriptor) = (reader.u16()?, reader.u16()?);
+        let name = reader.u16()?;
+        let descriptor = reader.u16()?;
         let member = if is_method { "method" } else { "field" };
         require!(pool.is_utf8(name), "Invalid constant pool index {name} for {member} name");
         require!(pool.is_utf8(descriptor), "Invalid constant pool index {descriptor} for {member} signature");

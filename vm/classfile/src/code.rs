@@ -149,7 +149,9 @@ impl ClassFile {
     }
 
     fn read_code<'a>(&self, reader: &mut Reader<'a>) -> Result<CodeAttribute<'a>, FormatError> {
-        let (max_stack, max_locals, length) = (reader.u16()?, reader.u16()?, reader.u32()?);
+        let max_stack = reader.u16()?;
+        let max_locals = reader.u16()?;
+        let length = reader.u32()?;
         require!((1..=0xffff).contains(&length), "Invalid method Code length {length}");
         let bytecode = reader.bytes(length as usize)?;
         let exception_table = reader.clone();
@@ -183,7 +185,8 @@ impl ClassFile {
     }
 
     fn check_debug_tables(&self, code: &CodeAttribute) -> Result<(), FormatError> {
-        let (pool, end) = (&self.constant_pool, code.bytecode.len() as u16);
+        let pool = &self.constant_pool;
+        let end = code.bytecode.len() as u16;
         for mut reader in self.find_all(&code.attributes, "LineNumberTable") {
             require!(reader.table()?.all(|[start, _]| start < end), "Invalid pc in LineNumberTable");
             require!(reader.is_empty(), "LineNumberTable attribute has wrong length");

@@ -128,7 +128,8 @@ impl VerifyError {
     /// Names the method at fault.
     pub fn in_method(mut self, class: &ClassFile, method: &Method) -> Self {
         let pool = &class.constant_pool;
-        let (name, descriptor) = (pool.utf8(method.name), pool.utf8(method.descriptor));
+        let name = pool.utf8(method.name);
+        let descriptor = pool.utf8(method.descriptor);
         self.0.method = Some(format!("{}.{name}{descriptor}", class.name()));
         self
     }

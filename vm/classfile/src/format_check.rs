@@ -151,7 +151,8 @@ impl Checker<'_> {
     }
 
     fn check_text(&mut self, index: u16, role: Role) -> Result {
-        let (checked, bit) = (&mut self.checked[usize::from(index)], 1 << role as u8);
+        let checked = &mut self.checked[usize::from(index)];
+        let bit = 1 << role as u8;
         let text = self.class.constant_pool.utf8(index);
         require!(*checked & bit != 0 || role.admits(text), "Illegal {} \"{text}\"", role.noun());
         *checked |= bit;
@@ -166,8 +167,8 @@ impl Checker<'_> {
     fn check_method(&mut self, name: u16, descriptor: u16) -> Result {
         self.check_text(name, Role::MethodName)?;
         self.check_text(descriptor, Role::MethodDescriptor)?;
-        let (name, descriptor) =
-            (self.class.constant_pool.utf8(name), self.class.constant_pool.utf8(descriptor));
+        let name = self.class.constant_pool.utf8(name);
+        let descriptor = self.class.constant_pool.utf8(descriptor);
         let fits = match name {
             "<clinit>" if self.class.major_version >= 51 => descriptor == "()V",
             "<clinit>" | "<init>" => descriptor.ends_with('V'),
@@ -234,11 +235,13 @@ impl Checker<'_> {
     }
 
     fn check_fields(&mut self) -> Result {
-        let (class, pool) = (self.class, &self.class.constant_pool);
+        let class = self.class;
+        let pool = &self.class.constant_pool;
         let mut seen = FxHashSet::default();
         for field in &class.fields {
-            let (name, descriptor, flags) =
-                (pool.utf8(field.name), pool.utf8(field.descriptor), field.access_flags);
+            let name = pool.utf8(field.name);
+            let descriptor = pool.utf8(field.descriptor);
+            let flags = field.access_flags;
             self.check_field(field.name, field.descriptor)?;
             require!(are_field_flags(class, flags), "Illegal field modifiers {:#X} of \"{name}\"", flags.0);
             require!(
@@ -251,11 +254,13 @@ impl Checker<'_> {
     }
 
     fn check_methods(&mut self) -> Result {
-        let (class, pool) = (self.class, &self.class.constant_pool);
+        let class = self.class;
+        let pool = &self.class.constant_pool;
         let mut seen = FxHashSet::default();
         for method in &class.methods {
-            let (name, descriptor, flags) =
-                (pool.utf8(method.name), pool.utf8(method.descriptor), method.access_flags);
+            let name = pool.utf8(method.name);
+            let descriptor = pool.utf8(method.descriptor);
+            let flags = method.access_flags;
             self.check_method(method.name, method.descriptor)?;
             require!(
                 !(class.access_flags.is_interface() && name == "<init>"),

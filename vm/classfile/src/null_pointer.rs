@@ -98,9 +98,11 @@ fn trace(pool: &ConstantPool, code: &Code, goal: u16) -> BTreeMap<u16, State> {
     states.insert(0, State::default());
     let mut budget = Budget::new();
     let mut sweep = |states: &mut BTreeMap<u16, State>| {
-        let (known, mut next) = (states.len(), 0);
+        let known = states.len();
+        let mut next = 0;
         while next < code.end() && !(next == goal && states.contains_key(&goal)) {
-            let (bci, (instruction, after)) = (next, code.instruction_at(next));
+            let bci = next;
+            let (instruction, after) = code.instruction_at(next);
             next = after;
             budget.spend(64).ok()?;
             let Some(mut state) = states.get(&bci).cloned() else { continue };
@@ -141,7 +143,8 @@ impl Tracer<'_> {
         use Instruction::*;
         let fewer_links = links.checked_sub(1)?;
         self.parts_left = self.parts_left.checked_sub(1)?;
-        let (pool, source) = (self.pool, self.source_of(bci, operand)?);
+        let pool = self.pool;
+        let source = self.source_of(bci, operand)?;
         Some(match self.code.instruction_at(source).0 {
             Null => "null".into(),
             Int(value) if self.code.bytecode[usize::from(source)] == SIPUSH => (value as u16).to_string(),

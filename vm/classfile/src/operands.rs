@@ -113,7 +113,8 @@ impl<'a> Operands<'a> {
 
     pub fn table_switch(&mut self) -> Result<Box<Switch>> {
         let default = self.switch_default()?;
-        let (low, high) = (self.i32()?, self.i32()?);
+        let low = self.i32()?;
+        let high = self.i32()?;
         if low > high {
             return Err(bad_instruction("low must be less than or equal to high in tableswitch."));
         }

@@ -14,10 +14,11 @@ mod rules;
 mod stack_map;
 mod types;
 
+use context::{ClassContext, MethodContext};
+
 use crate::analysis::blocks::Blocks;
 use crate::analysis::{static_constraints, subroutines};
 use crate::{ClassFile, Code, Method, VerifyError};
-use context::{ClassContext, MethodContext};
 
 /// What the verifier needs to know about the superclasses of a class, which are loaded before it is verified.
 pub trait Superclasses {

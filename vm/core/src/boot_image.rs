@@ -7,35 +7,21 @@
 //!
 //! Invariant: an object of the image never moves and never dies, so compiled code may hold its address.
 
-mod deferral;
-mod file;
-mod lazy;
 mod regions;
 mod tables;
 
 use std::rc::Rc;
 
-pub use self::deferral::DeferredClass;
-pub(crate) use self::file::Part;
-use self::file::Writer;
-pub use self::file::{BootImage, ImageSource};
-pub use self::lazy::Lazy;
-use crate::{Engine, Host, Natives, Options, PlugIns, Vm};
+use siphon_jit::Options;
 
-/// What makes a VM a rehearsal.
-#[derive(Clone, Copy, Debug)]
-pub struct Rehearsal {
-    /// The classes whose static final fields each run sets anew. No code takes those for constants.
-    pub per_run_classes: &'static [&'static str],
-    pub deferred_classes: &'static [DeferredClass],
-    /// A method that has been called this often is compiled into the image.
-    pub hot_count: u32,
-    /// Whether its paths that have not run are linked and compiled too, which makes the image larger.
-    pub compiles_untried_code: bool,
-}
-
-/// Turns Wasm modules into what [`Engine::install_precompiled`] takes.
-pub type Precompiler<'a> = &'a dyn Fn(Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, String>;
+use crate::Vm;
+use crate::host::{Engine, Host};
+use crate::image_file::{BootImage, Writer};
+use crate::jit::Precompiler;
+use crate::lending::Cx;
+use crate::natives::Natives;
+use crate::plug_ins::PlugIns;
+use crate::values::Result;
 
 impl Vm {
     /// Like [`Vm::new`], but with all that the image holds. Only the main thread is missing.
@@ -50,7 +36,7 @@ impl Vm {
         let mut vm = Vm::empty(options, host, engine, natives, plug_ins)?;
         regions::restore(image, vm.memory)?;
         vm.restore_tables(image)?;
-        vm.wind_up_counters();
+        vm.interpreter.wind_up_counters(&vm.classes);
         vm.offer_image_code(image);
         Ok(vm)
     }
@@ -65,20 +51,38 @@ impl Vm {
         let rehearsal = self.options.rehearsal.ok_or("the VM is no rehearsal")?;
         let mut writer = Writer::new(base);
         self.undo_deferred_initializations(rehearsal);
-        self.drop_main_thread();
+        // Its `java.lang.Thread` stays in the root of the current thread, where the next main thread finds it.
+        self.scheduler.remove_current_thread(&mut self.native_area);
         // The code can have the addresses of all that exists by now. Compiling makes a few more strings.
         self.pin_heap();
         self.compile_ahead_of_time(rehearsal, precompile, &mut |bytes| writer.add(bytes))?;
         self.pin_heap();
-        self.forget_rehearsal();
+        self.interpreter.forget_rehearsal(&self.classes);
         regions::save(&self, &mut writer)?;
         self.save_tables(&mut writer)?;
         Ok(writer.finish())
     }
 
-    /// Whether code may rely on the values of a class's static final fields.
-    pub(crate) fn has_lasting_statics(&self, class: crate::ClassId) -> bool {
-        let is_per_run = |rehearsal: Rehearsal| rehearsal.per_run_classes.contains(&&*self[class].name);
-        self[class].is_initialized() && !self.options.rehearsal.is_some_and(is_per_run)
+    /// Makes all that is alive part of the image.
+    fn pin_heap(&mut self) {
+        self.collect_garbage();
+        self.heap.pin();
+    }
+}
+
+impl Cx {
+    /// Halts a rehearsal when the library's own threads have nothing left to do. Only the main thread may call it.
+    pub async fn end_rehearsal(&mut self) -> Result<()> {
+        self.link_hot_methods().await?;
+        // What one round of cleaning lets go of may need cleaning too.
+        for _ in 0..3 {
+            self.collect_garbage();
+            while self.scheduler.has_ready_threads() {
+                self.scheduler.yield_thread();
+                self.suspend().await?;
+            }
+        }
+        self.halt(0);
+        self.suspend().await.map(drop)
     }
 }

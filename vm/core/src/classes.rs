@@ -1,269 +1,114 @@
-//! Classes, fields and methods (JVMS 5).
+//! The table of classes, fields and methods (JVMS 5), and all that can be answered from it alone.
 //!
-//! Each lives in one table of the VM for good, and is named by its index: `vm[class].name`. What compiled code
-//! and the collector need of it is repeated in a *record* in linear memory; see [`layout`](crate::layout).
+//! Each is in the table for good, and is named by its index: `vm[class].name`. What compiled code and the collector
+//! need of it is repeated in a *record* in linear memory; see [`layout`](crate::layout). A class says how its objects
+//! are laid out, so reading and writing their fields is here too.
+//!
+//! Invariant: nothing here loads a class, allocates an object or runs Java. That is for `loading` and `objects`.
 
 mod access;
-mod constants;
+mod class;
 mod constraints;
 mod creation;
-mod initialization;
+mod hierarchy;
+mod known;
 mod limits;
-pub(crate) mod linkage;
-mod loading;
-mod mirrors;
+mod loaders;
+mod lookup;
+mod members;
 mod modules;
-mod resolution;
+mod object_access;
+mod saved;
 mod selection;
 mod subtyping;
 
+use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
-pub(crate) use constants::Invoker;
+pub use class::{Class, Shape};
+pub(crate) use class::{Linked, Missing, Resolved, State};
 pub(crate) use constraints::LoaderConstraints;
-use cranelift_entity::{EntityRef, entity_impl};
-pub use loading::Definition;
-pub(crate) use loading::Loader;
-pub(crate) use modules::Module;
+use cranelift_entity::PrimaryMap;
+pub(crate) use known::{KNOWN_CLASSES, Known, Offsets};
+pub(crate) use loaders::Loader;
+pub(crate) use members::{EntryPoint, Invoker, Polymorphic, describe_method};
+pub use members::{Field, Method};
+pub(crate) use modules::{Module, Party};
+pub(crate) use object_access::{BOXES, LATIN1, UTF16, stale};
 use rustc_hash::FxHashMap;
-use serde::{Deserialize, Serialize};
-use siphon_classfile::{self as classfile, AccessFlags, BasicType, ClassFile, Code, FrameTypes, descriptor};
+pub(crate) use saved::SavedClasses;
+use siphon_classfile::AccessFlags;
+use siphon_jit::{Body, ClassId, FieldId, MethodId, Symbol, well_known};
+use siphon_layout as layout;
+use siphon_layout::{Address, Memory, MemoryMap};
 
-use self::linkage::{Constant, Dispatch};
-use crate::natives::NativeFunction;
-use crate::{Address, Lazy, Result, Symbol, ThreadId, Throw, Vm, layout, well_known};
+use self::members::analyze;
+use crate::ids::{LoaderId, ModuleId, ThreadId};
+use crate::lazy::Lazy;
+use crate::values::{Result, Throw};
 
-macro_rules! identifiers {
-    ($($name:ident),*) => {$(
-        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-        pub struct $name(u32);
-        entity_impl!($name);
-    )*};
-}
-identifiers!(ClassId, FieldId, MethodId, LoaderId, ModuleId);
-
-impl LoaderId {
-    pub const BOOT: LoaderId = LoaderId(0);
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Class {
-    /// As in a class file: `java/lang/String`, `[I`. A primitive class is called `int`.
-    pub name: Symbol,
-    /// Empty for the unnamed package. An array's is that of its elements, as are its loader and module.
-    pub package: Symbol,
-    pub loader: LoaderId,
-    pub module: ModuleId,
-    pub access_flags: AccessFlags,
-    pub shape: Shape,
-    pub superclass: Option<ClassId>,
-    pub interfaces: Vec<ClassId>,
-    /// `None` for arrays and primitives.
-    #[serde(skip)]
-    pub file: Option<Lazy<Arc<ClassFile>>>,
-    pub is_hidden: bool,
-    pub(crate) all_interfaces: Vec<ClassId>,
-    pub(crate) fields: std::ops::Range<usize>,
-    pub(crate) methods: std::ops::Range<usize>,
-    pub(crate) vtable: Vec<MethodId>,
-    pub(crate) record: Address,
-    /// The root that holds the `java.lang.Class`.
-    pub(crate) mirror: Address,
-    pub(crate) instance_size: u32,
-    /// Where the fields end, before the size is rounded up.
-    pub(crate) fields_end: u32,
-    pub(crate) reference_offsets: Vec<u32>,
-    pub(crate) has_finalizer: bool,
-    pub(crate) state: State,
-    pub(crate) array_class: Option<ClassId>,
-    pub(crate) nest_host: Option<ClassId>,
-    pub(crate) resolved: FxHashMap<u16, Resolved>,
+/// All classes, with their members, loaders and modules. A [`Vm`](crate::Vm) dereferences to its table.
+pub struct ClassTable {
+    memory: Memory,
+    map: MemoryMap,
+    pub(crate) known: Known,
+    classes: PrimaryMap<ClassId, Class>,
+    pub(crate) fields: PrimaryMap<FieldId, Field>,
+    pub(crate) methods: PrimaryMap<MethodId, Method>,
+    pub(crate) loaders: PrimaryMap<LoaderId, Loader>,
+    pub(crate) modules: PrimaryMap<ModuleId, Module>,
+    metadata_top: Address,
+    /// What the classes that loaders have defined take outside linear memory, roughly.
+    size_of_classes: usize,
+    constraints: LoaderConstraints,
+    /// The classes at or below each type, in order of loading. Interfaces are not listed.
+    subclasses: FxHashMap<ClassId, Vec<ClassId>>,
+    /// By the calling method and bci.
+    pub(crate) invokers: FxHashMap<(MethodId, u16), Result<Invoker>>,
+    /// By the declaration and the descriptor of the call.
+    pub(crate) polymorphic_methods: FxHashMap<(MethodId, Symbol), MethodId>,
+    /// All that the dispatch cache has ever been told of method selection.
+    selections: FxHashMap<(Address, Address), Address>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Shape {
-    Instance,
-    Array {
-        component: ClassId,
-    },
-    /// `None` is `void`.
-    Primitive(Option<BasicType>),
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum State {
-    Loaded,
-    Linked,
-    /// Linked, with some static fields that a rehearsal has left. See [`DeferredClass`](crate::DeferredClass).
-    Deferred,
-    Initializing(ThreadId),
-    Initialized,
-    /// Later uses get this as their cause.
-    Failed(crate::Handle),
-}
-
-/// What an entry of a constant pool resolved to. Failure is as final as success (JVMS 5.4.3).
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) enum Resolved {
-    Class(ClassId),
-    Constant(Constant),
-    #[serde(skip)]
-    Failed(Throw),
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Field {
-    pub class: ClassId,
-    pub name: Symbol,
-    pub descriptor: Symbol,
-    pub access_flags: AccessFlags,
-    pub basic_type: BasicType,
-    /// From the start of the object; for a static field, its address.
-    pub offset: u32,
-    /// `None` if the VM added it.
-    pub declaration: Option<classfile::Field>,
-}
-
-#[derive(Serialize, Deserialize)]
-pub struct Method {
-    pub class: ClassId,
-    pub name: Symbol,
-    pub descriptor: Symbol,
-    pub access_flags: AccessFlags,
-    pub declaration: classfile::Method,
-    pub(crate) record: Address,
-    /// With the receiver.
-    pub(crate) argument_slots: u16,
-    pub(crate) result_kind: Option<classfile::Kind>,
-    pub(crate) vtable_index: Option<u32>,
-    pub(crate) polymorphic: Option<Polymorphic>,
-    #[serde(skip)]
-    pub(crate) body: Option<Lazy<Arc<Body>>>,
-    /// The Rust function that runs in its place, once it has been called.
-    #[serde(skip)]
-    pub(crate) native: Option<NativeFunction>,
-    #[serde(skip)]
-    pub(crate) compiled: Option<crate::compiler::Target>,
-    /// Whether stack traces leave it out; found when first needed.
-    #[serde(skip)]
-    pub(crate) is_hidden: std::cell::OnceCell<bool>,
-}
-
-/// A signature-polymorphic method (JVMS 2.9.3).
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Polymorphic {
-    /// `invoke`, `invokeExact` and the accessors of `VarHandle`. The library links each call to an invoker.
-    Linked,
-    /// `invokeBasic` and the `linkTo` methods, from which the library builds all the rest.
-    Basic(Dispatch),
-}
-
-/// A method's bytecode, with subroutines inlined, and the types in its frame.
-pub struct Body {
-    pub class_file: Arc<ClassFile>,
-    pub code: Code,
-    pub types: FrameTypes,
-}
-
-impl Body {
-    pub(crate) fn analyze(
-        class_file: Arc<ClassFile>,
-        method: &classfile::Method,
-        code: Code,
-    ) -> Result<Arc<Body>> {
-        let code = code.without_subroutines()?;
-        let types = FrameTypes::analyze(&class_file, method, &code)?;
-        Ok(Arc::new(Body { class_file, code, types }))
-    }
-}
-
-impl Class {
-    /// What `Class.getName` gives.
-    pub fn java_name(&self) -> String {
-        match (self.is_hidden, self.name.replace('/', ".")) {
-            (true, name) => {
-                name.rsplit_once('+').map(|(name, suffix)| format!("{name}/{suffix}")).unwrap_or(name)
-            }
-            (false, name) => name,
+impl ClassTable {
+    pub(crate) fn new(memory: Memory, map: MemoryMap) -> ClassTable {
+        ClassTable {
+            memory,
+            map,
+            known: Known::default(),
+            classes: PrimaryMap::new(),
+            fields: PrimaryMap::new(),
+            methods: PrimaryMap::new(),
+            loaders: PrimaryMap::new(),
+            modules: PrimaryMap::new(),
+            metadata_top: layout::METADATA,
+            size_of_classes: 0,
+            constraints: LoaderConstraints::default(),
+            subclasses: FxHashMap::default(),
+            invokers: FxHashMap::default(),
+            polymorphic_methods: FxHashMap::default(),
+            selections: FxHashMap::default(),
         }
     }
 
-    pub fn descriptor(&self) -> String {
-        match self.shape {
-            Shape::Instance => format!("L{};", self.name),
-            Shape::Array { .. } => self.name.to_string(),
-            Shape::Primitive(basic_type) => basic_type.map_or('V', BasicType::descriptor).to_string(),
-        }
-    }
-
-    /// What messages call it.
-    pub(crate) fn kind(&self) -> &'static str {
-        match self.access_flags {
-            flags if flags.is_interface() => "interface",
-            flags if flags.is_abstract() => "abstract class",
-            _ => "class",
-        }
-    }
-
-    pub fn component(&self) -> Option<ClassId> {
-        if let Shape::Array { component } = self.shape { Some(component) } else { None }
-    }
-
-    /// How a field or an element of this type is stored.
-    pub fn basic_type(&self) -> BasicType {
-        if let Shape::Primitive(Some(basic_type)) = self.shape { basic_type } else { BasicType::Reference }
-    }
-
-    pub fn is_initialized(&self) -> bool {
-        matches!(self.state, State::Initialized)
-    }
-
-    pub fn has_finalizer(&self) -> bool {
-        self.has_finalizer
-    }
-
-    pub fn fields(&self) -> impl Iterator<Item = FieldId> + use<> {
-        self.fields.clone().map(FieldId::new)
-    }
-
-    pub fn methods(&self) -> impl Iterator<Item = MethodId> + use<> {
-        self.methods.clone().map(MethodId::new)
-    }
-
-    /// For a class that has members or a constant pool, and so is no array or primitive.
-    pub fn class_file(&self) -> &Arc<ClassFile> {
-        self.file.as_ref().expect("the class has a class file")
-    }
-}
-
-impl Method {
-    /// What a `MemberName` holds to name this method.
-    pub fn record(&self) -> Address {
-        self.record
-    }
-
-    pub fn is_constructor(&self) -> bool {
-        self.name == well_known::INIT
-    }
-
-    pub fn is_signature_polymorphic(&self) -> bool {
-        self.polymorphic.is_some()
-    }
-}
-
-impl Vm {
     #[inline]
     pub(crate) fn class_at(&self, record: Address) -> ClassId {
-        ClassId(self.memory.read(record + layout::class::ID))
+        ClassId::from_u32(self.memory.read(record + layout::class::ID))
     }
 
     #[inline]
     pub fn method_at(&self, record: Address) -> MethodId {
-        MethodId(self.memory.read(record + layout::method::ID))
+        MethodId::from_u32(self.read(record + layout::method::ID))
     }
 
     pub fn loaded_class_count(&self) -> usize {
         self.classes.len()
+    }
+
+    /// In the order of loading.
+    pub fn loaded_classes(&self) -> impl DoubleEndedIterator<Item = ClassId> + use<> {
+        self.classes.keys()
     }
 
     /// The class itself first, `Object` last.
@@ -297,6 +142,11 @@ impl Vm {
         describe_method(&format!("{}.{}", self[method.class].java_name(), method.name), &method.descriptor)
     }
 
+    /// As events and `-XX:CompileCommand` have it: `java.lang.String::length`.
+    pub fn qualified_name(&self, method: MethodId) -> String {
+        format!("{}::{}", self[self[method].class].java_name(), self[method].name)
+    }
+
     /// Whether a class of the library put this annotation on the method. Other classes' are ignored.
     pub fn has_library_annotation(&self, method: MethodId, descriptor: &str) -> bool {
         let method = &self[method];
@@ -308,30 +158,119 @@ impl Vm {
         if let Some(body) = &self[id].body {
             return Ok(Arc::clone(body));
         }
-        let (class_file, declaration) = (self[self[id].class].class_file().clone(), self[id].declaration);
+        let class_file = self[self[id].class].class_file().clone();
+        let declaration = self[id].declaration;
         let code = class_file.code(&declaration);
         let code = code.ok_or_else(|| {
             Throw::new(well_known::ABSTRACT_METHOD_ERROR, format!("'{}'", self.method_name(id)))
         })?;
-        let body = Body::analyze(class_file, &declaration, code)?;
+        let body = analyze(class_file, &declaration, code)?;
         Ok(Arc::clone(self[id].body.insert(Lazy::ready(body))))
     }
 
-    /// Zeroed space for a record or for decoded instructions.
-    pub(crate) fn allocate_metadata(&mut self, size: u32, alignment: u32) -> Address {
-        let address = self.metadata_top.next_multiple_of(alignment);
-        self.metadata_top = address + size;
-        assert!(self.metadata_top <= layout::NURSERY, "the space for classes and their code is full");
-        address
+    /// Of a method that has run.
+    pub fn body_of(&self, method: MethodId) -> Option<&Body> {
+        self[method].body.as_ref().map(|body| &***body)
+    }
+
+    /// The line of source, if the class file says.
+    pub fn line_number(&self, method: MethodId, bci: u16) -> Option<u16> {
+        self[method].body.as_ref()?.code.line_number(bci)
+    }
+
+    /// Whether it is machinery of lambdas, method handles or threads.
+    pub fn is_hidden_method(&self, id: MethodId) -> bool {
+        let method = &self[id];
+        *method.is_hidden.get_or_init(|| {
+            self[method.class].is_hidden
+                || method.is_signature_polymorphic()
+                || self.has_library_annotation(id, &well_known::HIDDEN)
+        })
+    }
+
+    /// `p.A.f(A.java:3)`, for when the library cannot be asked.
+    pub fn describe_call(&self, method: MethodId, bci: u16) -> String {
+        let class = &self[self[method].class];
+        let place = match (class.class_file().source_file(), self.line_number(method, bci)) {
+            _ if self[method].access_flags.is_native() => "Native Method".to_owned(),
+            (Some(file), Some(line)) => format!("{file}:{line}"),
+            (file, _) => file.unwrap_or("Unknown Source").to_owned(),
+        };
+        format!("{}.{}({place})", class.java_name(), self[method].name)
+    }
+
+    pub(crate) fn has_unstructured_locking(&self, method: MethodId) -> bool {
+        self[method].body.as_ref().is_some_and(|body| !body.types.has_structured_locking())
+    }
+
+    pub(crate) fn initializing_thread(&self, class: ClassId) -> Option<ThreadId> {
+        if let State::Initializing(thread) = self[class].state { Some(thread) } else { None }
+    }
+
+    pub(crate) fn has_instance_code(&self, interface: ClassId) -> bool {
+        let mut flags = self[interface].methods().map(|method| self[method].access_flags);
+        flags.any(|flags| !flags.is_abstract() && !flags.is_static())
+    }
+
+    /// Only superinterfaces with an instance method that has code are initialized with a class.
+    pub(crate) fn collect_interfaces_with_code(&self, class: ClassId, found: &mut Vec<ClassId>) {
+        for &interface in &self[class].interfaces {
+            self.collect_interfaces_with_code(interface, found);
+            if self.has_instance_code(interface) {
+                found.push(interface);
+            }
+        }
+    }
+
+    /// Whoever waits for the class's initialization must be woken.
+    pub(crate) fn set_state(&mut self, class: ClassId, state: State) {
+        let initializer = match state {
+            State::Initialized => 0,
+            State::Initializing(thread) => thread.number(),
+            _ => u32::MAX,
+        };
+        self.memory.write(self[class].record + layout::class::INITIALIZER, initializer);
+        self[class].state = state;
+    }
+
+    /// What the source said, which for a nested class is more than its access flags can.
+    pub(crate) fn modifiers(&self, id: ClassId) -> u16 {
+        const VISIBILITY: u16 = AccessFlags::PUBLIC | AccessFlags::PRIVATE | AccessFlags::PROTECTED;
+        let class = &self[id];
+        if let Some(component) = class.component() {
+            return self.modifiers(component) & VISIBILITY | AccessFlags::ABSTRACT | AccessFlags::FINAL;
+        }
+        let as_nested = class.file.as_ref().and_then(|file| {
+            file.inner_classes()
+                .into_iter()
+                .find(|entry| file.constant_pool.class_name(entry.inner) == file.name())
+        });
+        as_nested.map_or(class.access_flags, |entry| entry.access_flags).0 & !AccessFlags::SUPER & 0x7fff
     }
 }
 
-fn describe_method(name: &str, method_descriptor: &str) -> String {
-    let parameters: Vec<String> =
-        descriptor::parameters(method_descriptor).map(descriptor::java_name).collect();
-    format!(
-        "{} {name}({})",
-        descriptor::java_name(descriptor::return_type(method_descriptor)),
-        parameters.join(", ")
-    )
+macro_rules! tables {
+    ($($table:ident: $key:ty => $entry:ty,)*) => {$(
+        impl Index<$key> for ClassTable {
+            type Output = $entry;
+
+            #[inline]
+            fn index(&self, key: $key) -> &$entry {
+                &self.$table[key]
+            }
+        }
+
+        impl IndexMut<$key> for ClassTable {
+            #[inline]
+            fn index_mut(&mut self, key: $key) -> &mut $entry {
+                &mut self.$table[key]
+            }
+        }
+    )*};
+}
+
+tables! {
+    classes: ClassId => Class,
+    fields: FieldId => Field,
+    methods: MethodId => Method,
 }

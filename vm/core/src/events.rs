@@ -1,22 +1,34 @@
 //! The one stream of events. Flags that print, tests and the playground all listen to it.
+//!
+//! Events are plain data here. `siphon-inspect` puts them into words and into the event log.
+//!
+//! Invariant: nothing that is kept for listeners decides what is compiled or how, so watching a run does not change it.
 
-mod assembly;
-mod code;
-mod counters;
-mod description;
-mod frames;
-mod json;
+mod classes;
+mod details;
+mod stepping;
 mod watch;
 
+use std::mem::take;
 use std::rc::Rc;
 
-pub use self::counters::CounterLog;
-pub use self::frames::Thaw;
-pub(crate) use self::frames::text as value_text;
-pub(crate) use self::watch::Watch;
-use crate::compiler::{Assembly, CodeReport, LiveFrame, Reason, Request};
-use crate::{ClassId, MethodId, Options, ThreadId, Vm};
+pub use classes::{ClassReport, Trigger};
+pub use details::{Assembly, AssemblyLine, CodeReport, Question, RebuiltObject, Thaw};
+use siphon_jit::{ClassId, Directive, MethodId, Options, Reason, Request};
+pub(crate) use stepping::Stepping;
+pub use stepping::{Step, Stepper};
+pub(crate) use watch::Watch;
 
+use crate::Vm;
+use crate::frames::LiveFrame;
+use crate::ids::{CompilationId, ThreadId};
+
+// What things cost on the virtual clock of a repeatable run, in nanoseconds.
+const CLASS_LOAD_NANOS: u64 = 200_000;
+const COMPILED_BYTE_NANOS: u64 = 500;
+const COLLECTION_NANOS: u64 = 2_000_000;
+
+/// Something that has happened in the VM.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Event {
@@ -116,8 +128,6 @@ pub enum Event {
     },
 }
 
-pub(crate) type Listener = Box<dyn FnMut(&Vm, &Event)>;
-
 impl Event {
     /// Whether it only says more about another event, and only comes when asked for.
     pub fn is_detail(&self) -> bool {
@@ -138,95 +148,73 @@ impl Event {
             _ => options.print_compilation,
         }
     }
+
+    fn virtual_nanos(&self) -> u64 {
+        match *self {
+            Event::ClassLoad { .. } => CLASS_LOAD_NANOS,
+            Event::Compile { size, is_from_image: false, .. } => size as u64 * COMPILED_BYTE_NANOS,
+            Event::Collection { .. } => COLLECTION_NANOS,
+            _ => 0,
+        }
+    }
 }
 
 impl Vm {
     /// The listener first hears of the classes that have been loaded already.
     pub fn add_listener(&mut self, mut listener: impl FnMut(&Vm, &Event) + 'static) {
-        let loaded = self.classes.keys().filter(|&class| self[class].file.is_some());
-        loaded.for_each(|class| listener(self, &Event::ClassLoad { class }));
-        self.listeners.push(Box::new(listener));
+        for class in self.loaded_classes().filter(|&class| self[class].file.is_some()) {
+            listener(self, &Event::ClassLoad { class });
+        }
+        self.watch.listeners.push(Box::new(listener));
     }
 
     pub(crate) fn emit(&mut self, event: Event) {
-        match &event {
-            Event::Graph { text, .. } => self.watch.detail_size += text.len(),
-            Event::Code(report) if report.is_whole => self.watch.detail_size += report.weight(),
-            _ => self.watch.event_count += u64::from(!event.is_detail()),
+        self.watch.count(&event);
+        let mut listeners = take(&mut self.watch.listeners);
+        for listener in &mut listeners {
+            listener(self, &event);
         }
-        let mut listeners = std::mem::take(&mut self.listeners);
-        listeners.iter_mut().for_each(|listener| listener(self, &event));
-        self.listeners = listeners;
-        self.note_event(&event);
+        self.watch.listeners = listeners;
+        if !event.is_detail() {
+            self.scheduler.charge_clock(event.virtual_nanos());
+            self.begin_beat(Some(&event));
+        }
     }
 
-    /// As events and `-XX:CompileCommand` have it: `java.lang.String::length`.
-    pub fn qualified_name(&self, method: MethodId) -> String {
-        format!("{}::{}", self[self[method].class].java_name(), self[method].name)
+    /// For an event about one compilation.
+    pub(crate) fn emit_about(&mut self, compilation: CompilationId, event: Event) {
+        self.watch.heard_compilation = self.watch.compilation_number(compilation);
+        self.emit(event);
+        self.watch.heard_compilation = None;
     }
 
-    /// One line for people, after the milliseconds since the start. As in HotSpot, `%` marks OSR.
-    pub fn describe(&self, event: &Event) -> String {
-        let name = |method: MethodId| self.qualified_name(method);
-        let unit = |request: &Request, tier: &str| match request.osr_bci {
-            Some(bci) => format!("% {tier:<10} {} @ {bci}", name(request.method)),
-            None => format!("  {tier:<10} {}", name(request.method)),
-        };
-        let text = match event {
-            Event::ClassLoad { class } => format!("  loaded {}", self[*class].java_name()),
-            Event::Compile { request, tier, size, is_from_image } => {
-                let origin = if *is_from_image { ", from the boot image" } else { "" };
-                format!("{} ({size} bytes of Wasm{origin})", unit(request, tier))
-            }
-            Event::CompileFailure { request, tier, reason } => {
-                format!("{} not compiled: {reason}", unit(request, tier))
-            }
-            Event::Invalidate { request, tier, reason } => {
-                format!("{} invalidated: {reason}", unit(request, tier))
-            }
-            Event::Inline { caller, bci, target, is_inlined, reason, .. } => {
-                let verdict = if *is_inlined { "inlined" } else { "not inlined" };
-                format!("    {} @ {bci}: {} {verdict}: {reason}", name(*caller), name(*target))
-            }
-            Event::Intrinsic { tier, caller, bci, target, is_used, reason, .. } => {
-                let (verdict, descriptor) =
-                    (if *is_used { "used" } else { "declined" }, self[*target].descriptor);
-                let (caller, target) = (name(*caller), name(*target));
-                format!("  {tier:<10} {caller} @ {bci}: intrinsic {target}{descriptor} {verdict}: {reason}")
-            }
-            Event::Graph { request, tier, pass, text } => {
-                format!("{} after {pass}:\n{}", unit(request, tier), text.trim_end())
-            }
-            Event::Code(report) => format!("{} is written", unit(&report.request, report.tier)),
-            Event::Thaw(thaw) => format!("  {} interpreted frames are made", thaw.frames.len()),
-            Event::FrameModified { frame, .. } => {
-                format!("  the frame of {} is modified", name(frame.method))
-            }
-            Event::Exit { code } => format!("  exit with code {code}"),
-            Event::Assembly(code) => {
-                format!(
-                    "{} for {}:\n{}",
-                    unit(&code.request, code.tier),
-                    code.target,
-                    assembly::text(self, code)
-                )
-            }
-            Event::Wasm { text } => format!("  Wasm:\n{}", text.trim_end()),
-            Event::Osr { method, bci, tier } => format!("% {tier:<10} {} @ {bci} entered", name(*method)),
-            Event::Deoptimize { method, bci, tier, reason } => {
-                format!("  {tier:<10} {} @ {bci} deoptimized: {reason}", name(*method))
-            }
-            Event::Collection { is_full, before, after, nanos } => {
-                let kind = if *is_full { "full" } else { "young" };
-                format!(
-                    "  {kind} collection: {} KiB -> {} KiB in {} µs",
-                    before >> 10,
-                    after >> 10,
-                    nanos / 1000
-                )
-            }
-            Event::ThreadSwitch { to } => format!("  switched to \"{}\"", self.thread_name(*to)),
-        };
-        format!("{:>7} {text}", self.uptime() / 1_000_000)
+    /// Ends the VM as soon as the running native or task returns, and tells the listeners.
+    pub fn halt(&mut self, exit_code: i32) {
+        if self.scheduler.halt(exit_code) {
+            self.emit(Event::Exit { code: exit_code });
+        }
+    }
+
+    /// From now on there are the events that are [details](Event::is_detail), for the program's own methods and
+    /// for those that `-XX:CompileCommand=log` names.
+    pub fn keep_details(&mut self) {
+        self.watch.keeps_details = true;
+    }
+
+    /// The number of the latest event, from 1. Details have none, so it does not depend on who listens.
+    pub fn event_number(&self) -> u64 {
+        self.watch.event_count
+    }
+
+    /// The number of the compilation that the event being heard is about. It is the log's `id`.
+    pub fn heard_compilation(&self) -> Option<u32> {
+        self.watch.heard_compilation
+    }
+
+    /// Whether a compilation of the method would have its details kept, if it began now.
+    pub fn wants_details_of(&self, method: MethodId) -> bool {
+        self.watch.keeps_details
+            && (self.has_directive(method, Directive::Log)
+                || self.watch.has_room_for_details() && !self.is_library_method(method))
     }
 }

@@ -10,48 +10,48 @@
 //! driver and compiled function on the host's stack simply returns.
 
 mod calls;
+mod counting;
 mod handlers;
+mod helpers;
 mod implicit;
+mod quickening;
+mod running;
+mod slow_path;
+mod stepping;
+mod unstructured_locking;
 
-pub use implicit::ImplicitException;
+pub use helpers::call_helper;
+pub use running::Outcome;
+pub use stepping::visit_site;
 
+use crate::Vm;
 use crate::interpreter::CALL_SIZE;
-use crate::stack::Link;
-use crate::{Ref, Value, Vm};
-
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Control {
-    /// Nothing has happened. Carry on.
-    Resume,
-    /// What the frame was waiting for has given this.
-    Return(Value),
-    Throw(Ref),
-    /// The thread has been suspended, and the host's stack is being dropped.
-    Unwound,
-}
+use crate::threads::{Control, Link};
+use crate::values::Value;
 
 impl Vm {
     /// Runs the current thread until its stack is back at the offset `floor`, or until it unwinds.
     pub(crate) fn drive(&mut self, floor: u32, mut control: Control) -> Control {
         loop {
-            self.count_errand();
-            if self.scheduler.must_unwind {
+            self.scheduler.count_errand();
+            if self.scheduler.must_unwind() {
                 return self.suspend_thread(control);
             }
-            let stack = &self.thread().stack;
+            let stack = &self.scheduler.thread().stack;
             if stack.top == floor {
                 return control;
             }
-            let (top, floor) = (stack.top_address(), stack.base + floor);
+            let top = stack.top_address();
+            let floor = stack.base + floor;
             control = match (Link::below(self.memory, top), control) {
                 (Link::Task, _) => self.poll_task(control),
                 (Link::Site(site), _) => self.deoptimize_top_frame(site, control),
 
                 (Link::Entry(record), Control::Resume) => {
-                    self.interpret(top - self.entry_frame_size(record), record, floor)
+                    self.interpret(top - self.interpreter.entry_frame_size(record), record, floor)
                 }
                 (Link::Entry(record) | Link::Native(record), _) => {
-                    self.set_top(top - self.entry_frame_size(record));
+                    self.scheduler.set_top(top - self.interpreter.entry_frame_size(record));
                     control
                 }
 
@@ -59,7 +59,7 @@ impl Vm {
                     self.catch_or_pop(top, pc, exception)
                 }
                 (link @ (Link::Before(pc) | Link::InCall(pc)), _) => {
-                    let frame = top - self.routines.containing(pc).frame_size;
+                    let frame = top - self.interpreter.routine_at(pc).frame_size;
                     let next = match (link, control) {
                         (Link::InCall(_), Control::Return(result)) => {
                             self.complete(frame, pc, result);

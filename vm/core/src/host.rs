@@ -1,7 +1,15 @@
-//! What the core asks of the world around it. Wasm has its own trait, [`Engine`](crate::Engine).
+//! What the core asks of the world around it: a [`Host`] for the clock and the class library, and an [`Engine`]
+//! for Wasm.
 
-use crate::{HostMemory, ProcessorTime, Vm};
+mod engine;
+mod memory;
 
+pub use engine::{Engine, MachineCode, MachineInstruction};
+pub use memory::{HostAddress, HostMemory, JavaAddress};
+
+use crate::Vm;
+
+/// The browser, or the operating system.
 pub trait Host {
     /// A monotonic clock, in nanoseconds.
     fn nanos(&self) -> u64;
@@ -30,4 +38,12 @@ pub trait Host {
 
     /// Tells the user something on behalf of the VM, on standard error. The text ends with a newline.
     fn report(&self, text: &str);
+}
+
+/// In nanoseconds.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct ProcessorTime {
+    pub total: u64,
+    /// The part that was spent in the operating system.
+    pub system: u64,
 }

@@ -3,25 +3,65 @@
 //! It does not run bytecode. On a method's first call it [translates](translation) the bytecode into a
 //! [routine](routines) of [instructions](instruction) that name their operands' slots, so that
 //! `iload_1; iload_2; iadd; istore_3` is one step. The [fast loop](fast_loop) runs those with nothing but linear
-//! memory. It stops at whatever needs more, and the [slow path](slow_path) takes over.
+//! memory. It stops at whatever needs more, and the slow path in `execution` takes over with the whole VM at hand.
 //!
 //! Invariant: an instruction at which the fast loop stops has had no effect.
 
 mod counters;
-mod fast_loop;
+pub(crate) mod fast_loop;
 mod instruction;
 mod operand_stack;
 mod operations;
+mod pointer;
 mod profile;
-mod quickening;
 mod rehearsal;
 mod routines;
-mod slow_path;
-mod stepping;
 mod translation;
-mod unstructured_locking;
 
-pub(crate) use instruction::{CALL_SIZE, Pc, SIZE};
+pub(crate) use instruction::{CALL_SIZE, Fp, Pc, SIZE};
 pub(crate) use operations::Op;
-pub use profile::{Profile, Receivers};
-pub(crate) use routines::Routines;
+pub(crate) use routines::{Instrumentation, Routines};
+use rustc_hash::FxHashSet;
+use siphon_jit::{MethodId, Options};
+use siphon_layout::{Address, Memory};
+
+use self::counters::Counters;
+use crate::classes::Method;
+use crate::threads::Link;
+
+/// The translated methods, with their counters and profiles.
+pub(crate) struct Interpreter {
+    memory: Memory,
+    pub routines: Routines,
+    counters: Counters,
+    /// Methods of which deoptimization has made a frame, if anybody watches. It leaves their dead locals zero.
+    pub thawed: FxHashSet<MethodId>,
+}
+
+impl Interpreter {
+    pub fn new(memory: Memory, options: &Options) -> Interpreter {
+        Interpreter {
+            memory,
+            routines: Routines::default(),
+            counters: Counters::new(options),
+            thawed: FxHashSet::default(),
+        }
+    }
+
+    /// The instruction that a method's record starts with. It says how the method is entered.
+    #[inline]
+    pub fn entry(&self, method: &Method) -> Pc {
+        Pc::at(self.memory, method.record)
+    }
+
+    /// Whether its bytecode has been translated. If so, no native takes its place.
+    pub fn is_prepared(&self, method: &Method) -> bool {
+        matches!(self.entry(method).op(), Op::Enter | Op::EnterCompiled)
+    }
+
+    /// The size of a call's *entry frame*: just the arguments, and a link to the method's record.
+    #[inline]
+    pub(crate) fn entry_frame_size(&self, record: Address) -> u32 {
+        4 * u32::from(Pc::at(self.memory, record).a()) + Link::SIZE
+    }
+}

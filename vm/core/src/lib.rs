@@ -1,60 +1,96 @@
-//! The portable core of the JVM: memory, classes, the interpreter, threads, and the interface for compilers.
+//! The portable core of the JVM: classes, threads, the interpreter, and the VM's side of compiling.
 //!
 //! One rule shapes all of it: Java's state lives on the Java stack, in linear memory, so the host's stack can be
 //! dropped at any call. `execution.rs` has the loop that follows from that, and is a good place to start.
 //!
+//! The modules are listed below from the bottom up, and each uses only those before it. The book's architecture page
+//! names the few exceptions, and `tests/layers.rs` holds the source to that.
+//!
 //! This crate names no tier, browser or operating system. It asks a [`Host`] and an [`Engine`].
 
-mod boot_image;
-mod boxes;
-mod classes;
-pub mod compiler;
-#[doc(hidden)]
-pub mod debugger;
-mod events;
-mod execution;
-mod heap;
-mod host;
-mod interpreter;
-mod known;
-pub mod layout;
-mod lending;
-pub mod math;
-mod memory;
-mod natives;
-mod objects;
-mod off_heap;
-mod options;
-mod plug_ins;
-mod stack;
-mod strings;
-mod symbols;
-mod task;
-mod threads;
-mod throw;
-mod value;
-mod vm;
-pub mod well_known;
+// What the parts are made of.
+mod ids;
 
-pub use boot_image::{BootImage, DeferredClass, ImageSource, Lazy, Precompiler, Rehearsal};
-pub use classes::{
-    Body, Class, ClassId, Definition, Field, FieldId, LoaderId, Method, MethodId, ModuleId, Shape,
-};
-pub use compiler::Engine;
-pub use events::{CounterLog, Event, Thaw};
-pub use heap::HeapUsage;
-pub use host::Host;
-pub use lending::Cx;
-pub use memory::{Address, Memory};
+mod lazy;
+
+mod values;
+
+mod host;
+
+mod image_file;
+
+mod lending;
+
+// The parts. Each owns its data, and has no method of `Vm`.
+mod classes;
+
+mod threads;
+
+mod interpreter;
+
+mod code;
+
+// What joins them: the methods of `Vm` and `Cx`.
+mod frames;
+
+mod events;
+
+mod objects;
+
+mod monitors;
+
+mod tasks;
+
+mod natives;
+
+mod probes;
+
+mod loading;
+
+mod lifecycle;
+
+mod jit;
+
+mod execution;
+
+mod plug_ins;
+
+mod boot_image;
+
+mod vm;
+
+pub use classes::{Class, ClassTable, Field, Method, Shape};
+pub use events::{ClassReport, Event, RebuiltObject, Step, Stepper, Thaw, Trigger};
+pub use execution::{Outcome, call_helper, visit_site};
+pub use frames::{EliminatedObject, FrameValues, Held, StackFrame};
+pub use host::{Engine, Host, HostAddress, HostMemory, JavaAddress, ProcessorTime};
+pub use ids::{LoaderId, ModuleId, ThreadId};
+pub use image_file::{BootImage, ImageSource};
+pub use jit::{MethodHeat, Precompiler};
+pub use lazy::Lazy;
+pub use lending::{Cx, Pending};
+pub use loading::Definition;
 pub use natives::{ClassNatives, Natives, Parameter, Returned};
-pub use objects::FieldType;
-pub use off_heap::{HostMemory, JavaAddress, OffHeapAccess};
-pub use options::{AssemblyTarget, CompileCommands, Flag, FlagError, FlagValue, Options, parse_size};
+pub use objects::Raw;
 pub use plug_ins::PlugIns;
-pub use stack::StackFrame;
-pub use symbols::Symbol;
-pub use task::Pending;
-pub use threads::{Outcome, ProcessorTime, ThreadCounts, ThreadId};
-pub use throw::{Result, Throw};
-pub use value::{Handle, Ref, Rooted, Value};
+pub use siphon_heap::{Heap, HeapUsage, NativeArea};
+pub use siphon_jit::{
+    AssemblyTarget, Body, ClassId, CompileCommands, DeferredClass, FieldId, Flag, FlagError, FlagValue,
+    MethodId, OffHeapAccess, Options, Rehearsal, Symbol, math, parse_size, well_known,
+};
+pub use siphon_layout::{self as layout, Address, Memory};
+pub use threads::{Scheduler, ThreadCounts};
+pub use values::{FieldType, Handle, Ref, Result, Rooted, Throw, Value};
 pub use vm::Vm;
+
+/// All that a plug-in is written against: the compiler interface of `siphon-jit`, whose first page has the frame
+/// protocol, and the plug-ins that see the whole VM.
+pub mod compiler {
+    pub use siphon_jit::*;
+
+    pub use crate::events::{Assembly, AssemblyLine, CodeReport, Question};
+    pub use crate::frames::LiveFrame;
+    pub use crate::host::{Engine, MachineCode, MachineInstruction};
+    pub use crate::jit::{FrameModifier, trapped_instruction, whereabouts};
+    pub use crate::probes::Probe;
+}

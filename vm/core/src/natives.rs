@@ -18,9 +18,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use siphon_classfile::{Kind, descriptor};
+use siphon_jit::{MethodId, well_known};
+use siphon_layout::Address;
 
-use crate::execution::Control;
-use crate::{Address, Cx, Handle, MethodId, Ref, Result, Throw, Value, Vm, well_known};
+use crate::Vm;
+use crate::lending::Cx;
+use crate::threads::{Control, Link};
+use crate::values::{Handle, Ref, Result, Rooted, Throw, Thrown, Value};
 
 /// A Rust type that a native can take.
 pub trait Parameter: 'static {
@@ -55,21 +59,21 @@ macro_rules! java_types {
 }
 
 java_types! {
-    bool: Int, |vm, slot| vm.memory.read::<i32>(slot) != 0;
-    i8: Int, |vm, slot| vm.memory.read(slot);
-    u16: Int, |vm, slot| vm.memory.read(slot);
-    i16: Int, |vm, slot| vm.memory.read(slot);
-    i32: Int, |vm, slot| vm.memory.read(slot);
-    i64: Long, |vm, slot| vm.memory.read(slot);
-    f32: Float, |vm, slot| vm.memory.read(slot);
-    f64: Double, |vm, slot| vm.memory.read(slot);
-    Ref: Reference, |vm, slot| vm.memory.read(slot);
+    bool: Int, |vm, slot| vm.read::<i32>(slot) != 0;
+    i8: Int, |vm, slot| vm.read(slot);
+    u16: Int, |vm, slot| vm.read(slot);
+    i16: Int, |vm, slot| vm.read(slot);
+    i32: Int, |vm, slot| vm.read(slot);
+    i64: Long, |vm, slot| vm.read(slot);
+    f32: Float, |vm, slot| vm.read(slot);
+    f64: Double, |vm, slot| vm.read(slot);
+    Ref: Reference, |vm, slot| vm.read(slot);
 }
 
 impl Parameter for Handle {
     const KIND: Kind = Kind::Reference;
     fn read(vm: &mut Vm, slot: Address) -> Handle {
-        vm.handle(vm.memory.read(slot))
+        vm.handle(vm.read(slot))
     }
 }
 
@@ -179,6 +183,8 @@ pub struct Natives {
     foreign: Option<Box<dyn Fn(MethodId) -> NativeFunction>>,
     /// Those of [plug-ins](crate::PlugIns::natives), for the classes that are not the library's.
     pub(crate) plugged_in: Option<Box<Natives>>,
+    /// Those of the methods that have been called. The `y` of a method's entry instruction is an index here.
+    pub(crate) bound: Vec<NativeFunction>,
 }
 
 #[derive(Default)]
@@ -197,17 +203,15 @@ impl Natives {
 
     /// Registers the one task that runs for every native method outside the class library. It gets the method
     /// and its arguments, with the receiver first.
-    pub fn foreign<Task>(&mut self, task: impl Fn(Cx, MethodId, Vec<crate::Rooted>) -> Task + Clone + 'static)
+    pub fn foreign<Task>(&mut self, task: impl Fn(Cx, MethodId, Vec<Rooted>) -> Task + Clone + 'static)
     where
         Task: Future<Output = Result<Value>> + Send + 'static,
     {
         self.foreign = Some(Box::new(move |method| {
             let task = task.clone();
             Rc::new(move |vm: &mut Vm, mut slot: Address| {
-                let receiver = (!vm[method].access_flags.is_static()).then_some(Kind::Reference);
-                let parameters = descriptor::parameters(vm[method].descriptor.as_str()).map(Kind::of);
                 let mut arguments = Vec::new();
-                for kind in receiver.into_iter().chain(parameters) {
+                for kind in vm[method].argument_kinds() {
                     arguments.push(vm.root(Value::from_slot(vm.memory, slot, kind)));
                     slot += 4 * u32::from(kind.slots());
                 }
@@ -284,7 +288,8 @@ impl Vm {
     /// The Rust function that runs for this method, if one does.
     pub(crate) fn bind_native(&self, id: MethodId) -> Result<Option<NativeFunction>> {
         let method = &self[id];
-        let (class, is_native) = (&self[method.class], method.access_flags.is_native());
+        let class = &self[method.class];
+        let is_native = method.access_flags.is_native();
         let is_library = self.is_library_class(method.class) || self.is_in_runtime_image(class.module);
         let all = self.natives.plugged_in.as_deref().filter(|_| !is_library).unwrap_or(&self.natives);
         let natives =
@@ -311,6 +316,29 @@ impl Vm {
         if !all.fits(&class.name, &method.name, &method.descriptor, method.access_flags.is_static()) {
             return Err(unsatisfied(" is implemented with other parameter or result types"));
         }
-        Ok(Some(native.function.clone()))
+        Ok(Some(if is_library {
+            native.function.clone()
+        } else {
+            with_checked_result(native.function.clone())
+        }))
     }
+
+    fn native_threw(&mut self, throw: Throw) -> Control {
+        let top = self.scheduler.thread().stack.top_address();
+        if let (Thrown::Retry, Link::Native(record)) = (&*throw.0, Link::below(self.memory, top)) {
+            self.scheduler.set_top_frame(top, Link::Entry(record));
+        }
+        self.raise(throw)
+    }
+}
+
+/// A plug-in's stale reference is stopped here, before Java stores it somewhere.
+fn with_checked_result(function: NativeFunction) -> NativeFunction {
+    Rc::new(move |vm: &mut Vm, arguments: Address| {
+        let control = function(vm, arguments);
+        if let Control::Return(Value::Reference(object)) = control {
+            vm.check_reference(object);
+        }
+        control
+    })
 }

@@ -2,8 +2,12 @@
 
 use std::rc::Rc;
 
-use crate::compiler::{FrameModifier, Policy, Probe, Tier, Tiered};
-use crate::{Natives, Options};
+use siphon_jit::{Options, Policy, Tier, Tiered};
+
+use crate::jit::FrameModifier;
+use crate::natives::Natives;
+use crate::probes::Probe;
+use crate::values::Result;
 
 /// What a VM is made with. By default it has the `tiered` policy, and nothing else.
 pub struct PlugIns {

@@ -5,40 +5,70 @@
 //! Invariant: a thread that is not running has no host frames. It is in the ready queue, or has a [`Blocker`].
 
 mod blocking;
-mod deadlock;
-mod lifecycle;
-mod monitors;
+mod locks;
 mod pace;
 mod processor_time;
 mod repeatable;
 mod saved;
-mod scheduler;
+mod stack;
+mod turns;
+
+use std::collections::{BTreeSet, VecDeque};
+use std::ops::{Index, IndexMut};
+use std::rc::Rc;
 
 pub(crate) use blocking::Blocker;
-use cranelift_entity::entity_impl;
-pub use processor_time::ProcessorTime;
+use cranelift_entity::EntityRef;
+pub(crate) use locks::{Claim, LockStack, RECURSIVE, not_owner};
+use rustc_hash::FxHashMap;
 pub(crate) use saved::SavedThreads;
-pub use scheduler::Outcome;
-pub(crate) use scheduler::Scheduler;
 use serde::{Deserialize, Serialize};
+use siphon_heap::NativeArea;
+use siphon_jit::{MethodId, Options, Symbol};
+use siphon_layout::{Address, Memory};
+use slab::Slab;
+pub(crate) use stack::{Link, Stack};
 
-use self::monitors::{Claim, LockStack};
-use crate::stack::Stack;
-use crate::task::Tasks;
-use crate::{Handle, LoaderId, Ref, Rooted, Symbol, Vm, well_known};
+use self::pace::Pace;
+use self::processor_time::Meter;
+use self::repeatable::Repetition;
+use crate::classes::Offsets;
+use crate::host::{Host, ProcessorTime};
+use crate::ids::{LoaderId, ThreadId};
+use crate::lending::Pending;
+use crate::values::{Handle, Ref, Result, Rooted, Value};
 
-/// Names a thread while it lives. Afterwards a new thread may get the same one.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct ThreadId(u32);
-entity_impl!(ThreadId);
-
-impl ThreadId {
-    /// Never zero.
-    pub(crate) fn number(self) -> u32 {
-        self.0 + 1
-    }
+/// The threads, and whose turn it is.
+pub struct Scheduler {
+    memory: Memory,
+    host: Rc<dyn Host>,
+    /// Those of the library's fields, once its first classes are loaded.
+    pub(crate) offsets: Offsets,
+    /// `-XX:+DeoptimizeALot`
+    switches_often: bool,
+    threads: Slab<Thread>,
+    /// The thread that runs, or that ran last if it is still alive.
+    current: Option<ThreadId>,
+    ready: VecDeque<ThreadId>,
+    /// The threads that each blocker holds up, in order of arrival.
+    groups: FxHashMap<Blocker, VecDeque<ThreadId>>,
+    deadlines: BTreeSet<(u64, ThreadId)>,
+    periods_left: u32,
+    /// On the clock.
+    slice_end: u64,
+    pace: Pace,
+    meter: Meter,
+    non_daemons: usize,
+    counts: ThreadCounts,
+    exit_code: Option<i32>,
+    jitter: u8,
+    repetition: Option<Repetition>,
+    yield_at: Option<u64>,
+    must_unwind: bool,
+    host_limit: Address,
 }
 
+/// For the management beans.
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct ThreadCounts {
@@ -48,49 +78,71 @@ pub struct ThreadCounts {
 }
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Thread {
+pub struct Thread {
     /// The `java.lang.Thread`. The first thread starts without one.
-    object: Handle,
+    pub(crate) object: Handle,
     is_daemon: bool,
-    pub stack: Stack,
+    pub(crate) stack: Stack,
     locks: LockStack,
     #[serde(skip)]
-    pub tasks: Tasks,
+    pub(crate) tasks: Tasks,
     /// What its top frame is told when it next runs.
-    resumption: Resumption,
+    pub(crate) resumption: Resumption,
 
     blocker: Option<Blocker>,
     deadline: Option<u64>,
     /// The monitor that it waits to enter, or waits on.
-    claim: Option<Claim>,
+    pub(crate) claim: Option<Claim>,
     /// Whether it is in a `sleep` or `wait` that an interrupt would end with an exception.
-    interruptible: Option<Blocker>,
+    pub(crate) interruptible: Option<Blocker>,
     /// What `unpark` grants.
     has_permit: bool,
     /// Its compiled code has touched memory that is gone, and it is yet to be told.
-    has_faulted: bool,
+    pub(crate) has_faulted: bool,
     #[serde(skip)]
     processor_time: ProcessorTime,
 
     /// The classes whose supertypes it is loading.
-    pub deriving: Vec<(LoaderId, Symbol)>,
+    pub(crate) deriving: Vec<(LoaderId, Symbol)>,
     /// How many dynamic constants it is resolving for the sake of others.
-    pub constant_depth: u32,
+    pub(crate) constant_depth: u32,
     /// The collections since it last ran.
-    pub idle_collections: u8,
+    pub(crate) idle_collections: u8,
 }
 
-/// A [`Control`](crate::execution::Control) that survives collections.
+/// What has just happened on a thread, which its top frame is to be told.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Control {
+    /// Nothing has happened. Carry on.
+    Resume,
+    /// What the frame was waiting for has given this.
+    Return(Value),
+    Throw(Ref),
+    /// The thread has been suspended, and the host's stack is being dropped.
+    Unwound,
+}
+
+/// A [`Control`] that survives collections.
 #[derive(Default, Serialize, Deserialize)]
-enum Resumption {
+pub(crate) enum Resumption {
     #[default]
     Resume,
     Return(Rooted),
     Throw(Handle),
 }
 
+#[derive(Default)]
+pub(crate) struct Tasks {
+    /// One for each task frame, in the same order.
+    pub waiting: Vec<Pending<'static, Value>>,
+    /// What the top task wants called. It is only set from its suspension until the driver sees it.
+    pub request: Option<(MethodId, Vec<Rooted>)>,
+    /// What the call gave. It is only set while the task is being woken, so it needs no root.
+    pub answer: Option<Result<Value>>,
+}
+
 /// The values of the library's `threadStatus`, which are sums of JVM TI's bits.
-mod status {
+pub(crate) mod status {
     pub const TERMINATED: i32 = 0x2;
     pub const RUNNABLE: i32 = 0x5;
     pub const BLOCKED: i32 = 0x401;
@@ -102,63 +154,166 @@ mod status {
     pub const PARKED: i32 = 0x200;
 }
 
-impl Vm {
+impl Thread {
+    pub(crate) fn new(object: Handle, is_daemon: bool, stack: Stack, locks: LockStack) -> Thread {
+        Thread {
+            object,
+            is_daemon,
+            stack,
+            locks,
+            tasks: Tasks::default(),
+            resumption: Resumption::Resume,
+            blocker: None,
+            deadline: None,
+            claim: None,
+            interruptible: None,
+            has_permit: false,
+            has_faulted: false,
+            processor_time: ProcessorTime::default(),
+            deriving: Vec::new(),
+            constant_depth: 0,
+            idle_collections: 0,
+        }
+    }
+
+    pub(crate) fn push_task(&mut self, memory: Memory, task: Pending<'static, Value>) {
+        memory.write(self.stack.top_address(), Link::Task.word());
+        self.stack.top += Link::SIZE;
+        self.tasks.waiting.push(task);
+    }
+}
+
+impl Scheduler {
+    pub(crate) fn new(memory: Memory, host: Rc<dyn Host>, options: &Options) -> Scheduler {
+        Scheduler {
+            memory,
+            host,
+            offsets: Offsets::default(),
+            switches_often: options.deoptimize_a_lot,
+            threads: Slab::new(),
+            current: None,
+            ready: VecDeque::new(),
+            groups: FxHashMap::default(),
+            deadlines: BTreeSet::new(),
+            periods_left: 0,
+            slice_end: 0,
+            pace: Pace::default(),
+            meter: Meter::default(),
+            non_daemons: 0,
+            counts: ThreadCounts::default(),
+            exit_code: None,
+            jitter: 0,
+            repetition: None,
+            yield_at: None,
+            must_unwind: false,
+            host_limit: 0,
+        }
+    }
+
+    /// The thread that runs.
     #[inline]
     pub fn current_thread(&self) -> ThreadId {
-        self.scheduler.current.expect("a thread has run")
+        self.current.expect("a thread has run")
+    }
+
+    /// The thread that runs, or that ran last if it is still alive.
+    pub(crate) fn current(&self) -> Option<ThreadId> {
+        self.current
     }
 
     #[inline]
     pub(crate) fn thread(&self) -> &Thread {
-        &self.scheduler[self.current_thread()]
+        &self[self.current_thread()]
     }
 
     #[inline]
     pub(crate) fn thread_mut(&mut self) -> &mut Thread {
         let current = self.current_thread();
-        &mut self.scheduler[current]
+        &mut self[current]
     }
 
     /// The living threads.
     pub fn threads(&self) -> impl Iterator<Item = ThreadId> {
-        self.scheduler.threads.iter().map(|(index, _)| ThreadId(index as u32))
+        self.threads.iter().map(|(index, _)| ThreadId::new(index))
+    }
+
+    /// Whether a thread has this number now.
+    pub fn is_alive(&self, thread: ThreadId) -> bool {
+        self.threads.contains(thread.index())
     }
 
     pub fn thread_counts(&self) -> ThreadCounts {
-        self.scheduler.counts
+        self.counts
     }
 
     pub fn reset_peak_thread_count(&mut self) {
-        self.scheduler.counts.peak = self.scheduler.threads.len();
+        self.counts.peak = self.threads.len();
     }
 
     /// The `java.lang.Thread`. It is null while the first thread is starting the library.
     #[inline]
     pub fn thread_object(&self, thread: ThreadId) -> Ref {
-        self.scheduler[thread].object.get()
+        self[thread].object.get()
     }
 
     /// `None` if the `java.lang.Thread` is not alive.
     pub fn thread_of(&self, object: Ref) -> Option<ThreadId> {
-        (self.get_at::<i64>(object, self.known.offsets.thread_number) as u32).checked_sub(1).map(ThreadId)
+        let number: i64 = self.memory.read(object.address() + self.offsets.thread_number);
+        (number as u32).checked_sub(1).map(ThreadId::from_u32)
     }
 
-    pub fn thread_name(&self, thread: ThreadId) -> String {
-        let name = self
-            .thread_object(thread)
-            .to_option()
-            .and_then(|object| self.get::<Ref>(object, &well_known::NAME).to_option());
-        name.map_or("main".to_owned(), |name| self.string(name))
+    pub(crate) fn non_daemon_count(&self) -> usize {
+        self.non_daemons
     }
 
-    fn set_status(&self, thread: ThreadId, status: i32) {
-        let offsets = &self.known.offsets;
-        let holder = self
-            .thread_object(thread)
-            .to_option()
-            .map(|object| self.get_at::<Ref>(object, offsets.thread_holder));
-        if let Some(holder) = holder.and_then(Ref::to_option) {
-            self.set_at(holder, offsets.thread_status, status);
+    pub(crate) fn add_thread(&mut self, thread: Thread) -> ThreadId {
+        self.non_daemons += usize::from(!thread.is_daemon);
+        let id = ThreadId::new(self.threads.insert(thread));
+        self.ready.push_back(id);
+        self.counts.started += 1;
+        self.counts.peak = self.counts.peak.max(self.threads.len());
+        id
+    }
+
+    /// Makes a `java.lang.Thread` stand for the thread.
+    pub(crate) fn bind_thread_object(&mut self, thread: ThreadId, object: Handle) {
+        self.memory.write(object.get().address() + self.offsets.thread_number, i64::from(thread.number()));
+        self[thread].object = object;
+        self.set_status(thread, status::RUNNABLE);
+    }
+
+    pub(crate) fn remove_current_thread(&mut self, native_area: &mut NativeArea) {
+        let thread = self.threads.remove(self.current_thread().index());
+        self.current = None;
+        native_area.free(thread.stack.base);
+        native_area.free(thread.locks.base);
+        self.non_daemons -= usize::from(!thread.is_daemon);
+        if self.non_daemons == 1 {
+            self.wake_group(Blocker::OtherThreads);
         }
+    }
+
+    pub(crate) fn set_status(&self, thread: ThreadId, status: i32) {
+        let Some(object) = self.thread_object(thread).to_option() else { return };
+        let holder: Address = self.memory.read(object.address() + self.offsets.thread_holder);
+        if holder != 0 {
+            self.memory.write(holder + self.offsets.thread_status, status);
+        }
+    }
+}
+
+impl Index<ThreadId> for Scheduler {
+    type Output = Thread;
+
+    #[inline]
+    fn index(&self, thread: ThreadId) -> &Thread {
+        &self.threads[thread.index()]
+    }
+}
+
+impl IndexMut<ThreadId> for Scheduler {
+    #[inline]
+    fn index_mut(&mut self, thread: ThreadId) -> &mut Thread {
+        &mut self.threads[thread.index()]
     }
 }

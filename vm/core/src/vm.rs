@@ -1,70 +1,70 @@
-//! The state of one virtual machine. Each module adds its own methods to [`Vm`].
+//! One virtual machine: its parts, and little more. What joins two parts is a method of [`Vm`] in another module.
 
 use std::any::Any;
-use std::ops::{Index, IndexMut};
+use std::ops::Deref;
 use std::rc::Rc;
 
-use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
+use siphon_heap::{Heap, NativeArea, Testing};
+use siphon_jit::{Directive, MethodId, Options, well_known};
+use siphon_layout as layout;
+use siphon_layout::{Address, Memory, global};
 
-use crate::classes::{Invoker, Loader, LoaderConstraints, Module};
-use crate::compiler::Compiler;
-use crate::debugger::Debugger;
-use crate::events::{Listener, Watch};
-use crate::heap::{Heap, NativeArea};
-use crate::interpreter::Routines;
-use crate::known::Known;
-use crate::layout::{self, MemoryMap};
+use crate::classes::ClassTable;
+use crate::code::CodeCache;
+use crate::events::{Stepping, Watch};
+use crate::frames::ReferenceMaps;
+use crate::host::{Engine, Host};
+use crate::ids::ThreadId;
+use crate::interpreter::Interpreter;
+use crate::jit::{Broker, Marks, Modifiers};
+use crate::natives::Natives;
+use crate::plug_ins::PlugIns;
+use crate::probes::Probe;
 use crate::threads::Scheduler;
-use crate::value::Handles;
-use crate::{
-    Address, Class, ClassId, Engine, Field, FieldId, Host, LoaderId, Memory, Method, MethodId, ModuleId,
-    Natives, Options, PlugIns, Ref, Result, Symbol,
-};
+use crate::values::{Handles, Ref, Result};
 
+/// A Java virtual machine.
+///
+/// Nearly all that uses it reads classes and objects, so it dereferences to its [`ClassTable`]: `vm[method].name`,
+/// `vm.class_of(object)`.
 pub struct Vm {
-    pub memory: Memory,
+    pub(crate) memory: Memory,
     pub(crate) options: Options,
-    pub(crate) host: Rc<dyn Host>,
-    pub(crate) natives: Natives,
-    pub(crate) listeners: Vec<Listener>,
-    pub(crate) watch: Watch,
-    pub(crate) debugger: Debugger,
-    extension: Box<dyn Any>,
     started: u64,
+    pub(crate) is_running: bool,
 
+    // The parts.
+    pub(crate) classes: ClassTable,
     pub(crate) heap: Heap,
     pub(crate) native_area: NativeArea,
+    pub(crate) scheduler: Scheduler,
+    pub(crate) interpreter: Interpreter,
+    pub(crate) code: CodeCache,
+    pub(crate) broker: Broker,
+    pub(crate) watch: Watch,
+    pub(crate) stepping: Stepping,
+
+    // What refers into the heap, or says where the stacks do.
     pub(crate) handles: Handles,
-    pub(crate) hash_state: u32,
     /// The root of each interned string.
     pub(crate) interned_strings: FxHashMap<Vec<u16>, Address>,
+    pub(crate) reference_maps: ReferenceMaps,
 
-    pub(crate) known: Known,
-    pub(crate) classes: PrimaryMap<ClassId, Class>,
-    pub(crate) fields: PrimaryMap<FieldId, Field>,
-    pub(crate) methods: PrimaryMap<MethodId, Method>,
-    pub(crate) loaders: PrimaryMap<LoaderId, Loader>,
-    pub(crate) modules: PrimaryMap<ModuleId, Module>,
-    pub(crate) metadata_top: Address,
-    /// What the classes that loaders have defined take outside linear memory, roughly.
-    pub(crate) size_of_classes: usize,
-    pub(crate) constraints: LoaderConstraints,
-    /// By the calling method and bci.
-    pub(crate) invokers: FxHashMap<(MethodId, u16), Result<Invoker>>,
-    /// By the declaration and the descriptor of the call.
-    pub(crate) polymorphic_methods: FxHashMap<(MethodId, Symbol), MethodId>,
-    /// All that the dispatch cache has ever been told of method selection.
-    pub(crate) selections: FxHashMap<(Address, Address), Address>,
-
-    pub(crate) routines: Routines,
-    pub(crate) scheduler: Scheduler,
-    pub(crate) compiler: Compiler,
+    // What has been plugged in.
+    pub(crate) natives: Natives,
+    pub(crate) probes: Vec<Rc<dyn Probe>>,
+    pub(crate) modifiers: Modifiers,
+    pub(crate) marks: Marks,
+    extension: Box<dyn Any>,
+    pub(crate) host: Rc<dyn Host>,
+    /// It owns the memory, so it is dropped last.
+    pub(crate) engine: Rc<dyn Engine>,
 }
 
 impl Vm {
     /// A VM with the library's first classes loaded, and no thread. The engine's memory must be zeroed, and have
-    /// the size that [`MemoryMap`] gives for these options.
+    /// the size of the options' [map](Options::memory_map).
     pub fn new(
         options: Options,
         host: Rc<dyn Host>,
@@ -73,8 +73,6 @@ impl Vm {
         plug_ins: PlugIns,
     ) -> Result<Vm, String> {
         let mut vm = Vm::empty(options, host, engine, natives, plug_ins)?;
-        vm.add_java_base();
-        vm.add_loader(Ref::NULL);
         vm.load_known_classes()?;
         Ok(vm)
     }
@@ -88,53 +86,91 @@ impl Vm {
     ) -> Result<Vm, String> {
         plug_ins.complete(&mut options)?;
         natives.plugged_in = plug_ins.natives.take();
-        let (memory, map) = (engine.memory(), MemoryMap::new(&options));
+        let all_tiers = plug_ins.tiers.clone();
+        let PlugIns { tiers, policies, probes, frame_modifiers, .. } = plug_ins.chosen(&options);
+
+        let memory = engine.memory();
+        let map = options.memory_map();
+        let testing = Testing { collects_often: options.scavenge_a_lot, poisons_eden: options.check_tiers };
         let native_area = match options.rehearsal {
             Some(_) => layout::IMAGE_BLOCKS..layout::METADATA,
             None => map.native_area..map.size as Address,
         };
         let vm = Vm {
             memory,
-            natives,
-            listeners: Vec::new(),
-            watch: Watch::new(&plug_ins),
-            debugger: Debugger::default(),
-            extension: Box::new(()),
             started: host.nanos(),
-            heap: Heap::new(memory, &map, &options),
-            native_area: NativeArea::new(native_area),
+            is_running: false,
+            classes: ClassTable::new(memory, map),
+            heap: Heap::new(memory, &map, testing),
+            native_area: NativeArea::new(memory, native_area),
+            scheduler: Scheduler::new(memory, host.clone(), &options),
+            interpreter: Interpreter::new(memory, &options),
+            code: CodeCache::default(),
+            broker: Broker::new(tiers, all_tiers, policies[0].clone()),
+            watch: Watch::default(),
+            stepping: Stepping::default(),
             handles: Handles::default(),
-            hash_state: 0x2545_f491,
             interned_strings: FxHashMap::default(),
-            known: Known::default(),
-            classes: PrimaryMap::new(),
-            fields: PrimaryMap::new(),
-            methods: PrimaryMap::new(),
-            loaders: PrimaryMap::new(),
-            modules: PrimaryMap::new(),
-            metadata_top: layout::METADATA,
-            size_of_classes: 0,
-            constraints: LoaderConstraints::default(),
-            invokers: FxHashMap::default(),
-            polymorphic_methods: FxHashMap::default(),
-            selections: FxHashMap::default(),
-            routines: Routines::default(),
-            scheduler: Scheduler::default(),
-            compiler: Compiler::new(engine, plug_ins, &options),
-            host,
+            reference_maps: ReferenceMaps::default(),
+            natives,
+            probes,
+            modifiers: Modifiers::new(frame_modifiers),
+            marks: Marks(memory),
+            extension: Box::new(()),
             options,
+            host,
+            engine,
         };
-        vm.publish_origin();
+        memory.write(global::ORIGIN, (vm.origin() >> 32) as u32);
         Ok(vm)
     }
 
+    /// Its settings.
     pub fn options(&self) -> &Options {
         &self.options
     }
 
+    /// Its heap, for the sizes and the counts.
+    pub fn heap(&self) -> &Heap {
+        &self.heap
+    }
+
+    /// Its threads.
+    #[inline]
+    pub fn scheduler(&self) -> &Scheduler {
+        &self.scheduler
+    }
+
+    /// Its threads, for a native that blocks or wakes one.
+    #[inline]
+    pub fn scheduler_mut(&mut self) -> &mut Scheduler {
+        &mut self.scheduler
+    }
+
+    /// The thread that runs.
+    #[inline]
+    pub fn current_thread(&self) -> ThreadId {
+        self.scheduler.current_thread()
+    }
+
+    /// The objects that a thread has locked, in the order of locking.
+    pub fn locked_objects(&self, thread: ThreadId) -> Vec<Ref> {
+        self.scheduler.locked_objects(thread)
+    }
+
+    /// What `Thread.getName` gives.
+    pub fn thread_name(&self, thread: ThreadId) -> String {
+        let name = self
+            .scheduler
+            .thread_object(thread)
+            .to_option()
+            .and_then(|object| self.get::<Ref>(object, &well_known::NAME).to_option());
+        name.map_or("main".to_owned(), |name| self.string(name))
+    }
+
     /// What compiled code has used under `-XX:+MeterFuel`, if the engine can count that.
     pub fn fuel_used(&self) -> Option<u64> {
-        self.compiler.engine.fuel_used()
+        self.engine.fuel_used()
     }
 
     /// Nanoseconds since the VM was made.
@@ -147,33 +183,27 @@ impl Vm {
         self.extension = Box::new(value);
     }
 
+    /// What [`set_extension`](Vm::set_extension) has stored.
     pub fn extension<T: Any>(&self) -> &T {
         self.extension.downcast_ref().expect("the extension has been set")
     }
+
+    pub(crate) fn has_directive(&self, method: MethodId, directive: Directive) -> bool {
+        let method = &self[method];
+        self.options.compile_commands.apply(
+            directive,
+            &self[method.class].name,
+            &method.name,
+            &method.descriptor,
+        )
+    }
 }
 
-macro_rules! tables {
-    ($($table:ident: $key:ty => $entry:ty,)*) => {$(
-        impl Index<$key> for Vm {
-            type Output = $entry;
+impl Deref for Vm {
+    type Target = ClassTable;
 
-            #[inline]
-            fn index(&self, key: $key) -> &$entry {
-                &self.$table[key]
-            }
-        }
-
-        impl IndexMut<$key> for Vm {
-            #[inline]
-            fn index_mut(&mut self, key: $key) -> &mut $entry {
-                &mut self.$table[key]
-            }
-        }
-    )*};
-}
-
-tables! {
-    classes: ClassId => Class,
-    fields: FieldId => Field,
-    methods: MethodId => Method,
+    #[inline]
+    fn deref(&self) -> &ClassTable {
+        &self.classes
+    }
 }

@@ -42,7 +42,9 @@ pub(crate) fn register(natives: &mut Natives) {
         .task("flag", flag)
         .native("symbolCount", |_: &mut Vm| well_known::count() as i32)
         .native("symbolAt", symbol_at);
-    natives.class("siphon/HandledFrame").native("unlock", Vm::unlock);
+    natives
+        .class("siphon/HandledFrame")
+        .native("unlock", |vm: &mut Vm, object: Ref| vm.scheduler_mut().unlock(object));
 }
 
 fn method_of(vm: &Vm, method: Ref) -> Result<MethodId> {
@@ -50,7 +52,8 @@ fn method_of(vm: &Vm, method: Ref) -> Result<MethodId> {
 }
 
 async fn compile(mut cx: Cx, method: Handle, tier: Handle) -> Result<bool> {
-    let (method, tier) = (method_of(&cx, method.get())?, cx.string(tier.get().non_null()?));
+    let method = method_of(&cx, method.get())?;
+    let tier = cx.string(tier.get().non_null()?);
     cx.compile(method, &tier).await
 }
 
@@ -71,7 +74,8 @@ fn bytecode(vm: &mut Vm, method: Ref) -> Result<Ref> {
 }
 
 fn declarer_of_unique_method(vm: &mut Vm, class: Ref, method: Ref) -> Result<Ref> {
-    let (class, method) = (vm.class_of_mirror(class.non_null()?), method_of(vm, method)?);
+    let class = vm.class_of_mirror(class.non_null()?);
+    let method = method_of(vm, method)?;
     if vm[method].access_flags.is_static() || !vm.is_subtype(class, vm[method].class) {
         return Ok(Ref::NULL);
     }

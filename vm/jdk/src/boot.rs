@@ -26,7 +26,8 @@ pub(crate) async fn boot(cx: &mut Cx) -> Result<()> {
         "java/lang/invoke/MethodHandleNatives",
     ];
     initialize_all(cx, &invoke).await?;
-    let (uses_standard_error, prints_stack_trace) = (false, false);
+    let uses_standard_error = false;
+    let prints_stack_trace = false;
     let arguments = arguments![uses_standard_error, prints_stack_trace];
     if cx.call_static(SYSTEM, "initPhase2", "(ZZ)I", arguments).await?.int() != 0 {
         // The library has said what is wrong with the modules. No more Java runs, so this error is never seen.

@@ -17,6 +17,7 @@ pub(crate) use self::rehearsal::class_file;
 pub use self::rehearsal::{TOUR_SOURCE, Thoroughness, make_rehearsal, rehearsal};
 use crate::command_line::{Action, CommandLine};
 use crate::environment::{Environment, resources};
+use crate::raw;
 
 /// The image's own objects would leave too little of a smaller heap.
 const SMALLEST_HEAP: u64 = 16 << 20;
@@ -62,7 +63,8 @@ pub fn layer_for(command: &CommandLine) -> Option<Layer> {
             && !starts_with_any(name, PER_RUN_PROPERTIES)
             && !HARMLESS_PROPERTIES.contains(&(name, value))
     };
-    let (assertions, options) = (&command.assertions, &command.options);
+    let assertions = &command.assertions;
+    let options = &command.options;
     let mut scopes = assertions.classes.iter().chain(&assertions.packages);
     let needs_booting = command.shuns_image
         || command.verbose_class
@@ -87,7 +89,7 @@ pub fn save(vm: Vm, base: Option<&BootImage>, precompile: Precompiler) -> Result
     if resources(&vm).are_in_use() {
         return Err("the rehearsal has left something open".into());
     }
-    vm.memory.fill(IMAGE_BLOCKS, vm.extension::<Environment>().image.index().len() as u32, 0);
+    raw::memory(&vm).fill(IMAGE_BLOCKS, vm.extension::<Environment>().image.index().len() as u32, 0);
     vm.into_image(base, precompile)
 }
 
@@ -95,10 +97,10 @@ pub fn save(vm: Vm, base: Option<&BootImage>, precompile: Precompiler) -> Result
 /// It is large, and each run has read it anyway, so it is saved empty.
 pub(crate) fn place_module_index(vm: &mut Vm, is_from_image: bool) -> Result<(), String> {
     let image = vm.extension::<Environment>().image.clone();
-    if !is_from_image && vm.allocate_native(image.index().len() as u64) != Some(IMAGE_BLOCKS) {
+    if !is_from_image && raw::native_area(vm).allocate(image.index().len() as u64) != Some(IMAGE_BLOCKS) {
         return Err("the index of lib/modules is too large for a boot image".into());
     }
-    vm.memory.write_bytes(IMAGE_BLOCKS, image.index());
+    raw::memory(vm).write_bytes(IMAGE_BLOCKS, image.index());
     resources(vm).module_index.set(Some(IMAGE_BLOCKS));
     Ok(())
 }

@@ -67,7 +67,8 @@ pub(crate) struct Resources {
 impl Resources {
     /// Whether Java holds the number of something that a boot image cannot.
     pub fn are_in_use(&self) -> bool {
-        let (inflaters, deflaters) = (self.inflaters.borrow(), self.deflaters.borrow());
+        let inflaters = self.inflaters.borrow();
+        let deflaters = self.deflaters.borrow();
         !(inflaters.values.is_empty()
             && deflaters.values.is_empty()
             && self.listings.borrow().values.is_empty())

@@ -52,7 +52,8 @@ pub fn launch_from(
     let image = Rc::new(Image::open(os.clone(), &path).map_err(unreadable)?);
     // An image that is compressed or cut short is better refused now than in the middle of booting.
     image.read("java.base", "java/lang/Object.class").map_err(unreadable)?;
-    let (natives, plug_ins) = (natives::all(&*os), plug_ins.frame_modifier(api::JavaHandlers));
+    let natives = natives::all(&*os);
+    let plug_ins = plug_ins.frame_modifier(api::JavaHandlers);
     plug_ins.complete(&mut command.options).map_err(|reason| Error::new(format!("Error: {reason}")))?;
     if command.options.print_flags_final {
         os.print_line(Descriptor::STDOUT, &reports::flags(&command));
@@ -115,7 +116,7 @@ fn on_event(vm: &Vm, event: &Event) {
         _ => event.is_printed(vm.options()),
     };
     if is_wanted {
-        environment.os.print_line(Descriptor::STDOUT, &vm.describe(event));
+        environment.os.print_line(Descriptor::STDOUT, &siphon_inspect::describe(vm, event));
     }
 }
 

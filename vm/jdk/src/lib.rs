@@ -13,6 +13,7 @@ mod launcher;
 mod natives;
 pub mod os;
 mod properties;
+mod raw;
 pub mod release;
 
 pub use api::API_CLASSES;

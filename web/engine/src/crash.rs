@@ -54,7 +54,8 @@ pub fn rust_memory() -> [Range<u32>; 2] {
     /// The allocator keeps a header after the last block.
     const MARGIN: u32 = 256;
     let on_stack = 0u8;
-    let (stack, (start, end)) = (std::hint::black_box(&raw const on_stack) as u32, CLAIM.get());
+    let stack = std::hint::black_box(&raw const on_stack) as u32;
+    let (start, end) = CLAIM.get();
     [stack..start, end..HIGH_WATER.get() + MARGIN]
 }
 

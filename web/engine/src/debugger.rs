@@ -19,8 +19,8 @@ use std::hint::black_box;
 use std::rc::Rc;
 
 use serde::Serialize;
-use siphon_core::debugger::{Moment, Pause, Spot};
 use siphon_core::{Event, Outcome, Vm};
+use siphon_inspect::debugger::{self as stepping, Moment, Pause, Spot};
 use siphon_protocol::debugger::{Focus, SEED_OPTION, Standing};
 use siphon_protocol::{Report, Stream};
 use wasm_bindgen::prelude::*;
@@ -36,8 +36,9 @@ const JS_VALUES: u32 = 1024;
 
 #[derive(Default)]
 pub struct Debugger {
-    /// Only a repeatable run has one.
+    /// Only a repeatable run has these two.
     clock: Option<Rc<Cell<u64>>>,
+    stepper: Option<Rc<stepping::Debugger>>,
     /// What the clock jumps to before the next turn, unless input comes first.
     idle_until: Option<u64>,
     turns: u32,
@@ -83,10 +84,14 @@ pub fn split_seed(options: &[String]) -> Result<(Option<u32>, Vec<String>), Stri
 
 impl Debugger {
     pub fn make_repeatable(&mut self, vm: &mut Vm, seed: u32, clock: Rc<Cell<u64>>) {
-        vm.make_repeatable(seed, clock.clone());
+        self.stepper = Some(stepping::Debugger::attach(vm, seed, clock.clone()));
         self.clock = Some(clock);
         // wasm-bindgen's table of values must not grow once there are copies of its bookkeeping.
         drop(black_box((0..JS_VALUES).map(JsValue::from).collect::<Vec<_>>()));
+    }
+
+    fn stepper(&self) -> Rc<stepping::Debugger> {
+        self.stepper.clone().expect("only a repeatable run can be stepped")
     }
 
     /// The program has arrived.
@@ -96,12 +101,16 @@ impl Debugger {
     }
 
     pub fn sample_heap(&self, vm: &Vm) {
-        self.occupancy.iter().for_each(|occupancy| occupancy.sample(vm));
+        if let Some(occupancy) = &self.occupancy {
+            occupancy.sample(vm);
+        }
     }
 
     pub fn inspect(&self, vm: &Vm, focus: &Focus, standing: Standing) {
-        let mut snapshot = snapshot::take(vm, focus, self.earlier_classes);
-        (snapshot.standing, snapshot.printed) = (standing, self.printed);
+        let entered_tier = self.stepper.as_ref().and_then(|stepper| stepper.pause(vm)?.entered_tier);
+        let mut snapshot = snapshot::take(vm, focus, self.earlier_classes, entered_tier);
+        snapshot.standing = standing;
+        snapshot.printed = self.printed;
         if let (Some(heap), Some(occupancy)) = (&mut snapshot.heap, &self.occupancy) {
             (heap.samples, heap.collections) = occupancy.history(vm);
         }
@@ -111,7 +120,8 @@ impl Debugger {
 
 impl Program {
     fn take_turn(&mut self) -> Turn {
-        let (vm, debugger) = (&mut self.machine.vm, &mut self.debugger);
+        let vm = &mut self.machine.vm;
+        let debugger = &mut self.debugger;
         let clock = debugger.clock.as_ref().expect("only a repeatable run has turns");
         clock.update(|now| now.max(debugger.idle_until.take().unwrap_or(0)));
         let outcome = vm.run();
@@ -121,12 +131,12 @@ impl Program {
             debugger.idle_until = until.filter(|_| !for_io || vm.has_sleepers());
         }
         let sleep = debugger.idle_until.map(|until| until.saturating_sub(clock.get()) as f64 / 1e6);
-        if vm.pause().is_none() {
+        if !vm.is_paused() {
             debugger.turns += 1;
             debugger.sample_heap(vm);
         }
         let reports = browser::collect_reports(|| match &mut self.observer {
-            Some(observer) if vm.pause().is_some() => observer.report_events(),
+            Some(observer) if vm.is_paused() => observer.report_events(),
             Some(observer) if outcome == Outcome::Yielded => observer.report(vm, Some(0)),
             Some(observer) => observer.report(vm, sleep.map(|millis| millis as u32)),
             None => {}
@@ -137,16 +147,17 @@ impl Program {
             output.iter().map(|(_, bytes): &(_, serde_bytes::ByteBuf)| bytes.len() as u64).sum::<u64>();
         let stop =
             |pause: &Pause| Stop { is_spoiled: pause.is_spoiled, spot: pause.spot, cause: cause(vm, pause) };
+        let stepper = debugger.stepper();
         Turn {
             number: debugger.turns,
-            moment: vm.moment(),
+            moment: stepper.moment(),
             events: vm.event_number(),
-            pause: vm.pause().map(stop),
-            latest_match: vm.latest_match(),
+            pause: stepper.pause(vm).as_ref().map(stop),
+            latest_match: stepper.latest_match(),
             exit_code: if let Outcome::Exited(code) = outcome { Some(code & 0xFF) } else { None },
             is_idle,
             sleep,
-            wants_input: vm.has_io_waiters() || streams.is_polled(),
+            wants_input: vm.scheduler().has_io_waiters() || streams.is_polled(),
             output,
             reports,
         }
@@ -182,7 +193,7 @@ fn cause(vm: &Vm, pause: &Pause) -> Option<String> {
         }
         Some(ref event) => {
             // The line starts with the time.
-            let line = vm.describe(event);
+            let line = siphon_inspect::describe(vm, event);
             format!("Just after: {}", line.split_whitespace().skip(1).collect::<Vec<_>>().join(" "))
         }
     })
@@ -202,7 +213,8 @@ impl Host {
 
     #[wasm_bindgen(js_name = setGoal)]
     pub fn set_goal(&mut self, goal: JsValue) -> Result<(), JsError> {
-        self.program().machine.vm.set_goal(serde_wasm_bindgen::from_value(goal)?);
+        let program = self.program();
+        program.debugger.stepper().set_goal(&mut program.machine.vm, serde_wasm_bindgen::from_value(goal)?);
         Ok(())
     }
 
@@ -220,7 +232,8 @@ impl Host {
     }
 
     pub fn inspect(&mut self, focus: JsValue, standing: JsValue) -> Result<(), JsError> {
-        let (focus, program) = (serde_wasm_bindgen::from_value(focus)?, self.program());
+        let focus = serde_wasm_bindgen::from_value(focus)?;
+        let program = self.program();
         program.debugger.inspect(&program.machine.vm, &focus, serde_wasm_bindgen::from_value(standing)?);
         Ok(())
     }
@@ -229,7 +242,15 @@ impl Host {
     #[wasm_bindgen(js_name = reportCounters)]
     pub fn report_counters(&mut self) {
         let program = self.program();
-        program.observer.iter().for_each(|observer| observer.preview_counters(&program.machine.vm));
+        if let Some(observer) = &program.observer {
+            observer.preview_counters(&program.machine.vm);
+        }
+    }
+
+    /// The entries of the function table below this one are the engine's own, and never change.
+    #[wasm_bindgen(js_name = firstCompiledFunction)]
+    pub fn first_compiled_function(&self) -> u32 {
+        siphon_core::layout::FIRST_TABLE_INDEX
     }
 
     /// The starts and ends of all that a copy of this instance needs of its memory.

@@ -158,7 +158,9 @@ impl Writer {
 
     fn list<T>(&mut self, items: &[T], write_item: impl Fn(&mut Writer, &T)) {
         self.int(items.len());
-        items.iter().for_each(|item| write_item(self, item));
+        for item in items {
+            write_item(self, item);
+        }
     }
 }
 

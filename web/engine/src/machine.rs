@@ -75,12 +75,12 @@ impl Machine {
 
     pub fn add_input(&mut self, bytes: &[u8]) {
         self.system.streams.borrow_mut().add_input(bytes);
-        self.vm.wake_io_waiters();
+        self.vm.scheduler_mut().wake_io_waiters();
     }
 
     pub fn end_input(&mut self) {
         self.system.streams.borrow_mut().end_input();
-        self.vm.wake_io_waiters();
+        self.vm.scheduler_mut().wake_io_waiters();
     }
 
     /// In how many milliseconds the VM has more to do by itself. It is rounded down, since a timer is never early.

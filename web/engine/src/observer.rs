@@ -45,7 +45,9 @@ impl Observer {
 
     /// Likewise for the counters, which later reports will tell again.
     pub fn preview_counters(&self, vm: &Vm) {
-        self.log.borrow().journal.iter().for_each(|journal| journal.preview_counters(vm));
+        if let Some(journal) = &self.log.borrow().journal {
+            journal.preview_counters(vm);
+        }
     }
 
     /// Call this after a slice. `delay` is the time to the next one, if one is planned.
@@ -60,7 +62,7 @@ impl Observer {
         if let Some(journal) = &mut log.journal {
             journal.report(vm, delay.is_none_or(|delay| delay > 1000));
         }
-        browser::report(&Report::Activity(Activity { awaits_input: vm.has_io_waiters() }));
+        browser::report(&Report::Activity(Activity { awaits_input: vm.scheduler().has_io_waiters() }));
     }
 }
 

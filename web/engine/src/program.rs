@@ -48,7 +48,7 @@ impl Program {
             Ok(program) => standby::deliver(program),
             Err(refusal) => return self.output.refuse(refusal),
         }
-        self.machine.vm.wake_io_waiters();
+        self.machine.vm.scheduler_mut().wake_io_waiters();
         self.observer = observe.then(|| Observer::attach(&mut self.machine.vm));
         if observe {
             self.debugger.attach(&mut self.machine.vm);

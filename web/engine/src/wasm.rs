@@ -13,8 +13,7 @@ use std::hint::black_box;
 use js_sys::WebAssembly::{Instance, Module, Table};
 use js_sys::{Object, Uint8Array};
 use siphon_core::compiler::Helper;
-use siphon_core::layout::{self, MemoryMap};
-use siphon_core::{Engine, Memory, Options};
+use siphon_core::{Engine, Memory, Options, layout};
 use wasm_bindgen::prelude::*;
 
 use crate::browser::{describe, monotonic_millis, object};
@@ -53,7 +52,7 @@ struct Submitted {
 impl BrowserEngine {
     /// Claims the memory map, which can be done only once, and only before Rust has allocated much.
     pub fn new(options: &Options) -> Result<BrowserEngine, String> {
-        let size = MemoryMap::new(options).size;
+        let size = options.memory_map().size;
         let megabytes = options.heap_size >> 20;
         if size + ROOM_FOR_RUST > 1 << 32 {
             return Err(format!("A heap of {megabytes} MB does not fit in a browser. Use a smaller -Xmx."));
@@ -172,7 +171,7 @@ impl Engine for BrowserEngine {
 /// An import cannot be told which helper it is, so each needs a function of its own.
 fn helper_function(helper: Helper) -> HelperFunction {
     extern "C" fn call<const INDEX: usize>(a: u32, b: u32, c: u32, d: u32) -> i64 {
-        Helper::ALL.get(INDEX).map_or(0, |helper| helper.call(a, b, c, d))
+        Helper::ALL.get(INDEX).map_or(0, |helper| siphon_core::call_helper(*helper, a, b, c, d))
     }
     macro_rules! functions {
         ($($index:literal)*) => { [$(call::<$index>),*] };

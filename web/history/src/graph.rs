@@ -1,10 +1,11 @@
 //! A tier's graph after each pass, read from its text, and what each pass has changed.
 //!
-//! A block starts with a line such as `b3(v7: int) x0.5:`. Its last line is its exit, which names its successors.
-//! A node is `v` and a number, which is at the start of its line or of its comment, and lasts from pass to pass.
+//! A node keeps its number from pass to pass, and so does a block.
 
 use std::collections::HashMap;
 use std::rc::Rc;
+
+use siphon_log::graph as text;
 
 /// The graph as one pass has left it.
 pub struct Stage {
@@ -14,7 +15,7 @@ pub struct Stage {
     /// The nodes that went with their blocks.
     pub lost_lines: Vec<Line>,
     pub lost_blocks: Vec<u32>,
-    /// If the text is not in the form above.
+    /// If the text is not that of a graph.
     pub plain_text: Option<Rc<str>>,
 }
 
@@ -49,7 +50,8 @@ pub enum Change {
 
 impl Stage {
     pub fn all(graphs: &[(String, Option<String>)]) -> Vec<Stage> {
-        let (mut stages, mut current) = (Vec::<Stage>::new(), Rc::<[Block]>::from([]));
+        let mut stages = Vec::<Stage>::new();
+        let mut current = Rc::<[Block]>::from([]);
         for (pass, text) in graphs {
             let plain_text = stages.last().and_then(|stage| stage.plain_text.clone());
             let mut stage = Stage {
@@ -87,8 +89,10 @@ impl Stage {
 
     fn compare_with(&mut self, previous: &[Block]) {
         let mut blocks = self.blocks.to_vec();
-        let (old_nodes, new_nodes) = (nodes(previous), nodes(&self.blocks));
-        let (old_blocks, new_blocks) = (by_number(previous), by_number(&self.blocks));
+        let old_nodes = nodes(previous);
+        let new_nodes = nodes(&self.blocks);
+        let old_blocks = by_number(previous);
+        let new_blocks = by_number(&self.blocks);
         let is_gone = |line: &Line| line.node.is_some_and(|node| !new_nodes.contains_key(&node));
         let removed = |line: &Line| Line { change: Change::Removed, ..line.clone() };
         for block in &mut blocks {
@@ -137,33 +141,18 @@ fn nodes(blocks: &[Block]) -> HashMap<u32, (u32, &Line)> {
     lines.filter_map(|(block, line)| Some((line.node?, (block, line)))).collect()
 }
 
+/// No blocks if the text is not a graph's.
 pub fn parse(text: &str) -> Vec<Block> {
-    let mut blocks: Vec<Block> = Vec::new();
-    for line in text.lines() {
-        if let Some(heading) = line.strip_suffix(':')
-            && let Some(number) = numbered('b', heading)
-        {
-            let frequency = heading.rsplit_once(" x").and_then(|parts| parts.1.parse().ok()).unwrap_or(1.0);
-            let heading = heading.into();
-            blocks.push(Block {
-                number,
-                heading,
-                change: Change::None,
-                frequency,
-                lines: vec![],
-                successors: vec![],
-            });
-        } else if let Some(block) = blocks.last_mut() {
-            let (code, comment) = line.trim().split_once("  ; ").unwrap_or((line.trim(), ""));
-            let node = numbered('v', code).or_else(|| numbered('v', comment));
-            block.lines.push(Line { node, text: shortened(code), change: Change::None });
-        }
-    }
-    for block in &mut blocks {
-        let words = block.lines.last().into_iter().flat_map(|exit| exit.text.split(' '));
-        block.successors = words.filter_map(|word| numbered('b', word)).collect();
-    }
-    blocks
+    let line = |line: &text::Line| Line { node: line.node, text: shortened(line.code), change: Change::None };
+    let block = |block: text::Block| Block {
+        number: block.number,
+        heading: block.heading.into(),
+        change: Change::None,
+        frequency: block.frequency,
+        lines: block.lines.iter().map(line).collect(),
+        successors: block.successors(),
+    };
+    text::parse(text).into_iter().map(block).collect()
 }
 
 /// `intrinsic[java/lang/Math.sqrt(D)D]` becomes `intrinsic[Math.sqrt]`.
@@ -174,9 +163,4 @@ fn shortened(code: &str) -> String {
         Some(format!("{before}intrinsic[{}]{}", name.rsplit('/').next()?, rest.split_once(']')?.1))
     };
     shorten().unwrap_or_else(|| code.into())
-}
-
-/// The number after the letter with which the text starts.
-pub(crate) fn numbered(letter: char, text: &str) -> Option<u32> {
-    text.strip_prefix(letter)?.split(|digit: char| !digit.is_ascii_digit()).next()?.parse().ok()
 }

@@ -4,7 +4,8 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::record::{
-    AssemblyLine, Code, Collection, Counters, Description, Envelope, Frame, Frames, Happening, Value,
+    About, AssemblyLine, Code, Collection, Counters, Description, Envelope, Frame, Frames, Happening, Kind,
+    Value,
 };
 
 /// Later events are only counted. With the next two, it bounds the memory of a run that never ends.
@@ -199,30 +200,36 @@ impl History {
 
     pub(crate) fn add(&mut self, envelope: &Envelope, happening: Happening) {
         let counts = &mut self.counts;
-        match &*envelope.kind {
-            "compile" if happening.installed && happening.reason.is_some() => counts.ahead_of_time += 1,
-            "compile" if happening.installed => {
+        let is_installed = happening.installed == Some(true);
+        match envelope.kind {
+            Kind::Compile if is_installed && happening.reason.is_some() => counts.ahead_of_time += 1,
+            Kind::Compile if is_installed => {
                 counts.compilations += 1;
-                counts.wasm_bytes = counts.wasm_bytes.saturating_add(happening.size);
+                counts.wasm_bytes = counts.wasm_bytes.saturating_add(happening.size.unwrap_or(0));
             }
-            "compile" => counts.declined += 1,
-            "invalidate" => counts.invalidations += 1,
-            "inline" => counts.inlined += u64::from(happening.inlined),
-            "intrinsic" => counts.intrinsics += u64::from(happening.used),
-            "osr" => counts.osr_entries = counts.osr_entries.saturating_add(1),
-            "deopt" => counts.deoptimizations = counts.deoptimizations.saturating_add(1),
+            Kind::Compile => counts.declined += 1,
+            Kind::Invalidate => counts.invalidations += 1,
+            Kind::Inline => counts.inlined += u64::from(happening.inlined == Some(true)),
+            Kind::Intrinsic => counts.intrinsics += u64::from(happening.used == Some(true)),
+            Kind::Osr => counts.osr_entries = counts.osr_entries.saturating_add(1),
+            Kind::Deopt => counts.deoptimizations = counts.deoptimizations.saturating_add(1),
             _ => {}
         }
         if !self.has_room() {
             return;
         }
-        let method = self.method_index(&happening.method, &happening.descriptor, happening.library);
-        match &*envelope.kind {
-            "compile" => self.add_compilation(envelope, method, happening),
-            "invalidate" => self.add_invalidation(envelope, method, happening),
-            "inline" | "intrinsic" => self.add_decision(envelope.kind == "intrinsic", method, happening),
-            "graph" => self.work(method, &happening).graphs.push((happening.pass, happening.text)),
-            "assembly" => self.add_assembly(method, happening),
+        let method = self.method_index(&happening.about);
+        match envelope.kind {
+            Kind::Compile => self.add_compilation(envelope, method, happening),
+            Kind::Invalidate => self.add_invalidation(envelope, method, happening),
+            Kind::Inline | Kind::Intrinsic => {
+                self.add_decision(envelope.kind == Kind::Intrinsic, method, happening)
+            }
+            Kind::Graph => self
+                .work(method, &happening)
+                .graphs
+                .push((happening.pass.unwrap_or_default(), happening.text)),
+            Kind::Assembly => self.add_assembly(method, happening),
             _ => self.add_transfer(envelope, method, happening),
         }
     }
@@ -264,7 +271,7 @@ impl History {
     }
 
     pub(crate) fn set_counters(&mut self, counters: Counters) {
-        let method = self.method_index(&counters.method, &counters.descriptor, Some(counters.library));
+        let method = self.method_index(&counters.about);
         self.methods[method].counters = Some(counters);
     }
 
@@ -277,7 +284,8 @@ impl History {
         Some(&mut self.events[*self.event_indices.get(&number)?])
     }
 
-    fn method_index(&mut self, name: &str, descriptor: &str, is_library: Option<bool>) -> usize {
+    fn method_index(&mut self, about: &About) -> usize {
+        let About { method: name, descriptor, library: is_library, .. } = about;
         *self.method_indices.entry((name.into(), descriptor.into())).or_insert_with(|| {
             let is_in_jdk = || {
                 ["java.", "javax.", "jdk.", "sun.", "com.sun."].iter().any(|start| name.starts_with(start))
@@ -324,12 +332,12 @@ impl History {
         self.decision_count += 1;
         self.work(method, &happening).decisions.push(Decision {
             is_intrinsic,
-            caller: happening.caller,
-            bci: happening.bci,
+            caller: happening.caller.unwrap_or_default(),
+            bci: happening.bci.unwrap_or(0),
             line: happening.line,
-            target: happening.target,
+            target: happening.target.unwrap_or_default(),
             target_descriptor: happening.target_descriptor,
-            is_yes: happening.inlined || happening.used,
+            is_yes: happening.inlined.or(happening.used) == Some(true),
             reason: happening.reason.unwrap_or_default(),
         });
     }
@@ -340,7 +348,7 @@ impl History {
             Some(index) => &mut self.compilations[index].assembly,
             None => &mut self.work(method, &happening).assembly,
         };
-        *place = Some((happening.target, happening.lines));
+        *place = Some((happening.target.unwrap_or_default(), happening.lines.unwrap_or_default()));
     }
 
     fn add_compilation(&mut self, envelope: &Envelope, method: usize, happening: Happening) {
@@ -355,8 +363,8 @@ impl History {
             tier: happening.tier,
             entry: happening.entry,
             entry_line: happening.line,
-            is_installed: happening.installed,
-            size: happening.size,
+            is_installed: happening.installed == Some(true),
+            size: happening.size.unwrap_or(0),
             reason: happening.reason,
             invalidation: None,
             event,
@@ -378,19 +386,27 @@ impl History {
 
     /// An OSR entry or a deoptimization.
     fn add_transfer(&mut self, envelope: &Envelope, method: usize, happening: Happening) {
-        let is_osr = envelope.kind == "osr";
+        let is_osr = envelope.kind == Kind::Osr;
         // Without an id, nothing tells which code a deoptimized frame had.
         let compilation =
-            self.compilation_of(method, &happening, |code| is_osr && code.entry == Some(happening.bci));
+            self.compilation_of(method, &happening, |code| is_osr && code.entry == happening.bci);
         let Happening { tier, bci, line, prologue, values, instruction, reason, .. } = happening;
+        let bci = bci.unwrap_or(0);
         let (count, latest) = self.places.entry((is_osr, compilation, method, bci)).or_default();
         if *count == TIMES_TOLD {
             let event = &mut self.events[*latest];
             return event.repeats = event.repeats.saturating_add(1);
         }
-        (*count, *latest) = (*count + 1, self.events.len());
+        *count += 1;
+        *latest = self.events.len();
         let what = match is_osr {
-            true => What::Osr { tier, bci, line, prologue, values },
+            true => What::Osr {
+                tier,
+                bci,
+                line,
+                prologue: prologue.unwrap_or_default(),
+                values: values.unwrap_or_default(),
+            },
             false => {
                 let reason = reason.unwrap_or_default();
                 What::Deoptimized {
@@ -455,7 +471,9 @@ impl Compilation {
                 open.pop();
             }
             tree.push((open.len(), decision));
-            open.last_mut().into_iter().for_each(|level| level.1.push(decision));
+            if let Some(level) = open.last_mut() {
+                level.1.push(decision);
+            }
             if decision.is_yes && !decision.is_intrinsic {
                 open.push((&decision.target, Vec::new()));
             }

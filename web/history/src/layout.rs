@@ -95,7 +95,8 @@ impl Layout {
         let mut edges = Vec::new();
         for block in blocks {
             let (left, top) = self.corner(block.number);
-            let (bottom, count) = (top + block_height(block), block.successors.len() as u32);
+            let bottom = top + block_height(block);
+            let count = block.successors.len() as u32;
             for (index, &to) in block.successors.iter().enumerate().take(MAX_BLOCKS) {
                 let (target_left, target_top) = self.corner(to);
                 let is_backward = target_top <= top;
@@ -147,7 +148,8 @@ impl Life {
 }
 
 fn lives(stages: &[Stage]) -> Option<Vec<Life>> {
-    let (mut lives, mut indices) = (Vec::new(), HashMap::new());
+    let mut lives = Vec::new();
+    let mut indices = HashMap::new();
     for block in stages.iter().take(MAX_STAGES).flat_map(|stage| stage.blocks.iter()) {
         indices.entry(block.number).or_insert_with(|| {
             let heights = vec![0; stages.len().min(MAX_STAGES)];
@@ -172,10 +174,12 @@ fn lives(stages: &[Stage]) -> Option<Vec<Life>> {
         // The text lists the blocks in reverse postorder, so an edge to an earlier one closes a loop.
         let mut is_listed = vec![false; lives.len()];
         for block in stage.blocks.iter() {
-            let (index, height) = (indices[&block.number], block_height(block));
+            let index = indices[&block.number];
+            let height = block_height(block);
             is_listed[index] = true;
             let life = &mut lives[index];
-            (life.heights[pass], life.frequency) = (height, life.frequency.max(block.frequency));
+            life.heights[pass] = height;
+            life.frequency = life.frequency.max(block.frequency);
             for &next in
                 block.successors.iter().filter_map(|next| indices.get(next)).filter(|&&next| !is_listed[next])
             {
@@ -190,7 +194,8 @@ fn lives(stages: &[Stage]) -> Option<Vec<Life>> {
 }
 
 fn topological_order(lives: &[Life]) -> Vec<usize> {
-    let (mut order, mut is_seen) = (Vec::new(), vec![false; lives.len()]);
+    let mut order = Vec::new();
+    let mut is_seen = vec![false; lives.len()];
     for root in 0..lives.len() {
         // Each with how many of its successors have been looked at.
         let mut path = if std::mem::replace(&mut is_seen[root], true) { vec![] } else { vec![(root, 0)] };

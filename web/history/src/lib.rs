@@ -10,10 +10,10 @@ mod history;
 pub mod layout;
 pub mod listing;
 mod reader;
-pub mod record;
 pub mod switches;
 pub mod timeline;
 pub mod wasm_text;
 
 pub use history::{Compilation, Counts, Decision, Event, History, Method, What};
 pub use reader::{MAX_LOG_SIZE, ReadError, Reader};
+pub use siphon_log::record;

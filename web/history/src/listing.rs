@@ -2,10 +2,11 @@
 
 use std::collections::HashMap;
 
-use crate::graph::{self, numbered};
+use siphon_log::graph::numbered;
+
 use crate::record::{Code, Mark};
 use crate::wasm_text::{self, Names};
-use crate::{Compilation, Decision, History};
+use crate::{Compilation, Decision, History, graph};
 
 /// A method's source is cut after this many lines.
 const MAX_SOURCE_LINES: usize = 2000;
@@ -91,7 +92,8 @@ impl Listing {
 
 impl Origin {
     fn is_at(self, other: Origin) -> bool {
-        let (a, b) = (self, other);
+        let a = self;
+        let b = other;
         match (a.node.zip(b.node), a.bci.zip(b.bci)) {
             (Some(nodes), _) => nodes.0 == nodes.1,
             (_, Some(bcis)) => a.method == b.method && bcis.0 == bcis.1,
@@ -133,11 +135,11 @@ fn only_calls(compilation: &Compilation, code: &Code) -> Vec<Option<Origin>> {
         by_target.entry(key).and_modify(|only| *only = None).or_insert(Some(decision));
     }
     let call = |(position, method): (usize, &crate::record::Bytecode)| {
-        let decision =
-            (*by_target.get(&(&*method.method, Some(&*method.descriptor)))?).filter(|_| position > 0)?;
+        let decision = (*by_target.get(&(&*method.about.method, Some(&*method.about.descriptor)))?)
+            .filter(|_| position > 0)?;
         instruction_origin(
             code,
-            code.methods.iter().position(|caller| caller.method == decision.caller)?,
+            code.methods.iter().position(|caller| caller.about.method == decision.caller)?,
             decision.bci,
         )
     };
@@ -150,7 +152,9 @@ fn heading(text: &str) -> Row {
 
 fn source_rows<'a>(code: &Code, source: impl Fn(&str) -> Option<&'a str>) -> Vec<Row> {
     let mut rows = Vec::new();
-    for (position, method) in code.methods.iter().enumerate().filter(|(_, method)| !method.library) {
+    for (position, method) in
+        code.methods.iter().enumerate().filter(|(_, method)| !method.about.library.unwrap_or(false))
+    {
         let numbers = method.instructions.iter().filter_map(|instruction| instruction.1);
         let (Some(text), Some(first), Some(last)) =
             (method.file.as_deref().and_then(&source), numbers.clone().min(), numbers.max())
@@ -162,7 +166,7 @@ fn source_rows<'a>(code: &Code, source: impl Fn(&str) -> Option<&'a str>) -> Vec
         let indentation = |line: &str| line.len() - line.trim_start_matches([' ', '\t']).len();
         let common =
             lines.clone().filter(|line| !line.1.trim().is_empty()).map(|line| indentation(line.1)).min();
-        rows.push(heading(&method.method));
+        rows.push(heading(&method.about.method));
         rows.extend(lines.map(|(number, line)| Row {
             label: number.to_string(),
             text: line[indentation(line).min(common.unwrap_or(0))..].into(),
@@ -178,7 +182,7 @@ fn bytecode_rows(code: &Code) -> Vec<Row> {
     for (position, method) in
         code.methods.iter().enumerate().filter(|(_, method)| !method.instructions.is_empty())
     {
-        rows.push(heading(&method.method));
+        rows.push(heading(&method.about.method));
         rows.extend(method.instructions.iter().map(|(bci, line, text)| Row {
             label: bci.to_string(),
             text: text.clone(),
@@ -195,7 +199,8 @@ fn final_blocks(compilation: &Compilation) -> Vec<graph::Block> {
 }
 
 fn ir_rows(compilation: &Compilation, code: &Code) -> Vec<Row> {
-    let (origins, mut rows) = (node_origins(code), Vec::new());
+    let origins = node_origins(code);
+    let mut rows = Vec::new();
     for block in final_blocks(compilation) {
         rows.push(heading(&block.heading));
         rows.extend(block.lines.into_iter().map(|line| {
@@ -236,8 +241,10 @@ pub fn wasm_of_call(
     bci: u16,
 ) -> Option<Vec<Row>> {
     let code = compilation.code.as_deref()?;
-    let is_call = |origin: Origin| origin.bci == Some(bci) && code.methods[origin.method].method == caller;
-    let (mut rows, mut is_inside) = (wasm_rows(history, code), false);
+    let is_call =
+        |origin: Origin| origin.bci == Some(bci) && code.methods[origin.method].about.method == caller;
+    let mut rows = wasm_rows(history, code);
+    let mut is_inside = false;
     // What closes a construct goes with the instructions around it.
     rows.retain(|row| {
         is_inside = row.origin.map_or(is_inside && matches!(&*row.text, "end" | "block" | "loop"), is_call);
@@ -245,7 +252,9 @@ pub fn wasm_of_call(
     });
     while rows.pop_if(|row| row.origin.is_none()).is_some() {}
     let least = rows.iter().map(|row| row.depth).min().unwrap_or(0);
-    rows.iter_mut().for_each(|row| row.depth -= least);
+    for row in &mut rows {
+        row.depth -= least;
+    }
     Some(rows)
 }
 
@@ -256,7 +265,7 @@ pub fn guard_reasons(compilation: &Compilation) -> Vec<(&str, Origin, &str)> {
         let (_, method, bci, note) =
             &code.nodes[code.nodes.binary_search_by_key(&line.node?, |entry| entry.0).ok()?];
         Some((
-            &*code.methods.get(*method)?.method,
+            &*code.methods.get(*method)?.about.method,
             instruction_origin(code, *method, *bci)?,
             note.as_deref()?,
         ))
@@ -275,7 +284,7 @@ pub fn guards(compilation: &Compilation, method: &str, bci: u16, reason: &str) -
             let (_, position, at, note) = &code.nodes[index];
             *at == bci
                 && note.as_deref() == Some(reason)
-                && code.methods.get(*position).is_some_and(|own| own.method == method)
+                && code.methods.get(*position).is_some_and(|own| own.about.method == method)
         })
     };
     let lines: Vec<graph::Line> =

@@ -5,12 +5,13 @@ use std::fmt;
 use serde::de::DeserializeOwned;
 
 use crate::History;
-use crate::record::{CounterLine, Envelope, Happening, Header, ModifiedFrame, Repeats};
+use crate::record::{
+    CounterLine, Envelope, FORMAT, Happening, Header, Kind, ModifiedFrame, Repeats, VERSION,
+};
 
 /// In bytes. A page has to hold the text and the history together.
 pub const MAX_LOG_SIZE: u64 = 128 << 20;
 const MAX_LINE_LENGTH: usize = 16 << 20;
-const VERSION: u32 = 1;
 
 #[derive(Default)]
 pub struct Reader {
@@ -60,8 +61,8 @@ impl Reader {
 
 fn check_header(line: &str) -> Result<(), String> {
     match serde_json::from_str::<Header>(line) {
-        Ok(Header { format, version: VERSION }) if format == "siphon-events" => Ok(()),
-        Ok(Header { format, version }) if format == "siphon-events" => {
+        Ok(Header { format, version: VERSION }) if format == FORMAT => Ok(()),
+        Ok(Header { format, version }) if format == FORMAT => {
             Err(format!("says that the log has version {version}, and this page reads version {VERSION}"))
         }
         _ => Err("is not the header of an event log. Write one with siphon -XX:EventLog=FILE".into()),
@@ -83,30 +84,38 @@ fn parse<T: DeserializeOwned>(line: &str, what: &str) -> Result<T, String> {
 
 fn read_event(line: &str, history: &mut History) -> Result<(), String> {
     let envelope: Envelope = parse(line, "an event")?;
-    let what = format!("a valid `{}` event", envelope.kind);
-    history.pass_time(envelope.time);
-    match &*envelope.kind {
-        "vm" => history.description = Some(parse(line, &what)?),
-        "class-load" => history.counts.class_loads += 1,
-        "compile" | "invalidate" | "inline" | "intrinsic" | "osr" | "deopt" | "graph" | "assembly" => {
+    let what = format!("a valid {} event", serde_json::json!(envelope.kind)).replace('"', "`");
+    history.pass_time(envelope.time.unwrap_or(0));
+    match envelope.kind {
+        Kind::Vm => history.description = Some(parse(line, &what)?),
+        Kind::ClassLoad => history.counts.class_loads += 1,
+        Kind::Compile
+        | Kind::Invalidate
+        | Kind::Inline
+        | Kind::Intrinsic
+        | Kind::Osr
+        | Kind::Deopt
+        | Kind::Graph
+        | Kind::Assembly => {
             let happening: Happening = parse(line, &what)?;
-            if happening.method.is_empty() {
+            if happening.about.method.is_empty() {
                 return Err(format!("is not {what}: it names no method"));
             }
             history.add(&envelope, happening);
         }
-        "gc" => history.add_collection(&envelope, parse(line, &what)?),
-        "code" => history.add_code(parse(line, &what)?),
-        "frames" => history.add_frames(parse(line, &what)?),
-        "modified-frame" => {
+        Kind::Gc => history.add_collection(&envelope, parse(line, &what)?),
+        Kind::Code => history.add_code(parse(line, &what)?),
+        Kind::Frames => history.add_frames(parse(line, &what)?),
+        Kind::ModifiedFrame => {
             let ModifiedFrame { deopt, frame } = parse(line, &what)?;
             history.add_modified_frame(deopt, frame);
         }
-        "counters" => parse::<CounterLine>(line, &what)?
-            .methods
-            .into_iter()
-            .for_each(|counters| history.set_counters(counters)),
-        "repeats" => {
+        Kind::Counters => {
+            for counters in parse::<CounterLine>(line, &what)?.methods {
+                history.set_counters(counters);
+            }
+        }
+        Kind::Repeats => {
             let Repeats { of, count } = parse(line, &what)?;
             history.add_repeats(of, count);
         }

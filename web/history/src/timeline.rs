@@ -45,7 +45,9 @@ pub struct Mark {
 impl<'a> Timeline<'a> {
     pub fn of(history: &'a History, methods: &[usize], scale: Scale) -> Timeline<'a> {
         let mut lane_indices = vec![None; history.methods.len()];
-        methods.iter().enumerate().for_each(|(lane, &method)| lane_indices[method] = Some(lane));
+        for (lane, &method) in methods.iter().enumerate() {
+            lane_indices[method] = Some(lane);
+        }
         let lane_of = |event: &Event| lane_indices[event.method?];
         let times: Vec<u64> =
             history.events.iter().filter(|event| lane_of(event).is_some()).map(|event| event.time).collect();
@@ -58,7 +60,8 @@ impl<'a> Timeline<'a> {
             marks: Vec::new(),
             tier_of_calls: None,
         };
-        let (mut lanes, mut collections) = (methods.iter().map(lane).collect::<Vec<_>>(), Vec::new());
+        let mut lanes = methods.iter().map(lane).collect::<Vec<_>>();
+        let mut collections = Vec::new();
         let mut passed = 0;
         for (index, event) in history.events.iter().enumerate() {
             let lane = lane_of(event);

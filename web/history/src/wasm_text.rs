@@ -52,7 +52,8 @@ pub fn function(body: &[u8], names: &Names) -> Vec<Instruction> {
 
 /// All the functions of a module, for `-XX:+PrintWasm`. `imports` names those that it imports.
 pub fn module(bytes: &[u8], imports: &[String]) -> Result<String, BinaryReaderError> {
-    let (mut bodies, mut titles) = (Vec::new(), Vec::new());
+    let mut bodies = Vec::new();
+    let mut titles = Vec::new();
     for payload in Parser::new(0).parse_all(bytes) {
         match payload? {
             Payload::CodeSectionEntry(body) => bodies.push(body.as_bytes()),
@@ -89,7 +90,8 @@ fn read_function(body: &[u8], names: &Names, lines: &mut Vec<Instruction>) -> Re
         let times = if count == 1 { String::new() } else { format!(" ;; {count} of them") };
         lines.push(Instruction { offset: 0, depth: 0, text: format!("(local {value_type}){times}") });
     }
-    let (mut operators, mut open) = (body.get_operators_reader()?, 0usize);
+    let mut operators = body.get_operators_reader()?;
+    let mut open = 0usize;
     while !operators.eof() {
         let (operator, offset) = operators.read_with_offset()?;
         open = open.saturating_sub(matches!(operator, Operator::End | Operator::Else).into());

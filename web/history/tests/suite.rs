@@ -13,7 +13,8 @@ const DETAILED: &str = include_str!("logs/version-1-detailed.jsonl");
 const HEADER: &str = r#"{"format":"siphon-events","kind":"header","version":1}"#;
 
 fn read(text: &str) -> (History, Result<(), ReadError>) {
-    let (mut history, mut reader) = (History::default(), Reader::default());
+    let mut history = History::default();
+    let mut reader = Reader::default();
     let outcome = reader.read(text, &mut history).and_then(|()| reader.finish());
     (history, outcome)
 }
@@ -39,7 +40,8 @@ fn tiers_of_loop(history: &History) -> Vec<Option<&str>> {
 
 #[test]
 fn a_log_without_ids_or_details_opens() {
-    let (bare, detailed) = (open(BARE), open(DETAILED));
+    let bare = open(BARE);
+    let detailed = open(DETAILED);
     assert_eq!(bare.counts, detailed.counts);
     for history in [&bare, &detailed] {
         assert_eq!(
@@ -229,19 +231,21 @@ fn look_at_everything(history: &History) {
         let mut marks = timeline.lanes.iter().flat_map(|lane| &lane.marks).chain(&timeline.collections);
         assert!(marks.all(|mark| (0.0..=1.0).contains(&mark.position) && mark.event < history.events.len()));
     }
-    methods.iter().for_each(|&method| _ = (history.current_tier(method), history.origin(method)));
+    for &method in &methods {
+        history.current_tier(method);
+        history.origin(method);
+    }
     for (index, code) in history.compilations.iter().enumerate() {
         assert_eq!(history.events[code.event].compilation, Some(index));
         let listing = Listing::of(history, code, |_| Some("  é\n\t\tline\n\n   x"));
         let origins = listing.columns.iter().flat_map(|column| &column.rows).filter_map(|row| row.origin);
-        origins
-            .clone()
-            .zip(origins.skip(40))
-            .for_each(|(pointed, row)| _ = listing.are_related(pointed, row));
+        for (pointed, row) in origins.clone().zip(origins.skip(40)) {
+            listing.are_related(pointed, row);
+        }
         let stages = Stage::all(&code.graphs);
-        Layout::of(&stages)
-            .iter()
-            .for_each(|layout| stages.iter().for_each(|stage| _ = layout.edges(&stage.blocks)));
+        if let Some(layout) = &Layout::of(&stages) {
+            stages.iter().for_each(|stage| _ = layout.edges(&stage.blocks));
+        }
         listing::guard_reasons(code);
         for (_, call) in code.inlining_tree().into_iter().filter(|(_, call)| call.is_intrinsic) {
             listing::wasm_of_call(history, code, &call.caller, call.bci);
@@ -256,7 +260,8 @@ fn look_at_everything(history: &History) {
 }
 
 fn damage(lines: &mut Vec<String>, random: &mut fastrand::Rng) {
-    let (index, other) = (random.usize(1..lines.len()), random.usize(1..lines.len()));
+    let index = random.usize(1..lines.len());
+    let other = random.usize(1..lines.len());
     let mut letters: Vec<char> = lines[index].chars().collect();
     let at = random.usize(..=letters.len());
     match random.u8(..20) {
@@ -292,15 +297,19 @@ fn a_damaged_log_opens_up_to_the_line_that_is_named() {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut lines: Vec<String> =
             if seed % 4 == 0 { BARE } else { DETAILED }.lines().map(Into::into).collect();
-        (0..random.usize(1..12)).for_each(|_| damage(&mut lines, &mut random));
+        for _ in 0..random.usize(1..12) {
+            damage(&mut lines, &mut random);
+        }
         let (history, outcome) = read(&lines.join("\n"));
         look_at_everything(&history);
 
         // The lines before the one that is named make the same history, even if they come in pieces.
         let good = &lines[..outcome.map_or_else(|error| error.line as usize - 1, |()| lines.len())];
-        let (mut again, mut reader) = (History::default(), Reader::default());
-        good.chunks(random.usize(1..9))
-            .for_each(|piece| reader.read(&(piece.join("\n") + "\n"), &mut again).unwrap());
+        let mut again = History::default();
+        let mut reader = Reader::default();
+        for piece in good.chunks(random.usize(1..9)) {
+            reader.read(&(piece.join("\n") + "\n"), &mut again).unwrap();
+        }
         assert_eq!((again.counts, again.events.len()), (history.counts, history.events.len()));
     }
 }

@@ -36,7 +36,8 @@ impl Problem {
         let (file, rest) = heading.split_once(':')?;
         let (line, rest) = rest.split_once(": ")?;
         let (kind, message) = rest.split_once(": ")?;
-        let (file, message) = (file.to_owned(), message.to_owned());
+        let file = file.to_owned();
+        let message = message.to_owned();
         Some(Problem { file, line: line.parse().ok()?, column: 0, is_error: kind == "error", message })
     }
 }

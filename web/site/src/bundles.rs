@@ -17,7 +17,8 @@ pub type Reads = Vec<[u32; 2]>;
 
 /// `groups` are in order of need. What one has read is left out of the later ones.
 pub fn bundles(image: &[u8], groups: Vec<Reads>) -> Vec<Vec<u8>> {
-    let (mut taken, mut bundles) = (BTreeMap::<u32, u32>::new(), Vec::<Reads>::new());
+    let mut taken = BTreeMap::<u32, u32>::new();
+    let mut bundles = Vec::<Reads>::new();
     for (index, reads) in groups.into_iter().enumerate() {
         bundles.push(Vec::new());
         let mut size = 0;
@@ -42,7 +43,9 @@ pub fn bundles(image: &[u8], groups: Vec<Reads>) -> Vec<Vec<u8>> {
     let mut prefix: Vec<u8> = directory;
     let contents = |parts: &Reads| {
         let mut bytes = std::mem::take(&mut prefix);
-        parts.iter().for_each(|&[start, length]| bytes.extend(&image[start as usize..][..length as usize]));
+        for &[start, length] in parts {
+            bytes.extend(&image[start as usize..][..length as usize]);
+        }
         bytes
     };
     bundles.iter().map(contents).collect()

@@ -30,7 +30,8 @@ pub fn make(java_home: &Path, site: &Path, pack: &Pack) -> Result<String> {
             checksum = crc32(checksum, &fs::read(file)?);
         }
     }
-    let (all, folder) = (site.join("images"), format!("images/{checksum:08x}"));
+    let all = site.join("images");
+    let folder = format!("images/{checksum:08x}");
     if site.join(&folder).is_dir() {
         return Ok(folder);
     }
@@ -38,7 +39,8 @@ pub fn make(java_home: &Path, site: &Path, pack: &Pack) -> Result<String> {
     if all.exists() {
         fs::remove_dir_all(&all)?;
     }
-    let (work, partial) = (all.join("work"), all.join("partial"));
+    let work = all.join("work");
+    let partial = all.join("partial");
     [&work, &partial].into_iter().try_for_each(fs::create_dir_all)?;
     let order = json!({
         "engine": site.join("engine"),

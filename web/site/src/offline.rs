@@ -17,7 +17,8 @@ const SCRIPT: &str = include_str!("../offline/offline.js");
 const NOT_AHEAD: [&str; 5] = ["jdk", "book", "engine/siphon_engine_bg.wasm", "openjdk-notices.txt", NAME];
 
 pub fn write_service_worker(site: &Path) -> Result<()> {
-    let (mut files, mut checksum) = (Vec::new(), 0);
+    let mut files = Vec::new();
+    let mut checksum = 0;
     for file in files_below(site)? {
         let path = file.strip_prefix(site)?;
         if !NOT_AHEAD.iter().any(|start| path.starts_with(start)) {

@@ -4,7 +4,8 @@ use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::path::{Component, Path, PathBuf};
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
@@ -34,7 +35,8 @@ pub fn serve_watched(folder: &Path, port: u16, traffic: Arc<Traffic>) -> Result<
     let folder = folder.to_owned();
     thread::spawn(move || {
         for connection in listener.incoming().flatten() {
-            let (folder, traffic) = (folder.clone(), traffic.clone());
+            let folder = folder.clone();
+            let traffic = traffic.clone();
             // A connection's error is its own: most often the browser has stopped listening.
             thread::spawn(move || answer(&folder, connection, &traffic));
         }

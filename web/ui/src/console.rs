@@ -29,7 +29,8 @@ pub fn install() {
 
 #[component]
 pub fn Console() -> Html {
-    let (shows_settings, project) = (use_store::<Drawer>().shows_settings, use_store::<Project>());
+    let shows_settings = use_store::<Drawer>().shows_settings;
+    let project = use_store::<Project>();
     let in_force =
         [&project.options, &project.main_class, &project.arguments].map(|words| words.trim()).join(" ");
     html! {
@@ -54,7 +55,8 @@ pub fn Console() -> Html {
 
 #[component]
 fn Output() -> Html {
-    let (run, output) = (use_store::<Run>(), use_node_ref());
+    let run = use_store::<Run>();
+    let output = use_node_ref();
     let follows = output.cast::<Element>().is_none_or(|output| {
         output.scroll_height() - output.scroll_top() - output.client_height() <= NEAR_THE_END
     });
@@ -119,8 +121,10 @@ fn linked(line: &str, project: &Project) -> Html {
 
 #[component]
 fn InputLine() -> Html {
-    let (run, field) = (use_store::<Run>(), use_node_ref());
-    let (is_open, is_awaited) = (run.is_live() && !run.input_has_ended, run.status == Status::AwaitingInput);
+    let run = use_store::<Run>();
+    let field = use_node_ref();
+    let is_open = run.is_live() && !run.input_has_ended;
+    let is_awaited = run.status == Status::AwaitingInput;
     use_effect_with((is_awaited, field.clone()), |(is_awaited, field)| {
         if let Some(field) = field.cast::<HtmlInputElement>().filter(|_| *is_awaited) {
             let _ = field.focus();

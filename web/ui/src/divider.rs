@@ -19,7 +19,8 @@ pub struct Props {
 
 #[component]
 pub fn Divider(&Props { is_upright, share }: &Props) -> Html {
-    let (share, node) = (use_state(|| share), use_node_ref());
+    let share = use_state(|| share);
+    let node = use_node_ref();
     let (class, variable, orientation, label) = if is_upright {
         ("between-columns", "--editor-width", "vertical", "Width of the editor")
     } else {

@@ -48,7 +48,8 @@ pub(crate) fn install() {
     import::install();
     run::listen(|event| match event {
         RunEvent::Begun => store::change(|showing: &mut Showing| {
-            (showing.problems, showing.revealed) = (Some(Vec::new()), None);
+            showing.problems = Some(Vec::new());
+            showing.revealed = None;
         }),
         RunEvent::Report(Report::Compiled { diagnostics, .. }) => {
             let problems = Problem::all_in(diagnostics);
@@ -88,7 +89,8 @@ fn show(name: &str) {
 
 #[component]
 pub(crate) fn Editor() -> Html {
-    let (project, showing) = (use_store::<Project>(), use_store::<Showing>());
+    let project = use_store::<Project>();
+    let showing = use_store::<Showing>();
     let instead = match showing.file(&project) {
         None => {
             Some(widgets::empty("No files", "Add a file with +, or drop .java, .class or .jar files here."))

@@ -52,7 +52,9 @@ pub fn listen(listener: fn(&RunEvent)) {
 
 fn announce(event: &RunEvent) {
     let listeners = store::read::<Listeners>().0.clone();
-    listeners.iter().for_each(|listener| listener(event));
+    for listener in &listeners {
+        listener(event);
+    }
 }
 
 /// Runs the project in the editor.
@@ -105,7 +107,9 @@ pub(crate) fn clear() {
 /// Does nothing unless the run has a VM.
 pub fn send(command: &Command) {
     let run = store::read::<Run>();
-    run.session.iter().chain(&run.ended_session).for_each(|session| session.send(command));
+    for session in run.session.iter().chain(&run.ended_session) {
+        session.send(command);
+    }
 }
 
 pub(crate) fn type_input(text: &str) {

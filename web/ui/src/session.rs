@@ -67,7 +67,9 @@ fn request(project: &Project) -> Result<Object, String> {
     if project.files.is_empty() {
         return Err("There is nothing to run. Add a file first.".into());
     }
-    let (request, sources, classes) = (Object::new(), Object::new(), Object::new());
+    let request = Object::new();
+    let sources = Object::new();
+    let classes = Object::new();
     for file in &project.files {
         match &file.contents {
             Contents::Source(text) => set(&sources, &file.name, text),

@@ -30,7 +30,8 @@ fn field(
 
 #[component]
 pub fn Settings() -> Html {
-    let (project, workspace) = (use_store::<Project>(), use_store::<Workspace>());
+    let project = use_store::<Project>();
+    let workspace = use_store::<Workspace>();
     let toggle_seed =
         store::on(|project: &mut Project, _| project.seed = project.seed.xor(Some(Project::DEFAULT_SEED)));
     // The field shows the seed again if what was typed is not one.

@@ -11,11 +11,13 @@ use crate::{browser, icons, notice, store};
 
 /// A paused position can only be reached again by the very run that led to it, with the input that was typed.
 fn fragment() -> Result<String, String> {
-    let (mut project, run) = (store::read::<Project>().clone(), store::read::<Run>());
+    let mut project = store::read::<Project>().clone();
+    let run = store::read::<Run>();
     let Project { breakpoints, view, paused_at, .. } = project.clone();
     if project == (Project { breakpoints, view, paused_at, ..(*run.project).clone() }) {
         let replay = run.replay();
-        (project.input, project.input_ends) = (replay.input, replay.input_ends);
+        project.input = replay.input;
+        project.input_ends = replay.input_ends;
     } else {
         project.paused_at = None;
     }
@@ -81,12 +83,17 @@ struct CopyableProps {
 
 #[component]
 fn Copyable(CopyableProps { id, label, text }: &CopyableProps) -> Html {
-    let (field, caption) = (use_node_ref(), use_state(|| "Copy"));
+    let field = use_node_ref();
+    let caption = use_state(|| "Copy");
     let copy = {
-        let (field, caption, text) = (field.clone(), caption.setter(), text.clone());
+        let field = field.clone();
+        let caption = caption.setter();
+        let text = text.clone();
         move |_| {
             field.cast::<HtmlInputElement>().iter().for_each(HtmlInputElement::select);
-            let (caption, text, window) = (caption.clone(), text.clone(), browser::window());
+            let caption = caption.clone();
+            let text = text.clone();
+            let window = browser::window();
             spawn_local(async move {
                 // A page that is served without HTTPS has no clipboard.
                 let is_copied = window.is_secure_context()

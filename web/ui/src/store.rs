@@ -73,10 +73,14 @@ pub fn use_store<T: Default + 'static>() -> Ref<'static, T> {
 
 async fn redraw<T>(slot: &Slot<T>) {
     while slot.has_changed.take() {
-        slot.watchers.borrow().iter().for_each(|watcher| watcher());
+        for watcher in slot.watchers.borrow().iter() {
+            watcher();
+        }
         slot.readers.borrow_mut().retain(|reader| reader.strong_count() > 0);
         let readers: Vec<_> = slot.readers.borrow().iter().filter_map(Weak::upgrade).collect();
-        readers.into_iter().for_each(|reader| reader.force_update());
+        for reader in readers {
+            reader.force_update();
+        }
         sleep(REST).await;
     }
     slot.is_being_drawn.set(false);

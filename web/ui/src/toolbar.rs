@@ -62,7 +62,8 @@ fn StatusLine() -> Html {
 #[component]
 fn Programs() -> Html {
     const NEW: &str = "new";
-    let (workspace, menu) = (use_store::<Workspace>(), use_node_ref());
+    let workspace = use_store::<Workspace>();
+    let menu = use_node_ref();
     let chosen = match (&workspace.key, workspace.example) {
         (Some(key), _) => format!("work={key}"),
         (None, Some(example)) => format!("example={}", example.name),
@@ -71,7 +72,11 @@ fn Programs() -> Html {
     let is_unlisted = chosen.is_empty();
     use_effect({
         let menu = menu.clone();
-        move || menu.cast::<HtmlSelectElement>().iter().for_each(|menu| menu.set_value(&chosen))
+        move || {
+            if let Some(menu) = menu.cast::<HtmlSelectElement>() {
+                menu.set_value(&chosen);
+            }
+        }
     });
     let choose = |event: Event| match event.target_unchecked_into::<HtmlSelectElement>().value().as_str() {
         NEW => workspace::open_blank(),

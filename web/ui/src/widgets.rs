@@ -47,9 +47,11 @@ pub struct TabsProps {
 #[component]
 pub fn Tabs(props: &TabsProps) -> Html {
     let list = use_node_ref();
-    let (chosen, count) = (props.chosen, props.titles.len());
+    let chosen = props.chosen;
+    let count = props.titles.len();
     let move_on = {
-        let (list, on_choose) = (list.clone(), props.on_choose.clone());
+        let list = list.clone();
+        let on_choose = props.on_choose.clone();
         move |event: KeyboardEvent| {
             let next = match event.key().as_str() {
                 _ if count == 0 => return,

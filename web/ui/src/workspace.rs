@@ -64,10 +64,14 @@ pub fn rename(title: &str) {
 }
 
 pub fn delete() {
-    let (title, project) = (store::read::<Workspace>().title.clone(), store::read::<Project>().clone());
+    let title = store::read::<Workspace>().title.clone();
+    let project = store::read::<Project>().clone();
     store::change(|workspace: &mut Workspace| {
-        workspace.key.take().iter().for_each(|key| saved::remove(key));
-        (workspace.kept, workspace.is_unsaved) = (project.clone(), false);
+        if let Some(key) = &workspace.key.take() {
+            saved::remove(key);
+        }
+        workspace.kept = project.clone();
+        workspace.is_unsaved = false;
     });
     go_to("");
     notice::offer_undo(format!("“{title}” has been deleted."), move || {
@@ -140,7 +144,8 @@ fn of_example(example: &'static Example) -> Workspace {
 fn open(new: Workspace) {
     // Ending the last run may change its project, so that comes first.
     run::clear();
-    let (old, project) = (store::read::<Workspace>(), store::read::<Project>().clone());
+    let old = store::read::<Workspace>();
+    let project = store::read::<Project>().clone();
     let refused = old.is_unsaved.then(|| old.title.clone());
     drop(old);
     if let Some(title) = refused {

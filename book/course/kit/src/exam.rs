@@ -6,7 +6,6 @@ use std::ops::{Deref, DerefMut};
 use std::sync::{Mutex, PoisonError};
 
 use siphon_classfile::{Code, Kind, descriptor};
-use siphon_core::layout::global::TICKS;
 use siphon_core::{ClassId, Cx, Event, Handle, LoaderId, MethodId, Pending, Value};
 
 use crate::require;
@@ -185,10 +184,9 @@ impl Exam {
 
     /// Likewise with a time slice that never ends, so that the VM has no cause to leave compiled code.
     pub async fn run_undisturbed(&mut self, method: MethodId, input: &[i64]) -> Outcome {
-        let ticks: i32 = self.memory.read(TICKS);
-        self.memory.write(TICKS, i32::MAX);
+        let ticks = self.scheduler_mut().replace_ticks(i32::MAX);
         let outcome = self.run(method, input).await;
-        self.memory.write(TICKS, ticks);
+        self.scheduler_mut().replace_ticks(ticks);
         outcome
     }
 
@@ -204,8 +202,10 @@ impl Exam {
     pub async fn expect_same(&mut self, method: MethodId, model: &str) -> Check {
         let model = self.method(model).await;
         for input in self.inputs(method) {
-            let (expected, actual) = (self.run(model, &input).await, self.run(method, &input).await);
-            let (call, model) = (self.describe_call(method, &input), self.qualified_name(model));
+            let expected = self.run(model, &input).await;
+            let actual = self.run(method, &input).await;
+            let call = self.describe_call(method, &input);
+            let model = self.qualified_name(model);
             crate::expect!(actual, expected, "{call} should give what {model} does");
         }
         Ok(())

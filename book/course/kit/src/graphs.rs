@@ -47,8 +47,11 @@ impl Exam {
         let mut had_work = false;
         for method in self.entries(class).await {
             let mut nodes = NODES.with_borrow(|all| all[&method].clone());
-            nodes.iter_mut().for_each(|nodes| nodes.retain(|&op| is_counted(op)));
-            let ([before, after], name) = (nodes, self.qualified_name(method));
+            for nodes in &mut nodes {
+                nodes.retain(|&op| is_counted(op));
+            }
+            let [before, after] = nodes;
+            let name = self.qualified_name(method);
             require!(
                 after.len() <= most,
                 "{name} has too many nodes left of the kind that this test counts; it may keep {most}\n  before your pass: {before:?}\n  after it: {after:?}"

@@ -76,7 +76,8 @@ macro_rules! require {
 #[macro_export]
 macro_rules! expect {
     ($actual:expr, $expected:expr, $($question:tt)+) => {{
-        let (actual, expected) = (&$actual, &$expected);
+let actual = &$actual;
+let expected = &$expected;
         $crate::require!(actual == expected, "{}\n  expected: {expected:?}\n    actual: {actual:?}", format!($($question)+));
     }};
 }

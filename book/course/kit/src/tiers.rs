@@ -83,7 +83,8 @@ impl Exam {
             Event::CompileFailure { request, reason, .. } if request.method == method => Some(reason.clone()),
             _ => None,
         });
-        let (name, reason) = (self.qualified_name(method), failures.pop().unwrap_or("nothing asked".into()));
+        let name = self.qualified_name(method);
+        let reason = failures.pop().unwrap_or("nothing asked".into());
         format!("{name} was not compiled: {reason}{}", wasm::show_fault(method).unwrap_or_default())
     }
 

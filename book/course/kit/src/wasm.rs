@@ -60,7 +60,8 @@ fn signatures(vm: &mut CompilerInterface, request: Request) -> Vec<Signature> {
 fn enclose(vm: &mut CompilerInterface, request: Request, function: &Function) -> Vec<u8> {
     let known: Vec<(u32, Signature)> =
         signatures(vm, request).into_iter().map(|signature| (vm.call_type(&signature), signature)).collect();
-    let (own_type, known) = (known[0].0, BTreeMap::from_iter(known));
+    let own_type = known[0].0;
+    let known = BTreeMap::from_iter(known);
     let mut types = TypeSection::new();
     for index in 0..=known.keys().copied().max().unwrap_or(0) {
         match known.get(&index) {

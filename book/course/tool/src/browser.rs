@@ -108,7 +108,18 @@ fn test_runner(course: &Course, served: &Path, seconds: u64) -> Result<Command> 
     }
     files::write(&served.join("webdriver.json"), json!({ "goog:chromeOptions": options }).to_string())?;
 
-    let test = ["test", "-p", "siphon-course-browser", "--test", "exercises"];
+    // As for the engine, the site's crates are named so that nothing is built again.
+    let test = [
+        "test",
+        "-p",
+        "siphon-engine",
+        "-p",
+        "siphon-ui",
+        "-p",
+        "siphon-course-browser",
+        "--test",
+        "exercises",
+    ];
     process::show(builder::wasm_cargo(course).args(test).args(["--no-run", "--quiet"]))?;
     // The runner serves its working directory.
     let runner = json!(["sh", "-c", "cd \"$SERVED\" && exec wasm-bindgen-test-runner \"$@\"", "runner"]);

@@ -99,7 +99,8 @@ impl<'a> Version<'a> {
             "    siphon_kit::Exercise {{ name: {name:?}, plug_ins: {module}::tests::plug_ins, playground: {playground}, tests: &["
         )?;
         for test in &self.exercise.tests {
-            let (file, name) = (if test.is_extra { "extra" } else { "tests" }, &test.name);
+            let file = if test.is_extra { "extra" } else { "tests" };
+            let name = &test.name;
             writeln!(text, "        ({name:?}, |exam| Box::pin({module}::{file}::{name}(exam))),")?;
         }
         writeln!(text, "    ] }},")
@@ -181,6 +182,7 @@ pub fn build_for_browser(course: &Course, versions: &[Version]) -> Result<PathBu
     let mut command = with_list(course, versions, wasm_cargo(course))?;
     // With the site's crates in the same build, what they share has the same features, and is not built again.
     command.args(["build", "--quiet", "-p", "siphon-engine", "-p", "siphon-ui", "-p", "siphon-exercises"]);
+    command.args(["--bin", "siphon-exercises"]);
     process::show(&mut command).context("the engine does not build")?;
     Ok(course.target.join("wasm/wasm32-unknown-unknown/release/siphon-exercises.wasm"))
 }
@@ -192,7 +194,8 @@ pub fn build_apart<'a>(
     versions: Vec<Version<'a>>,
     mut run: impl FnMut(&[Version<'a>]) -> Result<()>,
 ) -> Result<Vec<(Version<'a>, String)>> {
-    let (mut batches, mut broken) = (vec![versions], Vec::new());
+    let mut batches = vec![versions];
+    let mut broken = Vec::new();
     while let Some(mut batch) = batches.pop() {
         if batch.is_empty() {
             continue;
@@ -236,6 +239,7 @@ pub fn build_apart<'a>(
 fn error_in(course: &Course, line: &str) -> Option<(PathBuf, String)> {
     let message = &serde_json::from_str::<Value>(line).ok()?["message"];
     let span = message["spans"].as_array()?.iter().find(|span| span["is_primary"] == true)?;
-    let (file, text) = (course.root.join(span["file_name"].as_str()?), message["rendered"].as_str()?);
+    let file = course.root.join(span["file_name"].as_str()?);
+    let text = message["rendered"].as_str()?;
     (message["level"] == "error").then(|| (file, text.to_owned()))
 }

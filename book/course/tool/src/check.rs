@@ -51,7 +51,9 @@ pub fn run(course: &Course, options: &Options) -> Result<bool> {
 }
 
 fn check(course: &Course, version: &Version, options: &Options) -> Result<bool> {
-    let (_lock, versions, exercise) = (course.lock()?, std::slice::from_ref(version), version.exercise);
+    let _lock = course.lock()?;
+    let versions = std::slice::from_ref(version);
+    let exercise = version.exercise;
     if !builder::build(course, versions)? {
         return Ok(false);
     }
@@ -91,7 +93,8 @@ fn report(course: &Course, exercise: &Exercise, cases: &[Case], verdicts: &[Verd
             }
         }
     }
-    let (name, passed) = (&exercise.name, verdicts.iter().filter(|verdict| verdict.has_passed()).count());
+    let name = &exercise.name;
+    let passed = verdicts.iter().filter(|verdict| verdict.has_passed()).count();
     if let Some((case, reason)) = first_failure {
         println!(
             "\n---- {} ----\n{}\n",

@@ -128,7 +128,8 @@ impl Course {
 
     /// A solution's folder has only the files that differ from the solution that it follows.
     pub fn solution(&self, name: &str) -> Result<Files> {
-        let (mut solution, mut next) = (Files::new(), Some(name.to_owned()));
+        let mut solution = Files::new();
+        let mut next = Some(name.to_owned());
         let mut seen = Vec::new();
         while let Some(name) = next {
             let folder = self.root.join("book/exercises").join(&name);

@@ -57,11 +57,13 @@ struct Record {
 
 pub fn run(course: &Course, options: &Options) -> Result<()> {
     let folder = &path::absolute(&options.folder)?;
-    let (contents, earlier) = (contents(course, options)?, earlier_record(course, folder)?);
+    let contents = contents(course, options)?;
+    let earlier = earlier_record(course, folder)?;
     let kept = files::unused(&folder.join("work/.kept"), "export");
     for path in earlier.keys().chain(contents.keys()) {
         let Ok(present) = fs::read(folder.join(path)) else { continue };
-        let (present, new) = (files::digest(present), contents.get(path).map(files::digest));
+        let present = files::digest(present);
+        let new = contents.get(path).map(files::digest);
         // A file that the lecturer has not changed stays as the student has it.
         if new.as_ref() == Some(&present) || new.as_ref() == earlier.get(path) {
             continue;

@@ -38,7 +38,8 @@ pub fn folders_in(folder: &Path) -> Result<Vec<PathBuf>> {
 
 /// The files with an extension below a folder, which need not exist. A link among them is refused.
 pub fn with_extension(folder: &Path, extension: &str) -> Result<Files> {
-    let (mut files, mut size) = (Files::new(), 0);
+    let mut files = Files::new();
+    let mut size = 0;
     if !folder.is_dir() {
         return Ok(files);
     }

@@ -79,7 +79,9 @@ pub fn generate(class: &str, seed: u64) -> Result<String> {
         Level::Objects => generator.text += NESTED_CLASSES,
         _ => {}
     }
-    (0..METHODS).for_each(|index| generator.method(index));
+    for index in 0..METHODS {
+        generator.method(index);
+    }
     Ok(generator.text.trim_end().to_owned() + "\n}\n")
 }
 
@@ -111,7 +113,9 @@ impl Generator {
             self.line("int[] v = new int[4 + (c & 3)];");
         }
         self.statement(self.level);
-        (0..index / 2).for_each(|_| self.any_statement());
+        for _ in 0..index / 2 {
+            self.any_statement();
+        }
         let result = self.expression(1 + index / 3);
         let rest = if self.level == Level::Objects { " + p.get() + q.value + v[1]" } else { "" };
         self.line(&format!("return {result} + a - b + 3 * c + d{rest};"));
@@ -128,11 +132,12 @@ impl Generator {
 
     /// One that shows what a level adds.
     fn statement(&mut self, level: Level) {
-        let (variable, value) = (self.pick(&VARIABLES), self.expression(2));
+        let variable = self.pick(&VARIABLES);
+        let value = self.expression(2);
         match level {
             Level::Division => {
-                let (operator, divisor) =
-                    (self.pick(&["/", "%"]), self.pick(&["a", "b", "c", "(d | 1)", "3", "-1", "8", "-4"]));
+                let operator = self.pick(&["/", "%"]);
+                let divisor = self.pick(&["a", "b", "c", "(d | 1)", "3", "-1", "8", "-4"]);
                 self.line(&format!("{variable} = {value} {operator} {divisor};"));
             }
             Level::Branches => self.branch(&value),
@@ -167,7 +172,9 @@ impl Generator {
     fn block(&mut self, opening: &str) {
         self.line(opening);
         self.depth += 1;
-        (0..self.random.usize(1..3)).for_each(|_| self.any_statement());
+        for _ in 0..self.random.usize(1..3) {
+            self.any_statement();
+        }
         self.depth -= 1;
     }
 
@@ -188,7 +195,8 @@ impl Generator {
     }
 
     fn repetition(&mut self) {
-        let (counter, limit) = (format!("i{}", self.loops), self.pick(&["3", "(a & 3)", "(c >>> 30)"]));
+        let counter = format!("i{}", self.loops);
+        let limit = self.pick(&["3", "(a & 3)", "(c >>> 30)"]);
         self.loops += 1;
         if self.random.bool() {
             self.block(&format!("for (int {counter} = 0; {counter} < {limit}; {counter}++) {{"));
@@ -217,8 +225,9 @@ impl Generator {
 
     fn condition(&mut self, depth: usize) -> String {
         if depth > 0 && self.random.usize(..3) == 0 {
-            let (left, operator, right) =
-                (self.condition(depth - 1), self.pick(&["&&", "||"]), self.condition(depth - 1));
+            let left = self.condition(depth - 1);
+            let operator = self.pick(&["&&", "||"]);
+            let right = self.condition(depth - 1);
             return format!("({left} {operator} {right})");
         }
         let right = if self.random.bool() { "0".into() } else { self.expression(depth) };

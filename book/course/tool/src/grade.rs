@@ -65,9 +65,9 @@ pub fn run(mut course: Course, options: &Options) -> Result<()> {
         if options.json {
             println!("{:#}", sheet.to_json());
         } else {
-            exercises.iter().for_each(|exercise| {
+            for exercise in &exercises {
                 println!("{:<15} {:>3} of {}", exercise.name, sheet.points(Some(exercise)), exercise.points())
-            });
+            }
             println!(
                 "{:<15} {:>3} of {}",
                 "total",
@@ -84,7 +84,8 @@ pub fn run(mut course: Course, options: &Options) -> Result<()> {
     let mut results = BTreeMap::new();
     for folder in students {
         let work = Some(folder.join("work")).filter(|work| work.is_dir()).unwrap_or(folder.clone());
-        let (student, sheet) = (files::name_of(&folder), grade(course, &exercises, &work, options)?);
+        let student = files::name_of(&folder);
+        let sheet = grade(course, &exercises, &work, options)?;
         eprintln!("{}: {} points, in {:.1} s", student.escape_debug(), sheet.points(None), sheet.seconds);
         if !exercises.iter().any(|exercise| work.join(&exercise.name).is_dir()) {
             eprintln!("Warning: {work:?} has no folder with the name of an exercise");

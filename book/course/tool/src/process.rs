@@ -49,9 +49,10 @@ fn cannot_start(command: &Command) -> String {
 fn finish(command: &mut Command, limit: Duration, is_group: bool) -> Result<Finished> {
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().with_context(|| cannot_start(command))?;
-    let (stdout, stderr) =
-        (child.stdout.take().expect("it is piped"), child.stderr.take().expect("it is piped"));
-    let (stdout, stderr) = (thread::spawn(|| drain(stdout)), thread::spawn(|| drain(stderr)));
+    let stdout = child.stdout.take().expect("it is piped");
+    let stderr = child.stderr.take().expect("it is piped");
+    let stdout = thread::spawn(|| drain(stdout));
+    let stderr = thread::spawn(|| drain(stderr));
     let status = child.wait_timeout(limit)?;
     if status.is_none() {
         if is_group {
@@ -76,7 +77,8 @@ fn drain(mut stream: impl Read) -> io::Result<String> {
 
 /// The results are in the order of the items.
 pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> Result<R> + Sync) -> Result<Vec<R>> {
-    let (pending, done) = (Mutex::new(items.iter().enumerate()), Mutex::new(Vec::new()));
+    let pending = Mutex::new(items.iter().enumerate());
+    let done = Mutex::new(Vec::new());
     let next = || pending.lock().expect("no lane panics").next();
     let lanes = thread::available_parallelism()?.get();
     thread::scope(|scope| {

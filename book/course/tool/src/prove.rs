@@ -79,7 +79,9 @@ fn judge(host: &str, cases: &[Case], verdicts: &[Verdict], options: &Options) ->
             _ => {}
         }
     }
-    faults.iter().for_each(|fault| println!("FAULT {host}: {fault}\n"));
+    for fault in &faults {
+        println!("FAULT {host}: {fault}\n");
+    }
     println!("{} of {} runs {host} ended as they should", cases.len() - faults.len(), cases.len());
     faults.is_empty()
 }

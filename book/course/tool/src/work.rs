@@ -69,8 +69,8 @@ pub fn list(course: &Course) -> Result<()> {
     for exercise in &course.exercises {
         let has_passed =
             |name| progress.exercises.get(&exercise.name).is_some_and(|own| own.passed.contains(name));
-        let (passed, all) =
-            (exercise.tests.iter().filter(|test| has_passed(&test.name)).count(), exercise.tests.len());
+        let passed = exercise.tests.iter().filter(|test| has_passed(&test.name)).count();
+        let all = exercise.tests.len();
         let written = files::sources(&course.work.join(&exercise.name))?;
         let state = match passed {
             _ if passed == all => "done".into(),

@@ -136,7 +136,9 @@ fn a_browser_ends_an_endless_loop() {
 fn a_broken_exercise_costs_itself_alone() {
     let folder = TempDir::new().unwrap();
     let (folder, student) = (folder.path(), |name: &str| folder.path().join("class").join(name));
-    ["decode", "policy", "template"].iter().for_each(|name| hand_in(&student("ada/work"), name, None));
+    for name in ["decode", "policy", "template"].iter() {
+        hand_in(&student("ada/work"), name, None);
+    }
     // Her own version of the tests is not used.
     write(student("ada/book/exercises/policy/tests.rs"), "nonsense");
 

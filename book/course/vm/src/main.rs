@@ -20,7 +20,8 @@ static ALLOCATOR: cap::Cap<std::alloc::System> = cap::Cap::new(std::alloc::Syste
 
 #[cfg(not(target_arch = "wasm32"))]
 fn main() {
-    use std::{env, panic, process, thread, time::Duration};
+    use std::time::Duration;
+    use std::{env, panic, process, thread};
 
     let property =
         |key: &str| env::args().find_map(|text| Some(text.strip_prefix(&format!("-D{key}="))?.to_owned()));

@@ -1,4 +1,4 @@
-//! Moves a deoptimized frame to its method's new version. `LiveFrame` is in vm/core/src/compiler/live_frame.rs.
+//! Moves a deoptimized frame to its method's new version. `LiveFrame` is in vm/core/src/frames/live.rs.
 
 use siphon_classfile::{Code, Instruction, InvokeKind, LocalVariable};
 use siphon_core::compiler::{FrameModifier, LiveFrame, Reason};

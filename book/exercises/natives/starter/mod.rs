@@ -1,6 +1,6 @@
 //! The native methods of the class `Outside`, which is in book/exercises/natives/java/.
 //!
-//! vm/core/src/natives.rs says how to write one. objects.rs and strings.rs beside it have what they can do.
+//! vm/core/src/natives.rs says how to write one. objects.rs and classes/object_access.rs have what they can do.
 
 use siphon_core::{Cx, Handle, Natives, Ref, Result, Vm, arguments};
 

@@ -1,4 +1,4 @@
-//! Says what to compile when. `Candidate` is in vm/core/src/compiler/policy.rs.
+//! Says what to compile when. `Candidate` is in vm/jit/src/policy.rs.
 
 use std::cell::Cell;
 

@@ -1,7 +1,7 @@
 //! Method selection (JVMS 5.4.5 and 5.4.6).
 //!
 //! `vm[class]` has a `superclass`, `interfaces`, a `package`, a `loader` and `methods()`. `vm[method]` has a `class`, a `name`,
-//! a `descriptor` and `access_flags`. Both are in vm/core/src/classes.rs.
+//! a `descriptor` and `access_flags`. They are in vm/core/src/classes/: class.rs and members.rs.
 
 use siphon_core::{ClassId, MethodId, Vm};
 

@@ -3,11 +3,10 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io;
 use std::net::{Ipv4Addr, UdpSocket};
 use std::os::fd::{AsRawFd, OwnedFd};
-use std::ptr;
 use std::time::Duration;
+use std::{io, ptr};
 
 use rustix::buffer::spare_capacity;
 use rustix::event::kqueue::{self, Event, EventFilter, EventFlags};

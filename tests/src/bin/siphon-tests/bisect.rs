@@ -33,13 +33,17 @@ pub fn bisect(arguments: &[String]) -> Result<()> {
         eprintln!("trying {} of the methods", methods.len());
         differs(attempt(&only(methods)))
     });
-    methods.iter().for_each(|method| println!("method: {method}"));
+    for method in &methods {
+        println!("method: {method}");
+    }
 
     let is_guilty = |pass: &String| {
         !differs(attempt(&[only(&methods), vec![format!("-XX:DisablePass={pass}")]].concat()))
     };
     let passes: Vec<String> = known_passes()?.into_iter().filter(is_guilty).collect();
-    passes.iter().for_each(|pass| println!("pass: {pass}"));
+    for pass in &passes {
+        println!("pass: {pass}");
+    }
     if passes.is_empty() {
         println!(
             "Leaving out any one pass does not help, so look at how the tier reads bytecode and writes Wasm."

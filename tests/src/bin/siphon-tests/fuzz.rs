@@ -32,7 +32,8 @@ fn parse_seeds(text: &str) -> Result<Range<u64>> {
 }
 
 fn fuzz_classes(options: &Options) -> Result<()> {
-    let (mutants, mut tally) = (Mutants::new()?, Tally::default());
+    let mutants = Mutants::new()?;
+    let mut tally = Tally::default();
     for start in options.seeds.clone().step_by(MUTANTS_PER_BATCH as usize) {
         let end = options.seeds.end.min(start + MUTANTS_PER_BATCH);
         mutants.check(start..end, !options.verify_only, &mut tally)?;
@@ -52,7 +53,9 @@ pub fn fuzz(options: &Options) -> Result<()> {
         let batch = Batch::new(seeds.clone())?;
         for &mode in modes {
             let reports = batch.check(mode)?;
-            reports.iter().for_each(|report| println!("{report}"));
+            for report in &reports {
+                println!("{report}");
+            }
             println!("seeds {seeds:?}, {}: {} failed", mode.name, reports.len());
             failures += reports.len();
         }

@@ -44,9 +44,11 @@ pub fn report(words: &[String]) -> Result<()> {
             let (outcome, usage) = strain(&sized(generated), &sized(arguments), CAP)?;
             outcome.expect_exit_code(0).map(|_| usage)
         };
-        let (small, large) = (measure(size)?, measure(10 * size)?);
+        let small = measure(size)?;
+        let large = measure(10 * size)?;
         let cells = [small, large].map(|usage| format!("{:.2} s, {} MB", usage.seconds, usage.megabytes));
-        let (time, memory) = (large.seconds / small.seconds, large.megabytes as f64 / small.megabytes as f64);
+        let time = large.seconds / small.seconds;
+        let memory = large.megabytes as f64 / small.megabytes as f64;
         println!("| {name} | {size} | {} | {time:.1} | {memory:.1} |", cells.join(" | "));
     }
     Ok(())

@@ -40,10 +40,12 @@ pub fn report(natively: bool, in_browser: bool) -> Result<()> {
         );
     };
 
-    let (hello_source, typical_source) = (on_hotspot("Hello.java")?, on_hotspot("Typical.java")?);
+    let hello_source = on_hotspot("Hello.java")?;
+    let typical_source = on_hotspot("Typical.java")?;
     println!("\n| Start-up | HotSpot | Siphon | Ratio | Goal |\n|---|--:|--:|--:|---|");
     if natively {
-        let (hotspot, native) = (on_hotspot("Hello")?, measure(siphon()?, "Hello")?);
+        let hotspot = on_hotspot("Hello")?;
+        let native = measure(siphon()?, "Hello")?;
         row("Hello World from a class file", "ms", 1e3 * hotspot.seconds, 1e3 * native.seconds, 1);
         row("Its peak memory", "MB", hotspot.peak_bytes as f64 / 1e6, native.peak_bytes as f64 / 1e6, 1);
         let native = measure(siphon()?, "Typical.java")?;
@@ -52,7 +54,8 @@ pub fn report(natively: bool, in_browser: bool) -> Result<()> {
     if in_browser {
         let visits = (0..VISITS).map(|_| visit(&typical)).collect::<Result<Vec<_>>>()?;
         let least = |time: fn(&Visit) -> f64| visits.iter().map(time).fold(f64::INFINITY, f64::min);
-        let (hello, typical) = (1e3 * hello_source.seconds, 1e3 * typical_source.seconds);
+        let hello = 1e3 * hello_source.seconds;
+        let typical = 1e3 * typical_source.seconds;
         row("Chromium, first visit: `Hello.java`", "ms", hello, least(|visit| visit.first_output), 3);
         row("Chromium, after an edit: `Hello.java`", "ms", hello, least(|visit| visit.hello_edited), 1);
         row("Chromium, after an edit: `Typical.java`", "ms", typical, least(|visit| visit.typical_edited), 1);
@@ -100,7 +103,8 @@ fn visit(typical: &str) -> Result<Visit> {
         anyhow::Ok(times[EDITS / 2])
     };
     let first_output = time("Hello.java", HELLO, 0)?;
-    let (bytes, requests) = (traffic.bytes_sent.load(Relaxed), traffic.requests.load(Relaxed));
+    let bytes = traffic.bytes_sent.load(Relaxed);
+    let requests = traffic.requests.load(Relaxed);
     let hello_edited = median_after_edits("Hello.java", HELLO)?;
     time("Typical.java", typical, 0)?;
     Ok(Visit {

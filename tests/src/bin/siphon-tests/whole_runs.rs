@@ -35,8 +35,8 @@ pub fn report() -> Result<()> {
         );
         let cells = [&hotspot, &interpreted, &tiered]
             .map(|run| format!("{:.2} s, {} MB", run.seconds, run.peak_bytes / 1_000_000));
-        let (time, memory) =
-            (tiered.seconds / hotspot.seconds, tiered.peak_bytes as f64 / hotspot.peak_bytes as f64);
+        let time = tiered.seconds / hotspot.seconds;
+        let memory = tiered.peak_bytes as f64 / hotspot.peak_bytes as f64;
         println!("| {name} | {} | {time:.2} | {memory:.2} |", cells.join(" | "));
     }
     Ok(())

@@ -1,16 +1,17 @@
 //! Calls and returns. A call becomes an intrinsic, the callee's own code, or a real call.
 
 use siphon_classfile::{BasicType, InvokeKind, Kind, descriptor};
-use siphon_core::compiler::{CallSite, Dispatch, Resume, Signature};
 use siphon_emit::Operand;
 use siphon_intrinsics::{Intrinsic, recognize};
+use siphon_jit::{CallSite, Dispatch, Resume, Signature};
 
 use super::{Flow, Scope, Translator};
 use crate::plan::Plan;
 
 impl<'a> Translator<'a, '_> {
     pub(super) fn invoke(&mut self, kind: InvokeKind, index: u16) -> Flow {
-        let (plan, bci) = (self.plan(), self.scope().bci);
+        let plan = self.plan();
+        let bci = self.scope().bci;
         let Some(call) = self.vm.call_at(plan.method, bci) else { return Flow::Unlinked };
         let descriptor = plan.body.class_file.constant_pool.descriptor_of(index);
         let mut count = usize::from(kind.has_receiver()) + descriptor::parameters(descriptor).count();
@@ -126,7 +127,9 @@ impl<'a> Translator<'a, '_> {
             return self.asm.push_all(result.and_then(|slot| slot.operand).as_slice()).return_();
         }
         self.state.slots.truncate(self.scope().base);
-        result.into_iter().for_each(|slot| self.state.push(slot));
+        if let Some(slot) = result {
+            self.state.push(slot);
+        }
         let edge = self.edge();
         self.scope_mut().returns.push(edge);
     }

@@ -4,8 +4,8 @@
 //! state that suits the edges so far, and each of them gets the code that puts the values there. An edge that
 //! comes later, such as a loop's way back, has to take the state as it is.
 
-use siphon_core::compiler::{Reason, Resume};
 use siphon_emit::{Label, Operand};
+use siphon_jit::{Reason, Resume};
 
 use super::Translator;
 use crate::plan::Use;
@@ -52,8 +52,11 @@ impl Translator<'_, '_> {
 
     /// Starts the block at the current bci.
     pub(super) fn enter_block(&mut self, mut edges: Vec<Edge>) {
-        let (plan, bci) = (self.plan(), self.scope().bci);
-        edges.iter_mut().for_each(|edge| self.scope().drop_dead_locals(&mut edge.state));
+        let plan = self.plan();
+        let bci = self.scope().bci;
+        for edge in &mut edges {
+            self.scope().drop_dead_locals(&mut edge.state);
+        }
         if plan.has_all_edges(bci, edges.len()) {
             return self.join(edges);
         }
@@ -113,9 +116,9 @@ impl Translator<'_, '_> {
             homeless.extend((place == Place::OwnLocal).then_some((position, first.local())));
         }
         let mut busy = state.busy();
-        homeless
-            .iter_mut()
-            .for_each(|(_, preferred)| *preferred = preferred.filter(|&local| busy.claim(local)));
+        for (_, preferred) in &mut homeless {
+            *preferred = preferred.filter(|&local| busy.claim(local));
+        }
         for (position, preferred) in homeless {
             let slot = state.get(position);
             let local = preferred.unwrap_or_else(|| self.pool.claim(&mut self.asm, slot.kind, &mut busy));
@@ -156,7 +159,8 @@ impl Translator<'_, '_> {
     /// the engine would keep them out of the registers that a call destroys, in every iteration.
     fn poll(&mut self, header: &Edge) {
         let due = self.aside(|translator| {
-            let (site, resume) = (translator.save(Resume::Reexecute(Reason::Yield)), translator.asm.label());
+            let site = translator.save(Resume::Reexecute(Reason::Yield));
+            let resume = translator.asm.label();
             translator.frame.charge(&mut translator.asm, site, resume);
             translator.asm.switch_to(resume);
             translator.state.forget_locals();

@@ -6,9 +6,9 @@
 //! Invariant: on the way to a handler, all the locals that it reads are stored.
 
 use siphon_classfile::Kind;
-use siphon_core::compiler::{Reason, Resume};
-use siphon_core::layout::global;
 use siphon_emit::{Label, Likelihood, Operand};
+use siphon_jit::{Reason, Resume};
+use siphon_layout::global;
 use wasm_encoder::Instruction::I32Eqz;
 
 use super::Translator;
@@ -31,7 +31,8 @@ impl Translator<'_, '_> {
     pub(super) fn check_null(&mut self, depth: usize, others: &[usize]) {
         let position = self.state.position(depth);
         if !self.state.get(position).is_object {
-            let (reference, throws) = (self.operand(position), self.throws(others));
+            let reference = self.operand(position);
+            let throws = self.throws(others);
             self.asm.push(reference).op(I32Eqz).escape_if(throws);
             self.state.know_object(reference);
         }
@@ -39,7 +40,8 @@ impl Translator<'_, '_> {
 
     pub(super) fn throw(&mut self) {
         self.check_null(0, &[]);
-        let ([exception], positions) = (self.peek(), self.store_for_handlers());
+        let [exception] = self.peek();
+        let positions = self.store_for_handlers();
         let site = self.site(Resume::Reexecute(Reason::Exception), &positions);
         self.frame.throw(&mut self.asm, site, exception);
         let catcher = self.catcher();
@@ -48,19 +50,23 @@ impl Translator<'_, '_> {
 
     /// The rows of the exception table that apply here. Inlined methods have none.
     fn covering_rows(&self) -> Vec<usize> {
-        let (table, bci) = (&self.scopes[0].plan.body.code.exception_table, self.scopes[0].bci);
+        let table = &self.scopes[0].plan.body.code.exception_table;
+        let bci = self.scopes[0].bci;
         (0..table.len()).filter(|&row| table[row].covers(bci)).collect()
     }
 
     /// Stores the locals that a handler may read, constants too, and gives their positions.
     pub(super) fn store_for_handlers(&mut self) -> Vec<usize> {
-        let (plan, rows) = (self.scopes[0].plan, self.covering_rows());
+        let plan = self.scopes[0].plan;
+        let rows = self.covering_rows();
         let is_read = |&local: &u16| {
             rows.iter().any(|&row| plan.liveness.is_live(plan.body.code.exception_table[row].handler, local))
         };
         let locals = (0..plan.body.code.max_locals).filter(is_read).map(usize::from);
         let positions: Vec<usize> = locals.filter(|&position| self.state.slots[position].is_some()).collect();
-        positions.iter().for_each(|&position| self.store(position));
+        for &position in &positions {
+            self.store(position);
+        }
         positions
     }
 

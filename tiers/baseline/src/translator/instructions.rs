@@ -1,8 +1,8 @@
 //! One case for each instruction, and the code for those that only compute or branch.
 
 use siphon_classfile::{Condition, Instruction, Kind, Operator, Switch};
-use siphon_core::compiler::Constant;
 use siphon_emit::{Likelihood, Operand};
+use siphon_jit::Constant;
 
 use super::{Flow, Translator};
 use crate::plan::distinct_targets;
@@ -140,7 +140,8 @@ impl Translator<'_, '_> {
 
     /// A branch nearly always follows, and then the two are one comparison.
     fn compare(&mut self, kind: Kind, nan: i8, next: u16) -> Flow {
-        let ([left, right], body) = (self.pop(), &self.plan().body);
+        let [left, right] = self.pop();
+        let body = &self.plan().body;
         if let (Instruction::IfZero(_, condition, target), after) = body.code.instruction_at(next)
             && !body.types.is_block_start(next)
         {

@@ -4,9 +4,8 @@
 //! it.
 
 use siphon_classfile::{BasicType, Kind};
-use siphon_core::ClassId;
-use siphon_core::compiler::{ClassInfo, FieldSite, Reason, Resume};
 use siphon_emit::Operand;
+use siphon_jit::{ClassId, ClassInfo, FieldSite, Reason, Resume};
 
 use super::{Flow, Translator};
 
@@ -62,7 +61,8 @@ impl Translator<'_, '_> {
 
     // ANCHOR: load_element
     pub(super) fn load_element(&mut self, element: BasicType) {
-        let ([array, index], throws) = (self.peek(), self.throws(&[1, 0]));
+        let [array, index] = self.peek();
+        let throws = self.throws(&[1, 0]);
         self.asm.check_bounds(array, index, throws);
         self.asm.load_element(element, array, index);
         self.state.discard(2);
@@ -140,7 +140,8 @@ impl Translator<'_, '_> {
 
     pub(super) fn check_cast(&mut self, index: u16) -> Flow {
         let Some(class) = self.class_at(index) else { return self.pass_null(Kind::Reference) };
-        let ([object], throws) = (self.peek(), self.throws(&[0]));
+        let [object] = self.peek();
+        let throws = self.throws(&[0]);
         self.asm.check_cast(object, &class, !self.state.get(self.state.position(0)).is_object, throws);
         Flow::Next
     }
@@ -155,7 +156,8 @@ impl Translator<'_, '_> {
 
     /// A test of null does not resolve its class, which may therefore stay unlinked however often it runs.
     fn pass_null(&mut self, result: Kind) -> Flow {
-        let ([object], unlinked) = (self.peek(), self.aside(|translator| translator.leave(Reason::Unlinked)));
+        let [object] = self.peek();
+        let unlinked = self.aside(|translator| translator.leave(Reason::Unlinked));
         self.asm.push(object).escape_if(unlinked);
         self.state.discard(1);
         self.push_constant(result, 0);
@@ -164,14 +166,16 @@ impl Translator<'_, '_> {
 
     pub(super) fn enter_monitor(&mut self) {
         self.check_null(0, &[]);
-        let ([object], blocked) = (self.peek(), self.needs_runtime());
+        let [object] = self.peek();
+        let blocked = self.needs_runtime();
         self.asm.lock(object, blocked);
         self.state.discard(1);
     }
 
     pub(super) fn exit_monitor(&mut self) {
         self.check_null(0, &[]);
-        let ([object], throws) = (self.peek(), self.throws(&[0]));
+        let [object] = self.peek();
+        let throws = self.throws(&[0]);
         self.asm.unlock(object, throws);
         self.state.discard(1);
     }

@@ -1,7 +1,7 @@
 //! Sites: storing values in the frame, and telling the VM where they are.
 
-use siphon_core::compiler::{FrameState, Location, Reason, Resume, Site};
 use siphon_emit::{Label, Operand};
+use siphon_jit::{FrameState, Location, Reason, Resume, Site};
 
 use super::Translator;
 use crate::state::Slot;
@@ -18,7 +18,9 @@ impl Translator<'_, '_> {
 
     /// A site with all the live values.
     pub(super) fn save(&mut self, resume: Resume) -> u32 {
-        self.scopes.iter().for_each(|scope| scope.drop_dead_locals(&mut self.state));
+        for scope in &self.scopes {
+            scope.drop_dead_locals(&mut self.state);
+        }
         let positions: Vec<usize> = self.state.values().map(|(position, _)| position).collect();
         self.site(resume, &positions)
     }

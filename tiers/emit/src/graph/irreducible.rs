@@ -7,34 +7,29 @@
 
 use wasm_encoder::InstructionSink;
 
-use super::analysis::Analysis;
 use super::{Block, Exit, Graph, Label, PerBlock};
+use crate::ControlFlow;
 
-/// `selector` is an `i32` local that nothing else uses. Gives the analysis of the result.
-pub(super) fn make_reducible(graph: &mut Graph, selector: u32) -> Analysis {
+/// `selector` is an `i32` local that nothing else uses. Gives the flow of the result.
+pub(super) fn make_reducible(graph: &mut Graph, selector: u32) -> ControlFlow<Label> {
     loop {
-        let analysis = Analysis::of(graph);
-        let is_shared_entry = |&block: &Label| {
-            let mut sources = analysis.predecessors[block].iter();
-            sources.any(|&from| analysis.is_backward(from, block) && !analysis.dominates(block, from))
-        };
-        let Some(block) = analysis.order.iter().copied().find(is_shared_entry) else { return analysis };
-        add_dispatcher(graph, &analysis, entries_of_cycle(graph, &analysis, block), selector);
+        let flow = graph.control_flow();
+        let Some(block) = flow.second_entry_to_loop() else { return flow };
+        add_dispatcher(graph, &flow, entries_of_cycle(graph, &flow, block), selector);
     }
 }
 
 /// The entries of the largest cycle through `block` that stays below its dominator.
-fn entries_of_cycle(graph: &Graph, analysis: &Analysis, block: Label) -> Vec<Label> {
-    let top = analysis.dominator[block];
+fn entries_of_cycle(graph: &Graph, flow: &ControlFlow<Label>, block: Label) -> Vec<Label> {
+    let top = flow.dominators.parent(block);
     let mut is_below = graph.per_block(false);
-    for &label in &analysis.order[1..] {
-        is_below[label] = analysis.dominator[label] == top || is_below[analysis.dominator[label]];
+    for &label in &flow.order[1..] {
+        is_below[label] = flow.dominators.parent(label) == top || is_below[flow.dominators.parent(label)];
     }
     let after = reachable(block, is_below, |label| graph[label].exit.targets());
-    let cycle = reachable(block, after, |label| &analysis.predecessors[label]);
-    let is_entry =
-        |&label: &Label| cycle[label] && analysis.predecessors[label].iter().any(|&from| !cycle[from]);
-    analysis.order.iter().copied().filter(is_entry).collect()
+    let cycle = reachable(block, after, |label| &flow.predecessors[label]);
+    let is_entry = |&label: &Label| cycle[label] && flow.predecessors[label].iter().any(|&from| !cycle[from]);
+    flow.order.iter().copied().filter(is_entry).collect()
 }
 
 fn reachable<'a>(
@@ -52,19 +47,22 @@ fn reachable<'a>(
     is_reached
 }
 
-fn add_dispatcher(graph: &mut Graph, analysis: &Analysis, entries: Vec<Label>, selector: u32) {
+fn add_dispatcher(graph: &mut Graph, flow: &ControlFlow<Label>, entries: Vec<Label>, selector: u32) {
     let mut code = Vec::new();
     InstructionSink::new(&mut code).local_get(selector);
     let dispatcher = graph.add(Block { code, exit: Exit::Table(entries.clone()), marks: Vec::new() });
     for (number, entry) in (0..).zip(entries) {
         // An ordinary loop that starts at the entry keeps its direct way back.
-        for &from in analysis.predecessors[entry].iter().filter(|&&from| !analysis.dominates(entry, from)) {
+        for &from in flow.predecessors[entry].iter().filter(|&&from| !flow.dominators.dominates(entry, from))
+        {
             // If edges shared this block, it would be an entry in turn.
             let mut code = Vec::new();
             InstructionSink::new(&mut code).i32_const(number).local_set(selector);
             let detour = graph.add(Block { code, exit: Exit::Jump(dispatcher), marks: Vec::new() });
             let targets = graph[from].exit.targets_mut().iter_mut();
-            targets.filter(|target| **target == entry).for_each(|target| *target = detour);
+            for target in targets.filter(|target| **target == entry) {
+                *target = detour;
+            }
         }
     }
 }

@@ -6,9 +6,9 @@
 
 use wasm_encoder::{BlockType, BranchHint, Function};
 
-use super::analysis::Analysis;
 use super::irreducible::make_reducible;
 use super::{Exit, Graph, Label, Likelihood, Mark, PerBlock};
+use crate::ControlFlow;
 
 /// What remains to be written. The paper recurses instead, which a browser's stack would not survive.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,7 +21,7 @@ enum Step {
 
 struct Writer<'a> {
     graph: &'a Graph,
-    analysis: Analysis,
+    flow: ControlFlow<Label>,
     is_merge: PerBlock<bool>,
     /// The merges that each block is the dominator of, the last in the order first.
     merges: PerBlock<Vec<Label>>,
@@ -40,20 +40,21 @@ impl Graph {
     /// Writes the whole body of a function. `selector` is an `i32` local that nothing else uses.
     pub fn structure(mut self, function: &mut Function, selector: u32) -> (Vec<BranchHint>, Vec<Mark>) {
         self.skip_empty_blocks();
-        let analysis = make_reducible(&mut self, selector);
-        let (mut is_merge, mut merges) = (self.per_block(false), self.per_block(Vec::new()));
-        for &block in analysis.order.iter().rev() {
+        let flow = make_reducible(&mut self, selector);
+        let mut is_merge = self.per_block(false);
+        let mut merges = self.per_block(Vec::new());
+        for &block in flow.order.iter().rev() {
             let forward =
-                || analysis.predecessors[block].iter().filter(|&&from| !analysis.is_backward(from, block));
+                || flow.predecessors[block].iter().filter(|&&from| !flow.dominators.is_backward(from, block));
             // A `br_table` has no room for code, so its targets are treated as merges.
             if forward().count() > 1 || forward().any(|&from| matches!(self[from].exit, Exit::Table(_))) {
                 is_merge[block] = true;
-                merges[analysis.dominator[block]].push(block);
+                merges[flow.dominators.parent(block)].push(block);
             }
         }
         let writer = Writer {
             graph: &self,
-            analysis,
+            flow,
             is_merge,
             merges,
             steps: vec![Step::Tree(Label::ENTRY)],
@@ -87,7 +88,7 @@ impl Writer<'_> {
 
     // ANCHOR: tree
     fn write_tree(&mut self, block: Label) {
-        if self.analysis.predecessors[block].iter().any(|&from| self.analysis.is_backward(from, block)) {
+        if self.flow.predecessors[block].iter().any(|&from| self.flow.dominators.is_backward(from, block)) {
             self.function.instructions().loop_(BlockType::Empty);
             self.loop_depth[block] = self.open();
         }
@@ -154,7 +155,7 @@ impl Writer<'_> {
 
     /// The operand of the `br` for an edge, or `None` if the target's code takes the edge's place.
     fn distance(&self, from: Label, to: Label) -> Option<u32> {
-        if self.analysis.is_backward(from, to) {
+        if self.flow.dominators.is_backward(from, to) {
             Some(self.depth - self.loop_depth[to])
         } else {
             self.is_merge[to].then(|| self.depth - self.block_depth[to])

@@ -50,7 +50,9 @@ fn walk(edges: &[&[usize]], mut random: Random) -> Vec<usize> {
 
 fn run(code: &[Operator], mut random: Random) -> Vec<usize> {
     // Where a branch to each construct goes, and the constructs around each instruction.
-    let (mut destination, mut enclosing, mut open) = (vec![0; code.len()], Vec::new(), Vec::new());
+    let mut destination = vec![0; code.len()];
+    let mut enclosing = Vec::new();
+    let mut open = Vec::new();
     for (position, operator) in code.iter().enumerate() {
         enclosing.push(open.clone());
         match operator {
@@ -62,7 +64,10 @@ fn run(code: &[Operator], mut random: Random) -> Vec<usize> {
             _ => {}
         }
     }
-    let (mut visited, mut position, mut top, mut selector) = (Vec::new(), 0, 0, 0);
+    let mut visited = Vec::new();
+    let mut position = 0;
+    let mut top = 0;
+    let mut selector = 0;
     while visited.len() < STEPS {
         let around = &enclosing[position];
         let branch = |distance: u32| destination[around[around.len() - 1 - distance as usize]];

@@ -1,8 +1,7 @@
 //! Calls and returns. Once its method is known, a call becomes an intrinsic, the callee's own code, or a real call.
 
 use siphon_classfile::{BasicType, Condition, InvokeKind, Kind, descriptor};
-use siphon_core::MethodId;
-use siphon_core::compiler::{CallSite, Constant, Dispatch, Reason};
+use siphon_jit::{CallSite, Constant, Dispatch, MethodId, Reason};
 
 use super::{Builder, Step, Stop};
 use crate::ir::{Call, Exit, OnThrow, Op, Value};
@@ -17,7 +16,8 @@ pub(super) struct Invocation {
 
 impl Builder<'_, '_> {
     pub(super) fn invoke(&mut self, kind: InvokeKind, index: u16) -> Step {
-        let (flow, bci) = (self.flow(), self.scope().bci);
+        let flow = self.flow();
+        let bci = self.scope().bci;
         let site = self.vm.call_at(flow.method, bci);
         let site = self.linked(site)?;
         let descriptor = flow.body.class_file.constant_pool.descriptor_of(index);
@@ -115,7 +115,8 @@ impl Builder<'_, '_> {
 
     fn call(&mut self, kind: Call, record: Value, call: &Invocation, result: Option<Kind>) -> Step {
         self.discard(call.operands);
-        let (state, on_throw) = (self.current_state(), self.on_throw());
+        let state = self.current_state();
+        let on_throw = self.on_throw();
         let value = self.emit(
             Op::Call(kind, on_throw),
             &[&[record], &call.arguments[..]].concat(),

@@ -3,8 +3,7 @@
 //! A check is a guard until it has been seen to fail. After that it is a branch to code that throws.
 
 use siphon_classfile::{Condition, Kind};
-use siphon_core::ClassId;
-use siphon_core::compiler::{ImplicitException, Reason, Speculation};
+use siphon_jit::{ClassId, ImplicitException, Reason, Speculation};
 
 use super::facts::Fact;
 use super::{Builder, Step, Stop};
@@ -60,7 +59,8 @@ impl Builder<'_, '_> {
     }
 
     pub(super) fn check_divisor(&mut self, divisor: Value) -> Step {
-        let (is_nonzero, none) = (self.test_zero(Condition::NotEqual, divisor), self.graph.int(0));
+        let is_nonzero = self.test_zero(Condition::NotEqual, divisor);
+        let none = self.graph.int(0);
         let is_nonzero = self.as_boolean(is_nonzero);
         self.check(is_nonzero, ImplicitException::DivisionByZero, [none; 2])
     }

@@ -4,8 +4,7 @@
 //! which costs nothing but an assumption; or the profile has seen one or two classes, which are tested for.
 
 use siphon_classfile::{Condition, Kind};
-use siphon_core::compiler::{CallSite, Dispatch, Reason, Receivers, Speculation};
-use siphon_core::{ClassId, MethodId};
+use siphon_jit::{CallSite, ClassId, Dispatch, MethodId, Reason, Receivers, Speculation};
 
 use super::calls::Invocation;
 use super::paths::Path;
@@ -72,7 +71,8 @@ impl Builder<'_, '_> {
 
     // ANCHOR: only_target
     fn only_target(&mut self, resolved: MethodId, receiver: Value) -> Step<Option<MethodId>> {
-        let (fact, holder) = (self.fact(receiver), self.vm.method(resolved).class);
+        let fact = self.fact(receiver);
+        let holder = self.vm.method(resolved).class;
         let known = fact.class.filter(|&class| self.vm.is_subtype(class, holder));
         // No array class overrides anything.
         if let Some(class) = known.filter(|_| fact.is_exact || self.component(receiver).is_some()) {

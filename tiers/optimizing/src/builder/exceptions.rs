@@ -1,7 +1,7 @@
 //! Throwing. An exception is a jump to a handler, in this method or in one that it is inlined into.
 
 use siphon_classfile::Kind;
-use siphon_core::compiler::Speculation;
+use siphon_jit::Speculation;
 
 use super::facts::Fact;
 use super::{Builder, Scope, Step, Stop};
@@ -40,7 +40,8 @@ impl Builder<'_, '_> {
     /// The exception is not null.
     pub(super) fn throw(&mut self, exception: Value) -> Step {
         for depth in (0..self.scopes.len()).rev() {
-            let (flow, handlers) = (self.scopes[depth].flow.clone(), self.scopes[depth].handlers());
+            let flow = self.scopes[depth].flow.clone();
+            let handlers = self.scopes[depth].handlers();
             if depth + 1 < self.scopes.len() {
                 self.path.slots = self.scopes[depth].slots.clone();
             }

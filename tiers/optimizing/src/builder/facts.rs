@@ -4,8 +4,7 @@
 //! before those are ever emitted, and they turn virtual calls into direct ones.
 
 use siphon_classfile::Kind;
-use siphon_core::ClassId;
-use siphon_core::compiler::Constant;
+use siphon_jit::{ClassId, Constant};
 
 use super::Builder;
 use super::paths::Path;
@@ -71,7 +70,7 @@ impl Builder<'_, '_> {
         }
     }
 
-    pub(super) fn root(&self, value: Value) -> Option<siphon_core::Address> {
+    pub(super) fn root(&self, value: Value) -> Option<siphon_layout::Address> {
         if let Op::Root(root) = self.graph[value].op { Some(root) } else { None }
     }
 

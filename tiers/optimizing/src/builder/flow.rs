@@ -11,8 +11,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use siphon_classfile::{Instruction, Liveness};
-use siphon_core::compiler::{CompilerInterface, Profile};
-use siphon_core::{Body, MethodId};
+use siphon_jit::{Body, CompilerInterface, MethodId, Profile};
 
 /// Larger methods are left to a tier that is quicker about it.
 const MAX_BYTES: usize = 8000;
@@ -138,7 +137,8 @@ impl Flow {
         let key = |(copy, _): Key, target: u16| (copy.min(target), target);
         let mut targets: FxHashMap<Key, Vec<(u16, f32)>> = FxHashMap::default();
         targets.insert((start, start), self.targets(start));
-        let (mut order, mut path) = (Vec::new(), vec![(start, start)]);
+        let mut order = Vec::new();
+        let mut path = vec![(start, start)];
         while let Some(&from) = path.last() {
             match targets[&from]
                 .iter()
@@ -171,7 +171,9 @@ impl Flow {
     fn find_loops(&mut self) -> Result<(), &'static str> {
         let mut predecessors = vec![Vec::new(); self.blocks.len()];
         for (index, block) in self.blocks.iter().enumerate() {
-            block.edges.iter().for_each(|edge| predecessors[edge.block].push(index));
+            for edge in &block.edges {
+                predecessors[edge.block].push(index);
+            }
         }
         for header in (0..self.blocks.len()).rev() {
             let mut pending: Vec<usize> =
@@ -192,7 +194,9 @@ impl Flow {
             let mut is_assigned = vec![false; self.body.code.max_locals.into()];
             for block in (header..self.blocks.len()).filter(|&block| is_inside[block]) {
                 let exits = self.blocks[block].edges.iter_mut().filter(|edge| !is_inside[edge.block]);
-                exits.for_each(|edge| edge.is_awaited |= ending < 1.0 / MAX_REPETITIONS);
+                for edge in exits {
+                    edge.is_awaited |= ending < 1.0 / MAX_REPETITIONS;
+                }
                 for (_, instruction, _) in self.instructions(self.blocks[block].bci) {
                     if let Instruction::Store(_, local) | Instruction::Increment(local, _) = instruction {
                         is_assigned[usize::from(local)] = true;
@@ -207,7 +211,8 @@ impl Flow {
 
     /// Enters a block once, and gives how often each block runs, and how often control comes back to the first.
     fn spread(&self, start: usize, is_inside: impl Fn(usize) -> bool) -> (Vec<f32>, f32) {
-        let (mut frequencies, mut returns) = (vec![0.0; self.blocks.len()], 0.0);
+        let mut frequencies = vec![0.0; self.blocks.len()];
+        let mut returns = 0.0;
         frequencies[start] = 1.0;
         for (index, block) in
             self.blocks.iter().enumerate().skip(start).filter(|&(index, _)| is_inside(index))

@@ -4,8 +4,7 @@
 
 use std::rc::Rc;
 
-use siphon_core::MethodId;
-use siphon_core::compiler::{Advice, Constant};
+use siphon_jit::{Advice, Constant, MethodId};
 
 use super::calls::Invocation;
 use super::flow::Flow;
@@ -44,7 +43,8 @@ impl Builder<'_, '_> {
     /// Either way, gives the reason.
     fn decide(&mut self, method: MethodId) -> Result<&'static str, &'static str> {
         let size = self.vm.inlinable_body(method).ok_or("it is native or abstract")?.code.bytecode.len();
-        let (nodes, depth) = (self.graph.nodes.len(), self.scopes.len());
+        let nodes = self.graph.nodes.len();
+        let depth = self.scopes.len();
         let activations = self.scopes.iter().filter(|scope| scope.flow.method == method).count();
         let frequent = (self.scopes[0].flow.peak_frequency() / 100.0).clamp(0.08, 10.0);
         // ANCHOR: decide
@@ -84,17 +84,22 @@ impl Builder<'_, '_> {
             true => self.constant(Constant::Root(self.vm.class(info.class).mirror)),
             false => call.arguments[0],
         });
-        lock.into_iter().for_each(|object| self.lock(object));
+        if let Some(object) = lock {
+            self.lock(object);
+        }
         if !info.access_flags.is_static() {
             self.path.facts.insert(call.arguments[0], self.narrowed(call.arguments[0], info.class));
         }
         self.discard(call.operands);
-        let (caller, outer_checkpoint, locks) =
-            (self.current_state(), self.path.checkpoint, self.path.locks.len() - usize::from(lock.is_some()));
+        let caller = self.current_state();
+        let outer_checkpoint = self.path.checkpoint;
+        let locks = self.path.locks.len() - usize::from(lock.is_some());
         self.graph[caller].locks.clear();
         self.scope_mut().slots = std::mem::take(&mut self.path.slots);
         self.push_scope(flow, Some(caller), lock);
-        call.arguments.iter().for_each(|&argument| self.push(argument));
+        for &argument in &call.arguments {
+            self.push(argument);
+        }
         self.path.slots.resize(self.max_locals(), None);
 
         let outcome = self.run_method();
@@ -105,7 +110,9 @@ impl Builder<'_, '_> {
         }
         let slots = self.scope().slots.clone();
         let result = std::mem::replace(&mut self.path.slots, slots)[0];
-        result.filter(|_| call.result.is_some()).into_iter().for_each(|result| self.push(result));
+        if let Some(result) = result.filter(|_| call.result.is_some()) {
+            self.push(result);
+        }
         // A checkpoint in the callee would keep all its values alive.
         self.path.checkpoint.take_if(|&mut checkpoint| Some(checkpoint) != outer_checkpoint);
         Ok(())

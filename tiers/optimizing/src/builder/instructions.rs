@@ -1,7 +1,7 @@
 //! Runs one instruction. Arithmetic and branches are here, and the rest is handed on.
 
 use siphon_classfile::{BasicType, Condition, Instruction, Kind, Operator, Switch};
-use siphon_core::compiler::{Reason, Speculation};
+use siphon_jit::{Reason, Speculation};
 
 use super::{Builder, Step, Stop};
 use crate::ir::{Exit, Op, Value};
@@ -209,7 +209,8 @@ impl Builder<'_, '_> {
     }
 
     fn branch(&mut self, (condition, truth): Test, operands: usize, target: u16, next: u16) -> Step {
-        let (flow, bci) = (self.flow(), self.scope().bci);
+        let flow = self.flow();
+        let bci = self.scope().bci;
         let (taken, not_taken) = flow.profile.branch(bci);
         let (hot, cold) = if taken > 0 { (target, next) } else { (next, target) };
         let is_one_sided = taken.min(not_taken) == 0

@@ -2,9 +2,8 @@
 //! already say, and then passes see through them.
 
 use siphon_classfile::{Condition, Kind};
-use siphon_core::MethodId;
-use siphon_core::compiler::{Constant, Reason, Speculation};
 use siphon_intrinsics::{Intrinsic, Special, recognize};
+use siphon_jit::{Constant, MethodId, Reason, Speculation};
 
 use super::calls::Invocation;
 use super::facts::Fact;
@@ -14,7 +13,8 @@ use crate::ir::{Op, Value};
 impl Builder<'_, '_> {
     /// Says whether it has dealt with the call.
     pub(super) fn expand_intrinsic(&mut self, method: MethodId, call: &Invocation) -> Step<bool> {
-        let (caller, bci) = (self.method(), self.scope().bci);
+        let caller = self.method();
+        let bci = self.scope().bci;
         let Some(row) = recognize(self.vm, caller, bci, method) else { return Ok(false) };
         let decision = self.expand_row(row, method, call)?;
         self.vm.report_intrinsic(caller, bci, method, decision);
@@ -45,7 +45,8 @@ impl Builder<'_, '_> {
         if !row.has_code() {
             return Ok(Err("too little is known about its arguments"));
         }
-        let (state, info) = (row.needs_frame_state().then(|| self.checkpoint()), self.vm.method(method));
+        let state = row.needs_frame_state().then(|| self.checkpoint());
+        let info = self.vm.method(method);
         let kind = siphon_classfile::descriptor::return_kind(&info.descriptor);
         let result = self.emit(Op::Intrinsic(row), &call.arguments, kind, state);
         self.finish_intrinsic(call, Some(result));
@@ -54,7 +55,9 @@ impl Builder<'_, '_> {
 
     fn finish_intrinsic(&mut self, call: &Invocation, result: Option<Value>) {
         self.discard(call.operands);
-        result.filter(|_| call.result.is_some()).into_iter().for_each(|result| self.push(result));
+        if let Some(result) = result.filter(|_| call.result.is_some()) {
+            self.push(result);
+        }
     }
 
     /// For an object of whose class no more is known than this.

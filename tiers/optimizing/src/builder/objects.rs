@@ -1,8 +1,7 @@
 //! Fields, arrays and allocation. What can never change is read now, and becomes a constant.
 
 use siphon_classfile::{BasicType, Condition, Kind};
-use siphon_core::ClassId;
-use siphon_core::compiler::{FieldSite, Reason};
+use siphon_jit::{ClassId, FieldSite, Reason};
 
 use super::facts::Fact;
 use super::{Builder, Step};

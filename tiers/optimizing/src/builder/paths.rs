@@ -4,7 +4,7 @@
 //! back to a loop's header come later. There, each local that the loop assigns gets a parameter.
 
 use rustc_hash::FxHashMap;
-use siphon_core::compiler::Speculation;
+use siphon_jit::Speculation;
 
 use super::facts::Fact;
 use super::flow::Repeated;
@@ -104,7 +104,9 @@ impl Builder<'_, '_> {
             return Err(UNBALANCED);
         }
         let block = self.graph.add_block(paths.iter().map(|path| self.graph[path.block].frequency).sum());
-        paths.iter().for_each(|path| self.graph[path.block].exit = Exit::Jump(block, Vec::new()));
+        for path in &paths {
+            self.graph[path.block].exit = Exit::Jump(block, Vec::new());
+        }
         let slots = (0..first.slots.len()).map(|slot| self.join_slot(block, &paths, slot)).collect();
         let common = |&value: &Value| {
             Some((
@@ -136,13 +138,16 @@ impl Builder<'_, '_> {
         self.facts[parameter] = self.meet(
             paths.iter().zip(&values).map(|(path, &value)| (value, self.fact_on(path, value))).collect(),
         );
-        paths.iter().zip(values).for_each(|(path, value)| self.graph[path.block].exit.passed().push(value));
+        for (path, value) in paths.iter().zip(values) {
+            self.graph[path.block].exit.passed().push(value);
+        }
         Some(parameter)
     }
 
     pub(super) fn enter_loop(&mut self, index: usize, repeated: &Repeated) {
         let block = self.graph.add_block(self.frequency() * repeated.times);
-        let (mut slots, mut arguments) = (Vec::new(), Vec::new());
+        let mut slots = Vec::new();
+        let mut arguments = Vec::new();
         for (slot, entry) in self.path.slots.iter_mut().enumerate() {
             if let Some(value) = entry
                 .as_mut()
@@ -154,7 +159,8 @@ impl Builder<'_, '_> {
             }
         }
         self.graph[self.path.block].exit = Exit::Jump(block, arguments);
-        (self.path.block, self.path.checkpoint) = (block, None);
+        self.path.block = block;
+        self.path.checkpoint = None;
         let header = Header { block, slots, locks: self.path.locks.clone() };
         self.scope_mut().headers.insert(index, header);
         let poll = Op::Poll {

@@ -1,10 +1,10 @@
 //! The shape of a graph: the order of its blocks, their dominators, and its loops.
 //!
-//! The builder makes only reducible graphs, so one round in reverse postorder finds the dominators, and every
-//! backward edge leads to the header of a natural loop.
+//! The builder makes only reducible graphs, so every backward edge leads to the header of a natural loop.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use fixedbitset::FixedBitSet;
+use siphon_emit::{ControlFlow, Dominators};
 
 use super::{Block, Graph, Value};
 
@@ -13,8 +13,7 @@ pub struct Cfg {
     pub order: Vec<Block>,
     /// Each block's predecessors, in that order.
     pub predecessors: SecondaryMap<Block, Vec<Block>>,
-    rank: SecondaryMap<Block, u32>,
-    dominator: SecondaryMap<Block, Option<Block>>,
+    dominators: Dominators<Block>,
 }
 
 pub struct Loop {
@@ -33,24 +32,14 @@ pub struct Precedence {
 
 impl Cfg {
     pub fn of(graph: &Graph) -> Cfg {
-        let order = reverse_postorder(graph);
-        let mut cfg = Cfg {
-            order: Vec::new(),
-            predecessors: SecondaryMap::new(),
-            rank: SecondaryMap::new(),
-            dominator: SecondaryMap::new(),
-        };
-        for (rank, &block) in (0..).zip(&order) {
-            cfg.rank[block] = rank;
-            cfg.dominator[block] =
-                cfg.predecessors[block].iter().copied().reduce(|a, b| cfg.common_dominator(a, b));
-            graph[block].exit.targets().iter().for_each(|&target| cfg.predecessors[target].push(block));
-        }
-        Cfg { order, ..cfg }
+        // The first target of an exit is to come first.
+        let successors = |block: Block| graph[block].exit.targets().iter().rev().copied();
+        let ControlFlow { order, predecessors, dominators } = ControlFlow::of(Block::ENTRY, successors);
+        Cfg { order, predecessors, dominators }
     }
 
     pub fn is_backward(&self, from: Block, to: Block) -> bool {
-        self.rank[to] <= self.rank[from]
+        self.dominators.is_backward(from, to)
     }
 
     pub fn is_header(&self, block: Block) -> bool {
@@ -59,16 +48,7 @@ impl Cfg {
 
     /// Whether every path to `block` goes through `ancestor`. A block dominates itself.
     pub fn dominates(&self, ancestor: Block, block: Block) -> bool {
-        let mut ancestors = std::iter::successors(Some(block), |&block| self.dominator[block]);
-        ancestors.find(|&block| self.rank[block] <= self.rank[ancestor]) == Some(ancestor)
-    }
-
-    fn common_dominator(&self, mut a: Block, mut b: Block) -> Block {
-        while a != b {
-            let deeper = if self.rank[a] > self.rank[b] { &mut a } else { &mut b };
-            *deeper = self.dominator[*deeper].expect("only the entry has no dominator");
-        }
-        a
+        self.dominators.dominates(ancestor, block)
     }
 
     /// Inner loops come first.
@@ -82,9 +62,11 @@ impl Cfg {
     }
 
     pub fn loop_at(&self, header: Block) -> Loop {
-        let (preheader, latches) = (self.predecessors[header][0], self.predecessors[header][1..].to_vec());
-        let (mut is_inside, mut pending, mut blocks) =
-            (SecondaryMap::<Block, bool>::new(), latches.clone(), vec![header]);
+        let preheader = self.predecessors[header][0];
+        let latches = self.predecessors[header][1..].to_vec();
+        let mut is_inside = SecondaryMap::<Block, bool>::new();
+        let mut pending = latches.clone();
+        let mut blocks = vec![header];
         is_inside[header] = true;
         while let Some(block) = pending.pop() {
             if !std::mem::replace(&mut is_inside[block], true) {
@@ -92,7 +74,7 @@ impl Cfg {
                 pending.extend(&self.predecessors[block]);
             }
         }
-        blocks.sort_unstable_by_key(|&block| self.rank[block]);
+        blocks.sort_unstable_by_key(|&block| self.dominators.rank(block));
         Loop { header, preheader, latches, blocks }
     }
 }
@@ -106,7 +88,9 @@ impl Loop {
     pub fn variants(&self, graph: &Graph) -> SecondaryMap<Value, bool> {
         let mut is_variant = SecondaryMap::new();
         let parameters = self.blocks.iter().flat_map(|&block| graph[block].parameters.iter().copied());
-        parameters.chain(self.nodes(graph)).for_each(|value| is_variant[value] = true);
+        for value in parameters.chain(self.nodes(graph)) {
+            is_variant[value] = true;
+        }
         is_variant
     }
 
@@ -134,23 +118,4 @@ impl Precedence {
     pub fn leads(&self, from: Block, to: Block) -> bool {
         self.earlier[to].contains(from.index())
     }
-}
-
-fn reverse_postorder(graph: &Graph) -> Vec<Block> {
-    let (mut order, mut is_seen) = (Vec::new(), SecondaryMap::<Block, bool>::new());
-    let mut path = vec![(Block::ENTRY, graph[Block::ENTRY].exit.targets().iter())];
-    while let Some((block, targets)) = path.last_mut() {
-        match targets.rfind(|&&target| !is_seen[target]) {
-            Some(&target) => {
-                is_seen[target] = true;
-                path.push((target, graph[target].exit.targets().iter()));
-            }
-            None => {
-                order.push(*block);
-                path.pop();
-            }
-        }
-    }
-    order.reverse();
-    order
 }

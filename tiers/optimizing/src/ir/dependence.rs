@@ -7,8 +7,9 @@
 
 use rustc_hash::FxHashMap;
 use siphon_classfile::{BasicType, Condition, Kind, Operator};
-use siphon_core::{Address, ClassId};
 use siphon_intrinsics::Access;
+use siphon_jit::ClassId;
+use siphon_layout::Address;
 
 use super::{Block, Cfg, Exit, Graph, Op, Place, Value};
 

@@ -2,9 +2,9 @@
 //! is in [`Op::contract`].
 
 use siphon_classfile::{BasicType, Condition, Operator};
-use siphon_core::compiler::{BoxCache, ImplicitException, Reason};
-use siphon_core::{Address, ClassId};
 use siphon_intrinsics::{Access, Intrinsic};
+use siphon_jit::{BoxCache, ClassId, ImplicitException, Reason};
+use siphon_layout::Address;
 
 /// The comments list the arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -14,9 +14,8 @@
 use std::fmt::{self, Write};
 
 use siphon_classfile::Kind;
-use siphon_core::compiler::CompilerInterface;
-use siphon_core::{ClassId, FieldId};
 use siphon_emit::Mark;
+use siphon_jit::{ClassId, CompilerInterface, FieldId};
 
 use super::{Cfg, Exit, Graph, Op, Origin, Place, State, Value};
 

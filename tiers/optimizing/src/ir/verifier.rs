@@ -16,7 +16,8 @@ use rustc_hash::FxHashMap;
 use super::{Block, Cfg, Dependences, Exit, Graph, Op, Precedence, Test, Tests, Value};
 
 pub fn verify(graph: &Graph) -> Result<(), String> {
-    let (cfg, mut homes) = (Cfg::of(graph), SecondaryMap::<Value, Option<Block>>::new());
+    let cfg = Cfg::of(graph);
+    let mut homes = SecondaryMap::<Value, Option<Block>>::new();
     for &block in &cfg.order {
         let check_use = |homes: &SecondaryMap<Value, Option<Block>>, value: Value| match (
             graph[value].op,

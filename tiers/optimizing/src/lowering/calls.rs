@@ -1,9 +1,9 @@
 //! The nodes that may leave this function for a while: calls, allocations and polls.
 
 use siphon_classfile::{BasicType, Condition, Kind};
-use siphon_core::compiler::{BoxCache, Helper, Reason, Resume, Signature, Speculation};
-use siphon_core::layout::{array, global};
 use siphon_emit::{Assembler, Label, Likelihood, Operand};
+use siphon_jit::{BoxCache, Helper, Reason, Resume, Signature, Speculation};
+use siphon_layout::{array, global};
 use wasm_encoder::Instruction::*;
 
 use super::Lowering;
@@ -25,11 +25,14 @@ impl Lowering<'_, '_> {
         let mut after = self.live.clone();
         self.liveness.step(value, &mut after);
         let kept: Vec<Value> = super::members(&after).filter(|&kept| kept != value).collect();
-        kept.iter()
-            .chain(&self.liveness.in_state[node.state.expect("a call has a state")])
-            .for_each(|&kept| self.store(kept));
+        for &kept in kept.iter().chain(&self.liveness.in_state[node.state.expect("a call has a state")]) {
+            self.store(kept);
+        }
         let site = self.site(value, Resume::AfterCall, &kept);
-        let (frame, asm, record, arguments) = (&mut self.frame, &mut self.asm, operands[0], &operands[1..]);
+        let frame = &mut self.frame;
+        let asm = &mut self.asm;
+        let record = operands[0];
+        let arguments = &operands[1..];
         match call {
             Call::Plain => frame.call(asm, self.vm, site, record, &signature, arguments),
             Call::Recursive => frame.call_itself(asm, self.vm, site, arguments),
@@ -56,7 +59,9 @@ impl Lowering<'_, '_> {
         length: Operand,
         inline: impl FnOnce(&mut Assembler, Label) -> Operand,
     ) {
-        let (object, done, common) = (self.temporary(), self.asm.label(), self.places.clone());
+        let object = self.temporary();
+        let done = self.asm.label();
+        let common = self.places.clone();
         let slow = self.aside(|lowering| {
             let live = lowering.store_live();
             let site = lowering.site(value, Resume::Reexecute(Reason::Exception), &live);
@@ -72,7 +77,8 @@ impl Lowering<'_, '_> {
     pub(super) fn clone_array(&mut self, value: Value, element: BasicType, source: Operand) {
         let [record, length, copy] = [self.temporary(), self.temporary(), self.temporary()];
         self.asm.class_of(source).set(record).array_length(source).set(length);
-        let (record, length) = (record.into(), length.into());
+        let record = record.into();
+        let length = length.into();
         self.allocate(value, record, length, |asm, slow| {
             asm.allocate_any_array(record, Some(element), length, slow)
         });
@@ -98,9 +104,12 @@ impl Lowering<'_, '_> {
         cache: Option<BoxCache>,
         content: Operand,
     ) {
-        let (object, done, info) = (self.temporary(), self.asm.label(), self.vm.class(class.id));
+        let object = self.temporary();
+        let done = self.asm.label();
+        let info = self.vm.class(class.id);
         if let Some(BoxCache { root, low, high }) = cache {
-            let (kind, index) = (field.0.kind(), self.temporary());
+            let kind = field.0.kind();
+            let index = self.temporary();
             let cached = self.asm.aside(|asm| {
                 asm.push(content)
                     .convert(kind, BasicType::Int)
@@ -128,11 +137,12 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn poll(&mut self, value: Value) {
-        let (resume, common) = (self.asm.label(), self.places.clone());
+        let resume = self.asm.label();
+        let common = self.places.clone();
         let due = self.aside(|lowering| {
             lowering.store_live();
-            let (site, restore) =
-                (lowering.site(value, Resume::Reexecute(Reason::Yield), &[]), lowering.asm.label());
+            let site = lowering.site(value, Resume::Reexecute(Reason::Yield), &[]);
+            let restore = lowering.asm.label();
             lowering.frame.charge(&mut lowering.asm, site, restore);
             lowering.asm.switch_to(restore);
             lowering.restore(&common);
@@ -143,7 +153,9 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn charge(&mut self, value: Value, ticks: Operand) {
-        let (left, resume, common) = (self.temporary(), self.asm.label(), self.places.clone());
+        let left = self.temporary();
+        let resume = self.asm.label();
+        let common = self.places.clone();
         let due = self.aside(|lowering| {
             lowering.store_live();
             let too_long = lowering.exit(value, Reason::Speculation(Speculation::ShortLoop));

@@ -5,7 +5,7 @@
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use fixedbitset::FixedBitSet;
-use siphon_core::compiler::Signature;
+use siphon_jit::Signature;
 use wasm_encoder::ValType;
 
 use super::liveness::{Liveness, members};
@@ -25,7 +25,9 @@ impl Homes {
         let mut homes = Homes::default();
         for &block in &cfg.order {
             let mut live = liveness.on_entry[block].clone();
-            graph[block].parameters.iter().for_each(|parameter| live.remove(parameter.index()));
+            for parameter in &graph[block].parameters {
+                live.remove(parameter.index());
+            }
             for &parameter in &graph[block].parameters {
                 homes.take_free(graph, parameter, &live);
                 live.insert(parameter.index());
@@ -52,7 +54,8 @@ impl Homes {
     fn take_free(&mut self, graph: &Graph, value: Value, live: &FixedBitSet) {
         let mut is_taken = FixedBitSet::with_capacity(self.types.len());
         is_taken.extend(members(live).filter(|&other| other != value).map(|other| self.of(other)));
-        let (kind, value_type) = (graph.kind(value), Signature::value_type(graph.kind(value)));
+        let kind = graph.kind(value);
+        let value_type = Signature::value_type(graph.kind(value));
         self.assigned[value] =
             is_taken.zeroes().find(|&home| self.types[home] == value_type).unwrap_or_else(|| {
                 let size = 4 * u32::from(kind.slots());

@@ -1,9 +1,9 @@
 //! The Wasm for each operation.
 
 use siphon_classfile::{BasicType, Kind, Operator};
-use siphon_core::compiler::{Helper, Reason, Resume, Speculation};
-use siphon_core::layout::{class, global};
 use siphon_emit::{Label, Likelihood, Operand};
+use siphon_jit::{Helper, Reason, Resume, Speculation};
+use siphon_layout::{class, global};
 use wasm_encoder::Instruction::*;
 
 use super::Lowering;
@@ -14,7 +14,8 @@ const MAX_SURELY_YOUNG_SIZE: u32 = 1024;
 
 impl Lowering<'_, '_> {
     pub(super) fn write_node(&mut self, value: Value) {
-        let (graph, node) = (self.graph, &self.graph[value]);
+        let graph = self.graph;
+        let node = &self.graph[value];
         if let Some(mark) = self.vm.mark(graph.scopes[usize::from(node.origin.scope)].method, node.origin.bci)
         {
             self.asm.store_global(global::MARK, Operand::word(mark));
@@ -111,8 +112,8 @@ impl Lowering<'_, '_> {
 
             Op::Guard(expected, reason) => self.guard(value, expected, reason, &x),
             Op::CheckStore => {
-                let (throws, object) =
-                    (self.exit(value, Reason::Exception), self.vm.class_for(BasicType::Reference));
+                let throws = self.exit(value, Reason::Exception);
+                let object = self.vm.class_for(BasicType::Reference);
                 self.asm.check_array_store(x[0], x[1], self.vm.class(object).record, throws);
             }
             Op::Poll { .. } => self.poll(value),
@@ -147,7 +148,8 @@ impl Lowering<'_, '_> {
     }
 
     fn guard(&mut self, value: Value, expected: bool, reason: Reason, operands: &[Operand]) {
-        let (mut failed, done) = (self.exit(value, reason), self.asm.label());
+        let mut failed = self.exit(value, reason);
+        let done = self.asm.label();
         if let Some(&applies) = operands.get(1) {
             failed = self.asm.aside(|asm| asm.push(applies).branch(failed, Likelihood::Unlikely).jump(done));
         }

@@ -42,7 +42,9 @@ impl Liveness {
     /// Turns the set before a node into that after it.
     pub fn step(&self, value: Value, live: &mut FixedBitSet) {
         live.insert(value.index());
-        self.deaths[value].iter().for_each(|dead| live.remove(dead.index()));
+        for dead in &self.deaths[value] {
+            live.remove(dead.index());
+        }
     }
 
     /// Says whether the block's entry has changed.
@@ -51,7 +53,9 @@ impl Liveness {
         let mut live = FixedBitSet::with_capacity(graph.nodes.len());
         for &target in graph[block].exit.targets() {
             live.union_with(&self.on_entry[target]);
-            graph[target].parameters.iter().for_each(|parameter| live.remove(parameter.index()));
+            for parameter in &graph[target].parameters {
+                live.remove(parameter.index());
+            }
         }
         live.extend(graph[block].exit.arguments().iter().filter(has_home).map(|value| value.index()));
         for &value in graph[block].body.iter().rev() {

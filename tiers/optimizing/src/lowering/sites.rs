@@ -2,8 +2,8 @@
 
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
-use siphon_core::compiler::{FrameState, Location, Reason, Resume, Site, VirtualObject};
 use siphon_emit::Label;
+use siphon_jit::{FrameState, Location, Reason, Resume, Site, VirtualObject};
 
 use super::liveness::members;
 use super::{Lowering, Places};
@@ -12,8 +12,8 @@ use crate::ir::{Op, State, Value};
 impl Lowering<'_, '_> {
     /// A site for a node's state. `kept` is what the code will load from the frame afterwards.
     pub(super) fn site(&mut self, node: Value, resume: Resume, kept: &[Value]) -> u32 {
-        let (state, origin) =
-            (self.graph[node].state.expect("the node has a state"), self.graph[node].origin);
+        let state = self.graph[node].state.expect("the node has a state");
+        let origin = self.graph[node].origin;
         if !self.descriptions.contains_key(&state) {
             self.descriptions.insert(state, self.describe(state));
         }
@@ -36,7 +36,9 @@ impl Lowering<'_, '_> {
         unstored.retain(|value| !self.places.in_frame.contains(value.index()));
         let shared = self.exits.get(&unstored).copied().unwrap_or_else(|| {
             self.aside(|lowering| {
-                unstored.iter().for_each(|&value| lowering.store(value));
+                for &value in &unstored {
+                    lowering.store(value);
+                }
                 lowering.frame.leave_at(&mut lowering.asm, lowering.site.into());
             })
         });
@@ -48,7 +50,9 @@ impl Lowering<'_, '_> {
     /// Stores all that is live. The engine would have to keep it somewhere during a call anyway.
     pub(super) fn store_live(&mut self) -> Vec<Value> {
         let live: Vec<Value> = members(&self.live).collect();
-        live.iter().for_each(|&value| self.store(value));
+        for &value in &live {
+            self.store(value);
+        }
         live
     }
 
@@ -56,11 +60,14 @@ impl Lowering<'_, '_> {
     pub(super) fn restore(&mut self, common: &Places) {
         self.places.in_local.clear();
         let wanted: Vec<Value> = self.live.intersection(&common.in_local).map(Value::new).collect();
-        wanted.into_iter().for_each(|value| self.load(value));
+        for value in wanted {
+            self.load(value);
+        }
     }
 
     fn describe(&self, state: State) -> Site {
-        let (mut objects, mut numbers) = (Vec::new(), FxHashMap::default());
+        let mut objects = Vec::new();
+        let mut numbers = FxHashMap::default();
         let mut locate = |value: Value| self.locate(value, &mut objects, &mut numbers);
         let frames = self.graph.frames(state).map(|frame| FrameState {
             method: frame.method,

@@ -6,7 +6,8 @@
 use crate::ir::{Block, Cfg, Exit, Graph, Replacements};
 
 pub fn run(graph: &mut Graph) {
-    let (cfg, mut replacements) = (Cfg::of(graph), Replacements::default());
+    let cfg = Cfg::of(graph);
+    let mut replacements = Replacements::default();
     while cfg.order[1..]
         .iter()
         .filter(|&&block| drop_trivial_parameters(graph, &cfg, block, &mut replacements))
@@ -47,5 +48,7 @@ fn drop_trivial_parameters(
 
 pub fn remove_parameter(graph: &mut Graph, cfg: &Cfg, block: Block, index: usize) {
     graph[block].parameters.remove(index);
-    cfg.predecessors[block].iter().for_each(|&from| _ = graph[from].exit.passed().remove(index));
+    for &from in &cfg.predecessors[block] {
+        graph[from].exit.passed().remove(index);
+    }
 }

@@ -4,7 +4,7 @@
 //! the counter's range. So two guards before the loop replace one in every iteration.
 
 use siphon_classfile::{Kind, Operator};
-use siphon_core::compiler::Speculation;
+use siphon_jit::Speculation;
 
 use super::counted_loop::{CountedLoop, Range};
 use crate::ir::{Cfg, Graph, Loop, Op, Question, Value};
@@ -25,8 +25,8 @@ pub fn run(graph: &mut Graph) {
 }
 
 fn eliminate(graph: &mut Graph, cfg: &Cfg, repeated: &Loop, counted: &mut CountedLoop) {
-    let (may_bet, mut range) =
-        (matches!(counted.preheader.poll.op, Op::Poll { may_predict_range: true, .. }), None);
+    let may_bet = matches!(counted.preheader.poll.op, Op::Poll { may_predict_range: true, .. });
+    let mut range = None;
     for &block in &repeated.blocks[1..] {
         for value in std::mem::take(&mut graph[block].body) {
             let check = bounds_check(graph, value).filter(|&(_, length)| !counted.is_variant[length]);
@@ -78,9 +78,9 @@ fn linear(graph: &Graph, counted: &CountedLoop, value: Value, depth: u32) -> Opt
         linear(graph, counted, variant, depth.checked_sub(1)?).filter(|_| !counted.is_variant[term])?;
     if operator == Operator::Subtract && variant == right {
         inner.is_negated ^= true;
-        inner.terms.iter_mut().for_each(|(sign, _)| {
+        for (sign, _) in &mut inner.terms {
             *sign = if *sign == Operator::Add { Operator::Subtract } else { Operator::Add }
-        });
+        }
         inner.terms.push((Operator::Add, term));
     } else {
         inner.terms.push((operator, term));
@@ -93,7 +93,8 @@ fn predicate(graph: &mut Graph, counted: &mut CountedLoop, range: Range, linear:
         .terms
         .iter()
         .fold(graph.int(0), |sum, &(operator, term)| counted.binary(graph, operator, sum, term));
-    let (offset, length) = (counted.widen(graph, offset), counted.widen(graph, length));
+    let offset = counted.widen(graph, offset);
+    let length = counted.widen(graph, length);
     for end in [range.lowest, range.highest] {
         let index = counted.binary(
             graph,

@@ -25,7 +25,9 @@ pub fn run(graph: &mut Graph) {
 }
 
 pub fn remove_impossible_paths(graph: &mut Graph) {
-    Cfg::of(graph).order.into_iter().for_each(|block| decide(graph, block));
+    for block in Cfg::of(graph).order {
+        decide(graph, block);
+    }
 }
 
 fn decide(graph: &mut Graph, block: Block) {
@@ -69,14 +71,19 @@ fn thread(graph: &mut Graph, predecessors: &[Block], block: Block, condition: Va
 }
 
 fn count_uses(graph: &Graph, cfg: &Cfg) -> SecondaryMap<Value, u32> {
-    let (mut uses, mut is_counted) = (SecondaryMap::new(), SecondaryMap::<_, bool>::new());
+    let mut uses = SecondaryMap::new();
+    let mut is_counted = SecondaryMap::<_, bool>::new();
     for &block in &cfg.order {
         for node in graph[block].body.iter().map(|&value| &graph[value]) {
             let state = node.state.filter(|&state| !std::mem::replace(&mut is_counted[state], true));
             let in_state = state.map(|state| graph.state_values(state));
-            node.arguments.iter().chain(in_state.iter().flatten()).for_each(|&used| uses[used] += 1);
+            for &used in node.arguments.iter().chain(in_state.iter().flatten()) {
+                uses[used] += 1;
+            }
         }
-        graph[block].exit.arguments().iter().for_each(|&used| uses[used] += 1);
+        for &used in graph[block].exit.arguments() {
+            uses[used] += 1;
+        }
     }
     uses
 }

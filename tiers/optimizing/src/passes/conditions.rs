@@ -41,10 +41,11 @@ pub fn run(graph: &mut Graph) {
         if let Exit::Branch(condition, targets) = graph[block].exit {
             match knowledge.truth((condition, None), block) {
                 Some(truth) => graph[block].exit = Exit::Branch(graph.int(truth), targets),
-                None => targets
-                    .into_iter()
-                    .zip([true, false])
-                    .for_each(|(target, truth)| knowledge.learn(graph, (condition, None), truth, target)),
+                None => {
+                    for (target, truth) in targets.into_iter().zip([true, false]) {
+                        knowledge.learn(graph, (condition, None), truth, target);
+                    }
+                }
             }
         }
     }

@@ -4,7 +4,7 @@
 
 use cranelift_entity::SecondaryMap;
 use siphon_classfile::{BasicType, Condition, Kind, Operator};
-use siphon_core::compiler::{Reason, Speculation};
+use siphon_jit::{Reason, Speculation};
 
 use super::fold;
 use super::hoisting::Preheader;
@@ -69,8 +69,9 @@ impl CountedLoop {
 
     /// Guards, as this bet, that the counter moves towards the limit and does not overflow.
     pub fn range(&mut self, graph: &mut Graph, bet: Speculation) -> Range {
-        let (start, step, limit) =
-            (self.widen(graph, self.start), self.widen(graph, self.step), self.widen(graph, self.limit));
+        let start = self.widen(graph, self.start);
+        let step = self.widen(graph, self.step);
+        let limit = self.widen(graph, self.limit);
         let short_of_limit = graph.constant(
             Kind::Long,
             if self.is_inclusive {

@@ -9,21 +9,21 @@ use super::blocks::remove_parameter;
 use crate::ir::{Block, Cfg, Exit, Graph, Op, Tests, Value};
 
 pub fn run(graph: &mut Graph) {
-    let (cfg, mut pending) = (Cfg::of(graph), Vec::new());
+    let cfg = Cfg::of(graph);
+    let mut pending = Vec::new();
     let mut owners: SecondaryMap<Value, Option<(Block, usize)>> = SecondaryMap::new();
     for &block in &cfg.order {
-        graph[block]
-            .parameters
-            .iter()
-            .enumerate()
-            .for_each(|(index, &parameter)| owners[parameter] = Some((block, index)));
+        for (index, &parameter) in graph[block].parameters.iter().enumerate() {
+            owners[parameter] = Some((block, index));
+        }
         pending.extend(graph[block].body.iter().filter(|&&value| !is_removable(graph, value)));
         if !matches!(graph[block].exit, Exit::Jump(..)) {
             pending.extend(graph[block].exit.arguments());
         }
     }
 
-    let (mut is_live, mut is_marked) = (SecondaryMap::<Value, bool>::new(), SecondaryMap::<_, bool>::new());
+    let mut is_live = SecondaryMap::<Value, bool>::new();
+    let mut is_marked = SecondaryMap::<_, bool>::new();
     while let Some(value) = pending.pop() {
         if std::mem::replace(&mut is_live[value], true) {
             continue;

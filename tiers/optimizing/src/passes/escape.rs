@@ -9,7 +9,7 @@ use std::collections::BTreeMap;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
 use siphon_classfile::{BasicType, Kind};
-use siphon_core::layout::array;
+use siphon_layout::array;
 
 use crate::ir::{Block, Cfg, Exit, Graph, Node, Op, Origin, Place, Replacements, Shape, State, Value};
 
@@ -44,7 +44,9 @@ pub fn run(graph: &mut Graph) {
     let order = cfg.order.clone();
     let (replacements, fields, carried, states) = Default::default();
     let mut replacer = Replacer { graph, cfg, objects, replacements, fields, carried, states };
-    order.into_iter().for_each(|block| replacer.replace_in(block));
+    for block in order {
+        replacer.replace_in(block);
+    }
     replacer.replacements.apply(graph);
 }
 
@@ -55,12 +57,16 @@ fn confined_objects(graph: &Graph, cfg: &Cfg) -> FxHashSet<Value> {
         for &value in &graph[block].body {
             let node = &graph[value];
             let is_harmless = matches!(node.op, Op::Lock | Op::Unlock) || field_of(graph, node).is_some();
-            node.arguments.iter().skip(is_harmless.into()).for_each(|used| _ = objects.remove(used));
+            for used in node.arguments.iter().skip(is_harmless.into()) {
+                objects.remove(used);
+            }
             if matches!(node.op, Op::New(_) | Op::Box(..)) || small_length(graph, value).is_some() {
                 objects.insert(value);
             }
         }
-        graph[block].exit.arguments().iter().for_each(|used| _ = objects.remove(used));
+        for used in graph[block].exit.arguments() {
+            objects.remove(used);
+        }
     }
     // ANCHOR_END: confined
     // Locking a box may lock one from the cache, which others can see.
@@ -171,7 +177,8 @@ impl Replacer<'_> {
     }
 
     fn rewrite_state(&mut self, state: State, fields: &Fields) -> State {
-        let (graph, objects) = (&mut *self.graph, &self.objects);
+        let graph = &mut *self.graph;
+        let objects = &self.objects;
         *self.states.entry(state).or_insert_with(|| {
             if !graph.state_values(state).iter().any(|value| objects.contains(value)) {
                 return state;

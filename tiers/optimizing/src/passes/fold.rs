@@ -82,7 +82,8 @@ fn strip_negations(graph: &Graph, condition: Value, truth: bool) -> (Value, bool
 fn simplify_guard(graph: &Graph, node: &mut Node) -> bool {
     let Op::Guard(expected, reason) = node.op else { return false };
     let (condition, expected) = strip_negations(graph, node.arguments[0], expected);
-    (node.op, node.arguments[0]) = (Op::Guard(expected, reason), condition);
+    node.op = Op::Guard(expected, reason);
+    node.arguments[0] = condition;
     match node.arguments.get(1).and_then(|&applies| truth(graph, applies)) {
         Some(false) => return true,
         Some(true) => node.arguments.truncate(1),
@@ -93,7 +94,8 @@ fn simplify_guard(graph: &Graph, node: &mut Node) -> bool {
 
 /// Gives an equal value, or leaves the node in its standard form.
 fn simplify(graph: &mut Graph, node: &mut Node) -> Option<Value> {
-    let (kind, &first) = (node.kind?, node.arguments.first()?);
+    let kind = node.kind?;
+    let &first = node.arguments.first()?;
     match node.op {
         Op::Binary(operator) if matches!(kind, Kind::Int | Kind::Long) => {
             simplify_integer(graph, node, kind, operator)
@@ -130,7 +132,8 @@ fn simplify_integer(graph: &mut Graph, node: &mut Node, kind: Kind, mut operator
     if matches!(operator, Add | Multiply | And | Or | Xor) {
         order_operands(graph, node);
     }
-    let (mut left, right) = (node.arguments[0], node.arguments[1]);
+    let mut left = node.arguments[0];
+    let right = node.arguments[1];
     let Some(mut bits) = graph.bits(right) else {
         return match operator {
             Subtract | Xor if left == right => Some(graph.constant(kind, 0)),
@@ -142,15 +145,19 @@ fn simplify_integer(graph: &mut Graph, node: &mut Node, kind: Kind, mut operator
         return evaluate(kind, operator, left, bits).map(|result| graph.constant(kind, result));
     }
     if operator == Subtract {
-        (operator, bits) = (Add, bits.wrapping_neg());
+        operator = Add;
+        bits = bits.wrapping_neg();
     }
     if let (Add, Op::Binary(Add)) = (operator, graph[left].op)
         && let Some(inner) = graph.bits(graph[left].arguments[1])
     {
-        (left, bits) = (graph[left].arguments[0], bits.wrapping_add(inner));
+        left = graph[left].arguments[0];
+        bits = bits.wrapping_add(inner);
     }
     let right = graph.constant(graph.kind(right), bits);
-    (node.op, node.arguments[0], node.arguments[1]) = (Op::Binary(operator), left, right);
+    node.op = Op::Binary(operator);
+    node.arguments[0] = left;
+    node.arguments[1] = right;
     match (operator, bits) {
         (Add | Or | Xor | ShiftLeft | ShiftRight | ShiftRightUnsigned, 0)
         | (Multiply | Divide, 1)
@@ -215,7 +222,8 @@ fn simplify_test(graph: &Graph, node: &mut Node, condition: Condition) -> Option
     if condition == Condition::Equal {
         order_operands(graph, node);
     }
-    let (left, right) = (node.arguments[0], node.arguments[1]);
+    let left = node.arguments[0];
+    let right = node.arguments[1];
     let is_new = |op: Op| matches!(op, Op::New(_) | Op::NewArray(..));
     let equal = match (graph.kind(left), graph[left].op, graph[right].op) {
         (Kind::Float | Kind::Double, ..) => return None,
@@ -237,7 +245,9 @@ fn simplify_test(graph: &Graph, node: &mut Node, condition: Condition) -> Option
             false
         }
         (_, Op::Mirror, Op::Mirror) => {
-            node.arguments.iter_mut().for_each(|mirror| *mirror = graph[*mirror].arguments[0]);
+            for mirror in &mut node.arguments {
+                *mirror = graph[*mirror].arguments[0];
+            }
             return None;
         }
         _ => return None,
@@ -257,7 +267,8 @@ fn simplify_select(graph: &mut Graph, node: &mut Node) -> Option<Value> {
         (_, Some(1), Some(0)) if is_boolean(graph, condition) => Some(condition),
         (_, Some(0), Some(1)) => {
             let zero = graph.constant(graph.kind(condition), 0);
-            (node.op, node.arguments) = (Op::Test(Condition::Equal), [condition, zero][..].into());
+            node.op = Op::Test(Condition::Equal);
+            node.arguments = [condition, zero][..].into();
             None
         }
         _ => None,

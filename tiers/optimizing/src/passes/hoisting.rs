@@ -6,7 +6,7 @@
 
 use cranelift_entity::SecondaryMap;
 use rustc_hash::{FxHashMap, FxHashSet};
-use siphon_core::compiler::{Reason, Speculation};
+use siphon_jit::{Reason, Speculation};
 
 use crate::ir::{
     Block, Cfg, Claim, Dependences, Exit, Graph, Loop, Node, Op, Precedence, State, Test, Tests, Value,
@@ -51,14 +51,15 @@ impl Preheader {
 
     /// Another block now comes just before the loop.
     pub fn move_to(&mut self, block: Block) {
-        (self.block, self.state) = (block, None);
+        self.block = block;
+        self.state = None;
     }
 
     /// The node resumes at the start of the loop, and a lost bet is charged to the loop.
     pub fn append(&mut self, graph: &mut Graph, op: Op, arguments: &[Value]) {
         let state = *self.state.get_or_insert_with(|| {
-            let (parameters, passed) =
-                (graph[self.header].parameters.clone(), graph[self.block].exit.arguments().to_vec());
+            let parameters = graph[self.header].parameters.clone();
+            let passed = graph[self.block].exit.arguments().to_vec();
             let on_entry = &mut |_: &mut Graph, value| {
                 Some(passed[parameters.iter().position(|&parameter| parameter == value)?])
             };

@@ -16,7 +16,8 @@ type Address = (Place, Value, Option<Value>);
 type Memory = FxHashMap<Address, Value>;
 
 pub fn run(graph: &mut Graph) {
-    let (cfg, mut replacements) = (Cfg::of(graph), Replacements::default());
+    let cfg = Cfg::of(graph);
+    let mut replacements = Replacements::default();
     let mut memories: SecondaryMap<Block, Memory> = SecondaryMap::new();
     for &block in &cfg.order {
         let mut memory = memory_on_entry(graph, &cfg, &memories, block);

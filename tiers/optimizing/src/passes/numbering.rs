@@ -9,7 +9,8 @@ type Occurrences = SmallVec<[(Block, Value); 1]>;
 
 // ANCHOR: run
 pub fn run(graph: &mut Graph) {
-    let (cfg, mut replacements) = (Cfg::of(graph), Replacements::default());
+    let cfg = Cfg::of(graph);
+    let mut replacements = Replacements::default();
     let mut seen: FxHashMap<(Op, Values), Occurrences> = FxHashMap::default();
     for &block in &cfg.order {
         for &value in graph[block].body.iter().filter(|&&value| graph[value].op.is_pure()) {

@@ -4,7 +4,7 @@
 //! short, and is compiled again in [strips](super::strips).
 
 use siphon_classfile::{BasicType, Kind, Operator};
-use siphon_core::compiler::Speculation;
+use siphon_jit::Speculation;
 
 use super::counted_loop::CountedLoop;
 use crate::ir::{Cfg, Graph, Op, Value};
@@ -18,7 +18,8 @@ const SHORT_ARRAY: i64 = 1024;
 pub fn run(graph: &mut Graph) {
     let cfg = Cfg::of(graph);
     for &block in &cfg.order {
-        let (mut body, mut may_poll) = (std::mem::take(&mut graph[block].body), cfg.is_header(block));
+        let mut body = std::mem::take(&mut graph[block].body);
+        let mut may_poll = cfg.is_header(block);
         body.retain(|&value| std::mem::take(&mut may_poll) || !matches!(graph[value].op, Op::Poll { .. }));
         graph[block].body = body;
     }
@@ -53,8 +54,8 @@ pub fn run(graph: &mut Graph) {
         let range = counted.range(graph, Speculation::ShortLoop);
         if !is_tiny {
             // Halved, the span fits in an int.
-            let (span, one) =
-                (counted.binary(graph, Operator::Subtract, range.highest, range.lowest), graph.int(1));
+            let span = counted.binary(graph, Operator::Subtract, range.highest, range.lowest);
+            let one = graph.int(1);
             let half = counted.binary(graph, Operator::ShiftRight, span, one);
             let half = counted.compute(graph, Op::Convert(BasicType::Int), &[half], Kind::Int);
             let ticks = counted.compute(graph, Op::Select, &[range.runs, half, one], Kind::Int);

@@ -12,8 +12,10 @@ const STRIP_LENGTH: i32 = 1 << 14;
 
 /// The counter must not overflow, and the header must have no effect, since it runs twice where strips meet.
 pub fn mine(graph: &mut Graph, repeated: &Loop, counted: &mut CountedLoop) {
-    let (header, frequency) = (repeated.header, graph[repeated.preheader].frequency);
-    let (outer, parameters) = (graph.add_block(2.0 * frequency), graph[header].parameters.clone());
+    let header = repeated.header;
+    let frequency = graph[repeated.preheader].frequency;
+    let outer = graph.add_block(2.0 * frequency);
+    let parameters = graph[header].parameters.clone();
     let carried: Vec<Value> =
         parameters.iter().map(|&inner| graph.add_parameter(outer, graph.kind(inner))).collect();
     graph[repeated.preheader].exit = Exit::Jump(outer, graph[repeated.preheader].exit.arguments().to_vec());
@@ -29,8 +31,8 @@ pub fn mine(graph: &mut Graph, repeated: &Loop, counted: &mut CountedLoop) {
     let Exit::Branch(test, targets) = graph[header].exit else {
         unreachable!("a counted loop starts with a test")
     };
-    let (old_test, [between, again]) =
-        (graph[test].clone(), [2.0, 1.0].map(|times| graph.add_block(times * frequency)));
+    let old_test = graph[test].clone();
+    let [between, again] = [2.0, 1.0].map(|times| graph.add_block(times * frequency));
     let arguments = old_test
         .arguments
         .iter()
@@ -50,7 +52,8 @@ pub fn mine(graph: &mut Graph, repeated: &Loop, counted: &mut CountedLoop) {
 fn strip_limit(graph: &mut Graph, counted: &CountedLoop, start: Value) -> Value {
     let length =
         graph.constant(Kind::Long, if counted.goes_up { STRIP_LENGTH } else { -STRIP_LENGTH }.into());
-    let (start, limit) = (counted.widen(graph, start), counted.widen(graph, counted.limit));
+    let start = counted.widen(graph, start);
+    let limit = counted.widen(graph, counted.limit);
     let end = counted.binary(graph, Operator::Add, start, length);
     let order = if counted.goes_up { [end, limit] } else { [limit, end] };
     let is_nearer = counted.compute(graph, Op::Test(Condition::Less), &order, Kind::Int);

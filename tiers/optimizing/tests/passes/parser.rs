@@ -1,8 +1,8 @@
-//! Reads the text form of a graph. It knows an operation by printing each of a list, and comparing.
+//! Builds a graph from its text. It knows an operation by printing each of a list, and comparing.
 
 use siphon_classfile::{BasicType, Condition, Kind, Operator};
-use siphon_core::compiler::{Reason, Speculation};
-use siphon_core::{ClassId, MethodId};
+use siphon_jit::{ClassId, MethodId, Reason, Speculation};
+use siphon_log::graph::{self as text, Line, numbered};
 use siphon_optimizing::ir::{
     Block, Call, Class, Exit, FrameState, Graph, Node, OnThrow, Op, Origin, Place, Value,
 };
@@ -34,27 +34,16 @@ fn operations() -> Vec<Op> {
     all
 }
 
-fn words(text: &str) -> Vec<&str> {
-    text.split([' ', ',', '(', ')'])
-        .map(|word| word.trim_end_matches(':'))
-        .filter(|word| !word.is_empty())
-        .collect()
-}
-
-fn number(word: &str, prefix: char) -> Option<u32> {
-    word.strip_prefix(prefix)?.parse().ok()
-}
-
 fn kind(word: &str) -> Option<Kind> {
     [Kind::Int, Kind::Long, Kind::Reference].into_iter().find(|kind| kind.to_string() == word)
 }
 
 fn block(word: &str) -> Block {
-    Block::from_u32(number(word, 'b').unwrap())
+    Block::from_u32(numbered('b', word).unwrap())
 }
 
 fn values(graph: &mut Graph, words: &[&str]) -> Vec<Value> {
-    let value = |&word: &&str| match (number(word, 'v'), word.strip_suffix('L')) {
+    let value = |&word: &&str| match (numbered('v', word), word.strip_suffix('L')) {
         (Some(number), _) => Value::from_u32(number),
         (_, Some(long)) => graph.constant(Kind::Long, long.parse().unwrap()),
         _ if word == "null" => graph.constant(Kind::Reference, 0),
@@ -63,59 +52,56 @@ fn values(graph: &mut Graph, words: &[&str]) -> Vec<Value> {
     words.iter().map(value).collect()
 }
 
-pub fn parse(text: &str) -> Graph {
-    let lines: Vec<&str> = text.lines().map(|line| line.split(';').next().unwrap()).collect();
-    let count = |prefix| {
-        lines
-            .iter()
-            .flat_map(|line| words(line))
-            .filter_map(|word| number(word, prefix))
-            .max()
-            .map_or(0, |last| last + 1)
-    };
-    let (mut graph, mut current) = (Graph::default(), Block::ENTRY);
-    (0..count('v'))
-        .for_each(|_| _ = graph.nodes.push(Node::new(Op::Parameter, &[], None, Origin::default())));
-    (0..count('b')).for_each(|_| _ = graph.add_block(1.0));
-    for line in &lines {
-        let (line, state) =
-            line.split_once('{').map_or((*line, None), |(line, state)| (line, state.split('}').next()));
-        match words(line)[..] {
-            [] => {}
-            [label, ref parameters @ .., frequency] if number(label, 'b').is_some() => {
-                current = block(label);
-                graph[current].frequency = frequency[1..].parse().unwrap();
-                for &[name, kind_name] in parameters.as_chunks().0 {
-                    let parameter = values(&mut graph, &[name])[0];
-                    graph[parameter].kind = kind(kind_name);
-                    graph[current].parameters.push(parameter);
-                }
-            }
-            ["jump", target, ref passed @ ..] => {
-                graph[current].exit = Exit::Jump(block(target), values(&mut graph, passed))
-            }
-            ["branch", condition, first, second] => {
-                graph[current].exit =
-                    Exit::Branch(values(&mut graph, &[condition])[0], [block(first), block(second)])
-            }
-            ["return", ref result @ ..] => {
-                graph[current].exit = Exit::Return(values(&mut graph, result).pop())
-            }
-            [name, kind_name, "=", ref rest @ ..] => {
-                let value = values(&mut graph, &[name])[0];
-                graph[value] = node(&mut graph, rest, kind(kind_name), state);
-                graph[current].body.push(value);
-            }
-            ref rest => {
-                let node = node(&mut graph, rest, None, state);
-                graph.append(current, node);
-            }
+pub fn parse(source: &str) -> Graph {
+    let blocks = text::parse(source);
+    let mut graph = Graph::default();
+    for _ in 0..=blocks.iter().map(|block| block.number).max().unwrap() {
+        graph.add_block(1.0);
+    }
+    let parameters = blocks.iter().flat_map(|block| block.parameters()).map(|[name, _]| name);
+    let mentions = blocks.iter().flat_map(|block| &block.lines).flat_map(Line::words);
+    let count =
+        parameters.chain(mentions).filter_map(|word| numbered('v', word)).max().map_or(0, |last| last + 1);
+    for _ in 0..count {
+        graph.nodes.push(Node::new(Op::Parameter, &[], None, Origin::default()));
+    }
+    for written in &blocks {
+        let current = Block::from_u32(written.number);
+        graph[current].frequency = written.frequency;
+        for [name, kind_name] in written.parameters() {
+            let parameter = values(&mut graph, &[name])[0];
+            graph[parameter].kind = kind(kind_name);
+            graph[current].parameters.push(parameter);
+        }
+        for line in &written.lines {
+            add_line(&mut graph, current, line);
         }
     }
     graph
 }
 
-fn node(graph: &mut Graph, text: &[&str], kind: Option<Kind>, state: Option<&str>) -> Node {
+fn add_line(graph: &mut Graph, current: Block, line: &Line) {
+    match line.words()[..] {
+        ["jump", target, ref passed @ ..] => {
+            graph[current].exit = Exit::Jump(block(target), values(graph, passed))
+        }
+        ["branch", condition, first, second] => {
+            graph[current].exit = Exit::Branch(values(graph, &[condition])[0], [block(first), block(second)])
+        }
+        ["return", ref result @ ..] => graph[current].exit = Exit::Return(values(graph, result).pop()),
+        [name, kind_name, "=", ref rest @ ..] => {
+            let value = values(graph, &[name])[0];
+            graph[value] = node(graph, rest, kind(kind_name), line.state());
+            graph[current].body.push(value);
+        }
+        ref rest => {
+            let node = node(graph, rest, None, line.state());
+            graph.append(current, node);
+        }
+    }
+}
+
+fn node(graph: &mut Graph, text: &[&str], kind: Option<Kind>, state: Option<Vec<&str>>) -> Node {
     // In a test, `poll!` is that of a loop which has lost its bet of being short.
     let long_poll = Op::Poll { may_hoist: true, may_predict_range: true, may_be_short: false };
     let op = operations()
@@ -123,11 +109,17 @@ fn node(graph: &mut Graph, text: &[&str], kind: Option<Kind>, state: Option<&str
         .find(|op| op.to_string() == text[0])
         .or((text[0] == "poll!").then_some(long_poll))
         .unwrap_or_else(|| panic!("{} is unknown", text[0]));
-    let state = state.map(|state| {
-        let (slots, locks) = state.split_once("locking").unwrap_or((state, ""));
-        let (values, locks) =
-            ((0..).zip(values(graph, &words(slots))).collect(), values(graph, &words(locks)));
-        graph.states.push(FrameState { method: MethodId::from_u32(0), bci: 0, values, locks, caller: None })
+    let state = state.map(|words| {
+        let mut parts = words.split(|&word| word == "locking");
+        let slots = (0..).zip(values(graph, parts.next().unwrap())).collect();
+        let locks = values(graph, parts.next().unwrap_or_default());
+        graph.states.push(FrameState {
+            method: MethodId::from_u32(0),
+            bci: 0,
+            values: slots,
+            locks,
+            caller: None,
+        })
     });
     Node { state, ..Node::new(op, &values(graph, &text[1..]), kind, Origin::default()) }
 }

@@ -65,12 +65,14 @@ impl Shuffle {
                 stack.truncate(top);
             }
             Shuffle::Copy { slots, past } => {
-                let (top, destination) = (cut(slots)?, cut(slots + past)?);
+                let top = cut(slots)?;
+                let destination = cut(slots + past)?;
                 stack.extend_from_within(top..);
                 stack[destination..].rotate_right(slots);
             }
             Shuffle::Swap => {
-                let (top, beneath) = (cut(1)?, cut(2)?);
+                let top = cut(1)?;
+                let beneath = cut(2)?;
                 stack.swap(top, beneath);
             }
         }

@@ -18,7 +18,9 @@ impl Frame {
         let receiver = (!method.access_flags.is_static()).then_some(Kind::Reference);
         let parameters = descriptor::parameters(class.constant_pool.utf8(method.descriptor)).map(Kind::of);
         let mut locals = Vec::with_capacity(code.max_locals.into());
-        receiver.into_iter().chain(parameters).for_each(|kind| push(&mut locals, kind));
+        for kind in receiver.into_iter().chain(parameters) {
+            push(&mut locals, kind);
+        }
         locals.resize(code.max_locals.into(), None);
         Frame { locals, stack: Vec::new() }
     }

@@ -109,7 +109,9 @@ impl Analysis<'_> {
 
     /// Takes `frame` through a block, and passes it on to whatever can run next.
     fn visit(&mut self, block: usize, frame: &mut Frame) -> Result<(), VerifyError> {
-        let (code, blocks, range) = (self.code, self.blocks, self.blocks.range(block));
+        let code = self.code;
+        let blocks = self.blocks;
+        let range = self.blocks.range(block);
         self.budget.spend(8 * range.len() + code.exception_table.len() + frame.locals.len())?;
         let mut handlers = code.exception_table.iter().filter(|row| row.covers(range.start)).peekable();
         // A handler can count only on the locals that keep their kind before every instruction of the block.

@@ -36,7 +36,9 @@ impl Liveness {
         let blocks = &types.blocks;
         let (accesses, predecessors) = scan(code, types);
         let empty = LocalSets::new(blocks.count(), code.max_locals);
-        let (mut on_entry, mut on_exit, mut on_throw) = (empty.clone(), empty.clone(), empty);
+        let mut on_entry = empty.clone();
+        let mut on_exit = empty.clone();
+        let mut on_throw = empty;
         let mut worklist = Vec::new();
         for accesses in accesses.chunk_by(|a, b| a.local == b.local) {
             let local = accesses[0].local;

@@ -39,8 +39,8 @@ impl Pairing<'_> {
         use Instruction::*;
         self.flow_to(0, &[])?;
         while let Some(bci) = self.pending.pop() {
-            let ((instruction, next), mut held) =
-                (self.code.instruction_at(bci), self.held[usize::from(bci)].clone()?);
+            let (instruction, next) = self.code.instruction_at(bci);
+            let mut held = self.held[usize::from(bci)].clone()?;
             let before = &instructions[..instructions.partition_point(|&(at, _)| at < bci)];
             // The local that has the same object as the top of the stack.
             let operand = match before {

@@ -100,7 +100,8 @@ fn check_call(class: &ClassFile, kind: InvokeKind, index: u16, encoded: &[u8]) -
         return Err(VerifyError::new("Illegal call to internal method", reason));
     }
     if kind == Interface {
-        let (expected, found) = (descriptor::parameter_slots(method.descriptor) + 1, encoded[3]);
+        let expected = descriptor::parameter_slots(method.descriptor) + 1;
+        let found = encoded[3];
         if expected != found.into() {
             let reason = format!("Expected {expected}, found {found}.");
             return Err(VerifyError::new("Inconsistent args count operand in invokeinterface", reason));

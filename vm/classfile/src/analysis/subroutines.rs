@@ -11,10 +11,11 @@ mod writer;
 
 use std::collections::{BTreeMap, BTreeSet};
 
+pub(crate) use writer::Origins;
+
 use super::blocks::Blocks;
 use super::budget::Budget;
 use crate::{Code, Instruction, Kind, VerifyError};
-pub(crate) use writer::Origins;
 
 const JSR: u8 = 0xa8;
 const RET: u8 = 0xa9;
@@ -122,8 +123,10 @@ impl Inliner<'_> {
     }
 
     fn copy(&mut self, place: Place) -> Result<BlockCopy, VerifyError> {
-        let (code, blocks) = (self.code, self.blocks);
-        let (range, (last, exit)) = (blocks.range(place.block), &self.exits[place.block]);
+        let code = self.code;
+        let blocks = self.blocks;
+        let range = blocks.range(place.block);
+        let (last, exit) = &self.exits[place.block];
         let mut targets = match *exit {
             Instruction::Jsr(target) => vec![self.call(place, blocks.containing(target))?],
             Instruction::Ret(slot) => vec![self.return_place(place, slot)?],
@@ -196,7 +199,8 @@ impl Inliner<'_> {
     }
 
     fn find_body(&mut self, entry: usize) -> Result<Vec<bool>, VerifyError> {
-        let (blocks, table) = (self.blocks, &self.code.exception_table);
+        let blocks = self.blocks;
+        let table = &self.code.exception_table;
         self.budget.keep(blocks.count(), 1)?;
         let mut body = vec![false; blocks.count()];
         let mut worklist = vec![entry];

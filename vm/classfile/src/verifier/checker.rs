@@ -20,7 +20,8 @@ pub(super) fn check(context: &mut MethodContext, blocks: &Blocks) -> Result<(), 
         let problem = "Stack map does not match the one at exception handler";
         context.throw(frame, |context, handler, frame| jump(context, handler, frame, problem))
     };
-    let (mut falls_in, mut locals) = (true, Locals::Same);
+    let mut falls_in = true;
+    let mut locals = Locals::Same;
     for (bci, instruction) in context.code.instructions() {
         context.bci = bci;
         if let Some(declared) = stack_map.frame_at(bci) {
@@ -55,7 +56,8 @@ fn require_fit(
     problem: &'static str,
 ) -> Result<(), VerifyError> {
     context.budget.spend(declared.size())?;
-    let (expected, found) = (declared.stack.len(), frame.stack.len());
+    let expected = declared.stack.len();
+    let found = frame.stack.len();
     if expected != found {
         return Err(VerifyError::new(
             problem,

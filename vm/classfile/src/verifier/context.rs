@@ -116,7 +116,8 @@ impl<'m, 'a> MethodContext<'m, 'a> {
     }
 
     pub fn entry_frame(&mut self) -> TypeFrame {
-        let (class, types) = (self.class, &mut self.outer.types);
+        let class = self.class;
+        let types = &mut self.outer.types;
         let pool = &class.constant_pool;
         let mut frame = TypeFrame::default();
         if !self.method.access_flags.is_static() {
@@ -140,7 +141,8 @@ impl<'m, 'a> MethodContext<'m, 'a> {
     /// The type of a value that has any of these types.
     pub fn one_of(&mut self, names: Vec<Name<'a>>) -> Result<Type, VerifyError> {
         self.budget.spend(names.iter().map(|name| size_of::<Name>() + name.element.len()).sum())?;
-        let (size, known) = (size_of_val(&names[..]), self.outer.types.count());
+        let size = size_of_val(&names[..]);
+        let known = self.outer.types.count();
         let value = self.outer.types.one_of(names);
         self.budget.keep(self.outer.types.count() - known, 2 * size)?;
         Ok(value)
@@ -167,7 +169,8 @@ impl<'m, 'a> MethodContext<'m, 'a> {
         frame: &TypeFrame,
         mut flow: impl FnMut(&mut Self, u16, &TypeFrame) -> Result<(), VerifyError>,
     ) -> Result<(), VerifyError> {
-        let (code, bci) = (self.code, self.bci);
+        let code = self.code;
+        let bci = self.bci;
         self.budget.spend(code.exception_table.len())?;
         for row in code.exception_table.iter().filter(|row| row.covers(bci)) {
             if code.max_stack == 0 {

@@ -36,7 +36,8 @@ impl Inference<'_> {
         block: usize,
         mut frame: TypeFrame,
     ) -> Result<(), VerifyError> {
-        let (blocks, range) = (self.blocks, self.blocks.range(block));
+        let blocks = self.blocks;
+        let range = self.blocks.range(block);
         context.budget.spend(16 * range.len() + frame.size())?;
         let mut locals = Locals::Changed;
         for (bci, instruction, next) in blocks.instructions(context.code, block) {
@@ -91,7 +92,8 @@ fn merge_frames(
     frame: &TypeFrame,
 ) -> Result<bool, VerifyError> {
     context.budget.spend(entry.size())?;
-    let (expected, found) = (entry.stack.len(), frame.stack.len());
+    let expected = entry.stack.len();
+    let found = frame.stack.len();
     if expected != found {
         let reason =
             format!("Expected {expected} slots on the operand stack, as on another path, found {found}.");

@@ -101,7 +101,8 @@ impl<'a> MethodContext<'_, 'a> {
     }
 
     fn check_local(&self, frame: &TypeFrame, slot: u16, kind: Kind) -> Result<()> {
-        let (value, place) = (frame.local(slot.into()), Place::Local(slot.into()));
+        let value = frame.local(slot.into());
+        let place = Place::Local(slot.into());
         if value.has_kind(kind) {
             return Ok(());
         }
@@ -162,7 +163,8 @@ impl<'a> MethodContext<'_, 'a> {
     /// If this `goto` was a `ret`, checks that it leads where the return address does.
     fn check_ret(&self, frame: &TypeFrame, target: u16) -> Result<()> {
         let Some((Instruction::Ret(slot), _)) = self.before_inlining() else { return Ok(()) };
-        let (found, expected) = (frame.local(slot.into()), Type::ReturnAddress(self.original_bci(target)));
+        let found = frame.local(slot.into());
+        let expected = Type::ReturnAddress(self.original_bci(target));
         if found == expected {
             return Ok(());
         }
@@ -171,7 +173,8 @@ impl<'a> MethodContext<'_, 'a> {
     }
 
     fn declares(&mut self, field: MemberRef) -> Result<bool> {
-        let (class, pool) = (self.class, &self.class.constant_pool);
+        let class = self.class;
+        let pool = &self.class.constant_pool;
         self.budget.spend(class.fields.len() * field.name.len())?;
         let mut fields =
             class.fields.iter().map(|declared| (pool.utf8(declared.name), pool.utf8(declared.descriptor)));
@@ -186,7 +189,8 @@ impl<'a> MethodContext<'_, 'a> {
 
     /// A protected member that another package declares is accessible only on instances of this class.
     fn check_protected(&mut self, receiver: Type, slot: usize, member: MemberRef) -> Result<()> {
-        let (class, superclasses) = (self.class, self.outer.superclasses);
+        let class = self.class;
+        let superclasses = self.outer.superclasses;
         let owner = class.constant_pool.class_name(member.class);
         if owner == class.name()
             || !superclasses.is_superclass(owner)
@@ -256,7 +260,8 @@ impl<'a> MethodContext<'_, 'a> {
     }
 
     fn check_constructor_call(&mut self, frame: &TypeFrame, slot: usize, method: MemberRef) -> Result<()> {
-        let (class, receiver) = (self.class, frame.stack[slot]);
+        let class = self.class;
+        let receiver = frame.stack[slot];
         let owner = class.constant_pool.class_name(method.class);
         let Some(created) = self.class_being_created(receiver) else {
             let usage = Use { problem: "Bad operand type when invoking <init>", place: Place::Stack(slot) };

@@ -53,7 +53,8 @@ impl Decoder<'_, '_, '_> {
 
     /// Reads a frame and its distance from the one before.
     fn frame(&mut self, previous_locals: &[Type]) -> Result<(u16, TypeFrame)> {
-        let (mut locals, mut stack) = (previous_locals.to_vec(), Vec::new());
+        let mut locals = previous_locals.to_vec();
+        let mut stack = Vec::new();
         let tag = self.u8()?;
         let distance = match tag {
             0..=127 => u16::from(tag % 64),
@@ -102,7 +103,8 @@ impl Decoder<'_, '_, '_> {
             5 => Type::Null,
             6 => Type::UninitializedThis,
             7 => {
-                let (index, pool) = (self.u16()?, &self.context.class.constant_pool);
+                let index = self.u16()?;
+                let pool = &self.context.class.constant_pool;
                 if !pool.is_class(index) {
                     return Err(malformed(format!("Expected a class at constant pool index {index}.")));
                 }

@@ -85,11 +85,9 @@ impl TypeFrame {
     }
 
     pub fn replace(&mut self, old: Type, new: Type) {
-        self.locals
-            .iter_mut()
-            .chain(&mut self.stack)
-            .filter(|slot| **slot == old)
-            .for_each(|slot| *slot = new);
+        for slot in self.locals.iter_mut().chain(&mut self.stack).filter(|slot| **slot == old) {
+            *slot = new;
+        }
     }
 }
 

@@ -31,7 +31,9 @@ fn sample(version: u16) -> Vec<u8> {
              s: astore_1; jsr t; iload_0; ifeq a; ret 1; t: astore_2; line 2; ret 2; catch a h h",
         );
     }
-    let (this, name, descriptor) = (class.class("T"), class.utf8("x"), class.utf8("J"));
+    let this = class.class("T");
+    let name = class.utf8("x");
+    let descriptor = class.utf8("J");
     class.add_attribute("InnerClasses", &[1, this, 0, name, 0]);
     class.add_attribute("Record", &[1, name, descriptor, 0]);
     class.add_attribute("SourceFile", &[name]);
@@ -82,7 +84,8 @@ fn only_an_old_switch_must_be_padded_with_zeroes() {
 
 #[test]
 fn only_in_an_old_class_may_a_variable_end_inside_an_instruction() {
-    let (code, table) = ("a: iinc 0 1; b: return; variable 0 i a b", [0, 1, 0, 0, 0, 3]);
+    let code = "a: iinc 0 1; b: return; variable 0 i a b";
+    let table = [0, 1, 0, 0, 0, 3];
     assert_eq!([49, 69].map(|version| verifies_after_change(version, code, &table)), [true, false]);
 }
 

@@ -15,7 +15,9 @@ fn inline(source: &str) -> Code {
 
 /// Runs the few instructions that these tests use, and lists the line of each `iinc` on the way.
 fn run(code: &Code, argument: i32) -> Vec<u16> {
-    let (mut bci, mut lines, mut counter) = (0, Vec::new(), argument);
+    let mut bci = 0;
+    let mut lines = Vec::new();
+    let mut counter = argument;
     loop {
         let (instruction, next) = code.instruction_at(bci);
         bci = match instruction {

@@ -1,15 +1,16 @@
 //! The parts of linear memory that an image holds.
 
-use super::file::{BUFFER_SIZE, BootImage, FIRST_REGION, Writer};
-use crate::layout::{IMAGE_BLOCKS, METADATA, OLD_SPACE, ROOTS};
-use crate::{Address, Memory, Vm};
+use siphon_layout::{Address, IMAGE_BLOCKS, METADATA, Memory, OLD_SPACE, ROOTS};
+
+use crate::Vm;
+use crate::image_file::{BUFFER_SIZE, BootImage, FIRST_REGION, REGIONS, Writer};
+use crate::values::Result;
 
 // ANCHOR: save
-pub(super) const STARTS: [Address; 4] = [ROOTS, IMAGE_BLOCKS, METADATA, OLD_SPACE];
+const STARTS: [Address; REGIONS] = [ROOTS, IMAGE_BLOCKS, METADATA, OLD_SPACE];
 
 pub(super) fn save(vm: &Vm, writer: &mut Writer) -> Result<(), String> {
-    let [roots_end, heap_end] = vm.heap.ends();
-    let ends = [roots_end, vm.clear_free_blocks(), vm.metadata_top, heap_end];
+    let ends = [vm.heap.roots.end(), vm.native_area.clear_gaps(), vm.metadata_top(), vm.heap.image_end()];
     for (index, (start, end)) in (FIRST_REGION..).zip(STARTS.into_iter().zip(ends)) {
         writer.set(index, vm.memory.read_bytes(start, end - start))?;
     }

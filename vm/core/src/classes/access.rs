@@ -3,16 +3,18 @@
 //! Boot classes are trusted, and are not checked.
 
 use siphon_classfile::AccessFlags;
+use siphon_jit::{ClassId, FieldId, MethodId, Symbol, well_known};
 
-use super::linkage::{Linked, Missing};
-use crate::{ClassId, Cx, FieldId, LoaderId, MethodId, Result, Symbol, Throw, Vm, well_known};
+use super::{ClassTable, Linked, Missing};
+use crate::ids::LoaderId;
+use crate::values::{Result, Throw};
 
-impl Vm {
-    pub(super) fn in_same_package(&self, first: ClassId, second: ClassId) -> bool {
+impl ClassTable {
+    pub(crate) fn in_same_package(&self, first: ClassId, second: ClassId) -> bool {
         self[first].loader == self[second].loader && self[first].package == self[second].package
     }
 
-    pub fn check_class_access(&self, from: ClassId, class: ClassId) -> Result<()> {
+    pub(crate) fn check_class_access(&self, from: ClassId, class: ClassId) -> Result<()> {
         if let Some(component) = self[class].component() {
             return self.check_class_access(from, component);
         }
@@ -20,8 +22,9 @@ impl Vm {
             return Ok(());
         }
         if !self[class].access_flags.is_public() {
-            let (used, user, places) =
-                (self[class].java_name(), self[from].java_name(), self.describe_places(class, from));
+            let used = self[class].java_name();
+            let user = self[from].java_name();
+            let places = self.describe_places(class, from);
             return Err(Throw::illegal_access(format!(
                 "failed to access class {used} from class {user} ({places})"
             )));
@@ -30,27 +33,29 @@ impl Vm {
     }
 
     fn check_module_access(&self, from: ClassId, class: ClassId) -> Result<(), String> {
-        let (user, used) = (&self[from], &self[class]);
+        let user = &self[from];
+        let used = &self[class];
         let reads = self.reads(user.module, used.module);
         if reads && self.exports(used.module, used.package, user.module) {
             return Ok(());
         }
-        let (user_module, used_module) =
-            (self.describe_module(user.module), self.describe_module(used.module));
+        let user_module = self.describe_module(user.module);
+        let used_module = self.describe_module(used.module);
         let because = match reads {
             false => format!("{user_module} does not read {used_module}"),
             true => {
                 format!("{used_module} does not export {} to {user_module}", used.package.replace('/', "."))
             }
         };
-        let (user, used) = (user.java_name(), used.java_name());
+        let user = user.java_name();
+        let used = used.java_name();
         Err(format!(
             "class {user} (in {user_module}) cannot access class {used} (in {used_module}) because {because}"
         ))
     }
 
     /// `named` is the class in the symbolic reference, and `holder` the one that declares the member.
-    pub(super) fn check_member_access(
+    pub(crate) fn check_member_access(
         &self,
         [from, named, holder]: [ClassId; 3],
         flags: AccessFlags,
@@ -77,13 +82,15 @@ impl Vm {
             (flags.is_private(), "private "),
         ];
         let level: String = words.into_iter().filter_map(|(applies, word)| applies.then_some(word)).collect();
-        let (user, places) = (self[from].java_name(), self.describe_places(from, holder));
+        let user = self[from].java_name();
+        let places = self.describe_places(from, holder);
         Err(Throw::illegal_access(format!("class {user} tried to access {level}{} ({places})", describe()))
             .into())
     }
 
-    pub(super) fn check_final_update(&self, method: MethodId, field: FieldId) -> Result<()> {
-        let (method, field) = (&self[method], &self[field]);
+    pub(crate) fn check_final_update(&self, method: MethodId, field: FieldId) -> Result<()> {
+        let method = &self[method];
+        let field = &self[field];
         let (kind, initializer) = if field.access_flags.is_static() {
             ("static", well_known::CLINIT)
         } else {
@@ -102,7 +109,7 @@ impl Vm {
         )))
     }
 
-    pub(super) fn check_supertypes(&self, class: ClassId) -> Result<()> {
+    pub(crate) fn check_supertypes(&self, class: ClassId) -> Result<()> {
         let superclass = self[class].superclass.iter().map(|&parent| (parent, false));
         for (parent, as_interface) in
             superclass.chain(self[class].interfaces.iter().map(|&parent| (parent, true)))
@@ -117,7 +124,8 @@ impl Vm {
     }
 
     fn check_extensible(&self, class: ClassId, parent: ClassId, as_interface: bool) -> Result<(), String> {
-        let (flags, name) = (self[parent].access_flags, || self[parent].java_name());
+        let flags = self[parent].access_flags;
+        let name = || self[parent].java_name();
         let problem = match (as_interface, flags.is_interface()) {
             (false, true) => format!("has interface {} as super class", name()),
             (true, false) => {
@@ -136,7 +144,8 @@ impl Vm {
     fn check_permitted(&self, class: ClassId, parent: ClassId) -> Result<(), String> {
         let file = self[parent].class_file();
         let Some(permitted) = file.permitted_subclasses() else { return Ok(()) };
-        let (name, sealed) = (self[class].java_name(), self[parent].java_name());
+        let name = self[class].java_name();
+        let sealed = self[parent].java_name();
         let apart = |unit: &str, describe: &dyn Fn(ClassId) -> String| {
             let [first, second] = [class, parent].map(|class| {
                 format!(
@@ -169,7 +178,8 @@ impl Vm {
         if !flags.is_public() && !self.in_same_package(class, parent) {
             let role =
                 self[parent].kind().replace("class", "superclass").replace("interface", "superinterface");
-            let (name, parent_name) = (self[class].java_name(), self[parent].java_name());
+            let name = self[class].java_name();
+            let parent_name = self[parent].java_name();
             return Err(format!(
                 "class {name} cannot access its {role} {parent_name} ({})",
                 self.describe_places(class, parent)
@@ -177,34 +187,5 @@ impl Vm {
         }
         let check = if flags.is_interface() { "superinterface" } else { "superclass access" };
         self.check_module_access(class, parent).map_err(|problem| format!("{check} check failed: {problem}"))
-    }
-}
-
-impl Cx {
-    /// A class whose claim to a host does not hold is its own host.
-    pub async fn nest_host(&mut self, class: ClassId) -> Result<ClassId> {
-        if let Some(host) = self[class].nest_host {
-            return Ok(host);
-        }
-        let claimed = match self[class].file.as_ref().and_then(|file| file.nest_host()) {
-            Some(index) => match self.resolve_class(class, index).await {
-                Err(throw) if self.is_thrown(&throw, &well_known::VIRTUAL_MACHINE_ERROR) => {
-                    return Err(throw);
-                }
-                result => result.ok(),
-            },
-            None => None,
-        };
-        let lists_class = |host: ClassId| {
-            let lists = |file: &siphon_classfile::ClassFile| {
-                file.nest_members()
-                    .iter()
-                    .any(|&index| self[class].name == file.constant_pool.class_name(index))
-            };
-            self[host].file.as_ref().is_some_and(|file| lists(file))
-        };
-        let host =
-            claimed.filter(|&host| self.in_same_package(class, host) && lists_class(host)).unwrap_or(class);
-        Ok(*self[class].nest_host.get_or_insert(host))
     }
 }

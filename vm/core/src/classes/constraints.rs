@@ -6,8 +6,11 @@
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use siphon_classfile::descriptor;
+use siphon_jit::{ClassId, FieldId, MethodId, Symbol, well_known};
 
-use crate::{ClassId, FieldId, LoaderId, MethodId, Result, Symbol, Throw, Vm, well_known};
+use super::ClassTable;
+use crate::ids::LoaderId;
+use crate::values::{Result, Throw};
 
 /// For each class name, the groups of loaders that must agree on it. A loader is in at most one.
 #[derive(Default, Serialize, Deserialize)]
@@ -20,9 +23,9 @@ impl LoaderConstraints {
     }
 }
 
-impl Vm {
+impl ClassTable {
     /// Notes that the loader gives this class for its name.
-    pub(super) fn record_class(&mut self, loader: LoaderId, class: ClassId) -> Result<()> {
+    pub(crate) fn record_class(&mut self, loader: LoaderId, class: ClassId) -> Result<()> {
         let name = self[class].name;
         let previous = self.loaders[loader].classes.get(&name).copied();
         let rival =
@@ -31,8 +34,9 @@ impl Vm {
             self.loaders[loader].classes.insert(name, class);
             return Ok(());
         };
-        let (loader, kind, name) =
-            (self.describe_loader(loader), self[class].kind(), self[class].java_name());
+        let loader = self.describe_loader(loader);
+        let kind = self[class].kind();
+        let name = self[class].java_name();
         let problem = match previous {
             Some(_) => format!("loader {loader} attempted duplicate {kind} definition for {name}"),
             None => format!(
@@ -48,10 +52,10 @@ impl Vm {
     pub(super) fn constrain_field_use(&mut self, from: ClassId, field: FieldId) -> Result<()> {
         let classes = [from, self[field].class];
         let Some(disputed) = self.constrain(self[field].descriptor, classes) else { return Ok(()) };
-        let ([(user, user_loader), (holder, holder_loader)], name) =
-            (self.with_loaders(classes), self[field].name);
-        let (field_type, disputed) =
-            (descriptor::java_name(&self[field].descriptor), disputed.replace('/', "."));
+        let [(user, user_loader), (holder, holder_loader)] = self.with_loaders(classes);
+        let name = self[field].name;
+        let field_type = descriptor::java_name(&self[field].descriptor);
+        let disputed = disputed.replace('/', ".");
         let problem = format!(
             ": when resolving field \"{name}\" of type {field_type}, the class loader {user_loader} of the current \
              class, {user}, and the class loader {holder_loader} for the field's defining {}, {holder}, \
@@ -61,7 +65,7 @@ impl Vm {
         Err(self.violation(problem, classes))
     }
 
-    pub(super) fn constrain_method_use(
+    pub(crate) fn constrain_method_use(
         &mut self,
         from: ClassId,
         method: MethodId,
@@ -69,8 +73,8 @@ impl Vm {
     ) -> Result<()> {
         let classes = [from, self[method].class];
         let Some(disputed) = self.constrain(self[method].descriptor, classes) else { return Ok(()) };
-        let ([(_, user_loader), (_, holder_loader)], [user, holder]) =
-            (self.with_loaders(classes), classes.map(|class| self[class].name));
+        let [(_, user_loader), (_, holder_loader)] = self.with_loaders(classes);
+        let [user, holder] = classes.map(|class| self[class].name);
         let problem = format!(
             ": when resolving {}method '{}' the class loader {user_loader} of the current class, {user}, \
              and the class loader {holder_loader} for the method's defining class, {holder}, \
@@ -82,7 +86,7 @@ impl Vm {
     }
 
     /// A method must also agree with each method that it overrides or implements (JVMS 5.4.2).
-    pub(super) fn constrain_selections(&mut self, class: ClassId) -> Result<()> {
+    pub(crate) fn constrain_selections(&mut self, class: ClassId) -> Result<()> {
         let Some(parent) = self[class].superclass.filter(|_| !self[class].access_flags.is_interface()) else {
             return Ok(());
         };

@@ -1,18 +1,18 @@
-//! Creating a class whose supertypes are loaded: its field layout, its method table and its record.
+//! Creating a class whose supertypes are loaded: its field layout, its methods and its record.
 //!
 //! This also does the preparation of JVMS 5.4.2, since static fields start as zeroed memory.
 
 use std::cmp::Reverse;
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
-use siphon_classfile::{self as classfile, AccessFlags, BasicType, ClassFile, descriptor};
+use siphon_classfile as classfile;
+use siphon_classfile::{AccessFlags, BasicType, ClassFile, descriptor};
+use siphon_heap::{RootTable, Strength};
+use siphon_jit::{ClassId, Dispatch, MethodId, Symbol, well_known};
+use siphon_layout::{class, method, object};
 
-use super::linkage::Dispatch;
-use super::{Class, Field, Method, Polymorphic, Shape, State};
-use crate::heap::Strength;
-use crate::layout::{array, class, method, object};
-use crate::{ClassId, Event, LoaderId, MethodId, Ref, Result, Symbol, Vm, well_known};
+use super::{Class, ClassTable, Field, Method, Polymorphic, Shape, State};
+use crate::ids::LoaderId;
 
 /// Fields that the VM adds to classes of the library, to find its own data from an object.
 const ADDED_FIELDS: &[(Symbol, Symbol, Symbol)] = {
@@ -28,95 +28,24 @@ const ADDED_FIELDS: &[(Symbol, Symbol, Symbol)] = {
     ]
 };
 
-impl Vm {
-    pub(super) fn create_class(
-        &mut self,
-        file: Arc<ClassFile>,
-        loader: LoaderId,
-        superclass: Option<ClassId>,
-        interfaces: Vec<ClassId>,
-        hidden_name: Option<String>,
-    ) -> Result<ClassId> {
-        let name = hidden_name.as_deref().unwrap_or(file.name());
-        let mut class = self.blank_class(name, loader, Shape::Instance, superclass, interfaces);
-        class.access_flags = file.access_flags;
-        class.is_hidden = hidden_name.is_some();
-        class.file = Some(crate::Lazy::ready(file.clone()));
-        // A class that fails the checks below keeps its index, but nothing can find it.
-        let id = self.classes.push(class);
-        self.check_supertype_count(id)?;
-        self.check_supertypes(id)?;
-        self.lay_out_fields(id, &file);
-        let first = self.methods.len();
-        for declaration in &file.methods {
-            self.add_method(id, *declaration, Symbol::new(file.constant_pool.utf8(declaration.descriptor)));
-        }
-        self[id].methods = first..self.methods.len();
-        self.build_vtable(id)?;
-        self.write_record(id);
-        if hidden_name.is_none() {
-            self.record_class(loader, id)?;
-        }
-        self.create_mirror(id);
-        self.emit(Event::ClassLoad { class: id });
-        self.add_to_hierarchy(id);
-        Ok(id)
-    }
-
-    pub fn array_class(&mut self, component: ClassId) -> ClassId {
-        if let Some(class) = self[component].array_class {
-            return class;
-        }
-        let (name, known) = (format!("[{}", self[component].descriptor()), &self.known.classes);
-        let (object, interfaces) = (known.object, vec![known.cloneable, known.serializable]);
-        let blank = self.blank_class(
-            &name,
-            self[component].loader,
-            Shape::Array { component },
-            Some(object),
-            interfaces,
-        );
-        let Class { package, module, is_hidden, access_flags, .. } = self[component];
-        let access_flags =
-            AccessFlags(access_flags.0 & AccessFlags::PUBLIC | AccessFlags::FINAL | AccessFlags::ABSTRACT);
-        let id = self.add_fileless_class(Class {
-            package,
-            module,
-            is_hidden,
-            access_flags,
-            instance_size: array::ELEMENTS,
-            ..blank
-        });
-        self[component].array_class = Some(id);
-        id
-    }
-
-    pub(crate) fn create_primitive_class(&mut self, basic_type: Option<BasicType>) -> ClassId {
-        let name = basic_type.map_or("void", BasicType::name);
-        let blank = self.blank_class(name, LoaderId::BOOT, Shape::Primitive(basic_type), None, Vec::new());
-        let access_flags = AccessFlags(AccessFlags::PUBLIC | AccessFlags::FINAL | AccessFlags::ABSTRACT);
-        let Class { package, module, .. } = self[self.known.classes.object];
-        self.add_fileless_class(Class { package, module, access_flags, ..blank })
-    }
-
-    fn add_fileless_class(&mut self, class: Class) -> ClassId {
-        let id = self.classes.push(Class { state: State::Initialized, ..class });
-        self.write_record(id);
-        self.create_mirror(id);
-        id
+impl ClassTable {
+    /// Nothing can find the class until a loader has recorded it.
+    pub(crate) fn add_class(&mut self, class: Class) -> ClassId {
+        self.classes.push(class)
     }
 
     /// A class with what it inherits, and nothing of its own.
-    fn blank_class(
+    pub(crate) fn blank_class(
         &mut self,
         name: &str,
         loader: LoaderId,
         shape: Shape,
         superclass: Option<ClassId>,
         interfaces: Vec<ClassId>,
+        roots: &mut RootTable,
     ) -> Class {
         let package = Symbol::new(name.rsplit_once('/').map_or("", |(package, _)| package));
-        let mirror = self.heap.new_root(Ref::NULL);
+        let mirror = roots.add(0);
         let parent = superclass.map(|superclass| &self[superclass]);
         let mut all_interfaces = parent.map_or(Vec::new(), |parent| parent.all_interfaces.clone());
         for &interface in &interfaces {
@@ -154,8 +83,9 @@ impl Vm {
     }
 
     /// Places instance fields after the superclass's, largest first, so that few bytes go to alignment.
-    fn lay_out_fields(&mut self, id: ClassId, file: &ClassFile) {
-        let (pool, is_boot) = (&file.constant_pool, self[id].loader == LoaderId::BOOT);
+    pub(crate) fn lay_out_fields(&mut self, id: ClassId, file: &ClassFile, roots: &mut RootTable) {
+        let pool = &file.constant_pool;
+        let is_boot = self[id].loader == LoaderId::BOOT;
         let declared = file
             .fields
             .iter()
@@ -181,7 +111,7 @@ impl Vm {
             self[id].fields().partition(|&field| self[field].access_flags.is_static());
         for field in statics {
             self[field].offset = match self[field].basic_type {
-                BasicType::Reference => self.heap.new_root(Ref::NULL),
+                BasicType::Reference => roots.add(0),
                 basic_type => self.allocate_metadata(basic_type.size().max(4), basic_type.size().max(4)),
             };
         }
@@ -201,7 +131,7 @@ impl Vm {
     }
 
     /// A signature-polymorphic declaration is added once more for each descriptor that it is called with.
-    pub(super) fn add_method(
+    pub(crate) fn add_method(
         &mut self,
         class: ClassId,
         declaration: classfile::Method,
@@ -239,30 +169,24 @@ impl Vm {
             vtable_index: None,
             polymorphic,
             body: None,
-            native: None,
             compiled: None,
             is_hidden: Default::default(),
         });
-        let has_receiver = !access_flags.is_static();
-        let entry = self.compiler.interpreter_entry_for(descriptor, has_receiver);
+
         self.memory.write(record + method::ID, id.as_u32());
-        self.memory.write(record + method::ENTRY, entry);
         self.memory.write(record + method::HAS_RESULT, u8::from(self[id].result_kind.is_some()));
-        self.write_first_entry(id);
-        if name == well_known::FINALIZE && descriptor == well_known::VOID_METHOD && has_receiver {
-            // A body of just `return` switches finalization off, as in `Object`.
-            self[class].has_finalizer = self.options.finalization
-                && self[class].class_file().code(&declaration).is_some_and(|code| code.bytecode.len() > 1);
-        }
+
         id
     }
 
-    fn write_record(&mut self, id: ClassId) {
+    pub(crate) fn write_record(&mut self, id: ClassId) {
         let record = self.allocate_metadata(class::VTABLE + 4 * self[id].vtable.len() as u32, 16);
         let offsets = self.allocate_metadata(4 * self[id].reference_offsets.len() as u32 + 4, 4);
         self[id].record = record;
         let write_all = |start: u32, words: &mut dyn Iterator<Item = u32>| {
-            (start..).step_by(4).zip(words).for_each(|(address, word)| self.memory.write(address, word));
+            for (address, word) in (start..).step_by(4).zip(words) {
+                self.memory.write(address, word);
+            }
         };
         let (new, ancestors): (_, Vec<ClassId>) = (&self[id], self.superclasses(id).collect());
         let display = ancestors.iter().rev().take(class::DISPLAY_LENGTH as usize);

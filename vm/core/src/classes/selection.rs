@@ -4,29 +4,29 @@
 //! has none: its selection is searched for once, and then found in the dispatch cache.
 
 use rustc_hash::FxHashMap;
+use siphon_jit::{ClassId, Dispatch, MethodId, Symbol, well_known};
+use siphon_layout::{Address, class, dispatch_cache};
 
-use super::describe_method;
-use super::linkage::Dispatch;
-use crate::layout::{class, dispatch_cache};
-use crate::{Address, ClassId, MethodId, Result, Symbol, Throw, Vm, well_known};
+use super::{ClassTable, describe_method};
+use crate::values::{Result, Throw};
 
-impl Vm {
+impl ClassTable {
     pub(super) fn can_be_overridden(&self, method: MethodId) -> bool {
         let flags = self[method].access_flags;
         !flags.is_static() && !flags.is_private() && !self[method].name.starts_with('<')
     }
 
-    pub(super) fn build_vtable(&mut self, class: ClassId) -> Result<()> {
+    pub(crate) fn build_vtable(&mut self, class: ClassId) -> Result<()> {
         if self[class].access_flags.is_interface() {
             return Ok(());
         }
-        let key = |vm: &Vm, method: MethodId| (vm[method].name, vm[method].descriptor);
+        let key = |table: &ClassTable, method: MethodId| (table[method].name, table[method].descriptor);
         let own: Vec<MethodId> =
             self[class].methods().filter(|&method| self.can_be_overridden(method)).collect();
         let by_name: FxHashMap<(Symbol, Symbol), MethodId> =
             own.iter().map(|&method| (key(self, method), method)).collect();
-        let is_exported = |vm: &Vm, method: MethodId| {
-            vm[method].access_flags.is_public() || vm[method].access_flags.is_protected()
+        let is_exported = |table: &ClassTable, method: MethodId| {
+            table[method].access_flags.is_public() || table[method].access_flags.is_protected()
         };
         for slot in 0..self[class].vtable.len() {
             let inherited = self[class].vtable[slot];
@@ -44,8 +44,8 @@ impl Vm {
                 continue;
             }
             if self[inherited].access_flags.is_final() {
-                let (holder, (name, descriptor)) =
-                    (self[self[inherited].class].java_name(), key(self, method));
+                let holder = self[self[inherited].class].java_name();
+                let (name, descriptor) = key(self, method);
                 let message = format!(
                     "class {} overrides final method {holder}.{name}{descriptor}",
                     self[class].java_name()
@@ -71,7 +71,7 @@ impl Vm {
         self.dispatch_of(self[method].class, method) == Dispatch::Direct
     }
 
-    pub(super) fn dispatch_of(&self, named: ClassId, method: MethodId) -> Dispatch {
+    pub(crate) fn dispatch_of(&self, named: ClassId, method: MethodId) -> Dispatch {
         match self[method].vtable_index {
             _ if !self.can_be_overridden(method) || self[method].access_flags.is_final() => Dispatch::Direct,
             Some(_) if self[named].access_flags.is_final() => Dispatch::Direct,
@@ -81,13 +81,14 @@ impl Vm {
     }
 
     /// What `invokespecial` runs: a call to a superclass starts its search at the direct one.
-    pub(super) fn select_special(
+    pub(crate) fn select_special(
         &self,
         from: ClassId,
         named: ClassId,
         resolved: MethodId,
     ) -> Result<MethodId> {
-        let (name, descriptor) = (self[resolved].name, self[resolved].descriptor);
+        let name = self[resolved].name;
+        let descriptor = self[resolved].descriptor;
         let is_super_call = name != well_known::INIT
             && named != from
             && !self[named].access_flags.is_interface()
@@ -118,7 +119,8 @@ impl Vm {
     pub fn select(&self, receiver: ClassId, resolved: MethodId) -> Result<MethodId> {
         let holder = self[resolved].class;
         if !self.is_subtype(receiver, holder) {
-            let (receiver, holder) = (self[receiver].java_name(), self[holder].java_name());
+            let receiver = self[receiver].java_name();
+            let holder = self[holder].java_name();
             return Err(Throw::incompatible_change(format!(
                 "Class {receiver} does not implement the requested interface {holder}"
             )));
@@ -129,7 +131,8 @@ impl Vm {
         if !self.can_be_overridden(resolved) {
             return Ok(resolved);
         }
-        let (name, descriptor) = (self[resolved].name, self[resolved].descriptor);
+        let name = self[resolved].name;
+        let descriptor = self[resolved].descriptor;
         let overriding = |class| {
             self.declared_method(class, name, descriptor).filter(|&method| self.can_be_overridden(method))
         };
@@ -158,7 +161,8 @@ impl Vm {
     }
 
     pub(crate) fn abstract_method_error(&self, receiver: ClassId, method: MethodId) -> Throw {
-        let (method, holder) = (&self[method], &self[self[method].class]);
+        let method = &self[method];
+        let holder = &self[method.class];
         // HotSpot has other words for it where default methods are about.
         let has_defaults = |class: ClassId| {
             self[class].all_interfaces.iter().any(|&interface| self.has_instance_code(interface))

@@ -1,8 +1,11 @@
 //! The subtype relation, as `checkcast` defines it (JVMS 6.5).
 
-use crate::{Address, ClassId, Vm};
+use siphon_jit::ClassId;
+use siphon_layout::{Address, class, object};
 
-impl Vm {
+use super::ClassTable;
+
+impl ClassTable {
     pub fn is_subtype(&self, class: ClassId, supertype: ClassId) -> bool {
         if class == supertype {
             return true;
@@ -27,9 +30,38 @@ impl Vm {
         is_subtype
     }
 
+    /// See [`Helper::CanCopyElements`](siphon_jit::Helper::CanCopyElements).
+    pub(crate) fn can_copy_elements(
+        &self,
+        source: Address,
+        destination: Address,
+        at: Address,
+        count: u32,
+    ) -> bool {
+        let read = |address: Address| self.memory.read::<Address>(address);
+        let from = read(source + class::COMPONENT);
+        let to = read(destination + class::COMPONENT);
+        if from == 0 || to == 0 {
+            return false;
+        }
+        // Neighbours are mostly of one class.
+        let mut accepted = to;
+        let mut fits = |record: Address| {
+            let fits = record == accepted || self.is_subtype(self.class_at(record), self.class_at(to));
+            accepted = if fits { record } else { accepted };
+            fits
+        };
+        to == self[self.known.classes.object].record
+            || fits(from)
+            || (0..count)
+                .map(|index| read(at + 4 * index))
+                .all(|element| element == 0 || fits(read(element + object::CLASS)))
+    }
+
     pub(crate) fn class_cast_message(&self, class: ClassId, target: ClassId) -> String {
-        let (name, target_name, places) =
-            (self[class].java_name(), self[target].java_name(), self.describe_places(class, target));
+        let name = self[class].java_name();
+        let target_name = self[target].java_name();
+        let places = self.describe_places(class, target);
         format!("class {name} cannot be cast to class {target_name} ({places})")
     }
 }

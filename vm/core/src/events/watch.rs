@@ -1,45 +1,53 @@
-//! What the VM keeps only for those who listen: the events' numbers, and the details of compilations.
-//!
-//! Invariant: nothing here is read to decide what to compile or how, so watching a run does not change it.
-
-use std::rc::Rc;
+//! What the VM keeps only for those who listen: the events' numbers, and how much detail they have had.
 
 use rustc_hash::FxHashMap;
+use siphon_classfile::VerifyError;
+use siphon_jit::{ClassId, MethodId};
 
-use crate::compiler::Tier;
-use crate::options::Directive;
-use crate::{Address, Event, MethodId, PlugIns, Vm};
+use super::{Event, Trigger};
+use crate::Vm;
+use crate::ids::{CompilationId, SiteId};
 
 /// Bytes of graphs and Wasm after which only methods that are named get details. It bounds what watching costs.
 const DETAIL_BUDGET: usize = 4 << 20;
+
 /// An exit may be taken millions of times.
 const THAWS_PER_SITE: u32 = 8;
 
+type Listener = Box<dyn FnMut(&Vm, &Event)>;
+
 #[derive(Default)]
 pub(crate) struct Watch {
-    /// With those that the options leave out.
-    pub(super) tiers: Vec<Rc<dyn Tier>>,
-    pub(super) keeps_details: bool,
-    pub(super) detail_size: usize,
+    pub(super) listeners: Vec<Listener>,
+    pub keeps_details: bool,
+    detail_size: usize,
     pub(super) event_count: u64,
     /// The number of the compilation that the event being heard is about.
-    pub(super) compilation: Option<u32>,
-    /// By index. An index is used again when its code has been freed, and a number never.
-    compilation_numbers: FxHashMap<usize, u32>,
+    pub(super) heard_compilation: Option<u32>,
+    /// An index is used again when its code has been freed, and a number never.
+    compilation_numbers: FxHashMap<CompilationId, u32>,
     compilation_count: u32,
     /// The site of a deoptimization whose frames are still to be reported, and the number of its event.
-    leaving: Option<(u32, u64)>,
+    leaving: Option<(SiteId, u64)>,
     /// By the number of the compilation, and the site.
-    thaws: FxHashMap<(Option<u32>, u32), u32>,
+    thaws: FxHashMap<(Option<u32>, SiteId), u32>,
     /// All that a method's compiled code has had, in any tier.
-    pub(super) samples: FxHashMap<MethodId, u32>,
-    /// For an instruction that counts down, how much more often it has run than its laps say.
-    pub corrections: FxHashMap<Address, i64>,
+    samples: FxHashMap<MethodId, u32>,
+    pub(super) triggers: FxHashMap<ClassId, Trigger>,
+    pub(super) verify_errors: FxHashMap<ClassId, VerifyError>,
 }
 
 impl Watch {
-    pub fn new(plug_ins: &PlugIns) -> Watch {
-        Watch { tiers: plug_ins.tiers.clone(), ..Watch::default() }
+    pub(super) fn count(&mut self, event: &Event) {
+        match event {
+            Event::Graph { text, .. } => self.detail_size += text.len(),
+            Event::Code(report) if report.is_whole => self.detail_size += report.weight(),
+            _ => self.event_count += u64::from(!event.is_detail()),
+        }
+    }
+
+    pub(super) fn has_room_for_details(&self) -> bool {
+        self.detail_size < DETAIL_BUDGET
     }
 
     pub fn count_sample(&mut self, method: MethodId) {
@@ -47,72 +55,31 @@ impl Watch {
         *count = count.saturating_add(1);
     }
 
-    pub fn compilation_number(&self, index: usize) -> Option<u32> {
-        self.compilation_numbers.get(&index).copied()
+    pub fn samples(&self, method: MethodId) -> u32 {
+        self.samples.get(&method).copied().unwrap_or(0)
     }
 
-    pub fn begin_compilation(&mut self, index: usize) {
+    pub fn begin_compilation(&mut self, compilation: CompilationId) {
         self.compilation_count += 1;
-        self.compilation_numbers.insert(index, self.compilation_count);
-    }
-}
-
-impl Vm {
-    /// From now on there are the events that are [details](Event::is_detail), for the program's own methods and
-    /// for those that `-XX:CompileCommand=log` names.
-    pub fn keep_details(&mut self) {
-        self.watch.keeps_details = true;
+        self.compilation_numbers.insert(compilation, self.compilation_count);
     }
 
-    /// The number of the latest event, from 1. Details have none, so it does not depend on who listens.
-    pub fn event_number(&self) -> u64 {
-        self.watch.event_count
+    /// Its `id` in the event log.
+    pub fn compilation_number(&self, compilation: CompilationId) -> Option<u32> {
+        self.compilation_numbers.get(&compilation).copied()
     }
 
-    /// The number of the compilation that the event being heard is about. It is the log's `id`.
-    pub fn heard_compilation(&self) -> Option<u32> {
-        self.watch.compilation
-    }
-
-    /// Whether a method is the JDK's and not the program's. So are those that the JDK makes for lambdas.
-    pub fn is_library_method(&self, method: MethodId) -> bool {
-        let class = self[method].class;
-        self.is_library_class(class)
-            || self[class].is_hidden
-            || self.module_name(self[class].module).is_some_and(|name| name.starts_with("jdk."))
-    }
-
-    pub(crate) fn keeps_details(&self) -> bool {
-        self.watch.keeps_details
-    }
-
-    /// Whether a compilation of the method would have its details kept, if it began now.
-    pub fn wants_details_of(&self, method: MethodId) -> bool {
-        self.watch.keeps_details
-            && (self.has_directive(method, Directive::Log)
-                || self.watch.detail_size < DETAIL_BUDGET && !self.is_library_method(method))
-    }
-
-    /// For an event about the compilation with this index.
-    pub(crate) fn emit_about(&mut self, compilation: usize, event: Event) {
-        self.watch.compilation = self.watch.compilation_numbers.get(&compilation).copied();
-        self.emit(event);
-        self.watch.compilation = None;
-    }
-
-    /// Its frames are reported later, when it has them.
-    pub(crate) fn emit_deoptimization(&mut self, compilation: usize, site: u32, event: Event) {
-        self.emit_about(compilation, event);
-        if self.watch.keeps_details {
-            let number = self.watch.compilation_numbers.get(&compilation).copied();
-            let count = self.watch.thaws.entry((number, site)).or_default();
+    /// The latest event was a deoptimization at this site. Its frames are reported later, when it has them.
+    pub fn await_thaw(&mut self, compilation: CompilationId, site: SiteId) {
+        if self.keeps_details {
+            let count = self.thaws.entry((self.compilation_number(compilation), site)).or_default();
             *count = count.saturating_add(1);
-            self.watch.leaving = (*count <= THAWS_PER_SITE).then_some((site, self.watch.event_count));
+            self.leaving = (*count <= THAWS_PER_SITE).then_some((site, self.event_count));
         }
     }
 
     /// The number of the deoptimization's event, if the frames at this site are awaited.
-    pub(crate) fn awaited_thaw(&mut self, site: u32) -> Option<u64> {
-        self.watch.leaving.take_if(|leaving| leaving.0 == site).map(|leaving| leaving.1)
+    pub fn take_awaited_thaw(&mut self, site: SiteId) -> Option<u64> {
+        self.leaving.take_if(|leaving| leaving.0 == site).map(|leaving| leaving.1)
     }
 }

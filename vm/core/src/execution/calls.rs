@@ -2,32 +2,29 @@
 //!
 //! Such a call has an *entry frame*: just the arguments, and a link to the method's record.
 
-use super::Control;
-use crate::compiler::{Request, Target};
+use siphon_jit::Request;
+use siphon_layout::{Address, global, status};
+
+use crate::Vm;
+use crate::classes::EntryPoint;
 use crate::interpreter::{Op, Pc};
-use crate::layout::{global, status};
-use crate::stack::Link;
-use crate::throw::Thrown;
-use crate::{Address, Ref, Result, Throw, Value, Vm};
+use crate::threads::{Control, Link};
+use crate::values::{Ref, Result, Value};
 
 /// What a nested driver and the engine's own frames take from the host-stack budget.
 const NESTING_CHARGE: u32 = 512;
 
 impl Vm {
-    #[inline]
-    pub(crate) fn entry_frame_size(&self, record: Address) -> u32 {
-        4 * u32::from(Pc::at(self.memory, record).a()) + Link::SIZE
-    }
-
     /// Does what the instruction in a method's record asks, when the fast loop cannot.
     #[inline]
     pub(crate) fn enter(&mut self, frame: Address, record: Address) -> Control {
-        let (op, method, top) =
-            (Pc::at(self.memory, record).op(), self.method_at(record), frame + self.entry_frame_size(record));
+        let op = Pc::at(self.memory, record).op();
+        let method = self.method_at(record);
+        let top = frame + self.interpreter.entry_frame_size(record);
         if op == Op::EnterNative {
             return self.call_native(frame, record);
         }
-        self.set_top_frame(top, Link::Entry(record));
+        self.scheduler.set_top_frame(top, Link::Entry(record));
         let outcome = match op {
             Op::EnterCompiled => {
                 return self.call_compiled(frame, self[method].compiled.expect("the method is compiled"));
@@ -35,10 +32,11 @@ impl Vm {
             Op::Enter => self.enter_slowly(frame, record),
             Op::EnterFirst if self[method].access_flags.is_abstract() => {
                 // The error belongs to the caller.
-                self.set_top(frame);
+                self.scheduler.set_top(frame);
                 Err(self.abstract_method_error(self.class_of(self.memory.read(frame)), method))
             }
-            Op::EnterFirst => self.check_room_for_instructions(method).and_then(|()| self.prepare(method)),
+            Op::EnterFirst if !self.has_room_for_instructions(method) => Err(self.exhausted("Metaspace")),
+            Op::EnterFirst => self.prepare(method),
             _ => self.select_for_member(frame, record),
         };
         outcome.map_or_else(|throw| self.raise(throw), |()| Control::Resume)
@@ -52,19 +50,24 @@ impl Vm {
         match entry.op() {
             Op::EnterNative => self.call_native(frame, record),
             Op::Enter | Op::EnterCompiled if let Some(target) = self[self.method_at(record)].compiled => {
-                self.set_top_frame(frame + self.entry_frame_size(record), Link::Entry(record));
-                let (size, offset) = (4 * u32::from(entry.c()), frame - self.thread().stack.base);
+                self.scheduler
+                    .set_top_frame(frame + self.interpreter.entry_frame_size(record), Link::Entry(record));
+                let size = 4 * u32::from(entry.c());
+                let offset = frame - self.scheduler.thread().stack.base;
                 if let Err(overflow) = self.make_room(frame + size.max(target.frame_size)) {
                     return self.raise(overflow);
                 }
-                if !self.scheduler.must_unwind && self.memory.read::<i32>(global::TICKS) < 0 {
+                if !self.scheduler.must_unwind() && self.memory.read::<i32>(global::TICKS) < 0 {
                     self.watch.count_sample(self.method_at(record));
-                    self.sample(Request { method: self.method_at(record), osr_bci: None });
+                    self.sample(Request::whole(self.method_at(record)));
                     self.tick();
                     return Control::Resume;
                 }
-                if !self.scheduler.must_unwind {
-                    self.set_top_frame(self.thread().stack.base + offset + size, Link::Before(entry.x()));
+                if !self.scheduler.must_unwind() {
+                    self.scheduler.set_top_frame(
+                        self.scheduler.thread().stack.base + offset + size,
+                        Link::Before(entry.x()),
+                    );
                 }
                 Control::Resume
             }
@@ -74,24 +77,16 @@ impl Vm {
 
     #[inline]
     fn call_native(&mut self, frame: Address, record: Address) -> Control {
-        let top = frame + self.entry_frame_size(record);
-        self.set_top_frame(top, Link::Native(record));
+        let top = frame + self.interpreter.entry_frame_size(record);
+        self.scheduler.set_top_frame(top, Link::Native(record));
         self.collect_if_due();
-        let function = self[self.method_at(record)].native.clone().expect("the native is bound");
+        let function = self.natives.bound[Pc::at(self.memory, record).y() as usize].clone();
         let control = function(self, frame);
         // A native that blocks keeps its frame, for stack traces.
-        if matches!(control, Control::Return(_)) && !self.scheduler.must_unwind {
-            self.set_top(frame);
+        if matches!(control, Control::Return(_)) && !self.scheduler.must_unwind() {
+            self.scheduler.set_top(frame);
         }
         control
-    }
-
-    pub(crate) fn native_threw(&mut self, throw: Throw) -> Control {
-        let top = self.thread().stack.top_address();
-        if let (Thrown::Retry, Link::Native(record)) = (&*throw.0, Link::below(self.memory, top)) {
-            self.set_top_frame(top, Link::Entry(record));
-        }
-        self.raise(throw)
     }
 
     /// `linkToVirtual` or its kin has met a null, or has missed the dispatch cache.
@@ -99,33 +94,30 @@ impl Vm {
         let entry = Pc::at(self.memory, record);
         let receiver = self.memory.read::<Ref>(frame).non_null()?;
         let member = self.memory.read::<Ref>(frame + 4 * u32::from(entry.a() - 1)).non_null()?;
-        self.cache_selection(
-            self[self.class_of(receiver)].record,
-            self.memory.read(member.address() + entry.x()),
-        )
-        .map(drop)
+        let class = self[self.class_of(receiver)].record;
+        self.classes.cache_selection(class, self.memory.read(member.address() + entry.x())).map(drop)
     }
 
     /// Has compiled code take the place of the top frame, which starts at `frame`.
-    pub(crate) fn call_compiled(&mut self, frame: Address, target: Target) -> Control {
-        let outer_limit = self.scheduler.host_limit;
-        self.set_host_limit(
+    pub(crate) fn call_compiled(&mut self, frame: Address, target: EntryPoint) -> Control {
+        let outer_limit = self.scheduler.host_limit();
+        self.scheduler.set_host_limit(
             outer_limit.min(frame.saturating_add(self.options.host_stack_budget)) - NESTING_CHARGE,
         );
         let room = self.make_room(frame + target.frame_size);
-        if room.is_err() || self.scheduler.must_unwind {
-            self.set_host_limit(outer_limit);
+        if room.is_err() || self.scheduler.must_unwind() {
+            self.scheduler.set_host_limit(outer_limit);
             return room.map_or_else(|overflow| self.raise(overflow), |()| Control::Resume);
         }
-        let engine = self.compiler.engine.clone();
-        let bits = self.lend(|| engine.call(target.adapter, frame, target.record));
-        self.set_host_limit(outer_limit);
+        let engine = self.engine.clone();
+        let bits = self.lend_to_code(|| engine.call(target.adapter, frame, target.record));
+        self.scheduler.set_host_limit(outer_limit);
         let control = match self.memory.read::<u32>(global::STATUS) {
             0 => Control::Return(Value::from_bits(target.result, bits)),
             status::EXCEPTION => Control::Throw(self.take_exception()),
             _ => return Control::Unwound,
         };
-        self.set_top(frame);
+        self.scheduler.set_top(frame);
         control
     }
 

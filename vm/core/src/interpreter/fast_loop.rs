@@ -3,36 +3,37 @@
 //! Calls between interpreted methods stay inside the loop, and never recurse on the host's stack. The loop knows
 //! no reasons: a null, a full nursery and a cache miss all just stop it, with `?`.
 
-use super::Op;
-use super::instruction::{CALL_SIZE, Fp, Pc, SCATTERED_ARGUMENTS, SIZE};
+use siphon_layout::{Address, Memory, Plain, array, class, dispatch_cache, global, object};
+
+use super::instruction::SCATTERED_ARGUMENTS;
 use super::operations::with_table;
-use crate::layout::{array, class, dispatch_cache, global, object};
-use crate::memory::{Plain, Pointer};
-use crate::stack::Link;
-use crate::{Address, FieldType, Memory, Ref};
+use super::pointer::Pointer;
+use super::{CALL_SIZE, Fp, Op, Pc, SIZE};
+use crate::threads::Link;
+use crate::values::{FieldType, Ref};
 
 /// In place of the second class of receiver, once a call has seen more than two.
 pub(super) const MANY_RECEIVERS: u32 = 1;
 
 /// Gives the frame and the instruction at which it stopped. It never returns from the frame at `floor`.
 #[inline(never)]
-pub(super) fn run(memory: Memory, frame: Address, pc: Address, floor: Address) -> (Address, Address) {
-    let mut machine = Machine { memory, fp: Fp(memory.pointer(frame)), pc: Pc::at(memory, pc), floor };
+pub(crate) fn run(memory: Memory, frame: Address, pc: Address, floor: Address) -> (Address, Address) {
+    let mut machine = Machine { memory, fp: Fp::at(memory, frame), pc: Pc::at(memory, pc), floor };
     machine.run::<false>();
-    (memory.address_of(machine.fp.0), memory.address_of(machine.pc.0))
+    (machine.fp.0.address_in(memory), machine.pc.0.address_in(memory))
 }
 
 /// Likewise for just one instruction. It also says whether that has run.
 #[inline(never)]
-pub(super) fn run_one(
+pub(crate) fn run_one(
     memory: Memory,
     frame: Address,
     pc: Address,
     floor: Address,
 ) -> (Address, Address, bool) {
-    let mut machine = Machine { memory, fp: Fp(memory.pointer(frame)), pc: Pc::at(memory, pc), floor };
+    let mut machine = Machine { memory, fp: Fp::at(memory, frame), pc: Pc::at(memory, pc), floor };
     let has_run = machine.run::<true>().is_some();
-    (memory.address_of(machine.fp.0), memory.address_of(machine.pc.0), has_run)
+    (machine.fp.0.address_in(memory), machine.pc.0.address_in(memory), has_run)
 }
 
 struct Machine {
@@ -57,7 +58,8 @@ impl Machine {
         let memory = self.memory;
         let mut op = self.pc.op();
         loop {
-            let (fp, pc) = (self.fp, self.pc);
+            let fp = self.fp;
+            let pc = self.pc;
             // Does something that gives `()`, and goes on with the next instruction.
             macro_rules! then_next {
                 ($effect:expr) => {{
@@ -132,7 +134,7 @@ impl Machine {
                     Op::Put32 => then_next!(self.field()?.write(0, fp.get::<u32>(pc.c()))),
                     Op::Put64 => then_next!(self.field()?.write(0, fp.get::<u64>(pc.c()))),
                     Op::PutReference => {
-                        then_next!(fp.get::<Ref>(pc.c()).store(memory, memory.address_of(self.field()?)))
+                        then_next!(fp.get::<Ref>(pc.c()).store(memory, self.field()?.address_in(memory)))
                     }
 
                     Op::GetStaticByte => then_next!(fp.set(pc.a(), i32::from(memory.read::<i8>(pc.x())))),
@@ -159,10 +161,11 @@ impl Machine {
                     Op::Store32 => then_next!(self.element(4)?.write(0, fp.get::<u32>(pc.a()))),
                     Op::Store64 => then_next!(self.element(8)?.write(0, fp.get::<u64>(pc.a()))),
                     Op::StoreReference => {
-                        let (element, value) = (self.element(4)?, fp.get::<Ref>(pc.a()));
+                        let element = self.element(4)?;
+                        let value = fp.get::<Ref>(pc.a());
                         let component = memory.read(self.class_of(fp.get(pc.b())) + class::COMPONENT);
                         require(value.is_null() || self.is_instance(value, component)?)?;
-                        then_next!(value.store(memory, memory.address_of(element)))
+                        then_next!(value.store(memory, element.address_in(memory)))
                     }
                     Op::ArrayLength => {
                         then_next!(fp.set(pc.a(), self.object(pc.b())?.read::<u32>(array::LENGTH as usize)))
@@ -220,7 +223,7 @@ impl Machine {
     #[inline(always)]
     fn object(&self, slot: u16) -> Option<Pointer> {
         let address: Address = self.fp.get(slot);
-        require(address != 0).map(|()| self.memory.pointer(address))
+        require(address != 0).map(|()| Pointer::at(self.memory, address))
     }
 
     #[inline(always)]
@@ -235,14 +238,15 @@ impl Machine {
 
     #[inline(always)]
     fn element(&self, size: usize) -> Option<Pointer> {
-        let (array, index) = (self.object(self.pc.b())?, self.fp.get::<u32>(self.pc.c()));
+        let array = self.object(self.pc.b())?;
+        let index = self.fp.get::<u32>(self.pc.c());
         require(index < array.read(array::LENGTH as usize))?;
         Some(array.offset((array::ELEMENTS as usize + index as usize * size) as isize))
     }
 
     #[inline(always)]
     fn cached(&self, class: Address, key: Address) -> Option<u32> {
-        let entry = self.memory.pointer(dispatch_cache::entry(class, key));
+        let entry = Pointer::at(self.memory, dispatch_cache::entry(class, key));
         let word = |offset: u32| entry.read::<u32>(offset as usize);
         require(word(dispatch_cache::CLASS) == class && word(dispatch_cache::KEY) == key)?;
         Some(word(dispatch_cache::ANSWER))
@@ -285,28 +289,33 @@ impl Machine {
     /// Starts the callee's frame at the top of this one.
     #[inline(always)]
     fn call(&mut self, record: Address, appendix: Option<Ref>) -> Option<Pc> {
-        let (fp, pc) = (self.fp, self.pc);
-        let (callee, words) = (fp.offset(pc.c() as isize), pc.b());
+        let fp = self.fp;
+        let pc = self.pc;
+        let callee = fp.offset(pc.c() as isize);
+        let words = pc.b();
         // Copying too many is cheaper than counting.
         for index in 0..SCATTERED_ARGUMENTS {
             callee.set(index as u16, fp.get::<u32>(pc.argument(index)));
         }
-        let (mut from, mut to) = (pc.fifth_argument() as u16, SCATTERED_ARGUMENTS as u16);
+        let mut from = pc.fifth_argument() as u16;
+        let mut to = SCATTERED_ARGUMENTS as u16;
         while to < words {
             callee.set(to, fp.get::<u64>(from));
-            (from, to) = (from + 2, to + 2);
+            from += 2;
+            to += 2;
         }
         if let Some(appendix) = appendix {
             callee.set(words, appendix);
         }
-        callee.offset(-1).set(0, Link::InCall(self.memory.address_of(pc.0)).word());
-        (self.fp, self.pc) = (callee, Pc::at(self.memory, record));
+        callee.offset(-1).set(0, Link::InCall(pc.0.address_in(self.memory)).word());
+        self.fp = callee;
+        self.pc = Pc::at(self.memory, record);
         if self.pc.op() == Op::Enter { self.enter() } else { Some(self.pc) }
     }
 
     #[inline(always)]
     fn enter(&self) -> Option<Pc> {
-        let top = self.memory.address_of(self.fp.offset(self.pc.c() as isize).0);
+        let top = self.fp.offset(self.pc.c() as isize).0.address_in(self.memory);
         require(top <= self.memory.read(global::STACK_LIMIT))?;
         count_down(self.pc)?;
         Some(Pc::at(self.memory, self.pc.x()))
@@ -316,7 +325,7 @@ impl Machine {
     #[inline(always)]
     fn leave(&mut self) -> Option<Pc> {
         let Link::InCall(call) = Link::from_word(self.fp.offset(-1).get(0)) else { return None };
-        require(self.memory.address_of(self.fp.0) != self.floor)?;
+        require(self.fp.0.address_in(self.memory) != self.floor)?;
         let call = Pc::at(self.memory, call);
         self.fp = self.fp.offset(-(call.c() as isize));
         Some(call)
@@ -333,7 +342,8 @@ impl Machine {
     /// Takes a lock that nobody has or wants.
     #[inline(always)]
     fn lock(&self, object: Address) -> Option<()> {
-        let (memory, top) = (self.memory, self.memory.read::<Address>(global::LOCK_TOP));
+        let memory = self.memory;
+        let top = self.memory.read::<Address>(global::LOCK_TOP);
         require(object != 0 && top < memory.read(global::LOCK_LIMIT))?;
         let mark: u32 = memory.read(object + object::MARK);
         require(mark & (object::LOCKED | object::CONTENDED) == 0)?;
@@ -347,7 +357,8 @@ impl Machine {
     /// Releases the latest lock, if it is not recursive and nobody waits for it.
     #[inline(always)]
     fn unlock(&self, expected: Option<Address>) -> Option<()> {
-        let (memory, entry) = (self.memory, self.memory.read::<Address>(global::LOCK_TOP) - 4);
+        let memory = self.memory;
+        let entry = self.memory.read::<Address>(global::LOCK_TOP) - 4;
         let object: Address = memory.read(entry);
         require(
             object != 0 && object.is_multiple_of(object::ALIGNMENT) && object == expected.unwrap_or(object),
@@ -366,14 +377,15 @@ fn count_down(pc: Pc) -> Option<()> {
 }
 
 #[inline(always)]
-pub(super) fn narrowed_result(fp: Fp, pc: Pc) -> i32 {
+pub(crate) fn narrowed_result(fp: Fp, pc: Pc) -> i32 {
     (fp.get::<i32>(pc.b()) & pc.y() as i32).wrapping_shl(pc.x()).wrapping_shr(pc.x())
 }
 
 /// Binary search.
 fn look_up(pc: Pc, key: i32) -> u32 {
     let word = |index: u32| pc.0.read::<u32>((SIZE + 4 * index) as usize);
-    let (mut low, mut high) = (0, pc.y());
+    let mut low = 0;
+    let mut high = pc.y();
     while low < high {
         let middle = (low + high) / 2;
         match (word(1 + 2 * middle) as i32).cmp(&key) {

@@ -11,9 +11,10 @@
 //! | the slots of the first four argument words: 4 × u16 | the slot of the fifth: u32 | second receiver: u32 |
 //! ```
 
+use siphon_layout::{Address, Memory, Plain};
+
 use super::Op;
-use crate::memory::{Plain, Pointer};
-use crate::{Address, Memory};
+use super::pointer::Pointer;
 
 pub(crate) const SIZE: u32 = 16;
 pub(crate) const CALL_SIZE: u32 = 2 * SIZE;
@@ -75,7 +76,7 @@ macro_rules! fields {
 impl Pc {
     #[inline(always)]
     pub fn at(memory: Memory, address: Address) -> Pc {
-        Pc(memory.pointer(address))
+        Pc(Pointer::at(memory, address))
     }
 
     fields! {
@@ -134,9 +135,14 @@ impl Pc {
 
 /// The start of a frame. A slot has four bytes, and a long or a double takes two.
 #[derive(Clone, Copy)]
-pub(super) struct Fp(pub Pointer);
+pub(crate) struct Fp(pub Pointer);
 
 impl Fp {
+    #[inline(always)]
+    pub fn at(memory: Memory, address: Address) -> Fp {
+        Fp(Pointer::at(memory, address))
+    }
+
     #[inline(always)]
     pub fn get<T: Plain>(self, slot: u16) -> T {
         self.0.read(4 * usize::from(slot))

@@ -5,7 +5,7 @@
 
 use siphon_classfile::{BasicType, Condition, Kind, Operator};
 
-use super::instruction::{Fp, Pc};
+use super::{Fp, Pc};
 
 macro_rules! operations {
     (

@@ -1,74 +1,50 @@
-//! Profiles: what a method's branches and calls have seen. The instructions gather that in their own spare bytes.
+//! Reading a profile: what a method's branches and calls have seen. The instructions gather that in their own spare
+//! bytes.
 
-use rustc_hash::FxHashMap;
+use std::collections::BTreeMap;
 
-use super::Op;
+use siphon_jit::{MethodId, Profile};
+
 use super::fast_loop::MANY_RECEIVERS;
-use crate::{Address, ClassId, MethodId, Vm};
+use super::{Interpreter, Op, Pc};
+use crate::classes::{ClassTable, Method};
 
-#[derive(Clone, Debug, Default)]
-pub struct Profile {
-    branches: FxHashMap<u16, (u32, u32)>,
-    receivers: FxHashMap<u16, Receivers>,
-}
-
-/// The classes of receiver that a virtual or interface call has had.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Receivers {
-    #[default]
-    None,
-    One(ClassId),
-    Two(ClassId, ClassId),
-    Many,
-}
-
-impl Profile {
-    /// How often the branch at `bci` has been taken, and how often not. The counts wrap at 65,536.
-    pub fn branch(&self, bci: u16) -> (u32, u32) {
-        self.branches.get(&bci).copied().unwrap_or_default()
-    }
-
-    /// Those of the branches and calls that it knows, in ascending order.
-    pub(crate) fn bcis(&self) -> Vec<u16> {
-        let mut bcis: Vec<u16> = self.branches.keys().chain(self.receivers.keys()).copied().collect();
-        bcis.sort_unstable();
-        bcis
-    }
-
-    pub fn receivers(&self, bci: u16) -> Receivers {
-        self.receivers.get(&bci).copied().unwrap_or_default()
-    }
-}
-
-impl Vm {
-    /// Of a method that has been prepared.
-    pub(crate) fn profile(&self, method: MethodId) -> Profile {
+impl Interpreter {
+    /// It is empty if the method has never run.
+    pub fn profile(&self, classes: &ClassTable, method: MethodId) -> Profile {
         let mut profile = Profile::default();
-        for (bci, pc) in self.instructions_of(method) {
+        if !self.is_prepared(&classes[method]) {
+            return profile;
+        }
+        for (bci, pc) in self.instructions_of(&classes[method]) {
             if pc.op().is_branch() {
-                let counts = profile.branches.entry(bci).or_default();
-                *counts = (counts.0 + u32::from(pc.taken()), counts.1 + u32::from(pc.not_taken()));
+                profile.add_branch(bci, pc.taken().into(), pc.not_taken().into());
             } else if matches!(pc.op(), Op::CallVirtual | Op::CallInterface) {
-                let seen = profile.receivers.entry(bci).or_default();
-                *seen = [pc.y(), pc.second_receiver()]
-                    .into_iter()
-                    .fold(*seen, |seen, record| self.with_receiver(seen, record));
+                for record in [pc.y(), pc.second_receiver()] {
+                    match record {
+                        0 => {}
+                        MANY_RECEIVERS => profile.add_receiver(bci, None),
+                        _ => profile.add_receiver(bci, Some(classes.class_at(record))),
+                    }
+                }
             }
         }
         profile
     }
 
-    fn with_receiver(&self, seen: Receivers, record: Address) -> Receivers {
-        let class = match record {
-            0 => return seen,
-            MANY_RECEIVERS => return Receivers::Many,
-            _ => self.class_at(record),
-        };
-        match seen {
-            Receivers::None => Receivers::One(class),
-            Receivers::One(first) if first != class => Receivers::Two(first, class),
-            Receivers::Two(first, second) if first != class && second != class => Receivers::Many,
-            _ => seen,
+    /// The bcis of the instructions that a prepared method has never had to link, in ascending order.
+    pub(crate) fn untried_instructions(&self, method: &Method) -> Vec<u16> {
+        // A test of null runs without being linked.
+        let is_unlinked =
+            |pc: Pc| pc.op() == Op::Link && !matches!(pc.deferred(), Op::CheckCast | Op::InstanceOf);
+        // The last instruction for a bci is the bytecode's own. Moves may come before it.
+        let mut is_untried = BTreeMap::new();
+        let mut instructions = self.instructions_of(method).peekable();
+        while let Some((bci, pc)) = instructions.next() {
+            if instructions.peek().is_none_or(|next| next.0 != bci) {
+                *is_untried.entry(bci).or_insert(true) &= is_unlinked(pc);
+            }
         }
+        is_untried.into_iter().filter_map(|(bci, is_untried)| is_untried.then_some(bci)).collect()
     }
 }

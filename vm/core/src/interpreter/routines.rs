@@ -5,18 +5,16 @@
 
 use std::collections::BTreeMap;
 
-use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use siphon_classfile::{BasicType, Instruction, descriptor};
+use siphon_classfile::{BasicType, Instruction, Kind, descriptor};
+use siphon_jit::{Body, Dispatch, MethodId};
+use siphon_layout::{Address, METADATA};
 
-use super::instruction::{Decoded, SIZE};
+use super::instruction::Decoded;
 use super::operand_stack::Position;
 use super::translation::{Context, translate};
-use super::{Op, Pc};
-use crate::classes::Polymorphic;
-use crate::compiler::Dispatch;
-use crate::layout::METADATA;
-use crate::{Address, Body, MethodId, Result, Vm};
+use super::{Interpreter, Op, Pc, SIZE};
+use crate::classes::{ClassTable, Method, Offsets, Polymorphic};
 
 /// A routine starts at a multiple of this, so that a small table can say whose an instruction is.
 const GRANULE: u32 = 64;
@@ -27,8 +25,6 @@ pub(crate) struct Routines {
     /// An index into `all` for each granule of the metadata area.
     owners: Vec<u32>,
     stubs: BTreeMap<(MethodId, u16), Address>,
-    /// For each instruction that counts down, how often it will have run when it reaches zero.
-    pub(super) counts: FxHashMap<Address, u32>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -42,11 +38,14 @@ pub(crate) struct Routine {
     blocks: Box<[(u16, u32)]>,
 }
 
-impl Routines {
-    #[inline]
-    pub fn containing(&self, pc: Address) -> &Routine {
-        &self.all[self.owners[((pc - METADATA) / GRANULE) as usize] as usize]
-    }
+/// What a routine needs that neither its method nor the table of classes says.
+pub(crate) struct Instrumentation {
+    /// The record of `boolean[]`, whose elements are stored in their own way.
+    pub boolean_array: Address,
+    /// The bcis before which a probe fires, in ascending order.
+    pub probes: Vec<u16>,
+    /// Whether each bytecode must stay a step of its own.
+    pub is_literal: bool,
 }
 
 impl Routine {
@@ -74,11 +73,21 @@ impl Routine {
     }
 }
 
-impl Vm {
+impl Interpreter {
+    #[inline]
+    pub fn routine_at(&self, pc: Address) -> &Routine {
+        let routines = &self.routines;
+        &routines.all[routines.owners[((pc - METADATA) / GRANULE) as usize] as usize]
+    }
+
+    /// That of a method that has been prepared.
+    pub(super) fn main_routine(&self, method: &Method) -> &Routine {
+        self.routine_at(self.entry(method).x())
+    }
+
     /// Writes the instruction that a new method's record starts with.
-    pub(crate) fn write_first_entry(&mut self, method: MethodId) {
-        let offsets = &self.known.offsets;
-        let (op, b, c) = match self[method].polymorphic {
+    pub fn write_first_entry(&self, method: &Method, offsets: &Offsets) {
+        let (op, b, c) = match method.polymorphic {
             Some(Polymorphic::Basic(Dispatch::Member { checks_null, selects })) => {
                 (Op::EnterMember, checks_null.into(), selects.into())
             }
@@ -87,100 +96,123 @@ impl Vm {
             }
             _ => (Op::EnterFirst, 0, 0),
         };
-        let entry =
-            Decoded { a: self[method].argument_slots, b, c, x: offsets.member_target, ..Decoded::new(op) };
-        self.write_cell(self[method].record, entry.words());
+        let entry = Decoded { a: method.argument_slots, b, c, x: offsets.member_target, ..Decoded::new(op) };
+        self.write_cell(method.record, entry.words());
     }
 
-    /// Makes a method ready to be called, by binding its native or translating its bytecode.
-    pub(crate) fn prepare(&mut self, method: MethodId) -> Result<()> {
-        let entry = Pc::at(self.memory, self[method].record);
-        if entry.op() != Op::EnterFirst {
-            return Ok(());
-        }
-        if let Some(function) = self.bind_native(method)? {
-            self[method].native = Some(function);
-            entry.set_op(Op::EnterNative);
-            return Ok(());
-        }
-        let body = self.body(method)?;
-        // A frame that 16 bits cannot address is too large for any stack.
+    /// The slots of a method's frame, with its link. `None` if 16 bits cannot address them.
+    pub fn frame_slots(body: &Body) -> Option<u16> {
         let highest = (0..body.code.end()).filter_map(|bci| body.types.stack_height(bci)).max().unwrap_or(0);
         let extra = 1 + u32::from(!body.types.has_structured_locking());
-        let slots = u16::try_from(u32::from(body.code.max_locals) + u32::from(highest) + extra);
-        entry.set_c(slots.map_err(|_| self.stack_overflow())?);
-        entry.set_x(self.add_routine(method, &body, None));
+        u16::try_from(u32::from(body.code.max_locals) + u32::from(highest) + extra).ok()
+    }
+
+    /// Translates a method that has been analyzed, and has its record lead to the result.
+    pub fn add_main_routine(
+        &mut self,
+        classes: &mut ClassTable,
+        method: MethodId,
+        frame_slots: u16,
+        instrumentation: Instrumentation,
+    ) {
+        let entry = self.entry(&classes[method]);
+        entry.set_c(frame_slots);
+        entry.set_x(self.add_routine(classes, method, None, instrumentation));
         entry.set_y(self.first_countdown(false));
         entry.set_op(Op::Enter);
-        Ok(())
     }
 
-    /// The first instruction of a block in the main routine of a method that has been prepared.
-    pub(crate) fn block_start(&self, method: MethodId, bci: u16) -> Option<Address> {
-        self.routines.containing(Pc::at(self.memory, self[method].record).x()).block(bci)
+    pub fn stub(&self, method: MethodId, bci: u16) -> Option<Address> {
+        self.routines.stubs.get(&(method, bci)).copied()
     }
 
-    /// An instruction that runs the bytecode at `bci` in a frame whose operands are all in their own slots. If
-    /// that bytecode is a call, so is the instruction.
-    pub(crate) fn stub(&mut self, method: MethodId, bci: u16) -> Address {
-        if let Some(&stub) = self.routines.stubs.get(&(method, bci)) {
-            return stub;
-        }
-        let body = self[method].body.as_deref().cloned().expect("the method has been prepared");
-        let stub = self.add_routine(method, &body, Some(bci));
+    pub fn add_stub(
+        &mut self,
+        classes: &mut ClassTable,
+        method: MethodId,
+        bci: u16,
+        instrumentation: Instrumentation,
+    ) -> Address {
+        let stub = self.add_routine(classes, method, Some(bci), instrumentation);
         self.routines.stubs.insert((method, bci), stub);
         stub
     }
 
-    /// Each instruction of a prepared method with its bci: first the main routine's, and then its stubs'.
-    pub(super) fn instructions_of(&self, method: MethodId) -> impl Iterator<Item = (u16, Pc)> {
-        let stubs = self.routines.stubs.range((method, 0)..=(method, u16::MAX)).map(|(_, &start)| start);
-        std::iter::once(Pc::at(self.memory, self[method].record).x()).chain(stubs).flat_map(|start| {
-            let cells = (start..).step_by(SIZE as usize).zip(&self.routines.containing(start).positions);
-            cells
-                .filter(|cell| *cell.1 != Position::DATA)
-                .map(|(address, position)| (position.bci, Pc::at(self.memory, address)))
-        })
+    /// The first instruction of a block in the main routine of a method that has been prepared.
+    pub fn block_start(&self, method: &Method, bci: u16) -> Option<Address> {
+        self.main_routine(method).block(bci)
     }
 
-    /// The bcis of the instructions that a prepared method has never had to link, in ascending order.
-    pub(crate) fn untried_instructions(&self, method: MethodId) -> Vec<u16> {
-        // A test of null runs without being linked.
-        let is_unlinked =
-            |pc: Pc| pc.op() == Op::Link && !matches!(pc.deferred(), Op::CheckCast | Op::InstanceOf);
-        // The last instruction for a bci is the bytecode's own. Moves may come before it.
-        let (mut is_untried, mut instructions) = (BTreeMap::new(), self.instructions_of(method).peekable());
-        while let Some((bci, pc)) = instructions.next() {
-            if instructions.peek().is_none_or(|next| next.0 != bci) {
-                *is_untried.entry(bci).or_insert(true) &= is_unlinked(pc);
-            }
-        }
-        is_untried.into_iter().filter_map(|(bci, is_untried)| is_untried.then_some(bci)).collect()
+    /// Each instruction of a prepared method with its bci: first the main routine's, and then its stubs'.
+    pub(super) fn instructions_of(&self, method: &Method) -> impl Iterator<Item = (u16, Pc)> {
+        let main = self.main_routine(method);
+        let stubs = self.routines.stubs.range((main.method, 0)..=(main.method, u16::MAX));
+        let routines = std::iter::once(main).chain(stubs.map(|(_, &start)| self.routine_at(start)));
+        let cells =
+            routines.flat_map(|routine| (routine.start..).step_by(SIZE as usize).zip(&routine.positions));
+        cells
+            .filter(|&(_, &position)| position != Position::DATA)
+            .map(|(address, position)| (position.bci, Pc::at(self.memory, address)))
     }
 
     /// Whether interpreting the method takes so few steps that entering Wasm could cost more.
-    pub(crate) fn is_trivial(&self, method: MethodId) -> bool {
+    pub fn is_trivial(&self, method: &Method) -> bool {
         const MAX_INSTRUCTIONS: usize = 12;
-        let (routine, body) =
-            (self.routines.containing(Pc::at(self.memory, self[method].record).x()), &self[method].body);
-        let is_simple = |body: &Body, bci, instruction| {
+        let Some(body) = &method.body else { return false };
+        let is_simple = |(bci, instruction)| {
             !matches!(instruction, Instruction::Invoke(..)) && !body.types.is_loop_header(bci)
         };
-        routine.positions.len() <= MAX_INSTRUCTIONS
-            && body.as_ref().is_some_and(|body| {
-                body.code.instructions().all(|(bci, instruction)| is_simple(body, bci, instruction))
-            })
+        self.main_routine(method).positions.len() <= MAX_INSTRUCTIONS
+            && body.code.instructions().all(is_simple)
     }
 
-    fn add_routine(&mut self, method: MethodId, body: &Body, from: Option<u16>) -> Address {
-        let context = self.translation_context(method);
-        let translation = translate(body, &context, from);
+    /// What an interpreted frame holds, after its top operands have been passed to a callee.
+    pub fn slots_at(&self, classes: &ClassTable, pc: Address, passed: u16) -> Vec<Option<Kind>> {
+        let routine = self.routine_at(pc);
+        let body = classes.body_of(routine.method).expect("it has been translated");
+        let position = routine.position(pc);
+        let mut frame = body.types.frame_at(&body.class_file, &body.code, position.bci);
+        frame.stack.truncate(frame.stack.len() - usize::from(passed));
+        for (bit, kind) in (0..u16::BITS).zip(&mut frame.stack) {
+            if position.unwritten >> bit & 1 != 0 {
+                *kind = None;
+            }
+        }
+        [frame.locals, frame.stack].concat()
+    }
+
+    /// Whether it is the first of the instructions that do a bytecode's work.
+    pub fn begins_bytecode(&self, pc: Address) -> bool {
+        use Op::*;
+        let op = |pc| Pc::at(self.memory, pc).op();
+        let is_counter = |pc| matches!(op(pc), Loop | Preempt);
+        if is_counter(pc)
+            || matches!(
+                op(pc),
+                EnterFirst | Enter | EnterCompiled | EnterNative | EnterMethodHandle | EnterMember
+            )
+        {
+            return false;
+        }
+        let routine = self.routine_at(pc);
+        routine.previous_bci(pc) != Some(routine.position(pc).bci) || is_counter(pc - SIZE)
+    }
+
+    /// With `from`, it is a stub for the rest of that bytecode's block.
+    fn add_routine(
+        &mut self,
+        classes: &mut ClassTable,
+        method: MethodId,
+        from: Option<u16>,
+        instrumentation: Instrumentation,
+    ) -> Address {
+        let context = self.translation_context(classes, &classes[method], instrumentation);
+        let translation = translate(classes.body_of(method).expect("it has been analyzed"), &context, from);
         let cells = translation.emitter.cells;
-        let start = self.allocate_metadata(cells.len() as u32 * SIZE, GRANULE);
-        (start..)
-            .step_by(SIZE as usize)
-            .zip(cells)
-            .for_each(|(address, cell)| self.write_cell(address, cell));
+        let start = classes.allocate_metadata(cells.len() as u32 * SIZE, GRANULE);
+        for (address, cell) in (start..).step_by(SIZE as usize).zip(cells) {
+            self.write_cell(address, cell);
+        }
         let routine = Routine {
             method,
             frame_size: 4 * u32::from(context.frame_slots),
@@ -188,44 +220,41 @@ impl Vm {
             positions: translation.emitter.positions.into(),
             blocks: translation.blocks.into(),
         };
+        let main = if from.is_some() { self.main_routine(&classes[method]) } else { &routine };
         for jump in translation.jumps {
-            let target = if from.is_some() {
-                self.block_start(method, jump.target)
-            } else {
-                routine.block(jump.target)
-            };
-            self.memory.write(
-                start + jump.word,
-                target.expect("a jump leads to a block").wrapping_sub(start + jump.instruction),
-            );
+            let target = main.block(jump.target).expect("a jump leads to a block");
+            self.memory.write(start + jump.word, target.wrapping_sub(start + jump.instruction));
         }
-        let routines = &mut self.routines;
-        routines
-            .owners
-            .resize((self.metadata_top - METADATA).div_ceil(GRANULE) as usize, routines.all.len() as u32);
-        routines.all.push(routine);
+        let granules = (classes.metadata_top() - METADATA).div_ceil(GRANULE);
+        self.routines.owners.resize(granules as usize, self.routines.all.len() as u32);
+        self.routines.all.push(routine);
         start
     }
 
-    fn translation_context(&mut self, id: MethodId) -> Context {
-        let boolean_array = self.array_class(self.class_for(BasicType::Boolean));
-        let method = &self[id];
+    fn translation_context(
+        &self,
+        classes: &ClassTable,
+        method: &Method,
+        instrumentation: Instrumentation,
+    ) -> Context {
         let lock = match method.access_flags.is_static() {
-            true => Decoded { x: self[method.class].mirror, ..Decoded::new(Op::LockClass) },
+            true => Decoded { x: classes[method.class].mirror, ..Decoded::new(Op::LockClass) },
             false => Decoded::new(Op::Lock),
         };
         Context {
-            frame_slots: Pc::at(self.memory, method.record).c(),
+            frame_slots: self.entry(method).c(),
             result: BasicType::of(descriptor::return_type(&method.descriptor)),
             lock: method.access_flags.is_synchronized().then_some(lock),
             loop_countdown: self.first_countdown(true),
-            boolean_array: self[boolean_array].record,
-            probes: self.probed_instructions(id),
-            is_literal: self.is_repeatable() && !self.is_library_method(id),
+            boolean_array: instrumentation.boolean_array,
+            probes: instrumentation.probes,
+            is_literal: instrumentation.is_literal,
         }
     }
 
     fn write_cell(&self, address: Address, words: [u32; 4]) {
-        (address..).step_by(4).zip(words).for_each(|(address, word)| self.memory.write(address, word));
+        for (address, word) in (address..).step_by(4).zip(words) {
+            self.memory.write(address, word);
+        }
     }
 }

@@ -7,11 +7,12 @@
 //! Invariant: where a block starts, every operand is in its own slot.
 
 use siphon_classfile::{BasicType, Condition, Instruction, Kind, Switch, descriptor};
+use siphon_jit::Body;
+use siphon_layout::Address;
 
-use super::Op;
-use super::instruction::{Decoded, SCATTERED_ARGUMENTS, SIZE};
+use super::instruction::{Decoded, SCATTERED_ARGUMENTS};
 use super::operand_stack::Emitter;
-use crate::{Address, Body};
+use super::{Op, SIZE};
 
 /// What translation needs to know of the VM and the method, apart from the code.
 pub(super) struct Context {
@@ -63,7 +64,9 @@ pub(super) fn translate(body: &Body, context: &Context, from: Option<u16>) -> Tr
         if !body.types.has_structured_locking() {
             translator.output.emit(Decoded::new(Op::NoteLocks));
         }
-        context.lock.into_iter().for_each(|lock| translator.output.emit(lock));
+        if let Some(lock) = context.lock {
+            translator.output.emit(lock);
+        }
         while let bci = translator.next_bci
             && bci < body.code.end()
         {
@@ -142,7 +145,8 @@ impl Translator<'_> {
 
     fn translate(&mut self, instruction: &Instruction) {
         use Kind::{Int, Reference};
-        let (pool, height) = (&self.body.class_file.constant_pool, self.output.height());
+        let pool = &self.body.class_file.constant_pool;
+        let height = self.output.height();
         let field = |index: u16| {
             let basic_type = BasicType::of(pool.descriptor_of(index));
             (Op::accesses(basic_type), basic_type.kind())
@@ -192,8 +196,8 @@ impl Translator<'_> {
             }
 
             Instruction::Binary(kind, operator) => {
-                let (right, (op, with_constant)) =
-                    (if operator.is_shift() { Int } else { kind }, Op::binary(kind, operator));
+                let right = if operator.is_shift() { Int } else { kind };
+                let (op, with_constant) = Op::binary(kind, operator);
                 match self.output.constant(height - right.slots(), right.slots()) {
                     Some(bits) => {
                         let b = self.output.slot(height - right.slots() - kind.slots(), kind.slots());
@@ -258,7 +262,8 @@ impl Translator<'_> {
                 self.operate(Decoded::unlinked(Op::NewArray), &[Int], Some(Reference));
             }
             Instruction::NewMultiArray(_, dimensions) => {
-                let (c, first) = (u16::from(dimensions), height - u16::from(dimensions));
+                let c = u16::from(dimensions);
+                let first = height - u16::from(dimensions);
                 self.output.write(first..height);
                 self.finish(
                     Decoded { b: self.output.own_slot(first), c, ..Decoded::unlinked(Op::NewMultiArray) },
@@ -296,7 +301,8 @@ impl Translator<'_> {
 
     /// Emits an instruction. Its result goes straight to a local, if the next bytecode would store it there.
     fn finish(&mut self, mut instruction: Decoded, consumed: u16, result: Option<Kind>) {
-        let (rest, mut pushed) = (self.output.height() - consumed, 0);
+        let rest = self.output.height() - consumed;
+        let mut pushed = 0;
         if let Some(kind) = result {
             match self.body.code.instruction_at(self.next_bci) {
                 (Instruction::Store(_, local), after)
@@ -305,7 +311,8 @@ impl Translator<'_> {
                         && !self.context.is_literal =>
                 {
                     self.output.protect_from(local..local + kind.slots(), rest);
-                    (instruction.a, self.next_bci) = (local, after);
+                    instruction.a = local;
+                    self.next_bci = after;
                 }
                 _ => (instruction.a, pushed) = (self.output.own_slot(rest), kind.slots()),
             }
@@ -339,7 +346,8 @@ impl Translator<'_> {
     /// The left operand is at height `left`, and the right one is the constant or the next.
     fn branch(&mut self, condition: Condition, left: u16, constant: Option<i64>, target: u16) {
         self.output.write(0..left);
-        let (a, (op, with_constant)) = (self.output.slot(left, 1), Op::branch(condition));
+        let a = self.output.slot(left, 1);
+        let (op, with_constant) = Op::branch(condition);
         let instruction = match constant {
             Some(bits) => {
                 Decoded { a, b: bits as u16, c: (bits >> 16) as u16, ..Decoded::new(with_constant) }
@@ -353,11 +361,13 @@ impl Translator<'_> {
     fn switch(&mut self, switch: &Switch) {
         let key = self.output.height() - 1;
         self.output.write(0..key);
-        let (a, cases) = (self.output.slot(key, 1), &switch.cases);
+        let a = self.output.slot(key, 1);
+        let cases = &switch.cases;
         let lowest = cases.first().map_or(0, |case| case.0);
         let is_dense = cases.iter().zip(i64::from(lowest)..).all(|(case, key)| i64::from(case.0) == key);
         let op = if is_dense { Op::TableSwitch } else { Op::LookupSwitch };
-        let (instruction, mut words) = (self.offset(), Vec::new());
+        let instruction = self.offset();
+        let mut words = Vec::new();
         let cases = cases.iter().map(|&(key, target)| ((!is_dense).then_some(key as u32), target));
         for (key, target) in std::iter::once((None, switch.default)).chain(cases) {
             words.extend(key);
@@ -369,8 +379,8 @@ impl Translator<'_> {
     }
 
     fn call(&mut self, method_descriptor: &str, has_receiver: bool) {
-        let (words, height) =
-            (descriptor::parameter_slots(method_descriptor) + u16::from(has_receiver), self.output.height());
+        let words = descriptor::parameter_slots(method_descriptor) + u16::from(has_receiver);
+        let height = self.output.height();
         let fifth = height.min(height - words + SCATTERED_ARGUMENTS as u16);
         self.output.write(fifth..height);
         let mut slots = [0; SCATTERED_ARGUMENTS];

@@ -3,10 +3,12 @@
 //! To block is only to note why. The native or task that does it then returns, and the thread unwinds.
 
 use serde::{Deserialize, Serialize};
+use siphon_jit::{ClassId, well_known};
+use siphon_layout::Address;
 
-use super::{ThreadId, status};
-use crate::throw::Thrown;
-use crate::{ClassId, Result, Throw, Vm, well_known};
+use super::{Scheduler, status};
+use crate::ids::ThreadId;
+use crate::values::{Result, Throw, Thrown};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(crate) enum Blocker {
@@ -41,7 +43,7 @@ impl Blocker {
     }
 }
 
-impl Vm {
+impl Scheduler {
     pub fn sleep(&mut self, nanos: u64) -> Result<()> {
         self.throw_if_interrupted(Blocker::Sleep)?;
         self.block_interruptibly(Blocker::Sleep, Some(nanos));
@@ -57,28 +59,28 @@ impl Vm {
     }
 
     pub fn unpark(&mut self, thread: ThreadId) {
-        match self.scheduler[thread].blocker {
+        match self[thread].blocker {
             Some(Blocker::Park) => self.wake(thread),
-            _ => self.scheduler[thread].has_permit = true,
+            _ => self[thread].has_permit = true,
         }
     }
 
     /// The library has set the thread's flag.
     pub fn interrupt(&mut self, thread: ThreadId) {
         self.unpark(thread);
-        if matches!(self.scheduler[thread].blocker, Some(Blocker::Sleep | Blocker::Notification(_))) {
+        if matches!(self[thread].blocker, Some(Blocker::Sleep | Blocker::Notification(_))) {
             self.wake(thread);
         }
     }
 
-    /// For a native to return as its error. It is called again after [`wake_io_waiters`](Vm::wake_io_waiters).
+    /// For a native to return as its error. It is called again after [`wake_io_waiters`](Self::wake_io_waiters).
     pub fn wait_for_io(&mut self) -> Throw {
         self.block_in_group(Blocker::Io);
         self.plan_poll();
         Throw(Box::new(Thrown::Retry))
     }
 
-    /// Blocks the thread like [`wait_for_io`](Vm::wait_for_io), for at most these nanoseconds. The native is not
+    /// Blocks the thread like [`wait_for_io`](Self::wait_for_io), for at most these nanoseconds. The native is not
     /// called again: what it returns is delivered when the thread wakes.
     pub fn pause_for_io(&mut self, timeout: Option<u64>) {
         self.block(Blocker::Io, timeout);
@@ -87,14 +89,28 @@ impl Vm {
 
     /// Wakes the thread, if it is alive and waits for input or output.
     pub fn wake_io_waiter(&mut self, id: ThreadId) {
-        let thread = self.scheduler.threads.get(id.as_u32() as usize);
+        let thread = self.threads.get(id.as_u32() as usize);
         if thread.is_some_and(|thread| thread.blocker == Some(Blocker::Io)) {
             self.wake(id);
         }
     }
 
+    pub(crate) fn blocker(&self, thread: ThreadId) -> Option<Blocker> {
+        self[thread].blocker
+    }
+
+    /// The threads that wait for a time, each with that time, and the soonest first.
+    pub(crate) fn deadlines(&self) -> impl Iterator<Item = (u64, ThreadId)> {
+        self.deadlines.iter().copied()
+    }
+
+    /// Whether the thread is in `wait`, and has not been notified.
+    pub fn awaits_notification(&self, thread: ThreadId) -> bool {
+        matches!(self[thread].blocker, Some(Blocker::Notification(_)))
+    }
+
     pub fn has_io_waiters(&self) -> bool {
-        self.scheduler.groups.contains_key(&Blocker::Io)
+        self.groups.contains_key(&Blocker::Io)
     }
 
     pub fn wake_io_waiters(&mut self) {
@@ -106,12 +122,12 @@ impl Vm {
     }
 
     pub(crate) fn wake_group(&mut self, blocker: Blocker) {
-        while let Some(&thread) = self.scheduler.groups.get(&blocker).and_then(|group| group.front()) {
+        while let Some(&thread) = self.groups.get(&blocker).and_then(|group| group.front()) {
             self.wake(thread);
         }
     }
 
-    pub(super) fn block_interruptibly(&mut self, blocker: Blocker, timeout: Option<u64>) {
+    pub(crate) fn block_interruptibly(&mut self, blocker: Blocker, timeout: Option<u64>) {
         self.thread_mut().interruptible = Some(blocker);
         self.block(blocker, timeout);
     }
@@ -119,45 +135,47 @@ impl Vm {
     fn block(&mut self, blocker: Blocker, timeout: Option<u64>) {
         let deadline = timeout.map(|timeout| self.host.nanos().saturating_add(timeout));
         self.set_blocker(self.current_thread(), Some(blocker), deadline);
-        self.scheduler.must_unwind = true;
+        self.request_unwind();
     }
 
     pub(super) fn wake(&mut self, thread: ThreadId) {
         self.set_blocker(thread, None, None);
-        self.scheduler.ready.push_back(thread);
+        self.ready.push_back(thread);
     }
 
-    pub(super) fn set_blocker(&mut self, id: ThreadId, blocker: Option<Blocker>, deadline: Option<u64>) {
-        let scheduler = &mut self.scheduler;
-        if let Some(old) = std::mem::replace(&mut scheduler[id].deadline, deadline) {
-            scheduler.deadlines.remove(&(old, id));
+    pub(crate) fn set_blocker(&mut self, id: ThreadId, blocker: Option<Blocker>, deadline: Option<u64>) {
+        if let Some(old) = std::mem::replace(&mut self[id].deadline, deadline) {
+            self.deadlines.remove(&(old, id));
         }
-        scheduler.deadlines.extend(deadline.map(|deadline| (deadline, id)));
-        if let Some(old) = std::mem::replace(&mut scheduler[id].blocker, blocker)
-            && let Some(group) = scheduler.groups.get_mut(&old)
+        self.deadlines.extend(deadline.map(|deadline| (deadline, id)));
+        if let Some(old) = std::mem::replace(&mut self[id].blocker, blocker)
+            && let Some(group) = self.groups.get_mut(&old)
         {
             group.remove(group.iter().position(|&member| member == id).expect("the thread is in its group"));
             if group.is_empty() {
-                scheduler.groups.remove(&old);
+                self.groups.remove(&old);
             }
         }
         if let Some(blocker) = blocker.filter(|blocker| blocker.has_group()) {
-            scheduler.groups.entry(blocker).or_default().push_back(id);
+            self.groups.entry(blocker).or_default().push_back(id);
         }
         self.set_status(id, blocker.map_or(status::RUNNABLE, |blocker| blocker.status(deadline.is_some())));
     }
 
-    /// The exception with which the `sleep` or `wait` that the thread has just left must end, if any.
-    pub(super) fn take_interruption(&mut self) -> Option<Throw> {
-        let blocker = self.thread_mut().interruptible.take()?;
-        self.throw_if_interrupted(blocker).err()
+    /// What the thread must throw now that it runs again: the `sleep` or `wait` that it has left was interrupted, or
+    /// its compiled code has touched memory that is gone.
+    pub(crate) fn take_interruption(&mut self) -> Option<Throw> {
+        let has_faulted = std::mem::take(&mut self.thread_mut().has_faulted);
+        let blocker = self.thread_mut().interruptible.take();
+        let interruption = blocker.and_then(|blocker| self.throw_if_interrupted(blocker).err());
+        interruption.or_else(|| has_faulted.then(Throw::memory_fault))
     }
 
-    pub(super) fn throw_if_interrupted(&mut self, blocker: Blocker) -> Result<()> {
+    pub(crate) fn throw_if_interrupted(&mut self, blocker: Blocker) -> Result<()> {
         if !self.is_interrupted() {
             return Ok(());
         }
-        self.set_at(self.thread().object.get(), self.known.offsets.thread_interrupted, false);
+        self.memory.write(self.interrupt_flag(), 0u8);
         Err(if blocker == Blocker::Sleep {
             Throw::new(well_known::INTERRUPTED_EXCEPTION, "sleep interrupted")
         } else {
@@ -166,48 +184,10 @@ impl Vm {
     }
 
     fn is_interrupted(&self) -> bool {
-        self.get_at(self.thread().object.get(), self.known.offsets.thread_interrupted)
-    }
-}
-
-impl crate::Cx {
-    /// Lets the other threads and the host have a turn, if they want one.
-    pub async fn await_turn(&mut self) {
-        self.yield_thread();
-        let _ = self.suspend().await;
+        self.memory.read::<u8>(self.interrupt_flag()) != 0
     }
 
-    /// For the steps of a long task: the other threads get a turn only if this one's time is up.
-    pub async fn offer_turn(&mut self) {
-        self.time_errands();
-        if self.scheduler.must_unwind {
-            let _ = self.suspend().await;
-        }
-    }
-
-    /// Collects garbage, and lets the library's threads run the cleaners of what has died.
-    pub async fn collect_and_clean(&mut self) {
-        // A program's own cleaner may never end.
-        const MAX_TURNS: u32 = 1000;
-        self.collect_garbage();
-        for _ in 0..MAX_TURNS {
-            if !self.threads().any(|thread| self.is_cleaning(thread)) {
-                break;
-            }
-            self.await_turn().await;
-        }
-    }
-
-    fn is_cleaning(&self, thread: ThreadId) -> bool {
-        let is_at_work = matches!(self.scheduler[thread].blocker, None | Some(Blocker::Monitor(_)));
-        is_at_work && thread != self.current_thread() && self.is_housekeeper(thread)
-    }
-
-    /// What [`wait_for_io`](Vm::wait_for_io) is for a native, for a task.
-    pub async fn await_io(&mut self) {
-        self.block_in_group(Blocker::Io);
-        self.plan_poll();
-        // Nothing was called, so there is no answer.
-        let _ = self.suspend().await;
+    fn interrupt_flag(&self) -> Address {
+        self.thread().object.get().address() + self.offsets.thread_interrupted
     }
 }

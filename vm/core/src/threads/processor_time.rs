@@ -3,19 +3,12 @@
 //! Asking the host costs a system call, which is more than a switch does. So a very short turn is charged its time on
 //! the clock, since the host thread has hardly been off its processor then.
 
-use super::ThreadId;
-use crate::Vm;
+use super::Scheduler;
+use crate::host::ProcessorTime;
+use crate::ids::ThreadId;
 
 /// In nanoseconds.
 const SHORT_TURN: u64 = 100_000;
-
-/// In nanoseconds.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct ProcessorTime {
-    pub total: u64,
-    /// The part that was spent in the operating system.
-    pub system: u64,
-}
 
 #[derive(Default)]
 pub(super) struct Meter {
@@ -24,17 +17,17 @@ pub(super) struct Meter {
     shared_out: ProcessorTime,
 }
 
-impl Vm {
+impl Scheduler {
     /// What a living thread has used, if the host can tell.
     pub fn processor_time(&mut self, thread: ThreadId) -> Option<ProcessorTime> {
         let used = self.read_meter()?;
         self.charge_processor_time(used, self.host.nanos());
-        Some(self.scheduler[thread].processor_time)
+        Some(self[thread].processor_time)
     }
 
     /// The current thread's turn is over.
     pub(super) fn settle_processor_time(&mut self, now: u64) {
-        let used = match now - self.scheduler.meter.read_at {
+        let used = match now - self.meter.read_at {
             total @ ..SHORT_TURN => Some(ProcessorTime { total, system: 0 }),
             _ => self.read_meter(),
         };
@@ -44,17 +37,16 @@ impl Vm {
     /// What the host thread has used, and no thread has been charged.
     fn read_meter(&self) -> Option<ProcessorTime> {
         let used = self.host.processor_time()?;
-        let shared_out = self.scheduler.meter.shared_out;
+        let shared_out = self.meter.shared_out;
         let total = used.total.saturating_sub(shared_out.total);
         Some(ProcessorTime { total, system: used.system.saturating_sub(shared_out.system).min(total) })
     }
 
     fn charge_processor_time(&mut self, used: ProcessorTime, now: u64) {
-        let scheduler = &mut self.scheduler;
-        scheduler.meter.read_at = now;
-        scheduler.meter.shared_out.add(used);
-        if let Some(current) = scheduler.current {
-            scheduler[current].processor_time.add(used);
+        self.meter.read_at = now;
+        self.meter.shared_out.add(used);
+        if let Some(current) = self.current {
+            self[current].processor_time.add(used);
         }
     }
 }

@@ -3,69 +3,58 @@
 //! A future cannot be saved. But a thread that the library has started has just one, which waits for `run` to
 //! return, and that is easily made again. The main thread is not saved: each run gives it a new task.
 
+use std::mem::take;
+
+use cranelift_entity::EntityRef;
 use serde::{Deserialize, Serialize};
 
-use super::{Blocker, Thread, ThreadCounts, ThreadId};
-use crate::{Cx, Result, Value, Vm};
+use super::{Blocker, Scheduler, Thread, ThreadCounts};
+use crate::ids::ThreadId;
+use crate::lending::Pending;
+use crate::values::Value;
 
 /// The threads by their numbers, each with the nanoseconds that it has yet to wait.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedThreads(Vec<(usize, Thread, Option<u64>)>);
 
-impl Cx {
-    /// Halts a rehearsal when the library's own threads have nothing left to do. Only the main thread may call it.
-    pub async fn end_rehearsal(&mut self) -> Result<()> {
-        self.link_hot_methods().await?;
-        // What one round of cleaning lets go of may need cleaning too.
-        for _ in 0..3 {
-            self.collect_garbage();
-            while !self.scheduler.ready.is_empty() {
-                self.yield_thread();
-                self.suspend().await?;
-            }
-        }
-        self.halt(0);
-        self.suspend().await.map(drop)
-    }
-}
-
-impl Vm {
-    /// Its `java.lang.Thread` stays in the root of the current thread, where the next main thread finds it.
-    pub(crate) fn drop_main_thread(&mut self) {
-        self.remove_current_thread();
+impl Scheduler {
+    /// A thread that could not be made again from an image, if there is one.
+    pub(crate) fn thread_at_work(&self) -> Option<ThreadId> {
+        self.threads().find(|&id| {
+            let thread = &self[id];
+            let rests = !matches!(thread.blocker, None | Some(Blocker::Io | Blocker::Initialization(_)));
+            !(rests && thread.is_daemon && thread.tasks.waiting.len() == 1)
+        })
     }
 
-    pub(crate) fn save_threads(&mut self) -> Result<SavedThreads, String> {
-        for id in self.threads() {
-            let thread = &self.scheduler[id];
-            if !thread.is_daemon
-                || thread.tasks.count() != 1
-                || matches!(thread.blocker, None | Some(Blocker::Io | Blocker::Initialization(_)))
-            {
-                return Err(format!("the thread \"{}\" is still at work", self.thread_name(id)));
-            }
-        }
-        let (now, threads) = (self.host.nanos(), std::mem::take(&mut self.scheduler.threads));
-        let with_patience = |(number, mut thread): (usize, Thread)| {
+    pub(crate) fn save(&mut self) -> SavedThreads {
+        let now = self.host.nanos();
+        let mut saved = Vec::new();
+        for (number, mut thread) in take(&mut self.threads) {
             let patience = thread.deadline.take().map(|deadline| deadline.saturating_sub(now));
-            (number, thread, patience)
-        };
-        Ok(SavedThreads(threads.into_iter().map(with_patience).collect()))
+            saved.push((number, thread, patience));
+        }
+        SavedThreads(saved)
     }
 
-    pub(crate) fn restore_threads(&mut self, SavedThreads(saved): SavedThreads) {
-        let (now, mut blocked) = (self.host.nanos(), Vec::new());
-        let revive = |(number, mut thread, patience): (usize, Thread, Option<u64>)| {
-            blocked.push((ThreadId(number as u32), thread.blocker.take(), patience.map(|nanos| now + nanos)));
-            thread.tasks.resume_with(Box::pin(async {
-                let mut cx = Cx::new();
-                let outcome = cx.answer().map(drop);
-                cx.end_thread(outcome).await.map(Value::from)
-            }));
-            (number, thread)
-        };
-        self.scheduler.threads = saved.into_iter().map(revive).collect();
-        self.scheduler.counts = ThreadCounts { started: blocked.len() as u64, peak: blocked.len() };
-        blocked.into_iter().for_each(|(id, blocker, deadline)| self.set_blocker(id, blocker, deadline));
+    /// `task` makes the one that waits for a thread's `run` to return.
+    pub(crate) fn restore(
+        &mut self,
+        SavedThreads(saved): SavedThreads,
+        task: fn() -> Pending<'static, Value>,
+    ) {
+        let now = self.host.nanos();
+        let mut threads = Vec::new();
+        let mut blocked = Vec::new();
+        for (number, mut thread, patience) in saved {
+            blocked.push((ThreadId::new(number), thread.blocker.take(), patience.map(|nanos| now + nanos)));
+            thread.tasks.waiting.push(task());
+            threads.push((number, thread));
+        }
+        self.threads = threads.into_iter().collect();
+        self.counts = ThreadCounts { started: blocked.len() as u64, peak: blocked.len() };
+        for (id, blocker, deadline) in blocked {
+            self.set_blocker(id, blocker, deadline);
+        }
     }
 }

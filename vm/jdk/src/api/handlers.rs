@@ -21,7 +21,8 @@ fn handlers(vm: &Vm) -> &Handlers {
 }
 
 pub(super) async fn set(mut cx: Cx, method: Handle, handler: Handle) -> Result<()> {
-    let (id, class) = (super::method_of(&cx, method.get())?, cx.library_class(HANDLED_FRAME));
+    let id = super::method_of(&cx, method.get())?;
+    let class = cx.library_class(HANDLED_FRAME);
     cx.initialize(class).await?;
     match handler.get().is_null() {
         true => handlers(&cx).borrow_mut().remove(&id),
@@ -42,7 +43,9 @@ impl FrameModifier for JavaHandlers {
     }
 
     fn modify(&self, vm: &mut Vm, _: Reason, _: &[LiveFrame], frame: &mut LiveFrame) {
-        let (locals, operands, locked) = (frame.locals(vm), frame.operands(vm), frame.locks(vm));
+        let locals = frame.locals(vm);
+        let operands = frame.operands(vm);
+        let locked = frame.locks(vm);
         let class = vm.library_class(HANDLED_FRAME);
         let packed = vm.new_instance(class);
         let [method, handler] = handlers(vm).borrow()[&frame.method].each_ref().map(Handle::get);

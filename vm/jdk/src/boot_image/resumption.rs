@@ -42,7 +42,7 @@ pub(crate) async fn resume(cx: &mut Cx) -> Result<()> {
     reset(cx, "java/nio/Bits", "MEMORY_LIMIT_SET", false);
     reset(cx, "java/nio/file/spi/FileSystemProvider", "loadingProviders", false);
     reset(cx, VM, "initLevel", 0);
-    cx.set(cx.thread_object(cx.current_thread()), "threadLocalRandomProbe", 0);
+    cx.set(cx.scheduler().thread_object(cx.current_thread()), "threadLocalRandomProbe", 0);
     salt_collections(cx);
     forget_lookups(cx).await?;
 
@@ -125,7 +125,8 @@ async fn renew_properties(cx: &mut Cx) -> Result<()> {
 
 /// `java.io` and `java.nio.file` each have a file system, whose constructor notes the directory.
 async fn renew_working_directory(cx: &mut Cx) -> Result<()> {
-    let (directory, file_system) = (property(cx, "user.dir").await?, static_object(cx, "java/io/File", "FS"));
+    let directory = property(cx, "user.dir").await?;
+    let file_system = static_object(cx, "java/io/File", "FS");
     cx.set(file_system.get(), "userDir", directory.get());
     let provider = static_object(cx, "sun/nio/fs/DefaultFileSystemProvider", "INSTANCE");
     let arguments = arguments![cx.get::<Ref>(provider.get(), "theFileSystem"), &provider, &directory];
@@ -148,14 +149,16 @@ async fn renew_streams(cx: &mut Cx) -> Result<()> {
         let descriptor = "(Ljava/io/OutputStream;Ljava/lang/String;)Ljava/io/PrintStream;";
         let stream = cx.call_static(SYSTEM, "newPrintStream", descriptor, arguments![&bytes, &encoding]);
         let stream = stream.await?.reference();
-        fields.iter().for_each(|field| reset(cx, SYSTEM, field, stream));
+        for field in fields {
+            reset(cx, SYSTEM, field, stream);
+        }
     }
     Ok(())
 }
 
 async fn renew_class_path(cx: &mut Cx) -> Result<()> {
-    let (path, main_module) =
-        (property(cx, "java.class.path").await?, property(cx, "jdk.module.main").await?);
+    let path = property(cx, "java.class.path").await?;
+    let main_module = property(cx, "jdk.module.main").await?;
     // An empty class path means the working directory, unless a module is to run.
     let has_none = !main_module.get().is_null() && cx.string(path.get()).is_empty();
     let arguments = arguments![if has_none { Ref::NULL } else { path.get() }, false];

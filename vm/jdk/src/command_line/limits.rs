@@ -2,8 +2,6 @@
 //!
 //! A size that no flag has given gets its default here, and goes back into the flags, so that they report the truth.
 
-use siphon_core::layout::MemoryMap;
-
 use super::{CommandLine, Error, machine};
 use crate::os::OperatingSystem;
 
@@ -32,7 +30,7 @@ pub(super) fn settle(command: &mut CommandLine, os: &dyn OperatingSystem) -> Res
     }
 
     let CommandLine { flags, options, .. } = command;
-    flags.max_heap_size = MemoryMap::new(options).heap_size.into();
+    flags.max_heap_size = options.memory_map().heap_size.into();
     flags.thread_stack_size = options.stack_size >> 10;
     flags.reserved_code_cache_size = options.code_cache_size;
     flags.max_metaspace_size = options.metaspace_size;

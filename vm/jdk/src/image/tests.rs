@@ -34,10 +34,14 @@ fn sample() -> Vec<u8> {
         ENTRIES.iter().all(|a| ENTRIES.iter().all(|b| a == b || bucket(a, length) != bucket(b, length)))
     };
     let length = (ENTRIES.len()..).find(is_perfect).unwrap();
-    let (mut redirects, mut offsets) = (vec![0; length], vec![0; length]);
-    let (mut locations, mut strings, mut contents) = (vec![0], vec![0], Vec::<u8>::new());
+    let mut redirects = vec![0; length];
+    let mut offsets = vec![0; length];
+    let mut locations = vec![0];
+    let mut strings = vec![0];
+    let mut contents = Vec::<u8>::new();
     for (slot, entry) in ENTRIES.iter().enumerate() {
-        (redirects[bucket(entry, length)], offsets[slot]) = (!slot as u32, locations.len() as u32);
+        redirects[bucket(entry, length)] = !slot as u32;
+        offsets[slot] = locations.len() as u32;
         for (kind, text) in (1..).zip([entry.0, entry.1, entry.2, entry.3]) {
             locations.extend([kind << 3, strings.len() as u8]);
             strings.extend(text.bytes().chain([0]));
@@ -55,7 +59,9 @@ fn read_all(bytes: Vec<u8>) -> Result<Vec<Option<Vec<u8>>>, Error> {
     let size = bytes.len() as u64;
     let image = Image::new(Box::new(bytes), size)?;
     let listed = image.entries("java.base").unwrap_or_default();
-    listed.iter().for_each(|entry| drop(image.contents(entry)));
+    for entry in &listed {
+        drop(image.contents(entry));
+    }
     let module = image.module_of_package("java/lang").map(|module| module.map(Vec::from));
     let contents = ENTRIES
         .map(|(module, parent, base, extension, _)| image.read(module, &name_of(parent, base, extension)));
@@ -72,7 +78,8 @@ fn damage_is_an_error_and_never_a_panic() {
 
     let cases = std::env::var("SIPHON_FUZZ_INPUTS").map_or(CASES, |count| count.parse().unwrap());
     let is_refused = |&seed: &u64| {
-        let (mut random, mut bytes) = (fastrand::Rng::with_seed(seed), original.clone());
+        let mut random = fastrand::Rng::with_seed(seed);
+        let mut bytes = original.clone();
         for _ in 0..=random.u8(..4) {
             let byte = &mut bytes[random.usize(..original.len())];
             *byte = [random.u8(..), byte.wrapping_add(1), *byte | 7, 0, 0x80, 0xff][random.usize(..6)];

@@ -29,10 +29,12 @@ pub(super) async fn run(mut cx: Cx, mut command: CommandLine, is_from_image: boo
     if let (Some(late_program), Action::RunClass(name)) = (command.late_program, &mut command.action) {
         let program = late_program(&mut cx).await?;
         announce(&mut cx, &program).await?;
-        (*name, command.arguments) = (program.main_class, program.arguments);
+        *name = program.main_class;
+        command.arguments = program.arguments;
     }
     if let Some(option) = &command.show_settings {
-        let (option, options) = (cx.new_string(option), &command.options);
+        let option = cx.new_string(option);
+        let options = &command.options;
         let arguments = arguments![true, option, 0i64, options.heap_size as i64, options.stack_size as i64];
         cx.call_static(HELPER, "showSettings", "(ZLjava/lang/String;JJJ)V", arguments).await?;
     }

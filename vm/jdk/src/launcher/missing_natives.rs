@@ -13,9 +13,11 @@ pub(super) fn list(image: &Image, natives: &Natives) -> Result<Vec<String>, Erro
     let mut missing = Vec::new();
     for entry in image.entries("java.base")?.iter().filter(|entry| entry.name().ends_with(".class")) {
         let file = ClassFile::parse(image.contents(entry)?.into()).map_err(|_| Error::Damaged)?;
-        let (class, pool) = (file.name(), &file.constant_pool);
+        let class = file.name();
+        let pool = &file.constant_pool;
         for method in file.methods.iter().filter(|method| method.access_flags.is_native()) {
-            let (name, descriptor) = (pool.utf8(method.name), pool.utf8(method.descriptor));
+            let name = pool.utf8(method.name);
+            let descriptor = pool.utf8(method.descriptor);
             if !LINKED.contains(&class)
                 && !natives.fits(class, name, descriptor, method.access_flags.is_static())
             {

@@ -37,8 +37,8 @@ fn system_group(vm: &mut Vm) -> Option<Ref> {
         return None;
     }
     let field = |object: Ref, name| vm.get::<Ref>(object, name).to_option();
-    let group = vm
-        .threads()
-        .find_map(|thread| field(field(vm.thread_object(thread).to_option()?, "holder")?, "group"));
+    let group = vm.scheduler().threads().find_map(|thread| {
+        field(field(vm.scheduler().thread_object(thread).to_option()?, "holder")?, "group")
+    });
     std::iter::successors(group, |&group| field(group, "parent")).last()
 }

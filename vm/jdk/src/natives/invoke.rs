@@ -194,7 +194,9 @@ fn expand(vm: &mut Vm, member: Ref) {
         return;
     }
     let method = &vm[vm.method_at(target as Address)];
-    let (class, name, descriptor) = (vm.mirror(method.class), method.name, method.descriptor);
+    let class = vm.mirror(method.class);
+    let name = method.name;
+    let descriptor = method.descriptor;
     for (field, value) in [("clazz", class), ("name", vm.intern(&name)), ("type", vm.new_string(&descriptor))]
     {
         if vm.get::<Ref>(member, field).is_null() {
@@ -213,7 +215,8 @@ fn set_call_site_target(vm: &mut Vm, site: Ref, target: Ref) {
 
 /// For the library's assertions: an index, negative if calls need no selection, and a class or the member itself.
 fn member_info(vm: &mut Vm, member: Ref) -> Ref {
-    let (flags, target) = (vm.get(member, "flags"), field_offset(vm, member));
+    let flags = vm.get(member, "flags");
+    let target = field_offset(vm, member);
     let (index, holder) = match reference_kind(flags) {
         ..=PUT_STATIC => (target, vm.get(member, "clazz")),
         INVOKE_VIRTUAL | INVOKE_INTERFACE => (target, member),

@@ -6,7 +6,7 @@ pub(crate) fn register(natives: &mut Natives) {
     natives
         .class("java/lang/ref/Reference")
         .native("getAndClearReferencePendingList", Vm::take_pending_references)
-        .native("hasReferencePendingList", |vm: &mut Vm| vm.has_pending_references())
+        .native("hasReferencePendingList", |vm: &mut Vm| vm.heap().has_pending_references())
         .native("waitForReferencePendingList", Vm::await_pending_references);
     for class in ["java/lang/ref/Reference", "java/lang/ref/PhantomReference"] {
         natives

@@ -5,6 +5,8 @@
 use siphon_core::layout::array::ELEMENTS;
 use siphon_core::{Handle, JavaAddress, Result, Vm};
 
+use crate::raw;
+
 #[derive(Clone)]
 pub struct Span {
     array: Option<Handle>,
@@ -48,11 +50,11 @@ impl Span {
     }
 
     pub fn read(&self, vm: &Vm, offset: u32, buffer: &mut [u8]) {
-        vm.read_off_heap(self.address(offset), buffer);
+        raw::anywhere(vm).read(self.address(offset), buffer);
     }
 
     pub fn write(&self, vm: &Vm, offset: u32, bytes: &[u8]) {
-        vm.write_off_heap(self.address(offset), bytes);
+        raw::anywhere(vm).write(self.address(offset), bytes);
     }
 
     fn address(&self, offset: u32) -> JavaAddress {
@@ -65,7 +67,7 @@ impl Span {
 pub fn c_string(vm: &Vm, address: JavaAddress) -> Vec<u8> {
     let byte_at = |address| {
         let mut byte = [0];
-        vm.read_off_heap(address, &mut byte);
+        raw::anywhere(vm).read(address, &mut byte);
         byte[0]
     };
     (address..).map(byte_at).take_while(|&byte| byte != 0).collect()

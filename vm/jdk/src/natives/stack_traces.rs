@@ -3,7 +3,7 @@
 use siphon_core::{Address, Cx, Handle, MethodId, Natives, Ref, Result, StackFrame, ThreadId, Vm, arguments};
 
 use super::management::shows_code_details;
-use crate::Environment;
+use crate::{Environment, raw};
 
 const ELEMENT: &str = "java/lang/StackTraceElement";
 const WALKER: &str = "java/lang/StackStreamFactory$AbstractStackWalker";
@@ -66,7 +66,7 @@ fn new_elements(vm: &mut Vm, frames: &[StackFrame]) -> Ref {
 
 /// As deep as an exception's trace may be.
 fn top_of_stack(vm: &mut Vm, thread: Ref) -> Ref {
-    let Some(thread) = vm.thread_of(thread) else { return Ref::NULL };
+    let Some(thread) = vm.scheduler().thread_of(thread) else { return Ref::NULL };
     let mut frames = vm.stack_trace(thread);
     let depth = vm.extension::<Environment>().command.flags.max_stack_trace_depth;
     if depth != 0 {
@@ -76,7 +76,7 @@ fn top_of_stack(vm: &mut Vm, thread: Ref) -> Ref {
 }
 
 fn stack_trace_of(vm: &mut Vm, thread: Ref) -> Ref {
-    vm.thread_of(thread).map_or(Ref::NULL, |thread| new_stack_trace(vm, thread))
+    vm.scheduler().thread_of(thread).map_or(Ref::NULL, |thread| new_stack_trace(vm, thread))
 }
 
 fn dump_threads(vm: &mut Vm, threads: Ref) -> Ref {
@@ -143,12 +143,13 @@ async fn call_stack_walk(
         name == "java/lang/StackWalker" || name.starts_with("java/lang/StackStreamFactory$")
     };
     let left = cx.frames(cx.current_thread()).skip_while(is_walker).skip(skipped as usize).count();
-    let anchor = cx.allocate_native(4).ok_or_else(|| cx.out_of_memory("no room for a stack walk"))?;
-    cx.memory.write(anchor, left as u32);
+    let anchor =
+        raw::native_area(&mut cx).allocate(4).ok_or_else(|| cx.out_of_memory("no room for a stack walk"))?;
+    raw::memory(&cx).write(anchor, left as u32);
     let count = fetch_stack_frames(&mut cx, walker.get(), mode, anchor.into(), 0, size, start, infos.get());
     let arguments = arguments![&walker, i64::from(anchor), skipped, count, start, start + count];
     let result = cx.call_virtual("doStackWalk", "(JIIII)Ljava/lang/Object;", arguments).await;
-    cx.free_native(anchor);
+    raw::native_area(&mut cx).free(anchor);
     Ok(result?.reference())
 }
 
@@ -165,7 +166,7 @@ fn fetch_stack_frames(
 ) -> i32 {
     let mut frames: Vec<StackFrame> = vm.frames(vm.current_thread()).collect();
     frames.reverse();
-    frames.truncate(vm.memory.read::<u32>(anchor as Address) as usize);
+    frames.truncate(vm.read::<u32>(anchor as Address) as usize);
     let mut index = start;
     while index < size
         && let Some(frame) = frames.pop()
@@ -175,7 +176,7 @@ fn fetch_stack_frames(
             index += 1;
         }
     }
-    vm.memory.write(anchor as Address, frames.len() as u32);
+    raw::memory(vm).write(anchor as Address, frames.len() as u32);
     index - start
 }
 

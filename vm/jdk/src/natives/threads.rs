@@ -6,6 +6,7 @@
 use siphon_core::{Natives, Ref, Result, Throw, Vm};
 
 use crate::environment::os;
+use crate::raw;
 
 const NANOS_PER_MILLI: u64 = 1_000_000;
 /// The main thread's `threadId` is 3.
@@ -20,19 +21,23 @@ pub(crate) fn register(natives: &mut Natives) {
         .native("currentThread", current_thread)
         .native("currentCarrierThread", current_thread)
         .native("start0", Vm::start_thread)
-        .native("yield0", Vm::yield_thread)
-        .native("sleepNanos0", |vm: &mut Vm, nanos: i64| vm.sleep(nanos.max(0) as u64))
+        .native("yield0", |vm: &mut Vm| vm.scheduler_mut().yield_thread())
+        .native("sleepNanos0", |vm: &mut Vm, nanos: i64| vm.scheduler_mut().sleep(nanos.max(0) as u64))
         .native("interrupt0", |vm: &mut Vm, thread: Ref| {
-            vm.thread_of(thread).into_iter().for_each(|thread| vm.interrupt(thread))
+            if let Some(thread) = vm.scheduler().thread_of(thread) {
+                vm.scheduler_mut().interrupt(thread);
+            }
         })
-        .native("holdsLock", |vm: &mut Vm, object: Ref| object.non_null().map(|object| vm.holds_lock(object)))
+        .native("holdsLock", |vm: &mut Vm, object: Ref| {
+            object.non_null().map(|object| vm.scheduler().holds_lock(object))
+        })
         .native("getThreads", all_threads)
         .native("getNextThreadIdOffset", new_thread_id_counter)
         .native("scopedValueCache", |vm: &mut Vm| {
-            vm.get::<Ref>(vm.thread_object(vm.current_thread()), "vmScopedValueCache")
+            vm.get::<Ref>(vm.scheduler().thread_object(vm.current_thread()), "vmScopedValueCache")
         })
         .native("setScopedValueCache", |vm: &mut Vm, cache: Ref| {
-            vm.set(vm.thread_object(vm.current_thread()), "vmScopedValueCache", cache);
+            vm.set(vm.scheduler().thread_object(vm.current_thread()), "vmScopedValueCache", cache);
         });
     natives
         .class("java/lang/Object")
@@ -47,29 +52,31 @@ pub(crate) fn register(natives: &mut Natives) {
     natives.class("java/lang/VirtualThread").nothing(&["registerNatives"]).native(
         "takeVirtualThreadListToUnblock",
         |vm: &mut Vm| {
-            vm.park(None);
+            vm.scheduler_mut().park(None);
             Ref::NULL
         },
     );
 }
 
 fn current_thread(vm: &mut Vm) -> Ref {
-    vm.thread_object(vm.current_thread())
+    vm.scheduler().thread_object(vm.current_thread())
 }
 
 /// The platform threads.
 fn all_threads(vm: &mut Vm) -> Ref {
-    let (class, virtual_class) =
-        (vm.library_class("java/lang/Thread"), vm.library_class("java/lang/BaseVirtualThread"));
-    let objects = vm.threads().filter_map(|thread| vm.thread_object(thread).to_option());
+    let class = vm.library_class("java/lang/Thread");
+    let virtual_class = vm.library_class("java/lang/BaseVirtualThread");
+    let objects =
+        vm.scheduler().threads().filter_map(|thread| vm.scheduler().thread_object(thread).to_option());
     let objects: Vec<Ref> = objects.filter(|&object| !vm.is_instance(object, virtual_class)).collect();
     vm.new_array_of(class, &objects)
 }
 
 /// The library asks once, and counts there with `Unsafe`.
 fn new_thread_id_counter(vm: &mut Vm) -> Result<i64> {
-    let counter = vm.allocate_native(8).ok_or_else(|| vm.out_of_memory("no room for the thread counter"))?;
-    vm.memory.write(counter, SECOND_THREAD_ID);
+    let counter =
+        raw::native_area(vm).allocate(8).ok_or_else(|| vm.out_of_memory("no room for the thread counter"))?;
+    raw::memory(vm).write(counter, SECOND_THREAD_ID);
     Ok(counter.into())
 }
 
@@ -87,11 +94,11 @@ fn park(vm: &mut Vm, _unsafe: Ref, is_absolute: bool, time: i64) {
         (false, 0) => None,
         (false, _) => Some(time.max(0) as u64),
     };
-    vm.park(timeout);
+    vm.scheduler_mut().park(timeout);
 }
 
 fn unpark(vm: &mut Vm, _unsafe: Ref, thread: Ref) {
-    if let Some(thread) = thread.to_option().and_then(|thread| vm.thread_of(thread)) {
-        vm.unpark(thread);
+    if let Some(thread) = thread.to_option().and_then(|thread| vm.scheduler().thread_of(thread)) {
+        vm.scheduler_mut().unpark(thread);
     }
 }

@@ -74,7 +74,7 @@ impl Transfers {
 /// Ends a thread's wait for a channel, which the library is closing.
 pub(super) fn signal(vm: &mut Vm, thread: ThreadId) {
     resources(vm).transfers.signalled.borrow_mut().insert(thread);
-    vm.wake_io_waiter(thread);
+    vm.scheduler_mut().wake_io_waiter(thread);
 }
 
 impl Transfer {

@@ -20,8 +20,6 @@ const BUDGET = 1536;
 /** A VM that uses more pages than this is not copied again. */
 const LARGEST = 4096;
 const MAX_COUNT = 32;
-/** layout::FIRST_TABLE_INDEX. The functions below it are the engine's own. */
-const FIRST_COMPILED_FUNCTION = 16384;
 
 export class Checkpoints {
     #host;
@@ -40,7 +38,7 @@ export class Checkpoints {
         this.#memory = exports.memory;
         const values = exports.__wbindgen_externrefs;
         const functions = Object.values(exports).find(item => item instanceof WebAssembly.Table && item !== values);
-        this.#tables = [[/** @type {WebAssembly.Table} */ (functions), FIRST_COMPILED_FUNCTION], [values, 0]];
+        this.#tables = [[/** @type {WebAssembly.Table} */ (functions), host.firstCompiledFunction()], [values, 0]];
     }
 
     /**

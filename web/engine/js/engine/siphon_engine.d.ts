@@ -35,5 +35,6 @@ export class Host {
     giveInput(bytes: Uint8Array): void;
     inspect(focus: object, standing: Standing): void;
     reportCounters(): void;
+    firstCompiledFunction(): number;
     usedMemory(): Uint32Array;
 }

@@ -7,7 +7,7 @@ export interface Moment {
     step: number;
 }
 
-/** `Goal` in vm/core/src/debugger/goal.rs. */
+/** `Goal` in vm/inspect/src/debugger/goal.rs. */
 export interface Goal {
     test: string | { event: number } | { next: string };
     from: Moment;

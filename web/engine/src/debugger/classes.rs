@@ -1,8 +1,7 @@
 //! Describes loaded classes: who loaded and initialized one, and its tables.
 
 use siphon_classfile::{Constant, ConstantPool, VerifyError};
-use siphon_core::debugger::Trigger;
-use siphon_core::{ClassId, MethodId, Vm};
+use siphon_core::{ClassId, MethodId, Trigger, Vm};
 use siphon_protocol::debugger::{Class, ClassEntry, Classes, Focus, Listing};
 
 use super::values::{self, class_title, method_title, short_type};
@@ -38,7 +37,8 @@ pub fn classes(vm: &Vm, focus: &Focus, own: &[ClassId]) -> Classes {
 }
 
 fn describe(vm: &Vm, id: ClassId) -> Class {
-    let (class, report) = (&vm[id], vm.class_report(id));
+    let class = &vm[id];
+    let report = vm.class_report(id);
     let pool = &class.class_file().constant_pool;
     let names = |classes: &[ClassId]| {
         classes.iter().map(|&class| vm[class].java_name()).collect::<Vec<_>>().join(", ")
@@ -158,7 +158,8 @@ fn constant_row(pool: &ConstantPool, index: u16, constant: Constant) -> Option<(
 }
 
 fn faulty_method(vm: &Vm, class: ClassId, error: &VerifyError) -> Option<Listing> {
-    let ((name, bci), file) = (error.location(), vm[class].class_file());
+    let (name, bci) = error.location();
+    let file = vm[class].class_file();
     let is_named = |&method: &MethodId| {
         let method = &vm[method];
         name == Some(&format!("{}.{}{}", file.name(), method.name, method.descriptor))

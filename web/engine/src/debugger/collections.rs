@@ -23,7 +23,8 @@ pub struct Contents<'a> {
 
 pub fn contents(vm: &Vm, object: Ref) -> Option<Contents<'_>> {
     if let Some(component) = vm[vm.class_of(object)].component() {
-        let (size, element_type) = (vm.array_length(object), vm[component].basic_type());
+        let size = vm.array_length(object);
+        let element_type = vm[component].basic_type();
         let address = move |index| object.address() + array::ELEMENTS + index * element_type.size();
         let items = (0..size).map(move |index| (None, vm.load_value(address(index), element_type)));
         return Some(Contents { size, is_map: false, element_type, items: Box::new(items) });
@@ -61,7 +62,8 @@ pub fn contents(vm: &Vm, object: Ref) -> Option<Contents<'_>> {
             list(1 + u32::from(second.is_some()), get(object, "e0").into_iter().chain(second))
         }
         "ArrayDeque" => {
-            let (head, capacity) = (count("head")?, length("elements")?);
+            let head = count("head")?;
+            let capacity = length("elements")?;
             let items = slots("elements").skip(head as usize).chain(slots("elements"));
             list((count("tail")? + capacity).checked_sub(head)?.checked_rem(capacity)?, items)
         }

@@ -3,9 +3,8 @@
 use std::collections::{HashSet, VecDeque};
 
 use siphon_classfile::BasicType;
-use siphon_core::debugger::{EliminatedObject, FrameValues};
 use siphon_core::layout::{NURSERY, OLD_SPACE, array, object};
-use siphon_core::{ClassId, Field, Ref, Value, Vm};
+use siphon_core::{ClassId, EliminatedObject, Field, FrameValues, Ref, Value, Vm};
 use siphon_protocol::debugger::{Focus, Heap, Object, ObjectId, Variable};
 
 use super::collections;
@@ -43,7 +42,8 @@ pub fn heap(
         firsts.swap(0, index + MAX_OBJECTS / 2);
     }
     let mut pending: VecDeque<(ObjectId, u32)> = firsts.into_iter().map(|id| (id, 1)).collect();
-    let (mut objects, mut seen) = (Vec::new(), HashSet::new());
+    let mut objects = Vec::new();
+    let mut seen = HashSet::new();
     while let Some((id, distance)) = pending.pop_front().filter(|_| objects.len() < MAX_OBJECTS) {
         if !seen.insert(id) {
             continue;
@@ -56,7 +56,8 @@ pub fn heap(
                 eliminated(vm, frame, &frame.eliminated[usize::from(id as u16)])
             }
         };
-        (object.id, object.distance) = (id, distance);
+        object.id = id;
+        object.distance = distance;
         pending.extend(object.rows.iter().filter_map(|row| Some((row.object?, distance + 1))));
         objects.push(object);
     }
@@ -77,7 +78,8 @@ pub fn instance_fields(vm: &Vm, class: ClassId) -> Vec<&Field> {
 }
 
 fn allocated(vm: &Vm, focus: &Focus, object: Ref) -> Object {
-    let (id, class) = (ObjectId::from(object.address()), vm.class_of(object));
+    let id = ObjectId::from(object.address());
+    let class = vm.class_of(object);
     let is_raw = focus.raw_objects.contains(&id);
     let (note, row_count, rows) = if is_raw { layout(vm, object) } else { readable(vm, object) };
     let first_row = focus.first_rows.iter().find(|page| page.0 == id).map_or(0, |page| page.1);
@@ -134,8 +136,9 @@ fn is_plain_holder(vm: &Vm, field: &Field) -> bool {
 }
 
 fn layout(vm: &Vm, object: Ref) -> Rows<'_> {
-    let (address, class) = (object.address(), vm.class_of(object));
-    let word = |offset| vm.memory.read::<u32>(address + offset);
+    let address = object.address();
+    let class = vm.class_of(object);
+    let word = |offset| vm.read::<u32>(address + offset);
     let mark = word(object::MARK);
     let mark = match (mark & object::LOCKED != 0, mark >> object::HASH_SHIFT) {
         (false, 0) => "unlocked".into(),
@@ -156,11 +159,12 @@ fn layout(vm: &Vm, object: Ref) -> Rows<'_> {
         rows.extend(instance_fields(vm, class).into_iter().map(at_offset));
         return listed(format!("{} bytes, {space}", vm.class_report(class).instance_size), rows);
     };
-    let (length, element, declared) =
-        (vm.array_length(object), vm[component].basic_type(), vm[component].descriptor());
+    let length = vm.array_length(object);
+    let element = vm[component].basic_type();
+    let declared = vm[component].descriptor();
     rows.push(plain(format!("+{} length", array::LENGTH), length.to_string()));
-    let (header, size) =
-        (rows.len() as u32, (array::ELEMENTS + length * element.size()).next_multiple_of(object::ALIGNMENT));
+    let header = rows.len() as u32;
+    let size = (array::ELEMENTS + length * element.size()).next_multiple_of(object::ALIGNMENT);
     let row = move |number: u32| match number.checked_sub(header) {
         None => rows[number as usize].clone(),
         Some(index) => {
@@ -193,7 +197,8 @@ fn eliminated(vm: &Vm, frame: &FrameValues, object: &EliminatedObject) -> Object
         }
     };
     let rows: Vec<Variable> = object.fields.iter().map(row).collect();
-    let (class, note, row_count) =
-        (class_title(vm, object.class), "never allocated".into(), rows.len() as u32);
+    let class = class_title(vm, object.class);
+    let note = "never allocated".into();
+    let row_count = rows.len() as u32;
     Object { class, note, is_eliminated: true, rows, row_count, ..Object::default() }
 }

@@ -34,13 +34,13 @@ impl Occupancy {
     }
 
     pub fn sample(&self, vm: &Vm) {
-        self.0.borrow_mut().add(vm, vm.heap_usage().used, false);
+        self.0.borrow_mut().add(vm, vm.heap().usage().used, false);
     }
 
     /// Up to now, and the number of collections.
     pub fn history(&self, vm: &Vm) -> (Vec<HeapSample>, u64) {
         let history = self.0.borrow();
-        let now = history.sample(vm, vm.heap_usage().used, false);
+        let now = history.sample(vm, vm.heap().usage().used, false);
         (history.samples.iter().copied().chain([now]).collect(), history.collections)
     }
 }

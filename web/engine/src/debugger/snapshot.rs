@@ -3,8 +3,7 @@
 //! Invariant: this only reads, and its size has a bound whatever the program does.
 
 use siphon_classfile::{Code, ConstantPool, Opcode};
-use siphon_core::debugger::FrameValues;
-use siphon_core::{ClassId, Ref, StackFrame, ThreadId, Vm};
+use siphon_core::{ClassId, FrameValues, Ref, StackFrame, ThreadId, Vm};
 use siphon_protocol::debugger::{Focus, Frame, Instruction, Listing, Monitor, Snapshot, Thread, Variable};
 
 use super::values::{self, held_variable};
@@ -20,11 +19,11 @@ const MAX_MONITORS: usize = 32;
 const REACH: usize = 150;
 
 /// The boot image has classes of a program too, so those of this one start after `earlier_classes`.
-pub fn take(vm: &Vm, focus: &Focus, earlier_classes: usize) -> Snapshot {
+pub fn take(vm: &Vm, focus: &Focus, earlier_classes: usize, entered_tier: Option<&str>) -> Snapshot {
     let own = vm.loaded_classes().skip(earlier_classes).filter(|&class| vm[class].file.is_some());
     let own: Vec<ClassId> = own.filter(|&class| !values::is_library(vm, class)).collect();
-    let paused = vm.pause().map(|_| vm.current_thread());
-    let mut all = paused.into_iter().chain(vm.threads().filter(|&id| Some(id) != paused));
+    let paused = vm.is_paused().then(|| vm.current_thread());
+    let mut all = paused.into_iter().chain(vm.scheduler().threads().filter(|&id| Some(id) != paused));
     let ids: Vec<(ThreadId, String)> =
         all.by_ref().filter_map(|id| Some((id, vm.describe_thread(id)?))).take(MAX_THREADS).collect();
     let threads_left_out = all.count() as u32;
@@ -33,7 +32,7 @@ pub fn take(vm: &Vm, focus: &Focus, earlier_classes: usize) -> Snapshot {
         id: id.as_u32(),
         name: vm.thread_name(*id),
         activity: activity.clone(),
-        frames: frames(vm, focus, *id, &mut values),
+        frames: frames(vm, focus, *id, entered_tier, &mut values),
     };
     let threads: Vec<Thread> = ids.iter().map(thread).collect();
     Snapshot {
@@ -49,7 +48,13 @@ pub fn take(vm: &Vm, focus: &Focus, earlier_classes: usize) -> Snapshot {
     }
 }
 
-fn frames(vm: &Vm, focus: &Focus, thread: ThreadId, all_values: &mut Vec<FrameValues>) -> Vec<Frame> {
+fn frames(
+    vm: &Vm,
+    focus: &Focus,
+    thread: ThreadId,
+    entered_tier: Option<&str>,
+    all_values: &mut Vec<FrameValues>,
+) -> Vec<Frame> {
     let outermost_from = vm.frames(thread).count().saturating_sub(OUTERMOST);
     let mut frames: Vec<Frame> = Vec::new();
     let mut shown = 0;
@@ -62,7 +67,7 @@ fn frames(vm: &Vm, focus: &Focus, thread: ThreadId, all_values: &mut Vec<FrameVa
         let is_open =
             !is_library || focus.enters_library || focus.frame == Some((thread.as_u32(), index as u32));
         let mut frame = describe(vm, call, index as u32, is_inlined);
-        if let Some(tier) = vm.pause().and_then(|pause| pause.entered_tier)
+        if let Some(tier) = entered_tier
             && (index, thread) == (0, vm.current_thread())
         {
             frame.tier = Some(tier.into());
@@ -97,7 +102,8 @@ fn describe(vm: &Vm, call: StackFrame, index: u32, is_inlined: bool) -> Frame {
 
 fn variables(vm: &Vm, call: StackFrame, values: &FrameValues) -> (Vec<Variable>, Vec<Variable>) {
     let Some(body) = vm.body_of(call.method) else { return Default::default() };
-    let (pool, table) = (&body.class_file.constant_pool, &body.code.local_variables);
+    let pool = &body.class_file.constant_pool;
+    let table = &body.code.local_variables;
     let locals = values.locals.iter().filter_map(|&(slot, held)| {
         match table.iter().find(|row| row.slot == slot && (row.start..row.end).contains(&call.bci)) {
             Some(row) => {
@@ -182,10 +188,9 @@ pub fn listing(code: &Code, pool: &ConstantPool, current: Option<u16>) -> Listin
 
 fn monitors(vm: &Vm, threads: Vec<ThreadId>) -> Vec<Monitor> {
     let mut objects: Vec<Ref> = Vec::new();
-    for object in threads
-        .iter()
-        .flat_map(|&thread| vm.locked_objects(thread).into_iter().chain(vm.awaited_monitor(thread)))
-    {
+    for object in threads.iter().flat_map(|&thread| {
+        vm.locked_objects(thread).into_iter().chain(vm.scheduler().awaited_monitor(thread))
+    }) {
         if objects.len() < MAX_MONITORS && !objects.contains(&object) {
             objects.push(object);
         }
@@ -193,13 +198,14 @@ fn monitors(vm: &Vm, threads: Vec<ThreadId>) -> Vec<Monitor> {
     let monitor = |object: Ref| {
         let names = |is_waiting| {
             let claims = |thread: &&ThreadId| {
-                vm.awaited_monitor(**thread) == Some(object) && vm.awaits_notification(**thread) == is_waiting
+                vm.scheduler().awaited_monitor(**thread) == Some(object)
+                    && vm.scheduler().awaits_notification(**thread) == is_waiting
             };
             threads.iter().filter(claims).map(|&thread| vm.thread_name(thread)).collect()
         };
         Monitor {
             object: values::variable(vm, String::new(), None, object.into()),
-            holder: vm.monitor_owner(object).map(|thread| vm.thread_name(thread)),
+            holder: vm.scheduler().monitor_owner(object).map(|thread| vm.thread_name(thread)),
             entering: names(false),
             waiting: names(true),
         }

@@ -1,8 +1,7 @@
 //! Values and names as short text. Nothing here runs Java, so `toString` is never called.
 
 use siphon_classfile::{BasicType, descriptor};
-use siphon_core::debugger::{FrameValues, Held};
-use siphon_core::{ClassId, MethodId, Ref, Value, Vm};
+use siphon_core::{ClassId, FrameValues, Held, MethodId, Ref, Value, Vm};
 use siphon_protocol::debugger::{ObjectId, Variable};
 
 use super::{collections, literals};
@@ -87,8 +86,8 @@ pub fn held_variable(
         },
         Held::Eliminated(number) => {
             let class = class_title(vm, frame.eliminated[usize::from(number)].class);
-            let (text, object) =
-                (Some(format!("{class}, never allocated")), Some(eliminated_id(frame, number)));
+            let text = Some(format!("{class}, never allocated"));
+            let object = Some(eliminated_id(frame, number));
             Variable { name, type_name: declared.map_or(class, short_type), text, object }
         }
     }
@@ -127,7 +126,8 @@ pub fn atom(vm: &Vm, object: Ref) -> Option<String> {
 
 /// `None` until its constructor has run.
 fn characters(vm: &Vm, object: Ref) -> Option<String> {
-    let (bytes, is_wide) = (reference(vm, object, "value")?, field(vm, object, "coder")?.int() != 0);
+    let bytes = reference(vm, object, "value")?;
+    let is_wide = field(vm, object, "coder")?.int() != 0;
     let capacity = vm.array_length(bytes) >> u32::from(is_wide);
     let length = field(vm, object, "count").map_or(capacity, |count| capacity.min(count.int() as u32));
     let byte = |index| u16::from(vm.element::<u8>(bytes, index));
@@ -147,7 +147,8 @@ pub fn label(vm: &Vm, value: Value, declared: Option<BasicType>) -> String {
 fn preview(vm: &Vm, object: Ref) -> String {
     let Some(contents) = collections::contents(vm, object) else { return label(vm, object.into(), None) };
     let text = |value| label(vm, value, Some(contents.element_type));
-    let (mut items, mut count) = (String::new(), 0);
+    let mut items = String::new();
+    let mut count = 0;
     for (key, value) in contents.items.take(contents.size as usize) {
         // Leaving out just one would save nothing.
         if items.len() >= PREVIEW_LENGTH && count + 1 < contents.size {

@@ -17,12 +17,14 @@ use wasmparser::{ElementKind, FunctionBody, Operator, Parser, Payload, Result, V
 const HELPER_TYPE: u32 = 0;
 
 extern "C" fn visit_site(frame: u32, site: u32, _: u32, _: u32) -> i64 {
-    siphon_core::debugger::visit_site(frame, site).into()
+    siphon_core::visit_site(frame, site).into()
 }
 
 pub fn rewrite(module: &[u8]) -> Result<Vec<u8>> {
-    let (mut output, mut code) = (Module::new(), CodeSection::new());
-    let (mut results_by_type, mut results) = (Vec::new(), Vec::new());
+    let mut output = Module::new();
+    let mut code = CodeSection::new();
+    let mut results_by_type = Vec::new();
+    let mut results = Vec::new();
     for payload in Parser::new(0).parse_all(module) {
         match payload? {
             // Their offsets would be wrong.
@@ -36,8 +38,7 @@ pub fn rewrite(module: &[u8]) -> Result<Vec<u8>> {
             }
             payload => {
                 if let Some((id, range)) = payload.as_section() {
-                    output
-                        .section(&RawSection { id, data: &module[range.start as usize..range.end as usize] });
+                    output.section(&RawSection { id, data: &module[range.start..range.end] });
                 }
                 match payload {
                     Payload::TypeSection(types) => {
@@ -73,13 +74,15 @@ pub fn first_entry(module: &[u8]) -> Option<u32> {
 }
 
 fn rewrite_function(body: &FunctionBody, result: Option<ValType>) -> Result<Vec<u8>> {
-    let (mut operators, mut offsets) = (Vec::new(), Vec::new());
+    let mut operators = Vec::new();
+    let mut offsets = Vec::new();
     for item in body.get_operators_reader()?.into_iter_with_offsets() {
         let (operator, offset) = item?;
         operators.push(operator);
-        offsets.push((offset - body.range().start) as usize);
+        offsets.push(offset - body.range().start);
     }
-    let (mut output, mut copied) = (Vec::new(), 0);
+    let mut output = Vec::new();
+    let mut copied = 0;
     for index in 0..operators.len() {
         if let Some((distance, site)) = site_at(&operators[index..]) {
             let offset = offsets[index + distance];

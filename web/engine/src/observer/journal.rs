@@ -4,9 +4,9 @@
 //! about inlining itself, and all but the first few OSR entries and deoptimizations at one place, which are counted.
 
 use std::collections::HashMap;
-use std::fmt::Write;
 
-use siphon_core::{CounterLog, Event, MethodId, Vm};
+use siphon_core::{Event, MethodId, Vm};
+use siphon_inspect::log::{self, CounterLog};
 use siphon_protocol::Report;
 
 use crate::browser;
@@ -35,7 +35,7 @@ impl Journal {
     pub fn open(vm: &mut Vm) -> Journal {
         vm.keep_details();
         Journal {
-            lines: format!("{}\n{}\n", Event::log_header(), vm.log_description()),
+            lines: log::opening(vm),
             counters: CounterLog::new(vm),
             counters_due: millis(vm) + MILLIS_BETWEEN_COUNTERS,
             places: HashMap::new(),
@@ -53,18 +53,17 @@ impl Journal {
             Event::Deoptimize { method, bci, .. } => self.is_news(vm, false, method, bci),
             _ => true,
         };
-        if is_told && let Some(line) = event.log_line(vm) {
-            self.lines.extend([&line, "\n"]);
+        if is_told && let Some(line) = log::line(vm, event) {
+            self.lines += &line;
         }
     }
 
     /// `is_resting` says that there may be no next report for a long time.
     pub fn report(&mut self, vm: &Vm, is_resting: bool) {
         if is_resting || millis(vm) >= self.counters_due {
-            self.lines.extend(self.counters.lines(vm).into_iter().map(|line| line + "\n"));
+            self.lines += &self.counters.lines(vm);
             for Place { event, untold, .. } in self.places.values_mut().filter(|place| place.untold > 0) {
-                let count = std::mem::take(untold);
-                let _ = writeln!(self.lines, r#"{{"kind":"repeats","of":{event},"count":{count}}}"#);
+                self.lines += &log::repeats(*event, std::mem::take(untold));
             }
             self.counters_due = millis(vm) + MILLIS_BETWEEN_COUNTERS;
         }
@@ -72,7 +71,7 @@ impl Journal {
     }
 
     pub fn preview_counters(&self, vm: &Vm) {
-        let lines = self.counters.clone().lines(vm).into_iter().map(|line| line + "\n").collect();
+        let lines = self.counters.clone().lines(vm);
         browser::report(&Report::Events { lines });
     }
 
@@ -88,7 +87,8 @@ impl Journal {
             place.untold += 1;
             return false;
         }
-        (place.times_told, place.event) = (place.times_told + 1, vm.event_number());
+        place.times_told += 1;
+        place.event = vm.event_number();
         true
     }
 }

@@ -50,15 +50,17 @@ impl JdkFiles {
             let bytes = ahead.first().map_or(vec![0; 4], |first| first.subarray(start, end).to_vec());
             bytes.as_chunks().0.iter().copied().map(u32::from_le_bytes).collect()
         };
-        let (mut bundle_sizes, mut excerpts) = (vec![4 + 12 * words(0, 4)[0]], Vec::new());
+        let mut bundle_sizes = vec![4 + 12 * words(0, 4)[0]];
+        let mut excerpts = Vec::new();
         for &[bundle, position, length] in words(4, bundle_sizes[0]).as_chunks().0 {
             bundle_sizes.resize(bundle as usize + 1, 0);
             excerpts
                 .push((position.into(), Excerpt { bundle, start: bundle_sizes[bundle as usize], length }));
             bundle_sizes[bundle as usize] += length;
         }
-        let (excerpts, fetched, reads) =
-            (excerpts.into_iter().collect(), RefCell::default(), RefCell::default());
+        let excerpts = excerpts.into_iter().collect();
+        let fetched = RefCell::default();
+        let reads = RefCell::default();
         JdkFiles { ahead, bundle_sizes, excerpts, chunk_size, fetch, fetched, reads }
     }
 

@@ -9,7 +9,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use siphon_core::{HostMemory, JavaAddress, Natives, Ref, Result, Throw, Vm};
+use siphon_core::{HostAddress, HostMemory, JavaAddress, Natives, Ref, Result, Throw, Vm};
 use siphon_jdk::native_support::descriptor;
 use siphon_jdk::os::{Errno, OperatingSystem};
 
@@ -129,13 +129,13 @@ impl Mappings {
 }
 
 impl HostMemory for Mappings {
-    fn read(&self, address: JavaAddress, buffer: &mut [u8]) {
+    fn read(&self, address: HostAddress, buffer: &mut [u8]) {
         buffer.fill(0);
-        self.access(address, buffer.len(), |bytes| buffer[..bytes.len()].copy_from_slice(bytes));
+        self.access(address.get(), buffer.len(), |bytes| buffer[..bytes.len()].copy_from_slice(bytes));
     }
 
-    fn write(&self, address: JavaAddress, source: &[u8]) {
-        self.access(address, source.len(), |bytes| bytes.copy_from_slice(&source[..bytes.len()]));
+    fn write(&self, address: HostAddress, source: &[u8]) {
+        self.access(address.get(), source.len(), |bytes| bytes.copy_from_slice(&source[..bytes.len()]));
     }
 
     fn take_fault(&self) -> bool {

@@ -105,7 +105,8 @@ impl Tree {
     }
 
     pub fn rename(&self, from: &[u8], to: &[u8]) -> Result<()> {
-        let (from, to) = (self.locate(from, false)?, self.locate(to, false)?);
+        let from = self.locate(from, false)?;
+        let to = self.locate(to, false)?;
         let node = from.existing()?;
         if to.ancestors.iter().any(|ancestor| Rc::ptr_eq(ancestor, &node)) {
             return Err(Errno::INVAL);
@@ -133,7 +134,9 @@ fn check_removable(node: &Node, as_directory: bool) -> Result<()> {
 pub fn make_read_only(node: &Node) {
     node.is_read_only.set(true);
     if let Ok(entries) = node.entries() {
-        entries.borrow().values().for_each(|child| make_read_only(child));
+        for child in entries.borrow().values() {
+            make_read_only(child);
+        }
     }
 }
 

@@ -15,9 +15,10 @@ const ASPECTS: [&str; 5] = ["Code", "Graph", "Inlining", "Assumptions", "Questio
 const MAX_DECISIONS: usize = 2000;
 
 pub(super) fn page(watched: &Watched, index: usize, aspect: usize) -> Html {
-    let (history, compilation) = (&watched.history, &watched.history.compilations[index]);
-    let (event, whole) =
-        (&history.events[compilation.event], compilation.code.as_ref().filter(|code| code.whole));
+    let history = &watched.history;
+    let compilation = &watched.history.compilations[index];
+    let event = &history.events[compilation.event];
+    let whole = compilation.code.as_ref().filter(|code| code.whole);
     // It makes Yew build the parts anew for another compilation.
     let key = format!("{}-{index}-{}", watched.generation, compilation.assembly.is_some());
     let is_tree_whole =
@@ -91,8 +92,8 @@ fn missing(watched: &Watched, compilation: &Compilation) -> Html {
 }
 
 fn record_button(watched: &Watched, compilation: &Compilation) -> Html {
-    let (name, is_ahead_of_time) =
-        (watched.history.methods[compilation.method].name.clone(), compilation.reason.is_some());
+    let name = watched.history.methods[compilation.method].name.clone();
+    let is_ahead_of_time = compilation.reason.is_some();
     if watched.log.is_some() {
         return format!("-XX:CompileCommand=log,{name} records them.").into();
     }

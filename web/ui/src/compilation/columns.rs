@@ -47,7 +47,11 @@ pub(super) fn Columns(props: &ColumnsProps) -> Html {
         let file = |name: &str| Some(watched.project.file(name)?.name.clone());
         Some(Rc::new(Shown {
             listing: Listing::of(&watched.history, compilation, |file| watched.source(file)),
-            files: methods.map(|method| file(method.file.as_deref().filter(|_| !method.library)?)).collect(),
+            files: methods
+                .map(|method| {
+                    file(method.file.as_deref().filter(|_| !method.about.library.unwrap_or(false))?)
+                })
+                .collect(),
         }))
     });
     let pointer = use_state_eq(|| None::<Pointer>);
@@ -104,13 +108,15 @@ struct ColumnProps {
 #[component]
 fn ColumnView(props: &ColumnProps) -> Html {
     let &ColumnProps { ref shown, column, pointer, pointed, ref on_point } = props;
-    let (title, rows) = (&shown.listing.columns[column].title, &shown.listing.columns[column].rows);
+    let title = &shown.listing.columns[column].title;
+    let rows = &shown.listing.columns[column].rows;
     let is_lit = |row: usize| {
         pointed.zip(rows[row].origin).is_some_and(|(pointed, own)| shown.listing.are_related(pointed, own))
     };
     let lit: Vec<usize> = (0..rows.len()).filter(|&row| is_lit(row)).collect();
     let own_row = pointer.filter(|at| at.column == column).map(|at| at.row);
-    let (list, page) = (use_node_ref(), use_state_eq(|| 0));
+    let list = use_node_ref();
+    let page = use_state_eq(|| 0);
 
     use_effect_with((own_row, lit.clone()), {
         let list = list.clone();
@@ -138,7 +144,9 @@ fn ColumnView(props: &ColumnProps) -> Html {
         }
     };
     let press = {
-        let (on_point, last, start) = (on_point.clone(), rows.len() - 1, own_row.or(lit.first().copied()));
+        let on_point = on_point.clone();
+        let last = rows.len() - 1;
+        let start = own_row.or(lit.first().copied());
         move |event: KeyboardEvent| {
             let row = match (&*event.key(), start) {
                 ("ArrowDown" | "ArrowUp", None) | ("Home", _) => 0,
@@ -158,7 +166,8 @@ fn ColumnView(props: &ColumnProps) -> Html {
     let padding =
         format!("padding-block: {}px {}px", drawn.start * ROW_HEIGHT, (rows.len() - drawn.end) * ROW_HEIGHT);
     let row = |index: usize| {
-        let (row, is_own) = (&rows[index], own_row == Some(index));
+        let row = &rows[index];
+        let is_own = own_row == Some(index);
         let is_pinned = is_own && pointer.is_some_and(|at| at.is_pinned);
         html! {
             <div key={index} id={is_own.then_some("jit-pointed")} data-row={index.to_string()} role="option"
@@ -183,7 +192,8 @@ fn ColumnView(props: &ColumnProps) -> Html {
 
 /// Scrolls to the first of the rows, unless one of them can be seen.
 fn bring_into_view(list: &Element, rows: &[usize], wants_context: bool) {
-    let (top, height) = (list.scroll_top() as usize, list.client_height() as usize);
+    let top = list.scroll_top() as usize;
+    let height = list.client_height() as usize;
     let is_visible = |row: &usize| {
         row * ROW_HEIGHT + ROW_HEIGHT / 2 > top && row * ROW_HEIGHT + ROW_HEIGHT / 2 < top + height
     };

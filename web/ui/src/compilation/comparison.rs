@@ -56,11 +56,14 @@ const MEASURES: [(&str, Measure); 12] = [
 /// Call this after `watched::install`, so that the counts are up to date when a report gets here.
 pub(super) fn install() {
     run::listen(|event| {
-        let (run, now) = (store::read::<Run>(), js_sys::Date::now());
+        let run = store::read::<Run>();
+        let now = js_sys::Date::now();
         store::change(|Runs(runs): &mut Runs| {
             if let RunEvent::Report(Report::Started) = event {
                 runs.retain(|summary| summary.number != run.number);
-                let (number, project, counts) = (run.number, run.project.clone(), Counts::default());
+                let number = run.number;
+                let project = run.project.clone();
+                let counts = Counts::default();
                 runs.push_back(Summary {
                     number,
                     project,
@@ -110,7 +113,9 @@ pub fn switches(project: &Project) -> Switches {
 
 #[component]
 pub(super) fn Comparison() -> Html {
-    let (runs, watched, project) = (use_store::<Runs>(), use_store::<Watched>(), use_store::<Project>());
+    let runs = use_store::<Runs>();
+    let watched = use_store::<Watched>();
+    let project = use_store::<Project>();
     let Some(description) = watched.history.description.as_ref().filter(|_| !runs.0.is_empty()) else {
         return widgets::empty(
             "There is no run to compare with",
@@ -136,7 +141,8 @@ fn controls(description: &Description, switches: &Switches) -> Html {
     };
     let all: Rc<[String]> = description.tiers.iter().map(|tier| tier.name.clone()).collect();
     let tier = |name: &String| {
-        let (all, own) = (all.clone(), name.clone());
+        let all = all.clone();
+        let own = name.clone();
         let set = move |is_on| {
             change_options(|switches| {
                 switches.set_tier(&all.iter().map(|name| &**name).collect::<Vec<_>>(), &own, is_on)

@@ -48,7 +48,7 @@ pub(super) fn GraphView(props: &GraphProps) -> Html {
                     node,
                     format!(
                         "{}, {}",
-                        short(&code.methods[origin.method].method),
+                        short(&code.methods[origin.method].about.method),
                         place(origin.line, origin.bci.unwrap_or(0))
                     ),
                 )
@@ -57,8 +57,10 @@ pub(super) fn GraphView(props: &GraphProps) -> Html {
         let changing = (0..stages.len()).filter(|&index| index == 0 || stages[index].has_changed()).collect();
         Some(Drawing { layout: Layout::of(&stages), origins: origins.collect(), changing, stages })
     });
-    let (chosen, zoom) = (use_state(|| 0), use_state(|| ZOOMS.len() - 1));
-    let (canvas, is_compact) = (use_node_ref(), use_state(|| false));
+    let chosen = use_state(|| 0);
+    let zoom = use_state(|| ZOOMS.len() - 1);
+    let canvas = use_node_ref();
+    let is_compact = use_state(|| false);
     use_effect_with(*chosen, {
         let canvas = canvas.clone();
         move |_| _ = canvas.cast::<Element>().and_then(|canvas| show_a_change(&canvas))
@@ -67,7 +69,11 @@ pub(super) fn GraphView(props: &GraphProps) -> Html {
     let Some(stage) = drawing.stages.get(*chosen) else { return html! {} };
     let set = |state: &UseStateHandle<usize>, to: Option<usize>| {
         let state = state.clone();
-        move |_: MouseEvent| to.into_iter().for_each(|to| state.set(to))
+        move |_: MouseEvent| {
+            if let Some(to) = to {
+                state.set(to);
+            }
+        }
     };
     let earlier = drawing.changing.iter().copied().rfind(|&index| index < *chosen);
     let later = drawing.changing.iter().copied().find(|&index| index > *chosen);
@@ -214,7 +220,8 @@ fn marked(change: Change, text: &str, title: String) -> Html {
 
 fn edge(edge: &Edge) -> Html {
     let points: Vec<String> = edge.points.iter().map(|(x, y)| format!("{x},{y}")).collect();
-    let (start, (x, y)) = (edge.points[0], edge.points[edge.points.len() - 1]);
+    let start = edge.points[0];
+    let (x, y) = edge.points[edge.points.len() - 1];
     html! {
         <g class={classes!(edge.is_backward.then_some("is-backward"))} data-edge={format!("{}-{}", edge.from, edge.to)}>
             <polyline points={points.join(" ")} />

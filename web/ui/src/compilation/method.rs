@@ -11,8 +11,10 @@ use crate::widgets;
 const MAX_ROWS: usize = 200;
 
 pub(super) fn page(watched: &Watched, index: usize) -> Html {
-    let (history, method) = (&watched.history, &watched.history.methods[index]);
-    let (counters, tier) = (method.counters.as_ref(), history.current_tier(index));
+    let history = &watched.history;
+    let method = &watched.history.methods[index];
+    let counters = method.counters.as_ref();
+    let tier = history.current_tier(index);
     let calls: Vec<(usize, &Decision)> = history.decisions_about(&method.name, &method.descriptor).collect();
     let is_inlined =
         calls.iter().any(|(code, call)| call.is_yes && history.compilations[*code].invalidation.is_none());
@@ -109,7 +111,11 @@ fn inlining(history: &History, calls: &[(usize, &Decision)]) -> Html {
 fn profile_row(entry: &ProfileEntry) -> Html {
     let seen = match &entry.receivers[..] {
         _ if entry.megamorphic => "more than two classes of receiver".into(),
-        [] => format!("{} taken, {} not", number(entry.taken.into()), number(entry.not_taken.into())),
+        [] => format!(
+            "{} taken, {} not",
+            number(entry.taken.unwrap_or(0).into()),
+            number(entry.not_taken.unwrap_or(0).into())
+        ),
         [only] => format!("only {}", short(only)),
         several => several.iter().map(|class| short(class)).collect::<Vec<_>>().join(" and "),
     };

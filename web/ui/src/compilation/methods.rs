@@ -55,7 +55,8 @@ pub(super) fn section(history: &History, navigation: &Navigation) -> Html {
 }
 
 fn row(history: &History, index: usize) -> Html {
-    let (method, tier) = (&history.methods[index], history.current_tier(index));
+    let method = &history.methods[index];
+    let tier = history.current_tier(index);
     let counters = method.counters.as_ref();
     let cell = |read: fn(&Counters) -> u64| html! { <td class="number">{counters.map_or("–".into(), |counters| number(read(counters)))}</td> };
     html! {

@@ -78,9 +78,11 @@ impl Navigation {
 
 #[component]
 pub fn CompilationView() -> Html {
-    let (watched, navigation) = (use_store::<Watched>(), use_store::<Navigation>());
+    let watched = use_store::<Watched>();
+    let navigation = use_store::<Navigation>();
     // The control that led here is gone, so the keyboard goes on from the top of what is shown now.
-    let (top, is_first) = (use_node_ref(), use_mut_ref(|| navigation.trail.is_empty()));
+    let top = use_node_ref();
+    let is_first = use_mut_ref(|| navigation.trail.is_empty());
     use_effect_with(navigation.trail.len(), {
         let top = top.clone();
         move |_| {
@@ -110,27 +112,28 @@ pub fn CompilationView() -> Html {
         None => html! { <>{filter(&navigation)}{methods::section(history, &navigation)}</> },
     };
     html! {
-        <>
-            <div class="bar jit-top" tabindex="-1" ref={top}>
-                if navigation.trail.is_empty() {
-                    <Tabs id="jit-sections" class="segmented" label="Compilation" chosen={navigation.section}
-                        titles={SECTIONS.map(AttrValue::from).to_vec()}
-                        on_choose={store::on(|navigation: &mut Navigation, section| {
-                            (navigation.section, navigation.more) = (section, 0);
-                        })} />
-                    <watched::OpenLog />
-                } else {
-                    <button id="jit-back" class="small"
-                        onclick={store::on(|navigation: &mut Navigation, _| _ = navigation.trail.pop())}>
-                        {"← Back"}
-                    </button>
-                    {title(history, navigation.trail[navigation.trail.len() - 1])}
-                }
-            </div>
-            {watched.notices(navigation.trail.is_empty())}
-            {contents}
-        </>
-    }
+            <>
+                <div class="bar jit-top" tabindex="-1" ref={top}>
+                    if navigation.trail.is_empty() {
+                        <Tabs id="jit-sections" class="segmented" label="Compilation" chosen={navigation.section}
+                            titles={SECTIONS.map(AttrValue::from).to_vec()}
+                            on_choose={store::on(|navigation: &mut Navigation, section| {
+    navigation.section = section;
+    navigation.more = 0;
+                            })} />
+                        <watched::OpenLog />
+                    } else {
+                        <button id="jit-back" class="small"
+                            onclick={store::on(|navigation: &mut Navigation, _| _ = navigation.trail.pop())}>
+                            {"← Back"}
+                        </button>
+                        {title(history, navigation.trail[navigation.trail.len() - 1])}
+                    }
+                </div>
+                {watched.notices(navigation.trail.is_empty())}
+                {contents}
+            </>
+        }
 }
 
 fn title(history: &History, page: Page) -> Html {
@@ -156,7 +159,8 @@ fn title(history: &History, page: Page) -> Html {
 
 fn filter(navigation: &Navigation) -> Html {
     let search = store::on(|navigation: &mut Navigation, event: InputEvent| {
-        (navigation.query, navigation.more) = (event.target_unchecked_into::<HtmlInputElement>().value(), 0);
+        navigation.query = event.target_unchecked_into::<HtmlInputElement>().value();
+        navigation.more = 0;
     });
     let rescale = store::on(|navigation: &mut Navigation, _| {
         navigation.scale = if navigation.scale == Scale::Time { Scale::Order } else { Scale::Time };

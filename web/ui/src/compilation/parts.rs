@@ -125,7 +125,8 @@ pub fn summary(history: &History, index: usize) -> (&'static str, String, String
             }
             (What::Collection(collection), _) => {
                 let kind = if collection.full { "full" } else { "young" };
-                let (before, after) = (number(collection.before >> 10), number(collection.after >> 10));
+                let before = number(collection.before >> 10);
+                let after = number(collection.after >> 10);
                 ("mark-collection", "collection".into(), format!("{kind}, from {before} KB to {after} KB"))
             }
         };
@@ -138,7 +139,8 @@ pub fn summary(history: &History, index: usize) -> (&'static str, String, String
 /// Each row leads to its event's page.
 pub fn event_list(history: &History, events: impl Iterator<Item = usize>) -> Html {
     let row = |index: usize| {
-        let (event, (tone, word, detail)) = (&history.events[index], summary(history, index));
+        let event = &history.events[index];
+        let (tone, word, detail) = summary(history, index);
         let method = event.method.map(|method| &history.methods[method]);
         html! {
             <li class={classes!(method.is_some_and(|method| method.is_library).then_some("library"))}>

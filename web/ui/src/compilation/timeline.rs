@@ -27,7 +27,9 @@ pub(super) fn section(history: &History, navigation: &Navigation) -> Html {
     }
     methods.sort_by_key(|&index| (history.methods[index].is_library, history.methods[index].events[0]));
     let mut is_chosen = vec![false; history.methods.len()];
-    methods.iter().for_each(|&index| is_chosen[index] = true);
+    for &index in &methods {
+        is_chosen[index] = true;
+    }
     let is_listed = |&index: &usize| {
         let event = &history.events[index];
         // Collections would crowd the rest out.
@@ -93,8 +95,8 @@ fn method_lane(history: &History, lane: &Lane) -> Html {
 
 fn marks(history: &History, marks: &[Mark]) -> Html {
     let mark = |(index, mark): (usize, &Mark)| {
-        let (event, (tone, word, detail)) =
-            (&history.events[mark.event], parts::summary(history, mark.event));
+        let event = &history.events[mark.event];
+        let (tone, word, detail) = parts::summary(history, mark.event);
         let mut label = format!("{}, {word}: {detail}", duration(event.time));
         label.extend(
             (mark.count > 1)

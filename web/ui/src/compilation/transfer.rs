@@ -13,7 +13,8 @@ use crate::widgets::{self, tier_class};
 use crate::{stacks, store};
 
 pub(super) fn page(watched: &Watched, index: usize) -> Html {
-    let (history, event) = (&watched.history, &watched.history.events[index]);
+    let history = &watched.history;
+    let event = &watched.history.events[index];
     let code = event.compilation.map(|code| &history.compilations[code]);
     let fact = |name: &str, value: Html| html! { <><dt>{name}</dt><dd>{value}</dd></> };
     let (facts, picture) = match &event.what {
@@ -71,7 +72,12 @@ pub(super) fn visit_button(watched: &Watched, event: &Event) -> Option<Html> {
 
 fn source_line(watched: &Watched, event: &Event, method: &str, line: Option<u32>) -> Option<Html> {
     let code = watched.history.compilations[event.compilation?].code.as_ref()?;
-    let file = code.methods.iter().find(|own| own.method == method && !own.library)?.file.as_deref()?;
+    let file = code
+        .methods
+        .iter()
+        .find(|own| own.about.method == method && !own.about.library.unwrap_or(false))?
+        .file
+        .as_deref()?;
     let text = watched.source(file)?.lines().nth(line?.checked_sub(1)? as usize)?;
     Some(html! { <>{": "}<code>{text.trim()}</code></> })
 }
@@ -82,10 +88,11 @@ fn no_frames() -> Html {
 
 fn thaw(tier: &str, thaw: &Frames, modified: Option<&Frame>) -> Html {
     // One word of the compiled frame may serve several variables.
-    let (mut stored, mut constants) = (BTreeMap::<u32, (&Value, Vec<String>)>::new(), Vec::new());
-    let variables = thaw.frames.iter().map(|frame| (short(&frame.method), &frame.values));
+    let mut stored = BTreeMap::<u32, (&Value, Vec<String>)>::new();
+    let mut constants = Vec::new();
+    let variables = thaw.frames.iter().map(|frame| (short(&frame.about.method), &frame.values[..]));
     for (owner, values) in
-        variables.chain(thaw.objects.iter().map(|object| (short(&object.type_name), &object.fields)))
+        variables.chain(thaw.objects.iter().map(|object| (short(&object.type_name), fields(object))))
     {
         for value in values {
             let name = format!("{} of {owner}", value.name);
@@ -96,13 +103,13 @@ fn thaw(tier: &str, thaw: &Frames, modified: Option<&Frame>) -> Html {
             }
         }
     }
-    let inlined: Vec<String> = thaw.frames.iter().skip(1).map(|frame| short(&frame.method)).collect();
+    let inlined: Vec<String> = thaw.frames.iter().skip(1).map(|frame| short(&frame.about.method)).collect();
     html! {
         <div class="jit-transfer">
             <div id="compiled-frame" class="column">
                 <h4>{"One compiled frame "}<span class="note">{counted(thaw.size.into(), "byte", "bytes")}</span></h4>
                 <div class={classes!("card", "toned", tier_class(Some(tier)))}>
-                    <div class="row">{widgets::tier_badge(Some(tier))}<b>{thaw.frames.first().map(|frame| short(&frame.method))}</b></div>
+                    <div class="row">{widgets::tier_badge(Some(tier))}<b>{thaw.frames.first().map(|frame| short(&frame.about.method))}</b></div>
                     if !inlined.is_empty() {
                         <div class="note">{format!("with {} inlined", inlined.join(" and "))}</div>
                     }
@@ -127,12 +134,12 @@ fn thaw(tier: &str, thaw: &Frames, modified: Option<&Frame>) -> Html {
                 for object in &thaw.objects {
                     <div class="card jit-rebuilt">
                         <div class="row">{widgets::badge("jit-new", "rebuilt")}{shown(object)}</div>
-                        {values(&object.fields, None)}
+                        {values(fields(object), None)}
                     </div>
                 }
                 if let Some(frame) = modified {
                     <h4>{"What a handler put in the top frame's place"}</h4>
-                    <div id="modified-frame">{interpreted(frame, thaw.frames.last().filter(|old| old.method == frame.method))}</div>
+                    <div id="modified-frame">{interpreted(frame, thaw.frames.last().filter(|old| old.about.method == frame.about.method))}</div>
                 }
             </div>
         </div>
@@ -168,7 +175,7 @@ fn interpreted(frame: &Frame, before: Option<&Frame>) -> Html {
     html! {
         <div class="card toned tier-interpreter">
             <div class="row">
-                {widgets::tier_badge(None)}<b>{short(&frame.method)}</b><span class="note">{place(frame.line, frame.bci)}</span>
+                {widgets::tier_badge(None)}<b>{short(&frame.about.method)}</b><span class="note">{place(frame.line, frame.bci)}</span>
             </div>
             {values(&frame.values, before)}
         </div>
@@ -202,4 +209,8 @@ fn values(values: &[Value], before: Option<&Frame>) -> Html {
 
 fn shown(value: &Value) -> Html {
     html! { <code><span class="note">{short(&value.type_name)}{" "}</span>{&value.value}</code> }
+}
+
+fn fields(object: &Value) -> &[Value] {
+    object.fields.as_deref().unwrap_or_default()
 }

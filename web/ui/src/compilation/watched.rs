@@ -59,7 +59,8 @@ pub(super) fn install() {
 fn replace(history: History, log: Option<String>, project: Rc<Project>, problem: Option<String>) {
     store::change(|navigation: &mut Navigation| (navigation.trail, navigation.more) = (Vec::new(), 0));
     store::change(|watched: &mut Watched| {
-        let (generation, ticket) = (watched.generation + 1, watched.ticket + 1);
+        let generation = watched.generation + 1;
+        let ticket = watched.ticket + 1;
         *watched = Watched { history, generation, log, project, problem, ticket, ..Watched::default() };
     });
 }
@@ -102,14 +103,20 @@ pub(super) fn OpenLog() -> Html {
     let input = use_node_ref();
     let choose = {
         let input = input.clone();
-        move |_| input.cast::<HtmlInputElement>().iter().for_each(|input| input.click())
+        move |_| {
+            if let Some(input) = input.cast::<HtmlInputElement>() {
+                input.click();
+            }
+        }
     };
     let open = |event: Event| {
         let input = event.target_unchecked_into::<HtmlInputElement>();
         let file = input.files().and_then(|files| files.get(0));
         // Or choosing the same file again would do nothing.
         input.set_value("");
-        file.into_iter().for_each(|file| spawn_local(open_log(file)));
+        if let Some(file) = file {
+            spawn_local(open_log(file));
+        }
     };
     html! {
         <>
@@ -125,7 +132,8 @@ async fn open_log(file: File) {
         watched.ticket += 1;
         watched.ticket
     });
-    let (name, mut history) = (file.name(), History::default());
+    let name = file.name();
+    let mut history = History::default();
     let outcome = read(&file, &mut history, ticket).await;
     if store::read::<Watched>().ticket != ticket {
         return;
@@ -150,7 +158,8 @@ async fn read(file: &File, history: &mut History, ticket: u32) -> Result<(), Str
         return Err(format!("It is larger than {} MB.", MAX_LOG_SIZE >> 20));
     }
     let text = JsFuture::from(file.text()).await.ok().and_then(|text| text.as_string());
-    let (text, mut reader) = (text.ok_or("The browser cannot read it.")?, Reader::default());
+    let text = text.ok_or("The browser cannot read it.")?;
+    let mut reader = Reader::default();
     let mut rest = &*text;
     while !rest.is_empty() && store::read::<Watched>().ticket == ticket {
         let end = rest.bytes().skip(PIECE_SIZE).position(|byte| byte == b'\n');

@@ -56,7 +56,9 @@ pub struct Props {
 #[component]
 pub fn Sheet(props: &Props) -> Html {
     let _ = (use_store::<Project>(), use_store::<Showing>(), use_store::<Marks>());
-    let (parent, editor, given) = (use_node_ref(), use_mut_ref(|| None), use_mut_ref(Given::default));
+    let parent = use_node_ref();
+    let editor = use_mut_ref(|| None);
+    let given = use_mut_ref(Given::default);
     use_effect({
         let parent = parent.clone();
         move || {
@@ -114,8 +116,12 @@ fn update(editor: &CodeMirror, given: &RefCell<Given>) {
     if has_requests {
         let (problems, line) =
             store::change(|showing: &mut Showing| (showing.problems.take(), showing.line.take()));
-        problems.iter().for_each(|problems| editor.set_problems(to_js(problems)));
-        line.into_iter().for_each(|line| editor.scroll_to(line));
+        if let Some(problems) = &problems {
+            editor.set_problems(to_js(problems));
+        }
+        if let Some(line) = line {
+            editor.scroll_to(line);
+        }
     }
 }
 
@@ -130,8 +136,9 @@ fn sources() -> Vec<Source> {
 }
 
 fn line_marks(shown: &str) -> Vec<LineMark> {
-    let (project, marks, showing) =
-        (store::read::<Project>(), store::read::<Marks>(), store::read::<Showing>());
+    let project = store::read::<Project>();
+    let marks = store::read::<Marks>();
+    let showing = store::read::<Showing>();
     let lit = marks.lit.iter().chain(&showing.revealed).map(|place| (place, "is-lit"));
     lit.chain(marks.current.iter().map(|place| (place, "is-current")))
         .filter(|(place, _)| project.file(&place.file).is_some_and(|file| file.name == shown))

@@ -17,8 +17,10 @@ enum Naming {
 
 #[component]
 pub fn FileBar() -> Html {
-    let (project, showing) = (use_store::<Project>(), use_store::<Showing>());
-    let (naming, chooser) = (use_state(|| None), use_node_ref());
+    let project = use_store::<Project>();
+    let showing = use_store::<Showing>();
+    let naming = use_state(|| None);
+    let chooser = use_node_ref();
     let names: Vec<AttrValue> = project.files.iter().map(|file| file.name.clone().into()).collect();
     let shown = showing.file(&project).map(|file| file.name.clone());
     let setter = naming.setter();
@@ -80,7 +82,8 @@ struct NameFormProps {
 
 #[component]
 fn NameForm(NameFormProps { naming, on_done }: &NameFormProps) -> Html {
-    let (field, refusal) = (use_node_ref(), use_state(String::new));
+    let field = use_node_ref();
+    let refusal = use_state(String::new);
     use_effect_with((field.clone(), naming.clone()), |(field, naming)| {
         if let Some(field) = field.cast::<HtmlInputElement>() {
             field.set_value(if let Naming::Renaming(name) = naming { name } else { "" });
@@ -90,7 +93,9 @@ fn NameForm(NameFormProps { naming, on_done }: &NameFormProps) -> Html {
     });
     let finish = on_done.reform(|()| browser::focus("#source .cm-content"));
     let submit = {
-        let (field, naming, refusal) = (field.clone(), naming.clone(), refusal.setter());
+        let field = field.clone();
+        let naming = naming.clone();
+        let refusal = refusal.setter();
         finish.filter_reform(move |event: SubmitEvent| {
             event.prevent_default();
             apply(&naming, field.cast::<HtmlInputElement>()?.value().trim())

@@ -33,7 +33,8 @@ fn show_target(is_shown: bool) {
 pub fn add_files(list: &FileList) {
     let chosen: Vec<web_sys::File> = (0..list.length()).filter_map(|index| list.get(index)).collect();
     spawn_local(async move {
-        let (mut files, mut refusals) = (Vec::new(), Vec::new());
+        let mut files = Vec::new();
+        let mut refusals = Vec::new();
         for file in chosen {
             match read(&file).await {
                 Ok(file) => files.push(file),

@@ -38,7 +38,8 @@ pub fn install() {}
 
 #[component]
 pub fn IntrinsicsView() -> Html {
-    let (watched, browsing) = (use_store::<Watched>(), use_store::<Browsing>());
+    let watched = use_store::<Watched>();
+    let browsing = use_store::<Browsing>();
     let contents = match (browsing.section, &watched.history.description) {
         (0, description) if description.is_some() || watched.log.is_some() => {
             table::section(&watched, &browsing)
@@ -54,26 +55,28 @@ pub fn IntrinsicsView() -> Html {
         ),
     };
     let search = store::on(|browsing: &mut Browsing, event: InputEvent| {
-        (browsing.query, browsing.more) = (event.target_unchecked_into::<HtmlInputElement>().value(), 0);
+        browsing.query = event.target_unchecked_into::<HtmlInputElement>().value();
+        browsing.more = 0;
     });
     html! {
-        <>
-            <div class="bar">
-                <Tabs id="intrinsics-sections" class="segmented" label="Tables" chosen={browsing.section}
-                    titles={SECTIONS.map(AttrValue::from).to_vec()}
-                    on_choose={store::on(|browsing: &mut Browsing, section| {
-                        (browsing.section, browsing.query) = (section, String::new());
-                    })} />
-                <input id="intrinsics-search" type="search" placeholder="Search" aria-label="Search this table"
-                    value={browsing.query.clone()} oninput={search} />
-                if browsing.section == 0 {
-                    {table::filter(browsing.filter)}
-                }
-            </div>
-            {watched.notices(true)}
-            {contents}
-        </>
-    }
+            <>
+                <div class="bar">
+                    <Tabs id="intrinsics-sections" class="segmented" label="Tables" chosen={browsing.section}
+                        titles={SECTIONS.map(AttrValue::from).to_vec()}
+                        on_choose={store::on(|browsing: &mut Browsing, section| {
+    browsing.section = section;
+    browsing.query = String::new();
+                        })} />
+                    <input id="intrinsics-search" type="search" placeholder="Search" aria-label="Search this table"
+                        value={browsing.query.clone()} oninput={search} />
+                    if browsing.section == 0 {
+                        {table::filter(browsing.filter)}
+                    }
+                </div>
+                {watched.notices(true)}
+                {contents}
+            </>
+        }
 }
 
 fn nothing_found() -> Html {

@@ -16,12 +16,14 @@ const TABLES: [(&str, [&str; 3]); 3] = [
 
 #[component]
 pub fn ClassesView() -> Html {
-    let (model, table) = (model::use_model(), use_state(|| 0));
+    let model = model::use_model();
+    let table = use_state(|| 0);
     let Some(classes) = model.snapshot.as_ref().and_then(|snapshot| snapshot.classes.as_ref()) else {
         return frames::nothing_to_show(&model, "classes");
     };
     let filter = model::refocus(|focus, event: InputEvent| {
-        (focus.class_filter, focus.class) = (event.target_unchecked_into::<HtmlInputElement>().value(), None);
+        focus.class_filter = event.target_unchecked_into::<HtmlInputElement>().value();
+        focus.class = None;
     });
     html! {
         <div class="classes">

@@ -53,7 +53,8 @@ fn continue_or_pause() {
 /// Stands in the toolbar, after Run and Stop.
 #[component]
 pub fn Controls() -> Html {
-    let (model, run) = (use_store::<Model>(), use_store::<Run>());
+    let model = use_store::<Model>();
+    let run = use_store::<Run>();
     let project = use_store::<Project>();
     use_effect_with(project.breakpoints.clone(), |_| model::send_breakpoints());
     let is_paused = model.paused_at().is_some() && !model.is_playing;
@@ -65,7 +66,9 @@ pub fn Controls() -> Html {
         let chosen = HAPPENINGS.into_iter().find(|(_, name)| *name == menu.value());
         menu.set_value("");
         store::change(|model: &mut Model| model.is_playing = false);
-        chosen.into_iter().for_each(|(happening, _)| model::go(Move::Next(happening)));
+        if let Some((happening, _)) = chosen {
+            model::go(Move::Next(happening));
+        }
     };
     html! {
         <>
@@ -90,7 +93,8 @@ pub fn Controls() -> Html {
 /// Heads the views of stacks and objects.
 #[component]
 pub fn SteppingBar() -> Html {
-    let (settings, model) = (use_store::<Settings>(), use_store::<Model>());
+    let settings = use_store::<Settings>();
+    let model = use_store::<Model>();
     let run = use_store::<Run>();
     let play = |_| {
         let is_playing = store::change(|model: &mut Model| {

@@ -12,7 +12,8 @@ use crate::widgets;
 
 #[component]
 pub fn StacksView() -> Html {
-    let (model, enters_library) = (model::use_model(), use_store::<Settings>().enters_library);
+    let model = model::use_model();
+    let enters_library = use_store::<Settings>().enters_library;
     html! {
         <>
             <SteppingBar />
@@ -90,9 +91,11 @@ impl Drawing<'_> {
             .chunk_by(|inner, outer| inner.is_inlined && inner.index + 1 == outer.index)
             .collect();
         let is_folded = |calls: &[Frame]| !self.enters_library && calls.iter().all(|call| call.is_library);
-        let (mut parts, mut next_index) = (Vec::new(), 0);
+        let mut parts = Vec::new();
+        let mut next_index = 0;
         for group in hosts.chunk_by(|inner, outer| is_folded(inner) && is_folded(outer)) {
-            let (first, last) = (&group[0][0], group.iter().flat_map(|calls| *calls).last());
+            let first = &group[0][0];
+            let last = group.iter().flat_map(|calls| *calls).last();
             if first.index > next_index {
                 parts.push(
                     html! { <p class="gap note">{format!("{} more frames", first.index - next_index)}</p> },

@@ -44,7 +44,8 @@ pub fn Bytecode(Props { listing }: &Props) -> Html {
 fn scroll_to_current(list: &NodeRef) {
     let Some(list) = list.cast::<HtmlElement>() else { return };
     let Ok(Some(row)) = list.query_selector(".is-current") else { return };
-    let (row, frame) = (row.get_bounding_client_rect(), list.get_bounding_client_rect());
+    let row = row.get_bounding_client_rect();
+    let frame = list.get_bounding_client_rect();
     if row.top() < frame.top() || row.bottom() + row.height() > frame.bottom() {
         list.set_scroll_top(list.scroll_top() + (row.top() - frame.top() - frame.height() / 3.0) as i32);
     }

@@ -82,7 +82,9 @@ pub fn install() {
         RunEvent::Report(Report::Activity(_)) => plan_refresh(),
         RunEvent::Ended if !store::read::<Run>().can_move() => {
             store::change(|model: &mut Model| {
-                (model.snapshot, model.moving, model.is_playing) = (None, None, false);
+                model.snapshot = None;
+                model.moving = None;
+                model.is_playing = false;
             });
             publish();
         }
@@ -94,8 +96,8 @@ fn begin() {
     let wanted = store::read::<Run>().project.paused_at.clone();
     let first_move = store::change(|model: &mut Model| {
         let old = std::mem::take(model);
-        (model.is_playing, model.focus.class_filter) =
-            (old.is_playing && old.first_move.is_some(), old.focus.class_filter);
+        model.is_playing = old.is_playing && old.first_move.is_some();
+        model.focus.class_filter = old.focus.class_filter;
         let linked = wanted.filter(|text| Some(text) != old.published.as_ref());
         old.first_move.or(linked.and_then(|text| Moment::parse(&text)).map(Move::Moment))
     });
@@ -121,8 +123,10 @@ pub fn go_to_event(number: u64) {
 
 /// Starts a run if the move needs one.
 pub fn go(to: Move) {
-    let (can_move, is_live) = (store::read::<Run>().can_move(), store::read::<Run>().is_live());
-    let (moving, is_paused) = (store::read::<Model>().moving, store::read::<Model>().paused_at().is_some());
+    let can_move = store::read::<Run>().can_move();
+    let is_live = store::read::<Run>().is_live();
+    let moving = store::read::<Model>().moving;
+    let is_paused = store::read::<Model>().paused_at().is_some();
     let is_in_same_run = matches!(to, Move::Back(_) | Move::Event(_));
     match moving {
         _ if !can_move && matches!(to, Move::Event(_)) => {
@@ -162,7 +166,8 @@ fn send(asked: Move) {
             _ if is_step(asked) => model.trail.extend(model.paused_at()),
             _ => (model.trail, model.queued) = Default::default(),
         }
-        (model.moving, model.focus.frame) = (Some(asked), None);
+        model.moving = Some(asked);
+        model.focus.frame = None;
         model.focus.move_number += 1;
         // A step is over too soon to be worth showing as a run.
         if let Some(snapshot) =
@@ -245,7 +250,8 @@ pub fn send_breakpoints() {
 
 fn arrive(snapshot: &Snapshot) {
     let is_running = snapshot.standing == Standing::Running;
-    let (moving, move_number) = (store::read::<Model>().moving, store::read::<Model>().focus.move_number);
+    let moving = store::read::<Model>().moving;
+    let move_number = store::read::<Model>().focus.move_number;
     // On its way back the VM passes through states that the user has not asked for.
     let is_replay = is_running && matches!(moving, Some(Move::Back(_) | Move::Event(_) | Move::Moment(_)));
     if snapshot.move_number != move_number || is_replay {
@@ -275,7 +281,8 @@ fn arrive(snapshot: &Snapshot) {
 }
 
 async fn play_on(move_number: u32) {
-    let (run, pace) = (store::read::<Run>().number, store::read::<Settings>().steps_per_second);
+    let run = store::read::<Run>().number;
+    let pace = store::read::<Settings>().steps_per_second;
     sleep(Duration::from_secs(1) / pace).await;
     let is_current =
         store::read::<Run>().number == run && store::read::<Model>().focus.move_number == move_number;
@@ -292,8 +299,8 @@ pub fn step() {
 /// Tells the rest of the page where the run stands.
 fn publish() {
     let model = store::read::<Model>();
-    let (moment, snapshot) =
-        (model.paused_at(), model.snapshot.as_ref().filter(|_| model.paused_at().is_some()));
+    let moment = model.paused_at();
+    let snapshot = model.snapshot.as_ref().filter(|_| model.paused_at().is_some());
     let printed = snapshot.map(|snapshot| snapshot.printed);
     let current = snapshot.and_then(current_line);
     drop(model);

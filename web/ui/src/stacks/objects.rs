@@ -115,7 +115,9 @@ impl<'a> Diagram<'a> {
     }
 
     fn object(&self, object: &Object, focus: &Focus) -> Html {
-        let (id, first, end) = (object.id, object.first_row, object.first_row + object.rows.len() as u32);
+        let id = object.id;
+        let first = object.first_row;
+        let end = object.first_row + object.rows.len() as u32;
         let toggle_layout = model::refocus(move |focus, _| {
             focus.first_rows.retain(|page| page.0 != id);
             match focus.raw_objects.iter().position(|&other| other == id) {
@@ -181,7 +183,8 @@ fn position(Point { x, y }: Point) -> String {
 
 /// An arrow forwards ends on the left of a box's heading, and any other on its right.
 fn arrow(Point { x, y }: Point, corner: Point) -> Html {
-    let (end_y, bend) = (corner.y + HEADING / 2, COLUMN_GAP * 3 / 4);
+    let end_y = corner.y + HEADING / 2;
+    let bend = COLUMN_GAP * 3 / 4;
     let (end_x, before_end) = match corner.x > x {
         true => (corner.x, corner.x - bend),
         false => (corner.x + WIDTH, corner.x + WIDTH + bend),

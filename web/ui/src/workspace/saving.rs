@@ -77,8 +77,10 @@ pub fn write() {
         store::change(|workspace: &mut Workspace| {
             workspace.entries.retain(|entry| entry.key != key);
             workspace.entries.insert(0, Entry { key: key.clone(), title: title.clone() });
-            (workspace.key, workspace.title) = (Some(key), title);
-            (workspace.kept, workspace.kept_json) = (project, json);
+            workspace.key = Some(key);
+            workspace.title = title;
+            workspace.kept = project;
+            workspace.kept_json = json;
         });
     }
 }

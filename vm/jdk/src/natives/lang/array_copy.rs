@@ -6,6 +6,8 @@ use siphon_classfile::BasicType;
 use siphon_core::layout::{array, class, object};
 use siphon_core::{Address, ClassId, Natives, Ref, Result, Throw, Vm};
 
+use crate::raw;
+
 pub(super) fn register(natives: &mut Natives) {
     natives.class("java/lang/System").native("arraycopy", array_copy);
 }
@@ -20,7 +22,7 @@ struct Place {
 impl Place {
     #[inline]
     fn record(self, vm: &Vm) -> Address {
-        vm.memory.read(self.array.address() + object::CLASS)
+        vm.read(self.array.address() + object::CLASS)
     }
 
     #[inline]
@@ -38,8 +40,7 @@ fn array_copy(vm: &mut Vm, source: Ref, from: i32, destination: Ref, to: i32, le
     let source = Place { array: source.non_null()?, index: from };
     let destination = Place { array: destination.non_null()?, index: to };
     let record = source.record(vm);
-    let is_alike =
-        record == destination.record(vm) && vm.memory.read::<u32>(record + class::ELEMENT_SIZE) != 0;
+    let is_alike = record == destination.record(vm) && vm.read::<u32>(record + class::ELEMENT_SIZE) != 0;
     if is_alike && source.has_room(vm, length) && destination.has_room(vm, length) {
         copy_unchecked(vm, source, destination, length as u32);
         return Ok(());
@@ -50,16 +51,17 @@ fn array_copy(vm: &mut Vm, source: Ref, from: i32, destination: Ref, to: i32, le
 #[inline]
 fn copy_unchecked(vm: &Vm, source: Place, destination: Place, length: u32) {
     let record = source.record(vm);
-    let size: u32 = vm.memory.read(record + class::ELEMENT_SIZE);
-    vm.memory.copy(source.address(size), destination.address(size), length * size);
-    if vm.memory.read::<Address>(record + class::COMPONENT) != 0 {
-        vm.mark_cards(destination.address(size), length * size);
+    let size: u32 = vm.read(record + class::ELEMENT_SIZE);
+    raw::memory(vm).copy(source.address(size), destination.address(size), length * size);
+    if vm.read::<Address>(record + class::COMPONENT) != 0 {
+        raw::memory(vm).mark_cards(destination.address(size), length * size);
     }
 }
 
 #[inline(never)]
 fn copy_checked(vm: &Vm, source: Place, destination: Place, length: i32) -> Result<()> {
-    let (from, to) = (component(vm, source, "source")?, component(vm, destination, "destination")?);
+    let from = component(vm, source, "source")?;
+    let to = component(vm, destination, "destination")?;
     if vm[from].basic_type() != vm[to].basic_type() {
         return Err(type_mismatch(element_name(vm, from), element_name(vm, to)));
     }
@@ -113,7 +115,8 @@ fn out_of_bounds(vm: &Vm, [source, destination]: [Place; 2], length: i32, elemen
 }
 
 fn element_mismatch(vm: &Vm, from: ClassId, to: ClassId) -> Throw {
-    let (source, destination) = (vm[from].java_name(), vm[to].java_name());
+    let source = vm[from].java_name();
+    let destination = vm[to].java_name();
     if !vm.is_subtype(to, from) {
         return type_mismatch(&source, &destination);
     }

@@ -52,7 +52,8 @@ async fn for_name(
     if name.contains('/') {
         return Err(not_found(name));
     }
-    let (loader, name) = (cx.loader_of(loader.get()), name.replace('.', "/"));
+    let loader = cx.loader_of(loader.get());
+    let name = name.replace('.', "/");
     let is_well_formed =
         name.starts_with('[') || name.split('/').all(|part| !part.is_empty() && !part.contains([';', '[']));
     // ANCHOR: task
@@ -103,7 +104,8 @@ fn class_file_version(vm: &mut Vm, this: Ref) -> i32 {
 }
 
 fn desired_assertion_status(vm: &mut Vm, mirror: Ref) -> bool {
-    let (class, assertions) = (class(vm, mirror), &vm.extension::<Environment>().command.assertions);
+    let class = class(vm, mirror);
+    let assertions = &vm.extension::<Environment>().command.assertions;
     class.file.is_some() && assertions.desired_status(&class.name, class.loader == LoaderId::BOOT)
 }
 

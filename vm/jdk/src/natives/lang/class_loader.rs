@@ -101,15 +101,17 @@ async fn define_from_buffer(
 
 fn bytes_of(vm: &Vm, array: Ref, offset: i32, length: i32) -> Result<Vec<u8>> {
     let start = vm.byte_range(array.non_null()?, offset, length).map_err(|_| {
-        let (end, available) = (i64::from(offset) + i64::from(length), vm.array_length(array));
+        let end = i64::from(offset) + i64::from(length);
+        let available = vm.array_length(array);
         let message = format!("Array region {offset}..{end} out of bounds for length {available}");
         Throw::new("java/lang/ArrayIndexOutOfBoundsException", message)
     })?;
-    Ok(vm.memory.read_bytes(start, length as u32))
+    Ok(vm.read_bytes(start, length as u32))
 }
 
 fn definition(vm: &mut Vm, loader: &Handle, name: &Handle, bytes: Vec<u8>) -> Definition {
-    let (loader, name) = (vm.loader_of(loader.get()), internal_name(vm, name.get()));
+    let loader = vm.loader_of(loader.get());
+    let name = internal_name(vm, name.get());
     Definition { loader, bytes, name, is_hidden: false, nest_host: None }
 }
 
@@ -143,7 +145,8 @@ fn retrieve_directives(vm: &mut Vm) -> Ref {
         [(assertions.classes, "classes", "classEnabled"), (assertions.packages, "packages", "packageEnabled")]
     {
         let (names, flags): (Vec<String>, Vec<bool>) = rules.into_iter().unzip();
-        let (names, flags) = (vm.new_string_array(names), vm.new_array_from(&flags));
+        let names = vm.new_string_array(names);
+        let flags = vm.new_array_from(&flags);
         vm.set(directives, names_field, names);
         vm.set(directives, flags_field, flags);
     }

@@ -58,7 +58,8 @@ fn check_membership(vm: &Vm, outer: ClassId, inner: ClassId) -> Result<()> {
     if member_classes(vm, outer).into_iter().any(names_inner) {
         return Ok(());
     }
-    let (outer, inner) = (vm[outer].java_name(), vm[inner].java_name());
+    let outer = vm[outer].java_name();
+    let inner = vm[inner].java_name();
     let message = format!("{outer} and {inner} disagree on InnerClasses attribute");
     Err(Throw::new("java/lang/IncompatibleClassChangeError", message))
 }
@@ -72,7 +73,8 @@ async fn enclosing_method(mut cx: Cx, this: Handle) -> Result<Ref> {
     let mut answer = [cx.mirror(enclosing), Ref::NULL, Ref::NULL];
     if method != 0 {
         let (name, descriptor) = file.constant_pool.name_and_type(method);
-        (answer[1], answer[2]) = (cx.intern(name), cx.new_string(descriptor));
+        answer[1] = cx.intern(name);
+        answer[2] = cx.new_string(descriptor);
     }
     Ok(cx.new_array_from(&answer))
 }

@@ -11,8 +11,8 @@ pub(super) fn register(natives: &mut Natives) {
             vm.extension::<Environment>().processors() as i32
         })
         .native("freeMemory", free_memory)
-        .native("totalMemory", |vm: &mut Vm, _: Ref| vm.heap_usage().committed as i64)
-        .native("maxMemory", |vm: &mut Vm, _: Ref| vm.heap_usage().max as i64)
+        .native("totalMemory", |vm: &mut Vm, _: Ref| vm.heap().usage().committed as i64)
+        .native("maxMemory", |vm: &mut Vm, _: Ref| vm.heap().usage().max as i64)
         .native("gc", collect_garbage);
     natives
         .class("java/lang/Shutdown")
@@ -26,12 +26,12 @@ fn collect_garbage(vm: &mut Vm, _: Ref) {
         return;
     }
     vm.collect_garbage();
-    if vm.has_pending_references() {
-        vm.yield_thread();
+    if vm.heap().has_pending_references() {
+        vm.scheduler_mut().yield_thread();
     }
 }
 
 fn free_memory(vm: &mut Vm, _: Ref) -> i64 {
-    let usage = vm.heap_usage();
+    let usage = vm.heap().usage();
     (usage.committed - usage.used) as i64
 }

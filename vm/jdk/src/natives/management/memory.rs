@@ -121,7 +121,7 @@ async fn usage_after_collection(cx: Cx, pool: Handle) -> Result<Ref> {
 
 /// A `MemoryUsage` of a pool. `figure` is given the bytes now in use, and says what to report.
 async fn new_usage(mut cx: Cx, is_heap: bool, figure: fn(&Vm, u64) -> u64) -> Result<Ref> {
-    let HeapUsage { used, committed, max } = if is_heap { cx.heap_usage() } else { cx.metadata_usage() };
+    let HeapUsage { used, committed, max } = if is_heap { cx.heap().usage() } else { cx.metadata_usage() };
     let used = figure(&cx, used).min(max);
     let arguments = arguments![0i64, used as i64, committed.max(used) as i64, max as i64];
     Ok(cx.construct("java/lang/management/MemoryUsage", "(JJJJ)V", arguments).await?.get())

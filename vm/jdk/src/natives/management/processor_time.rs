@@ -33,5 +33,5 @@ fn time(vm: &mut Vm, wanted: i64, part: Part) -> i64 {
         0 => Some(vm.current_thread()),
         _ => platform_threads(vm).into_iter().find(|&thread| number(vm, thread) == wanted),
     };
-    thread.and_then(|thread| vm.processor_time(thread)).map_or(-1, |time| part(time) as i64)
+    thread.and_then(|thread| vm.scheduler_mut().processor_time(thread)).map_or(-1, |time| part(time) as i64)
 }

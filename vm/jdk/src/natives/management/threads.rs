@@ -15,15 +15,15 @@ pub(super) fn register(natives: &mut Natives) {
     natives
         .class("sun/management/ThreadImpl")
         .native("getThreads", |vm: &mut Vm| new_thread_array(vm, &platform_threads(vm)))
-        .native("resetPeakThreadCount0", Vm::reset_peak_thread_count)
+        .native("resetPeakThreadCount0", |vm: &mut Vm| vm.scheduler_mut().reset_peak_thread_count())
         .task("getThreadInfo1", fill_in_infos)
         .task("dumpThreads0", dump)
         .native("findMonitorDeadlockedThreads0", |vm: &mut Vm| deadlocked(vm, false))
         .native("findDeadlockedThreads0", |vm: &mut Vm| deadlocked(vm, true));
     natives
         .class("sun/management/VMManagementImpl")
-        .native("getTotalThreadCount", |vm: &mut Vm, _: Ref| vm.thread_counts().started as i64)
-        .native("getPeakThreadCount", |vm: &mut Vm, _: Ref| vm.thread_counts().peak as i32)
+        .native("getTotalThreadCount", |vm: &mut Vm, _: Ref| vm.scheduler().thread_counts().started as i64)
+        .native("getPeakThreadCount", |vm: &mut Vm, _: Ref| vm.scheduler().thread_counts().peak as i32)
         .native("getLiveThreadCount", |vm: &mut Vm, _: Ref| platform_threads(vm).len() as i32)
         .native("getDaemonThreadCount", daemon_count);
 }
@@ -31,7 +31,7 @@ pub(super) fn register(natives: &mut Natives) {
 /// The beans leave out virtual threads.
 pub(super) fn platform_threads(vm: &Vm) -> Vec<ThreadId> {
     let is_shown = |object: Ref| !object.is_null() && !is_a(vm, object, "java/lang/BaseVirtualThread");
-    vm.threads().filter(|&thread| is_shown(vm.thread_object(thread))).collect()
+    vm.scheduler().threads().filter(|&thread| is_shown(vm.scheduler().thread_object(thread))).collect()
 }
 
 fn is_a(vm: &Vm, object: Ref, name: &str) -> bool {
@@ -39,7 +39,7 @@ fn is_a(vm: &Vm, object: Ref, name: &str) -> bool {
 }
 
 fn holder(vm: &Vm, thread: ThreadId) -> Ref {
-    vm.get(vm.thread_object(thread), "holder")
+    vm.get(vm.scheduler().thread_object(thread), "holder")
 }
 
 fn daemon_count(vm: &mut Vm, _this: Ref) -> i32 {
@@ -47,7 +47,7 @@ fn daemon_count(vm: &mut Vm, _this: Ref) -> i32 {
 }
 
 fn new_thread_array(vm: &mut Vm, threads: &[ThreadId]) -> Ref {
-    let objects: Vec<Ref> = threads.iter().map(|&thread| vm.thread_object(thread)).collect();
+    let objects: Vec<Ref> = threads.iter().map(|&thread| vm.scheduler().thread_object(thread)).collect();
     let class = vm.library_class("java/lang/Thread");
     vm.new_array_of(class, &objects)
 }
@@ -61,11 +61,14 @@ struct Wait {
 
 impl Wait {
     fn of(vm: &Vm, thread: ThreadId) -> Wait {
-        if let Some(lock) = vm.awaited_monitor(thread) {
-            let owner = vm.monitor_owner(lock).map_or(Ref::NULL, |owner| vm.thread_object(owner));
+        if let Some(lock) = vm.scheduler().awaited_monitor(thread) {
+            let owner = vm
+                .scheduler()
+                .monitor_owner(lock)
+                .map_or(Ref::NULL, |owner| vm.scheduler().thread_object(owner));
             return Wait { lock, owner, is_monitor: true };
         }
-        let lock: Ref = vm.get(vm.thread_object(thread), "parkBlocker");
+        let lock: Ref = vm.get(vm.scheduler().thread_object(thread), "parkBlocker");
         let has_owner =
             !lock.is_null() && is_a(vm, lock, "java/util/concurrent/locks/AbstractOwnableSynchronizer");
         let owner = if has_owner { vm.get(lock, "exclusiveOwnerThread") } else { Ref::NULL };
@@ -80,7 +83,7 @@ fn deadlocked(vm: &mut Vm, with_locks: bool) -> Ref {
         let wait = Wait::of(vm, thread);
         let is_blocked = vm.get::<i32>(holder(vm, thread), "threadStatus") & BLOCKED != 0;
         let counts = if wait.is_monitor { is_blocked } else { with_locks };
-        threads.iter().position(|&owner| counts && vm.thread_object(owner) == wait.owner)
+        threads.iter().position(|&owner| counts && vm.scheduler().thread_object(owner) == wait.owner)
     };
     let waits_for: Vec<Option<usize>> = threads.iter().map(awaited_thread).collect();
     let is_on_cycle = |start: usize| {
@@ -121,7 +124,7 @@ async fn dump(mut cx: Cx, numbers: Handle, monitors: bool, locks: bool, depth: i
 
 /// What `Thread.threadId` gives, or 0 for a thread that has no `Thread` at the moment.
 pub(super) fn number(vm: &Vm, thread: ThreadId) -> i64 {
-    vm.thread_object(thread).to_option().map_or(0, |object| vm.get(object, "tid"))
+    vm.scheduler().thread_object(thread).to_option().map_or(0, |object| vm.get(object, "tid"))
 }
 
 /// A thread that has ended keeps its null.
@@ -143,7 +146,8 @@ async fn describe_all(cx: &mut Cx, numbers: Vec<i64>, detail: Detail, infos: &Ha
 fn info_arguments(vm: &mut Vm, thread: ThreadId, detail: Detail) -> [siphon_core::Value; 12] {
     // How often and how long a thread has waited, and which frame took a monitor, are not recorded.
     const UNKNOWN: i64 = -1;
-    let (object, Wait { lock, owner, .. }) = (vm.thread_object(thread), Wait::of(vm, thread));
+    let object = vm.scheduler().thread_object(thread);
+    let Wait { lock, owner, .. } = Wait::of(vm, thread);
     let status: i32 = vm.get(holder(vm, thread), "threadStatus");
 
     let trace = new_stack_trace(vm, thread);

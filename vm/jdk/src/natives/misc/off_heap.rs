@@ -7,6 +7,7 @@
 use siphon_core::{Cx, Handle, JavaAddress, Natives, Ref, Vm};
 
 use crate::environment::{os, resources};
+use crate::raw;
 
 /// With less taken since the last collection, what fills linear memory is most likely still alive.
 const WORTH_COLLECTING: u64 = 64 << 20;
@@ -25,7 +26,7 @@ pub(super) fn register(natives: &mut Natives) {
 }
 
 fn allocate_in_linear_memory(vm: &mut Vm, size: u64) -> Option<JavaAddress> {
-    let block = vm.allocate_off_heap(size)?;
+    let block = raw::native_area(vm).allocate_for_program(size)?;
     resources(vm).taken_off_heap.update(|taken| taken + size);
     Some(vm.java_address(block))
 }
@@ -50,16 +51,16 @@ async fn reallocate(mut cx: Cx, _: Handle, block: JavaAddress, size: i64) -> Jav
         return os(&cx).reallocate(block, size as u64).unwrap_or(0);
     };
     let Some(new) = allocate(&mut cx, size as u64).await else { return 0 };
-    let length = size.min(cx.native_size(old).into());
+    let length = size.min(raw::native_area(&mut cx).size_of(old).into());
     super::unsafe_memory::copy_bytes(&cx, block, new, length, 1);
-    cx.free_native(old);
+    raw::native_area(&mut cx).free(old);
     new
 }
 
 /// What `free` does.
 pub fn free(vm: &mut Vm, block: JavaAddress) {
     match vm.linear_address(block) {
-        Some(address) => vm.free_native(address),
+        Some(address) => raw::native_area(vm).free(address),
         None => os(vm).free(block),
     }
 }

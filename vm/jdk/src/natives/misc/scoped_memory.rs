@@ -5,8 +5,7 @@
 //! accesses to end. A later one sees the mark, even in compiled code that had hoisted the check, since a thread
 //! resumes in the interpreter.
 
-use siphon_core::debugger::Held;
-use siphon_core::{Cx, Handle, Natives, Ref, ThreadId, Value, Vm};
+use siphon_core::{Cx, Handle, Held, Natives, Ref, ThreadId, Value, Vm};
 
 pub(super) fn register(natives: &mut Natives) {
     natives
@@ -16,9 +15,12 @@ pub(super) fn register(natives: &mut Natives) {
 }
 
 async fn await_accesses(mut cx: Cx, this: Handle, arena: Handle, _error: Handle) {
-    let mut users: Vec<ThreadId> = cx.threads().filter(|&thread| thread != cx.current_thread()).collect();
+    let mut users: Vec<ThreadId> =
+        cx.scheduler().threads().filter(|&thread| thread != cx.current_thread()).collect();
     loop {
-        users.retain(|&thread| cx.is_alive(thread) && is_accessing(&cx, thread, this.get(), arena.get()));
+        users.retain(|&thread| {
+            cx.scheduler().is_alive(thread) && is_accessing(&cx, thread, this.get(), arena.get())
+        });
         if users.is_empty() {
             return;
         }

@@ -6,6 +6,8 @@
 use siphon_core::layout::global::OPERANDS;
 use siphon_core::{Address, FieldType, JavaAddress, Natives, OffHeapAccess, Ref, Result, Throw, Vm};
 
+use crate::raw;
+
 /// Outside linear memory, bytes pass through a buffer of this size.
 const PIECE: i64 = 64 << 10;
 
@@ -46,18 +48,18 @@ fn place<T: FieldType>(
         return Ok(base.address().wrapping_add(offset as Address));
     }
     for (value, operand) in values.iter().zip(OPERANDS) {
-        value.store(vm.memory, operand);
+        value.store(raw::memory(vm), operand);
     }
-    let place = vm.access_off_heap(offset, T::TYPE.size(), access);
+    let place = raw::anywhere(vm).access(offset, T::TYPE.size(), access);
     vm.check_off_heap().map(|()| place)
 }
 
 fn get<T: FieldType>(vm: &mut Vm, _: Ref, base: Ref, offset: i64) -> Result<T> {
-    Ok(T::load(vm.memory, place::<T>(vm, base, offset, OffHeapAccess::Load, &[])?))
+    Ok(T::load(raw::memory(vm), place::<T>(vm, base, offset, OffHeapAccess::Load, &[])?))
 }
 
 fn put<T: FieldType>(vm: &mut Vm, _: Ref, base: Ref, offset: i64, value: T) -> Result<()> {
-    value.store(vm.memory, place(vm, base, offset, OffHeapAccess::Store, &[value])?);
+    value.store(raw::memory(vm), place(vm, base, offset, OffHeapAccess::Store, &[value])?);
     Ok(())
 }
 
@@ -70,9 +72,9 @@ fn compare_and_exchange<T: FieldType + Eq>(
     value: T,
 ) -> Result<T> {
     let place = place(vm, base, offset, OffHeapAccess::CompareAndExchange, &[expected, value])?;
-    let found = T::load(vm.memory, place);
+    let found = T::load(raw::memory(vm), place);
     if found == expected {
-        value.store(vm.memory, place);
+        value.store(raw::memory(vm), place);
     }
     Ok(found)
 }
@@ -98,11 +100,11 @@ fn range(vm: &Vm, base: Ref, offset: i64, length: i64) -> Result<JavaAddress> {
 fn fill(vm: &mut Vm, _: Ref, base: Ref, offset: i64, length: i64, byte: i8) -> Result<()> {
     let start = range(vm, base, offset, length)?;
     if let Some(address) = vm.linear_address(start) {
-        vm.memory.fill(address, length as u32, byte as u8);
+        raw::memory(vm).fill(address, length as u32, byte as u8);
     } else {
         let bytes = vec![byte as u8; length.min(PIECE) as usize];
         for done in (0..length).step_by(PIECE as usize) {
-            vm.write_off_heap(start + done, &bytes[..(length - done).min(PIECE) as usize]);
+            raw::anywhere(vm).write(start + done, &bytes[..(length - done).min(PIECE) as usize]);
         }
     }
     vm.check_off_heap()
@@ -141,17 +143,17 @@ fn copy_swapped(
 /// Reverses the bytes of each element. The ranges may overlap.
 pub(super) fn copy_bytes(vm: &Vm, from: JavaAddress, to: JavaAddress, length: i64, element_size: usize) {
     if let (Some(from), Some(to), 1) = (vm.linear_address(from), vm.linear_address(to), element_size) {
-        return vm.memory.copy(from, to, length as u32);
+        return raw::memory(vm).copy(from, to, length as u32);
     }
     let mut buffer = vec![0; length.min(PIECE) as usize];
     for done in (0..length).step_by(PIECE as usize) {
         let size = (length - done).min(PIECE);
         let offset = if to > from { length - done - size } else { done };
         let piece = &mut buffer[..size as usize];
-        vm.read_off_heap(from + offset, piece);
+        raw::anywhere(vm).read(from + offset, piece);
         if element_size > 1 {
             piece.chunks_exact_mut(element_size).for_each(<[u8]>::reverse);
         }
-        vm.write_off_heap(to + offset, piece);
+        raw::anywhere(vm).write(to + offset, piece);
     }
 }

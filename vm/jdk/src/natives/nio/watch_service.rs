@@ -42,7 +42,7 @@ fn wait_for_either(vm: &mut Vm, first: i32, second: i32) -> Result<i32> {
     let count = files.iter().filter(|&&file| os(vm).read(file, &mut []) != Err(Errno::AGAIN)).count();
     if count == 0 {
         os(vm).wake_when_ready(vm.current_thread(), &files, Direction::Read);
-        return Err(vm.wait_for_io());
+        return Err(vm.scheduler_mut().wait_for_io());
     }
     Ok(count as i32)
 }

@@ -7,7 +7,8 @@ use siphon_core::{Cx, Handle, Ref, Result, Vm, arguments};
 /// An IPv6 socket speaks IPv4 too, by addresses that are mapped into IPv6.
 pub fn socket_address(vm: &Vm, address: Ref, port: i32, is_for_ipv6: bool) -> Result<SocketAddr> {
     const IPV4: i32 = 1;
-    let (holder, port) = (vm.get::<Ref>(address.non_null()?, "holder"), port as u16);
+    let holder = vm.get::<Ref>(address.non_null()?, "holder");
+    let port = port as u16;
     if vm.get::<i32>(holder, "family") != IPV4 {
         let holder: Ref = vm.get(address, "holder6");
         let ip = ip_address(&vm.elements::<u8>(vm.get(holder, "ipaddress")));

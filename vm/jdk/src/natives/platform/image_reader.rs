@@ -6,9 +6,9 @@
 
 use siphon_core::{Address, Cx, Handle, Natives, Ref, Result, Throw, Vm, arguments};
 
-use crate::Environment;
 use crate::environment::{os, resources};
 use crate::os::{self, OpenOptions};
+use crate::{Environment, raw};
 
 pub(super) fn register(natives: &mut Natives) {
     natives.class("jdk/internal/jimage/NativeImageBuffer").task("getNativeMap", index);
@@ -32,13 +32,15 @@ async fn index(mut cx: Cx, path: Handle) -> Result<Ref> {
 }
 
 fn copy_of_index(vm: &mut Vm) -> Result<Address> {
-    let (resources, image) = (resources(vm), vm.extension::<Environment>().image.clone());
+    let resources = resources(vm);
+    let image = vm.extension::<Environment>().image.clone();
     if let Some(address) = resources.module_index.get() {
         return Ok(address);
     }
-    let address =
-        vm.allocate_native(image.index().len() as u64).ok_or_else(|| vm.out_of_memory("Map failed"))?;
-    vm.memory.write_bytes(address, image.index());
+    let address = raw::native_area(vm)
+        .allocate(image.index().len() as u64)
+        .ok_or_else(|| vm.out_of_memory("Map failed"))?;
+    raw::memory(vm).write_bytes(address, image.index());
     resources.module_index.set(Some(address));
     Ok(address)
 }
@@ -60,7 +62,7 @@ fn read(vm: &mut Vm, reader: Ref, position: u64, size: i64) -> Result<Ref> {
         false => read_other_image(vm, &path, &mut bytes, position),
     };
     outcome.map_err(|errno| Throw::new("java/lang/InternalError", format!("cannot read {path}: {errno}")))?;
-    vm.memory.write_bytes(vm.byte_range(array, 0, size as i32)?, &bytes);
+    raw::memory(vm).write_bytes(vm.byte_range(array, 0, size as i32)?, &bytes);
     Ok(array)
 }
 

@@ -78,12 +78,14 @@ fn c_strings(block: &[u8]) -> impl Iterator<Item = &[u8]> {
 }
 
 fn wait_for_exit(vm: &mut Vm, process: i64, _reap: bool) -> Result<i32> {
-    let (os, resources, mut exit_code) = (os(vm), resources(vm), [0]);
+    let os = os(vm);
+    let resources = resources(vm);
+    let mut exit_code = [0];
     let Some(&Some(exit)) = resources.children.borrow().get(&process) else { return Ok(NOT_A_CHILD) };
     match os.read(exit, &mut exit_code) {
         Err(Errno::AGAIN) => {
             os.wake_when_ready(vm.current_thread(), &[exit], Direction::Read);
-            return Err(vm.wait_for_io());
+            return Err(vm.scheduler_mut().wait_for_io());
         }
         outcome => outcome.and(os.close(exit))?,
     }

@@ -22,7 +22,8 @@ fn vm_properties(vm: &mut Vm) -> Ref {
 
 /// Each value has its place in the array, which a constant of the class gives.
 fn platform_properties(vm: &mut Vm) -> Ref {
-    let (raw, string) = (vm.library_class(RAW), vm.library_class("java/lang/String"));
+    let raw = vm.library_class(RAW);
+    let string = vm.library_class("java/lang/String");
     let mut values = vec![Ref::NULL; vm.get_static::<i32>(raw, "FIXED_LENGTH") as usize];
     for (name, value) in properties::of_platform(os(vm).facts()) {
         let index: i32 = vm.get_static(raw, &format!("_{name}_NDX"));

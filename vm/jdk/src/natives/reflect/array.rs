@@ -5,6 +5,7 @@ use siphon_core::layout::array::ELEMENTS;
 use siphon_core::{Address, ClassId, Natives, Ref, Result, Shape, Throw, Value, Vm};
 
 use super::widening::{unbox_and_widen, widen};
+use crate::raw;
 
 const MAX_DIMENSIONS: usize = 255;
 
@@ -73,7 +74,7 @@ fn set(vm: &mut Vm, array: Ref, index: i32, object: Ref) -> Result<()> {
         BasicType::Reference => return Err(Throw::illegal_argument("array element type mismatch")),
         _ => unbox_and_widen(vm, object, element)?,
     };
-    vm.store_value(address, element, value);
+    value.store(raw::memory(vm), address, element);
     Ok(())
 }
 
@@ -91,7 +92,7 @@ fn get_primitive(vm: &Vm, array: Ref, index: i32, wanted: BasicType) -> Result<V
 
 fn set_primitive(vm: &Vm, array: Ref, index: i32, given: BasicType, value: Value) -> Result<()> {
     let (address, element) = primitive_element(vm, array, index)?;
-    vm.store_value(address, element, widen(value, given, element)?);
+    widen(value, given, element)?.store(raw::memory(vm), address, element);
     Ok(())
 }
 

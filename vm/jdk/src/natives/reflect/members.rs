@@ -42,11 +42,15 @@ async fn declared_fields(mut cx: Cx, this: Handle, only_public: bool) -> Result<
 }
 
 async fn new_field(cx: &mut Cx, field: FieldId, slot: i32) -> Result<Handle> {
-    let (class, name, descriptor) = (cx[field].class, cx[field].name, cx[field].descriptor);
-    let (loader, declaration) = (cx[class].loader, cx[field].declaration.expect("the class declares it"));
+    let class = cx[field].class;
+    let name = cx[field].name;
+    let descriptor = cx[field].descriptor;
+    let loader = cx[class].loader;
+    let declaration = cx[field].declaration.expect("the class declares it");
     let field_type = cx.load_type(loader, &descriptor).await?;
     let handle = new_member(cx, FIELD, class, &declaration.attributes).await?;
-    let (object, name) = (handle.get(), cx.intern(&name));
+    let object = handle.get();
+    let name = cx.intern(&name);
     set_position(cx, object, slot, declaration.access_flags);
     cx.set(object, "name", name);
     cx.set(object, "type", cx.mirror(field_type));
@@ -75,10 +79,14 @@ async fn declared_executables(
 }
 
 async fn new_executable(cx: &mut Cx, method: MethodId, slot: i32) -> Result<Handle> {
-    let (class, name, descriptor) = (cx[method].class, cx[method].name, cx[method].descriptor.as_str());
-    let (loader, file, declaration) =
-        (cx[class].loader, cx[class].class_file().clone(), cx[method].declaration);
-    let (mut parameter_types, mut exception_types) = (Vec::new(), Vec::new());
+    let class = cx[method].class;
+    let name = cx[method].name;
+    let descriptor = cx[method].descriptor.as_str();
+    let loader = cx[class].loader;
+    let file = cx[class].class_file().clone();
+    let declaration = cx[method].declaration;
+    let mut parameter_types = Vec::new();
+    let mut exception_types = Vec::new();
     for parameter in descriptor::parameters(descriptor) {
         parameter_types.push(cx.load_type(loader, parameter).await?);
     }
@@ -86,8 +94,8 @@ async fn new_executable(cx: &mut Cx, method: MethodId, slot: i32) -> Result<Hand
     for index in file.exceptions(&declaration) {
         exception_types.push(cx.resolve_class(class, index).await?);
     }
-    let (kind, attributes) =
-        (if cx[method].is_constructor() { CONSTRUCTOR } else { METHOD }, &declaration.attributes);
+    let kind = if cx[method].is_constructor() { CONSTRUCTOR } else { METHOD };
+    let attributes = &declaration.attributes;
     let handle = new_member(cx, kind, class, attributes).await?;
     let object = handle.get();
     set_position(cx, object, slot, declaration.access_flags);
@@ -117,7 +125,8 @@ async fn record_components(mut cx: Cx, this: Handle) -> Result<Ref> {
     let class = cx.class_of_mirror(this.get());
     let Some(file) = cx[class].file.as_deref().cloned() else { return Ok(Ref::NULL) };
     let Some(components) = file.record_components() else { return Ok(Ref::NULL) };
-    let (loader, mut objects) = (cx[class].loader, Vec::new());
+    let loader = cx[class].loader;
+    let mut objects = Vec::new();
     for component in components {
         let [name, descriptor] =
             [component.name, component.descriptor].map(|index| file.constant_pool.utf8(index));
@@ -130,7 +139,8 @@ async fn record_components(mut cx: Cx, this: Handle) -> Result<Ref> {
             let accessor = new_executable(&mut cx, accessor, slot).await?;
             cx.set(handle.get(), "accessor", accessor.get());
         }
-        let (object, name) = (handle.get(), cx.intern(name));
+        let object = handle.get();
+        let name = cx.intern(name);
         cx.set(object, "name", name);
         cx.set(object, "type", cx.mirror(component_type));
         set_attribute(&mut cx, object, "typeAnnotations", &file, &component.attributes, TYPE_ANNOTATIONS);
@@ -175,13 +185,15 @@ fn new_array(vm: &mut Vm, kind: &str, objects: &[Handle]) -> Ref {
 
 fn field_type_annotations(vm: &mut Vm, this: Ref) -> Ref {
     let field = &vm[reflected_field(vm, this)];
-    let (file, declaration) = (vm[field.class].class_file().clone(), field.declaration);
+    let file = vm[field.class].class_file().clone();
+    let declaration = field.declaration;
     declaration.map_or(Ref::NULL, |field| attribute_bytes(vm, &file, &field.attributes, TYPE_ANNOTATIONS))
 }
 
 fn method_type_annotations(vm: &mut Vm, this: Ref) -> Ref {
     let method = &vm[reflected_method(vm, this)];
-    let (file, attributes) = (vm[method.class].class_file().clone(), method.declaration.attributes);
+    let file = vm[method.class].class_file().clone();
+    let attributes = method.declaration.attributes;
     attribute_bytes(vm, &file, &attributes, TYPE_ANNOTATIONS)
 }
 
@@ -190,7 +202,8 @@ fn parameters(vm: &mut Vm, this: Ref) -> Result<Ref> {
     let method = &vm[reflected_method(vm, this)];
     let file = vm[method.class].class_file().clone();
     let Some(rows) = file.method_parameters(&method.declaration) else { return Ok(Ref::NULL) };
-    let (class, mut parameters) = (vm.library_class("java/lang/reflect/Parameter"), Vec::new());
+    let class = vm.library_class("java/lang/reflect/Parameter");
+    let mut parameters = Vec::new();
     for (index, (name, flags)) in (0i32..).zip(rows) {
         let name = if name == 0 { Ref::NULL } else { constant_pool::text(vm, &file, name.into())? };
         let parameter = vm.new_instance(class);

@@ -16,10 +16,12 @@ pub(super) fn register(natives: &mut Natives) {
 
 async fn invoke(mut cx: Cx, executable: Handle, receiver: Handle, objects: Handle) -> Result<Ref> {
     let method = reflected_method(&cx, executable.get());
-    let (class, is_static) = (cx[method].class, cx[method].access_flags.is_static());
+    let class = cx[method].class;
+    let is_static = cx[method].access_flags.is_static();
     cx.initialize(class).await?;
     if !is_static && !cx.is_instance(receiver.get().non_null()?, class) {
-        let (actual, expected) = (cx[cx.class_of(receiver.get())].java_name(), cx[class].java_name());
+        let actual = cx[cx.class_of(receiver.get())].java_name();
+        let expected = cx[class].java_name();
         return Err(Throw::illegal_argument(format!(
             "object of type {actual} is not an instance of {expected}"
         )));

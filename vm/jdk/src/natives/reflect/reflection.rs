@@ -36,6 +36,7 @@ fn only_forwards(vm: &Vm, method: MethodId) -> bool {
 }
 
 async fn are_nest_mates(mut cx: Cx, first: Handle, second: Handle) -> Result<bool> {
-    let (first, second) = (cx.class_of_mirror(first.get()), cx.class_of_mirror(second.get()));
+    let first = cx.class_of_mirror(first.get());
+    let second = cx.class_of_mirror(second.get());
     Ok(cx.nest_host(first).await? == cx.nest_host(second).await?)
 }

@@ -79,10 +79,11 @@ async fn inflate(mut cx: Cx, this: Handle, id: i64, [input, output]: [Span; 2]) 
         let resources = resources(vm);
         let inflaters = &mut resources.inflaters.borrow_mut();
         let Inflater { stream, has_header, adler } = inflaters.get(id)?;
-        let (read_before, written_before) = (stream.total_in(), stream.total_out());
+        let read_before = stream.total_in();
+        let written_before = stream.total_out();
         outcome = stream.decompress(input, output, InflateFlush::SyncFlush);
-        let (read, written) =
-            ((stream.total_in() - read_before) as u32, (stream.total_out() - written_before) as u32);
+        let read = (stream.total_in() - read_before) as u32;
+        let written = (stream.total_out() - written_before) as u32;
         if *has_header {
             *adler = adler32(*adler, &output[..written as usize]);
         }

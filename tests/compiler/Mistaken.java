@@ -1,0 +1,26 @@
+import siphon.Vm;
+
+/** Has the plug-ins of tests/plug-ins/mistakes.rs make the mistake that its argument names. */
+public class Mistaken {
+    static native Object plain(String mistake);
+
+    static native void task(String mistake);
+
+    static native void keep();
+
+    static int forged(String text) {
+        Vm.deoptimize();
+        return text.length();
+    }
+
+    public static void main(String[] args) throws Exception {
+        keep();
+        plain(args[0]);
+        task(args[0]);
+        if (args[0].equals("modifies")) {
+            Vm.compile(Mistaken.class.getDeclaredMethod("forged", String.class), "baseline");
+            forged("text");
+        }
+        System.out.println("no mistake");
+    }
+}

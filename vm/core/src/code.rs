@@ -1,0 +1,197 @@
+//! The code cache: each compilation with its sites, its entry in the function table, and what it assumes.
+//!
+//! It only keeps the books. What to compile and when to give code up is decided in `jit`.
+//!
+//! Invariant: a compilation's index, and those of its sites, are not used again until its module has been freed.
+
+mod adapters;
+mod batch;
+mod map;
+mod modules;
+mod table;
+
+use std::ops::{Index, IndexMut};
+
+pub(crate) use batch::Batch;
+use cranelift_entity::{EntityRef, PrimaryMap};
+pub(crate) use map::CodeMap;
+use rustc_hash::FxHashMap;
+use siphon_jit::{Assumption, ClassId, Location, Request, Resume, Site};
+pub(crate) use table::{FunctionTable, SavedTable};
+
+use self::modules::Modules;
+use crate::classes::EntryPoint;
+use crate::ids::{CompilationId, SiteId, TierId};
+
+#[derive(Default)]
+pub(crate) struct CodeCache {
+    compilations: PrimaryMap<CompilationId, Compilation>,
+    free_compilations: Vec<CompilationId>,
+    /// Each with the compilation that it belongs to.
+    sites: PrimaryMap<SiteId, (Site, CompilationId)>,
+    free_sites: Vec<SiteId>,
+    pub table: FunctionTable,
+    /// What has been assumed about each type, and by which compilation.
+    dependents: FxHashMap<ClassId, Vec<(Assumption, CompilationId)>>,
+    modules: Modules,
+}
+
+/// One tier's code for one request.
+pub(crate) struct Compilation {
+    pub request: Request,
+    pub tier: TierId,
+    pub tier_name: &'static str,
+    pub table_index: u32,
+    pub entry_point: EntryPoint,
+    /// In bytes of Wasm.
+    pub size: usize,
+    pub map: CodeMap,
+    pub is_from_image: bool,
+    /// How many compilations of this request, by this tier, it replaces one after the other.
+    pub version: u32,
+    pub health: Health,
+}
+
+/// What has happened to a compilation since it was made.
+#[derive(Default)]
+pub(crate) struct Health {
+    /// Whether new calls must not reach it.
+    pub is_invalid: bool,
+    /// Whether an assumption has been broken, so that even its running frames must not go on.
+    pub is_broken: bool,
+    /// How often it has left for the interpreter, for any reason but to yield.
+    pub exits: u32,
+    /// How often that was at an instruction that it could not link.
+    pub unlinked_exits: u32,
+}
+
+impl CodeCache {
+    /// The index that the compilation under way will have.
+    pub fn next_compilation(&self) -> CompilationId {
+        self.free_compilations.last().copied().unwrap_or(self.compilations.next_key())
+    }
+
+    /// Adds the compilation under way to the open module, unless it is from the boot image and so stays for good.
+    pub fn add_compilation(&mut self, compilation: Compilation) -> CompilationId {
+        let is_from_image = compilation.is_from_image;
+        let cost = compilation.map.size();
+        let free = if is_from_image { None } else { self.free_compilations.pop() };
+        let id = place(&mut self.compilations, free, compilation);
+        if !is_from_image {
+            self.modules.open.compilations.push(id);
+            self.modules.open.cost += cost;
+        }
+        id
+    }
+
+    /// With those that have been freed.
+    pub fn compilations(&self) -> impl Iterator<Item = (CompilationId, &Compilation)> {
+        self.compilations.iter()
+    }
+
+    /// Records a site of the compilation under way.
+    pub fn add_site(&mut self, compilation: CompilationId, site: Site) -> SiteId {
+        self.modules.open.cost += cost_of(&site);
+        let id = self.add_loose_site(compilation, site);
+        self.modules.open.sites.push(id);
+        id
+    }
+
+    /// Records a site that no module owns. Whoever adds it must free it.
+    pub fn add_loose_site(&mut self, compilation: CompilationId, site: Site) -> SiteId {
+        place(&mut self.sites, self.free_sites.pop(), (site, compilation))
+    }
+
+    pub fn free_site(&mut self, id: SiteId) {
+        self.sites[id].0 = empty_site();
+        self.free_sites.push(id);
+    }
+
+    /// Whether a word that claims to be a site's is one.
+    pub fn has_site(&self, id: SiteId) -> bool {
+        self.sites.is_valid(id)
+    }
+
+    pub fn site_count(&self) -> usize {
+        self.sites.len()
+    }
+
+    /// Keeps the first indices for the sites of the boot image's code.
+    pub fn reserve_sites(&mut self, count: usize) {
+        self.sites = std::iter::repeat_with(|| (empty_site(), CompilationId::new(0))).take(count).collect();
+    }
+
+    /// Fills reserved indices, from `first` on.
+    pub fn fill_sites(&mut self, first: usize, sites: Vec<Site>, compilation: CompilationId) {
+        for (index, site) in (first..).zip(sites) {
+            self.sites[SiteId::new(index)] = (site, compilation);
+        }
+    }
+
+    /// The compilation that a site belongs to.
+    pub fn owner(&self, site: SiteId) -> CompilationId {
+        self.sites[site].1
+    }
+
+    pub fn depend(&mut self, compilation: CompilationId, assumption: Assumption) {
+        let (Assumption::UniqueMethod { class, .. } | Assumption::Implementor { interface: class, .. }) =
+            assumption;
+        let dependents = self.dependents.entry(class).or_default();
+        if dependents.last() != Some(&(assumption, compilation)) {
+            dependents.push((assumption, compilation));
+        }
+    }
+
+    pub fn has_dependents(&self) -> bool {
+        !self.dependents.is_empty()
+    }
+
+    /// Removes and gives the assumptions about a type that are broken, each with the code that relied on it.
+    pub fn take_broken(
+        &mut self,
+        about: ClassId,
+        is_broken: impl Fn(Assumption) -> bool,
+    ) -> Vec<(Assumption, CompilationId)> {
+        let Some(dependents) = self.dependents.get_mut(&about) else { return Vec::new() };
+        dependents.extract_if(.., |&mut (assumption, _)| is_broken(assumption)).collect()
+    }
+}
+
+/// Puts an item at the free index, or else at the end.
+fn place<K: EntityRef, T>(items: &mut PrimaryMap<K, T>, free: Option<K>, item: T) -> K {
+    let Some(free) = free else { return items.push(item) };
+    items[free] = item;
+    free
+}
+
+fn empty_site() -> Site {
+    Site::new(0, Resume::AfterCall, Vec::new())
+}
+
+fn cost_of(site: &Site) -> usize {
+    let values = site.frames.iter().map(|state| 4 + state.values.len());
+    let fields = site.objects.iter().map(|object| 4 + object.fields.len());
+    size_of::<Site>() + size_of::<(u16, Location)>() * values.chain(fields).sum::<usize>()
+}
+
+impl Index<CompilationId> for CodeCache {
+    type Output = Compilation;
+
+    fn index(&self, id: CompilationId) -> &Compilation {
+        &self.compilations[id]
+    }
+}
+
+impl IndexMut<CompilationId> for CodeCache {
+    fn index_mut(&mut self, id: CompilationId) -> &mut Compilation {
+        &mut self.compilations[id]
+    }
+}
+
+impl Index<SiteId> for CodeCache {
+    type Output = Site;
+
+    fn index(&self, id: SiteId) -> &Site {
+        &self.sites[id].0
+    }
+}

@@ -1,0 +1,85 @@
+//! What the larger events carry: a compilation's code, its machine code, and the frames of a deoptimization.
+
+use siphon_jit::{Assumption, MethodId, NodeOrigin, Request, Site, SourceMark};
+
+use crate::frames::LiveFrame;
+use crate::values::{Ref, Value};
+
+/// All that is known of one compilation, apart from its graphs and decisions, which are events of their own.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct CodeReport {
+    pub request: Request,
+    pub tier: &'static str,
+    /// If not, it is only there to show the code of intrinsics. It has no other marks, and no nodes or questions.
+    pub is_whole: bool,
+    /// The function's body: its locals, and then its instructions.
+    pub wasm: Vec<u8>,
+    /// In ascending order.
+    pub source_map: Vec<SourceMark>,
+    pub nodes: Vec<NodeOrigin>,
+    pub assumptions: Vec<Assumption>,
+    /// What the tier has asked, each once.
+    pub questions: Vec<Question>,
+}
+
+impl CodeReport {
+    /// About how many bytes it takes in the event log, with the bytecode.
+    pub(crate) fn weight(&self) -> usize {
+        2 * self.wasm.len() + 40 * (self.source_map.len() + self.nodes.len()) + 100 * self.questions.len()
+    }
+}
+
+/// Something that a tier has asked the compiler interface, in words.
+#[derive(Clone, Debug)]
+pub struct Question {
+    /// The name of the method of `Questions`.
+    pub function: &'static str,
+    /// Its arguments.
+    pub subject: String,
+    /// What it gave.
+    pub answer: String,
+}
+
+/// The machine code of one compilation.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Assembly {
+    pub request: Request,
+    pub tier: &'static str,
+    pub target: &'static str,
+    pub lines: Vec<AssemblyLine>,
+}
+
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct AssemblyLine {
+    pub address: u32,
+    pub text: String,
+    /// That of its Wasm instruction, from the start of the function's body.
+    pub offset: Option<u32>,
+    /// The method, which may be an inlined one, and the bci.
+    pub origin: Option<(MethodId, u16)>,
+}
+
+/// A compiled frame that is about to be replaced by interpreted ones.
+#[derive(Clone, Debug)]
+pub struct Thaw {
+    /// The number of the deoptimization's event.
+    pub deoptimization: u64,
+    /// Where it has stopped.
+    pub site: Site,
+    /// Those that have just been made of the site's virtual objects.
+    pub objects: Vec<RebuiltObject>,
+    /// Outermost first.
+    pub frames: Vec<LiveFrame>,
+}
+
+/// An object that compiled code had done without.
+#[derive(Clone, Debug)]
+pub struct RebuiltObject {
+    /// It is good until the next collection.
+    pub object: Ref,
+    /// The values of the fields that its virtual object lists.
+    pub fields: Vec<Value>,
+}

@@ -1,0 +1,91 @@
+//! Reading a thread's frames, whatever their kind.
+//!
+//! A frame's [`Link`] says where it has stopped. The interpreter's routine or the compiled code's site then gives its
+//! size and its contents. Stack traces, the collector, deoptimization and the debugger all read frames this way.
+//!
+//! Invariant: nothing here changes a frame.
+
+mod backtrace;
+mod checks;
+mod live;
+mod roots;
+mod values;
+
+pub use live::LiveFrame;
+pub(crate) use roots::ReferenceMaps;
+use siphon_jit::{Location, MethodId};
+use siphon_layout::Address;
+pub use values::{EliminatedObject, FrameValues, Held};
+
+use crate::Vm;
+use crate::ids::ThreadId;
+use crate::threads::Link;
+use crate::values::{Ref, Value};
+
+/// One Java call. A compiled frame has one for each method that was inlined into it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct StackFrame {
+    pub method: MethodId,
+    /// Zero for a native method.
+    pub bci: u16,
+    /// The tier that compiled the frame, or `None` if it is interpreted or native.
+    pub tier: Option<&'static str>,
+}
+
+impl Vm {
+    /// Where each frame starts, with its link.
+    pub(crate) fn frames_in_memory(&self, thread: ThreadId) -> impl Iterator<Item = (Address, Link)> {
+        let stack = &self.scheduler[thread].stack;
+        let base = stack.base;
+        let mut top = stack.top_address();
+        std::iter::from_fn(move || {
+            let link = (top > base).then(|| Link::below(self.memory, top))?;
+            top -= match link {
+                Link::InCall(pc) | Link::Before(pc) => self.interpreter.routine_at(pc).frame_size,
+                Link::Entry(record) | Link::Native(record) => self.interpreter.entry_frame_size(record),
+                Link::Site(site) => self.code[site].frame_size,
+                Link::Task => Link::SIZE,
+            };
+            Some((top, link))
+        })
+    }
+
+    /// A thread's calls, innermost first, hidden ones included.
+    pub fn frames(&self, thread: ThreadId) -> impl Iterator<Item = StackFrame> {
+        self.frames_in_memory(thread).flat_map(|(_, link)| {
+            let (single, inlined, tier) = match link {
+                Link::InCall(pc) | Link::Before(pc) => {
+                    let routine = self.interpreter.routine_at(pc);
+                    (Some((routine.method, routine.position(pc).bci)), &[][..], None)
+                }
+                Link::Entry(record) | Link::Native(record) => {
+                    (Some((self.method_at(record), 0)), &[][..], None)
+                }
+                Link::Site(site) => {
+                    (None, &self.code[site].frames[..], Some(self.code[self.code.owner(site)].tier_name))
+                }
+                Link::Task => (None, &[][..], None),
+            };
+            let calls = single.into_iter().chain(inlined.iter().rev().map(|state| (state.method, state.bci)));
+            calls.map(move |(method, bci)| StackFrame { method, bci, tier })
+        })
+    }
+
+    /// The calls that a stack trace shows.
+    pub fn stack_trace(&self, thread: ThreadId) -> Vec<StackFrame> {
+        self.frames(thread).filter(|frame| !self.is_hidden_method(frame.method)).collect()
+    }
+
+    // ANCHOR: value_at
+    /// What a compiled frame, which starts at `frame`, has at a location. `objects` are its rebuilt objects.
+    pub(crate) fn value_at(&self, frame: Address, location: Location, objects: &[Ref]) -> Value {
+        match location {
+            Location::Frame { offset, kind } => Value::from_slot(self.memory, frame + offset, kind),
+            Location::Constant { bits, kind } => Value::from_bits(Some(kind), bits),
+            Location::Root(root) => Value::Reference(self.memory.read(root)),
+            Location::Object(number) => objects[usize::from(number)].into(),
+        }
+    }
+    // ANCHOR_END: value_at
+}

@@ -1,0 +1,62 @@
+//! Backtraces: what a `Throwable` keeps of the stack, until somebody asks for its `StackTraceElement`s.
+//!
+//! A backtrace is an `int[]` of method and bci pairs. Methods are never unloaded, so it holds no references.
+
+use std::mem::take;
+
+use siphon_classfile::null_pointer_message;
+use siphon_jit::{ClassId, MethodId, Symbol, well_known};
+
+use super::StackFrame;
+use crate::Vm;
+use crate::classes::ClassTable;
+use crate::values::Ref;
+
+/// Added to the first bci if hidden frames were above it, so that it is not what threw.
+const BELOW_HIDDEN_FRAMES: i32 = 1 << 16;
+
+impl Vm {
+    /// The backtrace of the current thread, without the frames that are constructing a throwable of this class.
+    pub(crate) fn backtrace(&self, class: ClassId) -> Vec<i32> {
+        let is_making_it = |frame: &StackFrame, name: Symbol| {
+            self[frame.method].name == name && self.is_subtype(class, self[frame.method].class)
+        };
+        let frames = self.frames(self.current_thread());
+        let frames = frames.skip_while(|frame| is_making_it(frame, well_known::FILL_IN_STACK_TRACE));
+        let mut words = Vec::new();
+        let mut flag = 0;
+        for frame in frames.skip_while(|frame| is_making_it(frame, well_known::INIT)) {
+            if words.len() / 2 == self.options.stack_trace_depth {
+                break;
+            } else if !self.is_hidden_method(frame.method) {
+                words.push(frame.method.as_u32() as i32);
+                words.push(i32::from(frame.bci) | take(&mut flag));
+            } else if words.is_empty() {
+                flag = BELOW_HIDDEN_FRAMES;
+            }
+        }
+        words
+    }
+}
+
+impl ClassTable {
+    /// Each method with its bci, innermost first.
+    pub fn read_backtrace(&self, backtrace: Ref) -> Vec<(MethodId, u16)> {
+        let words: Vec<i32> = backtrace.to_option().map_or(Vec::new(), |array| self.elements(array));
+        words
+            .as_chunks()
+            .0
+            .iter()
+            .map(|&[method, bci]| (MethodId::from_u32(method as u32), bci as u16))
+            .collect()
+    }
+
+    /// What was null, in HotSpot's words.
+    pub fn explain_null_pointer(&self, exception: Ref) -> Option<String> {
+        let backtrace = self.get_at::<Ref>(exception, self.known.offsets.throwable_backtrace);
+        let &(method, bci) = self.read_backtrace(backtrace).first()?;
+        let body =
+            self[method].body.as_ref().filter(|_| self.element::<i32>(backtrace, 1) < BELOW_HIDDEN_FRAMES)?;
+        null_pointer_message(&body.class_file, &self[method].declaration, &body.code, bci)
+    }
+}

@@ -1,0 +1,140 @@
+//! The VM's answers to a tier, for the length of one compilation.
+//!
+//! `siphon-jit` has the list of questions, and says what each means.
+
+mod constants;
+mod output;
+mod questions;
+mod words;
+
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use siphon_jit::{Assumption, Compiled, Declined, MethodId, NodeOrigin, Output, Request, SourceMark, Tier};
+
+use self::constants::Constants;
+use super::broker::{Job, Wish};
+use super::whereabouts;
+use crate::Vm;
+use crate::code::{Batch, CodeMap};
+use crate::events::{CodeReport, Event, Question};
+use crate::ids::{CompilationId, TierId};
+use crate::values::Result;
+
+pub(super) struct Answers<'a> {
+    vm: &'a mut Vm,
+    batch: &'a mut Batch,
+    request: Request,
+    tier: TierId,
+    compilation: CompilationId,
+    /// How many compilations of the same request, by the same tier, came before.
+    version: u32,
+    constants: Constants,
+    assumptions: Vec<Assumption>,
+    wishes: Vec<Wish>,
+    notes: Notes,
+}
+
+/// A tier has declined. If it has wishes, it may do better once they have been granted.
+pub(super) struct Refusal {
+    pub reason: String,
+    pub wishes: Vec<Wish>,
+}
+
+/// What is gathered for those who watch.
+#[derive(Default)]
+struct Notes {
+    /// Whether they want everything, and not just the code of intrinsics.
+    is_whole: bool,
+    /// The calls that intrinsics have replaced.
+    intrinsic_calls: Vec<(MethodId, u16)>,
+    source_map: Vec<SourceMark>,
+    nodes: Vec<NodeOrigin>,
+    questions: RefCell<Vec<Question>>,
+}
+
+impl<'a> Answers<'a> {
+    pub fn new(
+        vm: &'a mut Vm,
+        batch: &'a mut Batch,
+        job: Job,
+        compilation: CompilationId,
+        version: u32,
+    ) -> Answers<'a> {
+        Answers {
+            notes: Notes { is_whole: vm.wants_details_of(job.request.method), ..Notes::default() },
+            vm,
+            batch,
+            request: job.request,
+            tier: job.tier,
+            compilation,
+            version,
+            constants: Constants::default(),
+            assumptions: Vec::new(),
+            wishes: Vec::new(),
+        }
+    }
+
+    /// Has the tier compile the request. If it does, its code depends on its assumptions from now on.
+    pub fn run(mut self, tier: &dyn Tier) -> Result<(Compiled, CodeMap), Refusal> {
+        let request = self.request;
+        self.note_position(request.method, request.osr_bci.unwrap_or(0));
+        let outcome = tier.compile(&mut self, request);
+        whereabouts::leave_tier();
+        let compiled = match outcome {
+            Ok(compiled) => compiled,
+            Err(Declined(reason)) => return Err(Refusal { reason, wishes: self.wishes }),
+        };
+        self.report_code(&compiled);
+        for assumption in self.assumptions {
+            self.vm.code.depend(self.compilation, assumption);
+        }
+        Ok((compiled, CodeMap::new(&self.notes.source_map)))
+    }
+
+    fn tier_name(&self) -> &'static str {
+        self.vm.broker.tier_name(self.tier)
+    }
+
+    fn wish(&mut self, wish: Wish, subject: &str) -> Result<(), Declined> {
+        if self.vm.broker.has_tried(wish) {
+            return Ok(());
+        }
+        self.wishes.push(wish);
+        Err(Declined(format!("it waits for {subject} to be resolved")))
+    }
+
+    fn report_code(&mut self, compiled: &Compiled) {
+        let Notes { is_whole, intrinsic_calls, source_map, nodes, questions } = &mut self.notes;
+        if !(*is_whole || !intrinsic_calls.is_empty() && self.vm.watch.keeps_details) {
+            return;
+        }
+        let last_at_each_offset =
+            source_map.chunk_by(|one, next| one.offset == next.offset).filter_map(<[_]>::last);
+        let is_wanted =
+            |mark: &SourceMark| *is_whole || mark.origin.is_some_and(|at| intrinsic_calls.contains(&at));
+        let mut marks: Vec<SourceMark> = last_at_each_offset
+            .map(
+                |&mark| if is_wanted(&mark) { mark } else { SourceMark { origin: None, node: None, ..mark } },
+            )
+            .collect();
+        marks.dedup_by_key(|mark| (mark.origin, mark.node));
+        let mut assumptions = Vec::new();
+        for assumption in &self.assumptions {
+            if !assumptions.contains(assumption) {
+                assumptions.push(*assumption);
+            }
+        }
+        let report = CodeReport {
+            request: self.request,
+            tier: self.vm.broker.tier_name(self.tier),
+            is_whole: *is_whole,
+            wasm: compiled.function.clone().into_raw_body(),
+            source_map: marks,
+            nodes: std::mem::take(nodes),
+            assumptions,
+            questions: questions.take(),
+        };
+        self.vm.emit_about(self.compilation, Event::Code(Rc::new(report)));
+    }
+}

@@ -1,0 +1,96 @@
+//! Reading the heap while compiling, where it can never change.
+//!
+//! Objects move, so a tier knows a constant object by a root that holds it. The root is freed with the code.
+//!
+//! Invariant: nothing collects during a compilation, and in one compilation an object has one canonical root.
+
+use rustc_hash::FxHashMap;
+use siphon_classfile as classfile;
+use siphon_classfile::BasicType;
+use siphon_jit::{Constant, FieldId, MethodId, well_known};
+use siphon_layout::Address;
+
+use super::Answers;
+use crate::ids::LoaderId;
+use crate::values::{Ref, Value};
+
+#[derive(Default)]
+pub(super) struct Constants {
+    pub roots: FxHashMap<Ref, Address>,
+    /// For an array in a `@Stable` field, how many of its dimensions are stable too.
+    pub stable_dimensions: FxHashMap<Address, usize>,
+}
+
+impl Answers<'_> {
+    /// The value of a field of the object in a root, or of a static field, if it will never change.
+    pub(super) fn read_if_constant(&mut self, holder: Option<Address>, id: FieldId) -> Option<Constant> {
+        let field = &self.vm[id];
+        let class = &self.vm[field.class];
+        let is_static = field.access_flags.is_static();
+        let object = holder.map_or(Ref::NULL, |root| self.object_in(root));
+        let exists = if is_static {
+            self.vm.has_lasting_statics(field.class)
+        } else {
+            self.vm.is_instance(object, field.class)
+        };
+        if !exists {
+            return None;
+        }
+        let is_boot = class.loader == LoaderId::BOOT;
+        let has_annotation = |declared: classfile::Field| {
+            class.class_file().has_annotation(&declared.attributes, &well_known::STABLE)
+        };
+        let is_stable = is_boot && field.declaration.is_some_and(has_annotation);
+        let dimensions = field.descriptor.bytes().take_while(|&byte| byte == b'[').count();
+        let value = self.vm.load_value(object.address() + field.offset, field.basic_type);
+        // A stable field changes once, from its default. So does a final one, if its constructor is still running.
+        let is_assigned = value.bits() != 0;
+        let is_settled = is_assigned || is_static || is_boot && field.basic_type != BasicType::Reference;
+        let is_constant = self.never_changes(id) && is_settled || is_stable && is_assigned;
+        is_constant.then(|| self.constant_of(value, if is_stable { dimensions } else { 0 }))
+    }
+
+    pub(super) fn target_of(&self, member: Ref) -> MethodId {
+        self.vm.method_at(self.vm.get_at::<i32>(member, self.vm.known.offsets.member_target) as Address)
+    }
+
+    /// Reflection can assign most final instance fields. HotSpot trusts the same ones that this does.
+    fn never_changes(&self, id: FieldId) -> bool {
+        use well_known::*;
+        let field = &self.vm[id];
+        let class = &self.vm[self.vm[id].class];
+        match (class.loader == LoaderId::BOOT, class.name, class.package) {
+            (true, SYSTEM, _) if matches!(field.name, IN | OUT | ERR) => false,
+            (true, CALL_SITE | METHOD_HANDLE, _)
+                if matches!(field.name, TARGET | FORM | UPDATE_IN_PROGRESS) =>
+            {
+                false
+            }
+            (true, _, JAVA_LANG | JAVA_LANG_INVOKE | SUN_INVOKE | JDK_INTERNAL_REFLECT) => {
+                field.access_flags.is_final()
+            }
+            _ => self.vm.is_trusted_final(id),
+        }
+    }
+
+    pub(super) fn object_in(&self, root: Address) -> Ref {
+        self.vm.read(root)
+    }
+
+    pub(super) fn constant_of(&mut self, value: Value, stable_dimensions: usize) -> Constant {
+        match value {
+            Value::Reference(object) if !object.is_null() => {
+                let root = *self.constants.roots.entry(object).or_insert_with(|| {
+                    let root = self.vm.heap.roots.add(object.address());
+                    self.vm.code.own_root(root);
+                    root
+                });
+                if stable_dimensions > 0 {
+                    self.constants.stable_dimensions.insert(root, stable_dimensions);
+                }
+                Constant::Root(root)
+            }
+            _ => Constant::Primitive(value.kind().expect("a field has a value"), value.bits()),
+        }
+    }
+}

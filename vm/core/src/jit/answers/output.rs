@@ -1,0 +1,138 @@
+//! What becomes of what a tier tells: sites go to the code cache, types to the batch, and reports to the listeners.
+
+use siphon_jit::{
+    Assumption, Declined, Directive, MethodId, NodeOrigin, Output, Reason, Resume, Signature, Site,
+    SourceMark,
+};
+
+use super::Answers;
+use crate::events::Event;
+use crate::jit::whereabouts;
+use crate::jit::whereabouts::Position;
+use crate::threads::Link;
+use crate::values::Result;
+
+/// Writing a larger graph after each pass takes longer than compiling it, so that has to be asked for.
+const MAX_NODES_FOR_EACH_PASS: usize = 400;
+
+impl Output for Answers<'_> {
+    fn add_site(&mut self, mut site: Site) -> u32 {
+        if self.vm.options.check_tiers {
+            self.vm.check_site(&site);
+        }
+        if site.resume == Resume::Reexecute(Reason::Unlinked)
+            && site.frames.last().is_some_and(|state| self.vm.asks_to_deoptimize(state.method, state.bci))
+        {
+            site.resume = Resume::Reexecute(Reason::Requested);
+        }
+        Link::Site(self.vm.code.add_site(self.compilation, site)).word()
+    }
+
+    fn call_type(&mut self, signature: &Signature) -> u32 {
+        self.batch.need_adapters(&mut self.vm.code.table, signature);
+        self.batch.method_type(signature)
+    }
+
+    fn interpreter_entry(&mut self, signature: &Signature) -> u32 {
+        self.batch.need_adapters(&mut self.vm.code.table, signature)
+    }
+
+    fn own_function_index(&self) -> u32 {
+        self.batch.next_function_index()
+    }
+
+    fn depend_on(&mut self, assumption: Assumption) {
+        self.assumptions.push(assumption);
+    }
+
+    fn note_position(&self, method: MethodId, bci: u16) {
+        let position = |method, bci| Position::new(self.vm, self.tier_name(), method, bci);
+        whereabouts::enter_tier(position(self.request.method, 0), position(method, bci));
+        assert!(
+            bci == 0 || u32::from(bci) != self.vm.options.crash_tier_at,
+            "-XX:CrashTierAt has asked for this"
+        );
+    }
+
+    fn mark(&self, method: MethodId, bci: u16) -> Option<u32> {
+        self.note_position(method, bci);
+        self.vm
+            .options
+            .check_tiers
+            .then(|| self.vm.marks.add(Position::new(self.vm, self.tier_name(), method, bci)))
+    }
+
+    fn mistake(&self, reason: String) -> Declined {
+        let method = self.request.method;
+        assert!(
+            !self.vm.options.check_tiers,
+            "-XX:+CheckTiers: in {}, {reason}",
+            self.vm.method_name(method)
+        );
+        Declined(reason)
+    }
+
+    fn report_inlining(
+        &mut self,
+        caller: MethodId,
+        bci: u16,
+        target: MethodId,
+        decision: Result<&'static str, &'static str>,
+    ) {
+        let (Ok(reason) | Err(reason)) = decision;
+        self.vm.emit_about(
+            self.compilation,
+            Event::Inline {
+                request: self.request,
+                tier: self.tier_name(),
+                caller,
+                bci,
+                target,
+                is_inlined: decision.is_ok(),
+                reason,
+            },
+        );
+    }
+
+    fn report_intrinsic(
+        &mut self,
+        caller: MethodId,
+        bci: u16,
+        target: MethodId,
+        decision: Result<&'static str, &'static str>,
+    ) {
+        let (Ok(reason) | Err(reason)) = decision;
+        let is_used = decision.is_ok();
+        let request = self.request;
+        let tier = self.tier_name();
+        self.notes.intrinsic_calls.extend(is_used.then_some((caller, bci)));
+        self.vm.emit_about(
+            self.compilation,
+            Event::Intrinsic { request, tier, caller, bci, target, is_used, reason },
+        );
+    }
+
+    fn wants_graphs(&self) -> bool {
+        self.notes.is_whole || self.vm.options.print_ir
+    }
+
+    fn wants_each_pass(&self, node_count: usize) -> bool {
+        self.vm.options.print_ir
+            || self.notes.is_whole
+                && (node_count <= MAX_NODES_FOR_EACH_PASS
+                    || self.vm.has_directive(self.request.method, Directive::Log))
+    }
+
+    fn report_graph(&mut self, pass: &'static str, text: String) {
+        let tier = self.tier_name();
+        self.vm.emit_about(self.compilation, Event::Graph { request: self.request, tier, pass, text });
+    }
+
+    fn report_nodes(&mut self, nodes: Vec<NodeOrigin>) {
+        self.notes.nodes = nodes;
+    }
+
+    fn report_source_map(&mut self, marks: Vec<SourceMark>) {
+        self.notes.source_map = marks;
+    }
+}

@@ -1,0 +1,203 @@
+//! From a job to a module: a tier writes each function at once, and the engine compiles them in the background.
+//!
+//! Nothing tells the VM that the engine has finished. It looks at each tick, and whenever a job is added.
+
+use std::rc::Rc;
+
+use siphon_jit::{Helper, Request, Signature};
+use siphon_layout::{Address, method};
+
+use super::Job;
+use crate::Vm;
+use crate::classes::EntryPoint;
+use crate::code::{Batch, Compilation, Health};
+use crate::events::{Assembly, AssemblyLine, Event};
+use crate::host::MachineInstruction;
+use crate::ids::CompilationId;
+use crate::jit::answers::Answers;
+use crate::values::Result;
+
+impl Vm {
+    pub(in crate::jit) fn enqueue(&mut self, job: Job) {
+        if self.has_room_for_code() && self.broker.add_job(job) {
+            self.advance_compiler();
+        }
+    }
+
+    /// Installs what the engine has finished, and gives it more. Without background compilation, finishes all.
+    pub(crate) fn advance_compiler(&mut self) {
+        self.run_compiler(!self.options.background_compilation);
+    }
+
+    /// With `waits`, it returns only when no job is left.
+    pub(super) fn run_compiler(&mut self, waits: bool) {
+        loop {
+            if self.broker.submitted.is_some() {
+                let Some(outcome) = self.engine.finish(waits) else { return };
+                self.finish_module(outcome);
+            }
+            let jobs = self.broker.take_jobs();
+            if jobs.is_empty() {
+                return;
+            } else if self.has_room_for_code() {
+                self.submit_module(jobs);
+            } else {
+                for job in jobs {
+                    self.broker.unit(job.request).is_pending = false;
+                }
+            }
+        }
+    }
+
+    /// Whether more code fits. The first time that none does, the user is told.
+    fn has_room_for_code(&mut self) -> bool {
+        let has_room = self.code.used() < self.options.code_cache_size;
+        if !has_room && !std::mem::replace(&mut self.broker.has_warned_of_full_cache, true) {
+            self.host.report(
+                "Siphon warning: the code cache is full, so methods stay in the tier that they have. \
+                 -XX:ReservedCodeCacheSize sets its size.\n",
+            );
+        }
+        has_room
+    }
+
+    fn submit_module(&mut self, jobs: Vec<Job>) {
+        let mut batch = Batch::default();
+        for job in jobs {
+            self.compile_job(job, &mut batch);
+        }
+        if self.code.open_compilations().is_empty() {
+            return self.code.abandon_module();
+        }
+        self.broker.submitted = Some(batch.new_adapters.clone());
+        let (module, offsets) = batch.encode();
+        self.code.note_encoding(module.len(), offsets);
+        if self.options.print_wasm {
+            self.emit(Event::Wasm { text: self.engine.disassemble(&module) });
+        }
+        if self.options.print_assembly {
+            self.report_assembly(&module);
+        }
+        self.engine.submit(module, self.code.table.size());
+    }
+
+    /// Has the tier write the function, and adds that to the batch. `None` if the tier declines.
+    pub(super) fn compile_job(&mut self, job: Job, batch: &mut Batch) -> Option<CompilationId> {
+        let Job { request, tier } = job;
+        let id = self.code.next_compilation();
+        self.watch.begin_compilation(id);
+        let previous = self.broker.installed(request).map(|old| &self.code[old]);
+        let version = previous.filter(|old| old.tier == tier).map_or(0, |old| old.version + 1);
+
+        let compiler = self.broker.tiers[tier].clone();
+        let (compiled, map) = match Answers::new(self, batch, job, id, version).run(&*compiler) {
+            Ok(written) => written,
+            Err(refusal) => {
+                self.postpone(job, id, refusal);
+                return None;
+            }
+        };
+
+        let method = &self[request.method];
+        let result = method.result_kind;
+        let mut record = method.record;
+        let mut signature = Signature::of(&method.descriptor, !method.access_flags.is_static());
+        if request.osr_bci.is_some() {
+            // It takes its values from the interpreter's frame, and calls of the method must not reach it.
+            signature.parameters.clear();
+            record = self.osr_record(request);
+        }
+        let adapter = batch.need_adapters(&mut self.code.table, &signature) + 1;
+        let table_index = self.code.table.reserve_entry();
+        self.code.add_compilation(Compilation {
+            request,
+            tier,
+            tier_name: compiler.name(),
+            table_index,
+            entry_point: EntryPoint { adapter, record, frame_size: compiled.frame_size, result },
+            size: compiled.function.byte_len(),
+            map,
+            is_from_image: false,
+            version,
+            health: Health::default(),
+        });
+        batch.add(self.code_name(id), compiled, &signature, table_index);
+        Some(id)
+    }
+
+    fn osr_record(&mut self, request: Request) -> Address {
+        *self.broker.unit(request).osr_record.get_or_insert_with(|| {
+            let record = self.classes.allocate_metadata(method::SIZE, 16);
+            self.memory.write(record + method::ID, request.method.as_u32());
+            record
+        })
+    }
+
+    /// The engine has instantiated the open module, or has found it invalid.
+    fn finish_module(&mut self, outcome: Result<(), String>) {
+        let new_adapters = self.broker.submitted.take().unwrap_or_default();
+        let compilations = self.code.open_compilations().to_vec();
+        if let Err(reason) = outcome {
+            self.code.abandon_module();
+            return self.blame_for_invalid_module(&compilations, &reason);
+        }
+        self.code.close_module(!new_adapters.is_empty());
+        for (signature, index) in new_adapters {
+            self.code.table.note_installed_adapters(signature, index);
+        }
+        for id in compilations {
+            self.install(id);
+        }
+    }
+
+    /// If there are several suspects, each is compiled again by itself.
+    fn blame_for_invalid_module(&mut self, compilations: &[CompilationId], reason: &str) {
+        let job_of = |&id: &CompilationId| Job { request: self.code[id].request, tier: self.code[id].tier };
+        let [culprit] = compilations else {
+            return self.broker.suspects.extend(compilations.iter().rev().map(job_of));
+        };
+        let job = job_of(culprit);
+        // Unlike declining, this is a mistake, so it is told unasked.
+        let tier = self.broker.tier_name(job.tier);
+        let method = self.qualified_name(job.request.method);
+        self.host
+            .report(&format!("Siphon warning: the {tier} tier's Wasm for {method} is invalid: {reason}\n"));
+        self.note_failure(job, *culprit, format!("its Wasm is invalid: {reason}"));
+    }
+
+    /// The tier is not asked about the request again, nor are those above it.
+    pub(super) fn note_failure(&mut self, job: Job, id: CompilationId, reason: String) {
+        let unit = self.broker.unit(job.request);
+        unit.is_pending = false;
+        unit.ceiling = Some(job.tier);
+        self.emit_about(
+            id,
+            Event::CompileFailure { request: job.request, tier: self.broker.tier_name(job.tier), reason },
+        );
+    }
+
+    /// `-XX:+PrintAssembly`: the engine's machine code for each method of the open module, traced back to the bytecode.
+    fn report_assembly(&mut self, module: &[u8]) {
+        let mut code = match self.engine.machine_code(module, self.options.assembly_target) {
+            Ok(Some(code)) => code,
+            // That the Wasm is invalid is told when the engine comes to install it.
+            Ok(None) => return,
+            Err(reason) => {
+                self.options.print_assembly = false;
+                return self.host.report(&format!("Siphon warning: ignoring -XX:+PrintAssembly: {reason}\n"));
+            }
+        };
+        for (function, id) in (Helper::ALL.len() as u32..).zip(self.code.open_compilations().to_vec()) {
+            let Compilation { request, tier_name, ref map, .. } = self.code[id];
+            let line = |MachineInstruction { address, text, module_offset }| AssemblyLine {
+                address,
+                text,
+                offset: module_offset.and_then(|offset| offset.checked_sub(map.module_offset)),
+                origin: module_offset.and_then(|offset| map.origin(offset)),
+            };
+            let lines = code.functions.remove(&function).into_iter().flatten().map(line).collect();
+            let assembly = Assembly { request, tier: tier_name, target: code.target, lines };
+            self.emit_about(id, Event::Assembly(Rc::new(assembly)));
+        }
+    }
+}

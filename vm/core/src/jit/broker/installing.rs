@@ -1,0 +1,141 @@
+//! Sending calls to compiled code, and taking them away from it again.
+//!
+//! A call reads the callee's record, so either is a store or two. Frames that are running the old code go on, unless
+//! an assumption of theirs has been broken.
+
+use rustc_hash::FxHashSet;
+use siphon_jit::{ClassId, Request};
+use siphon_layout::method;
+
+use super::Pause;
+use crate::Vm;
+use crate::code::Compilation;
+use crate::events::Event;
+use crate::ids::CompilationId;
+use crate::interpreter::Op;
+use crate::threads::Link;
+
+/// A tier that has been wrong this often must wait before it is asked again, twice as long each time.
+const INVALIDATIONS_BEFORE_PAUSE: u32 = 24;
+
+/// A pause is counted in samples and laps, and ends at a power of two.
+const LONGEST_PAUSE_POWER: u32 = 8;
+
+impl Vm {
+    /// The engine has put a compilation's function into the table.
+    pub(super) fn install(&mut self, id: CompilationId) {
+        let Compilation { request, tier, tier_name, size, is_from_image, .. } = self.code[id];
+        let unit = self.broker.unit(request);
+        unit.is_pending = false;
+        unit.samples = 0;
+        unit.highest_tier = unit.highest_tier.max(Some(tier));
+        // An assumption may have been broken while the engine was at work.
+        if self.code[id].health.is_invalid {
+            return;
+        }
+        match unit.installed {
+            Some(old) if self.code[old].tier < tier => unit.fallback = Some(old),
+            Some(old) => self.retire(old),
+            None => {}
+        }
+        self.activate(id);
+        self.emit_about(id, Event::Compile { request, tier: tier_name, size, is_from_image });
+    }
+
+    /// Makes the method's calls, or the loop's next iteration, reach this code.
+    pub(super) fn activate(&mut self, id: CompilationId) {
+        let Compilation { request, table_index, entry_point, .. } = self.code[id];
+        self.broker.unit(request).installed = Some(id);
+        // This is for compiled callers. The rest is for the interpreter.
+        self.memory.write(entry_point.record + method::ENTRY, table_index);
+        let method = &mut self.classes[request.method];
+        if request.osr_bci.is_some() {
+            return self.interpreter.set_countdown(method, request.osr_bci, 0);
+        }
+        method.compiled = Some(entry_point);
+        // Whoever is testing a tier wants its code to run, even where interpreting is faster.
+        let is_on_trial = self.options.check_tiers || self.broker.is_demanded(request);
+        let is_faster_interpreted = self.engine.calls_are_costly() && self.interpreter.is_trivial(method);
+        if is_on_trial || !is_faster_interpreted {
+            self.interpreter.entry(method).set_op(Op::EnterCompiled);
+        }
+    }
+
+    /// Stops calls from reaching a compilation. The interpreter has the method for a while, and so sees what has
+    /// changed.
+    pub(in crate::jit) fn invalidate(&mut self, id: CompilationId, reason: String) {
+        if std::mem::replace(&mut self.code[id].health.is_invalid, true) {
+            return;
+        }
+        let Compilation { request, tier, tier_name, .. } = self.code[id];
+        let unit = self.broker.unit(request);
+        unit.invalidations = unit.invalidations.saturating_add(1);
+        if let Some(excess) = unit.invalidations.checked_sub(INVALIDATIONS_BEFORE_PAUSE) {
+            unit.pause = Some(Pause { tier, left: 1 << excess.min(LONGEST_PAUSE_POWER) });
+        }
+        if unit.fallback == Some(id) {
+            unit.fallback = None;
+        }
+        if unit.installed == Some(id) {
+            self.deactivate(request);
+        }
+        self.retire(id);
+        self.emit_about(id, Event::Invalidate { request, tier: tier_name, reason });
+    }
+
+    /// Undoes [`activate`](Vm::activate).
+    fn deactivate(&mut self, request: Request) {
+        self.broker.unit(request).installed = None;
+        let method = &mut self.classes[request.method];
+        let countdown = self.interpreter.first_countdown(request.osr_bci.is_some()).max(1);
+        self.interpreter.set_countdown(method, request.osr_bci, countdown);
+        if request.osr_bci.is_none() {
+            method.compiled = None;
+            self.interpreter.entry(method).set_op(Op::Enter);
+            self.memory.write(method.record + method::ENTRY, self.code.table.interpreter_entry(method));
+        }
+    }
+
+    /// Invalidates the code whose assumptions about `supertype` a new class breaks, and has the thread unwind. No
+    /// compiled frame then has a host frame left, and each is deoptimized when its turn comes. That happens before
+    /// the class can have an instance.
+    pub(crate) fn check_assumptions(&mut self, supertype: ClassId, new: ClassId) {
+        for (assumption, id) in
+            self.code.take_broken(supertype, |assumption| self.classes.breaks(new, assumption))
+        {
+            let reason =
+                format!("{} was loaded, so {}", self[new].java_name(), self.describe_breach(assumption));
+            self.code[id].health.is_broken = true;
+            self.invalidate(id, reason);
+            self.scheduler.request_unwind();
+        }
+    }
+
+    /// A sweep needs every frame described, so it waits until the thread has unwound.
+    fn retire(&mut self, id: CompilationId) {
+        self.code.retire(id);
+        if self.code.is_sweep_due(self.options.code_cache_size) {
+            self.scheduler.request_unwind();
+        }
+    }
+
+    /// Frees the code that no call, loop or frame leads to.
+    pub(crate) fn sweep_code_if_due(&mut self) {
+        if !self.code.is_sweep_due(self.options.code_cache_size) {
+            return;
+        }
+        let mut live: FxHashSet<CompilationId> =
+            self.broker.units.values().flat_map(|unit| [unit.installed, unit.fallback]).flatten().collect();
+        for (_, link) in self.scheduler.threads().flat_map(|thread| self.frames_in_memory(thread)) {
+            if let Link::Site(site) = link {
+                live.insert(self.code.owner(site));
+            }
+        }
+        let entries = self.code.sweep(&live, &mut self.heap.roots);
+        if !entries.is_empty() {
+            self.engine.release(&entries);
+        }
+        // The index of a site may soon mean another.
+        self.reference_maps.clear();
+    }
+}

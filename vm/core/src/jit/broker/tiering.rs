@@ -1,0 +1,110 @@
+//! Deciding that code is hot enough for a tier.
+//!
+//! The interpreter counts calls and iterations. Compiled code is *sampled*: whichever method or loop happens to use up
+//! the thread's ticks gets one sample. Either way the [`Policy`](siphon_jit::Policy) is asked.
+
+use cranelift_entity::EntityRef;
+use siphon_jit::{Candidate, Directive, FrameState, MethodId, Request};
+
+use super::{Job, Pause};
+use crate::Vm;
+use crate::ids::{SiteId, TierId};
+
+/// One sample is worth this much of the compile threshold.
+const THRESHOLD_PER_SAMPLE: u32 = 250;
+
+/// For what is known to be hot, whatever the interpreter has counted.
+pub(crate) const HOT: u32 = u32::MAX;
+
+impl Vm {
+    /// Asks the policy about a method or a loop that is running, and has been interpreted `count` times. Says whether
+    /// the policy wants it compiled.
+    pub(crate) fn consider(&mut self, request: Request, count: u32) -> bool {
+        if self.adopt_image_code(request) {
+            return true;
+        }
+        let candidate = self.candidate(request, count);
+        let Some(wanted) = self.broker.policy.choose(&candidate) else { return false };
+
+        // After an invalidation, the lower tier's old code serves until the new code is ready.
+        let unit = self.broker.unit(request);
+        if let (None, Some(fallback)) = (unit.installed, unit.fallback) {
+            self.activate(fallback);
+        }
+
+        let Some(highest) = candidate.tier_count.checked_sub(1) else { return true };
+        let tier = TierId::new(wanted.min(highest));
+        if Some(tier) > self.installed_tier(request) {
+            match self.may_compile(request.method) {
+                true => self.enqueue(Job { request, tier }),
+                false => self.broker.unit(request).ceiling = Some(TierId::LOWEST),
+            }
+        }
+        true
+    }
+
+    /// What the policy is told. Each time counts against a pause.
+    fn candidate(&mut self, request: Request, count: u32) -> Candidate {
+        let current_tier = self.installed_tier(request);
+        let sample_threshold = self.sample_threshold();
+        let above_highest = self.broker.tiers.next_key();
+        let unit = self.broker.unit(request);
+        unit.pause = unit.pause.and_then(|pause| Some(Pause { left: pause.left.checked_sub(1)?, ..pause }));
+        let first_barred = [unit.ceiling, unit.pause.map(|pause| pause.tier)].into_iter().flatten().min();
+        Candidate {
+            request,
+            tier_count: first_barred.unwrap_or(above_highest).index(),
+            current_tier: current_tier.map(TierId::index),
+            highest_tier: unit.highest_tier.map(TierId::index),
+            count,
+            threshold: self.interpreter.threshold(request.osr_bci.is_some()),
+            samples: unit.samples,
+            sample_threshold,
+        }
+    }
+
+    pub(super) fn sample_threshold(&self) -> u32 {
+        self.options.compile_threshold.div_ceil(THRESHOLD_PER_SAMPLE)
+    }
+
+    pub(super) fn installed_tier(&self, request: Request) -> Option<TierId> {
+        Some(self.code[self.broker.installed(request)?].tier)
+    }
+
+    pub(super) fn may_compile(&self, method: MethodId) -> bool {
+        let is_chosen = !self.options.compile_commands.uses(Directive::CompileOnly)
+            || self.has_directive(method, Directive::CompileOnly);
+        is_chosen
+            && !self.has_directive(method, Directive::Exclude)
+            && !self.is_kept_interpreted(method)
+            && !self.has_unstructured_locking(method)
+    }
+
+    /// Compiled code has used up the ticks at its entry, or at a loop header.
+    pub(crate) fn sample(&mut self, request: Request) {
+        let unit = self.broker.unit(request);
+        unit.samples = unit.samples.saturating_add(1);
+        self.consider(request, HOT);
+        // A method with a hot loop will be hot in its next call too.
+        if request.osr_bci.is_some() {
+            self.sample(Request::whole(request.method));
+        }
+    }
+
+    /// Samples the loop at a site, and says whether a higher tier has code for it.
+    pub(crate) fn sample_loop(&mut self, site: SiteId) -> bool {
+        let running = self.code[self.code.owner(site)].tier;
+        let frames = &self.code[site].frames;
+        let FrameState { method, bci, .. } = frames[0];
+        let is_inlined = frames.len() > 1;
+        self.watch.count_sample(method);
+
+        let is_header = self.body_of(method).is_some_and(|body| body.types.is_loop_header(bci));
+        if is_inlined || !is_header || !self.broker.tiers.is_valid(running.above()) {
+            return false;
+        }
+        let request = Request { method, osr_bci: Some(bci) };
+        self.sample(request);
+        self.installed_tier(request) > Some(running)
+    }
+}

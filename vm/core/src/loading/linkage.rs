@@ -1,0 +1,225 @@
+//! Linking one instruction: from its constant-pool entry to the offsets and records that executing it needs.
+//!
+//! The interpreter and the tiers both ask here. Nothing in this file runs Java. Where that is needed, it says
+//! what is missing; the interpreter [supplies](Cx::supply) it and asks again.
+
+use siphon_classfile as classfile;
+use siphon_classfile::{BasicType, Instruction, InvokeKind, Kind};
+use siphon_jit::{CallSite, ClassId, Constant, Dispatch, FieldSite, MethodId, Symbol, well_known};
+
+use crate::Vm;
+use crate::classes::{Linked, Missing, Polymorphic, Resolved};
+use crate::lending::Cx;
+use crate::values::{Result, Throw};
+
+impl Cx {
+    pub(crate) async fn supply(&mut self, missing: Missing) -> Result<()> {
+        match missing {
+            Missing::Entry(class, index) => self.resolve_entry(class, index).await.map(drop),
+            Missing::NestHost(class) => self.nest_host(class).await.map(drop),
+            Missing::Invoker(method, bci) => self.link_invoker(method, bci).await,
+            Missing::Error(throw) => Err(throw),
+        }
+    }
+
+    /// A class whose claim to a host does not hold is its own host.
+    pub async fn nest_host(&mut self, class: ClassId) -> Result<ClassId> {
+        if let Some(host) = self[class].nest_host {
+            return Ok(host);
+        }
+        let claimed = match self[class].file.as_ref().and_then(|file| file.nest_host()) {
+            Some(index) => match self.resolve_class(class, index).await {
+                Err(throw) if self.is_thrown(&throw, &well_known::VIRTUAL_MACHINE_ERROR) => {
+                    return Err(throw);
+                }
+                result => result.ok(),
+            },
+            None => None,
+        };
+        let lists_class = |host: ClassId| {
+            let lists = |file: &siphon_classfile::ClassFile| {
+                file.nest_members()
+                    .iter()
+                    .any(|&index| self[class].name == file.constant_pool.class_name(index))
+            };
+            self[host].file.as_ref().is_some_and(|file| lists(file))
+        };
+        let host =
+            claimed.filter(|&host| self.in_same_package(class, host) && lists_class(host)).unwrap_or(class);
+        Ok(*self.classes[class].nest_host.get_or_insert(host))
+    }
+
+    /// Loads the classes that a method names, and links its call sites. It initializes no class.
+    pub(crate) async fn resolve_instructions(&mut self, method: MethodId) -> Result<()> {
+        let body = self.classes.body(method)?;
+        for (bci, _) in body.code.instructions() {
+            // An error is the instruction's to throw, if it ever runs.
+            let _ = self.resolve_instruction(method, bci).await;
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn resolve_instruction(&mut self, method: MethodId, bci: u16) -> Result<()> {
+        let body = self.classes.body(method)?;
+        while let Err(missing) = self.link_operand(method, bci, &body.code.instruction_at(bci).0) {
+            self.supply(missing).await?;
+        }
+        Ok(())
+    }
+}
+
+impl Vm {
+    pub(crate) fn link_class(&mut self, from: ClassId, index: u16) -> Linked<ClassId> {
+        match self[from].resolved.get(&index) {
+            Some(Resolved::Class(class)) => return Ok(*class),
+            Some(Resolved::Failed(error)) => return Err(error.clone().into()),
+            _ => {}
+        }
+        let file = self[from].class_file().clone();
+        let name = file.constant_pool.class_name(index);
+        // A hidden class cannot be found by name, even by itself.
+        let known = if name == file.name() { Some(from) } else { self.loaded_class(self[from].loader, name) };
+        let class = known.ok_or(Missing::Entry(from, index))?;
+        let outcome = self.check_class_access(from, class).map(|()| class);
+        self.classes[from]
+            .resolved
+            .insert(index, outcome.clone().map_or_else(Resolved::Failed, Resolved::Class));
+        Ok(outcome?)
+    }
+
+    pub(crate) fn link_new(&mut self, from: ClassId, index: u16) -> Linked<ClassId> {
+        let class = self.link_class(from, index)?;
+        if self[class].access_flags.is_abstract() || self[class].access_flags.is_interface() {
+            return Err(Throw::new(well_known::INSTANTIATION_ERROR, self[class].java_name()).into());
+        }
+        Ok(class)
+    }
+
+    pub(crate) fn link_constant(&mut self, from: ClassId, index: u16) -> Linked<Constant> {
+        let pool = &self[from].class_file().constant_pool;
+        Ok(match pool.get(index) {
+            classfile::Constant::Integer(value) => Constant::Primitive(Kind::Int, value.into()),
+            classfile::Constant::Long(value) => Constant::Primitive(Kind::Long, value),
+            classfile::Constant::Float(value) => Constant::Primitive(Kind::Float, value.to_bits().into()),
+            classfile::Constant::Double(value) => Constant::Primitive(Kind::Double, value.to_bits() as i64),
+            classfile::Constant::String { utf8 } => Constant::Root(self.literal_root(pool.utf16(utf8))),
+            classfile::Constant::Class { .. } => {
+                let class = self.link_class(from, index)?;
+                Constant::Root(self[class].mirror)
+            }
+            _ => match self[from].resolved.get(&index) {
+                Some(Resolved::Constant(constant)) => *constant,
+                Some(Resolved::Failed(error)) => return Err(error.clone().into()),
+                _ => return Err(Missing::Entry(from, index)),
+            },
+        })
+    }
+
+    pub(crate) fn link_field(&mut self, method: MethodId, bci: u16) -> Linked<FieldSite> {
+        let from = self[method].class;
+        let body = self.classes.body(method)?;
+        let (index, is_static, is_write) = match body.code.instruction_at(bci).0 {
+            Instruction::GetField(index) => (index, false, false),
+            Instruction::PutField(index) => (index, false, true),
+            Instruction::GetStatic(index) => (index, true, false),
+            Instruction::PutStatic(index) => (index, true, true),
+            other => panic!("{other:?} uses no field"),
+        };
+        let member = body.class_file.constant_pool.member(index);
+        let named = self.link_class(from, member.class)?;
+        let id = self.classes.resolve_field(
+            Some(from),
+            named,
+            Symbol::new(member.name),
+            Symbol::new(member.descriptor),
+        )?;
+        let field = &self[id];
+        if field.access_flags.is_static() != is_static {
+            let expected = if is_static { "static" } else { "non-static" };
+            let message = format!("Expected {expected} field {}.{}", self[named].java_name(), field.name);
+            return Err(Throw::incompatible_change(message).into());
+        }
+        if is_write && field.access_flags.is_final() {
+            self.check_final_update(method, id)?;
+        }
+        let is_constant = is_static
+            && !is_write
+            && field.access_flags.is_final()
+            && field.basic_type != BasicType::Reference
+            && self.has_lasting_statics(field.class);
+        let constant = is_constant.then(|| self.load_value(field.offset, field.basic_type).bits());
+        Ok(FieldSite {
+            field: id,
+            class: field.class,
+            basic_type: field.basic_type,
+            offset: field.offset,
+            constant,
+        })
+    }
+
+    pub(crate) fn link_call(&mut self, caller: MethodId, bci: u16) -> Linked<CallSite> {
+        let from = self[caller].class;
+        let body = self.classes.body(caller)?;
+        let Instruction::Invoke(kind, index) = body.code.instruction_at(bci).0 else {
+            panic!("no call at {bci}")
+        };
+        let has_receiver = kind.has_receiver();
+        let call =
+            |method, dispatch| CallSite { method, dispatch, has_receiver, appendix: None, initializes: None };
+        let through_invoker = |vm: &Vm| match vm.invokers.get(&(caller, bci)) {
+            Some(Ok(invoker)) => {
+                Ok(CallSite { appendix: invoker.appendix, ..call(invoker.method, Dispatch::Direct) })
+            }
+            Some(Err(error)) => Err(Missing::Error(error.clone())),
+            None => Err(Missing::Invoker(caller, bci)),
+        };
+        if kind == InvokeKind::Dynamic {
+            return through_invoker(self);
+        }
+
+        let member = body.class_file.constant_pool.member(index);
+        let named = self.link_class(from, member.class)?;
+        if matches!(kind, InvokeKind::Static | InvokeKind::Special) {
+            self.check_constant_kind(named, &member)?;
+        }
+        let name = Symbol::new(member.name);
+        let descriptor = Symbol::new(member.descriptor);
+        let method = self.resolve_method(Some(from), named, name, descriptor, member.is_interface)?;
+        self.check_invoke_kind(method, kind)?;
+        Ok(match (self[method].polymorphic, kind) {
+            (Some(Polymorphic::Linked), _) => return through_invoker(self),
+            (Some(Polymorphic::Basic(dispatch)), _) => call(method, dispatch),
+            (None, InvokeKind::Static) => {
+                CallSite { initializes: Some(self[method].class), ..call(method, Dispatch::Direct) }
+            }
+            (None, InvokeKind::Special) => call(self.select_special(from, named, method)?, Dispatch::Direct),
+            // The verifier does not check that a receiver implements an interface, so selection has to.
+            (None, InvokeKind::Interface) if self[self[method].class].access_flags.is_interface() => {
+                call(method, Dispatch::Interface)
+            }
+            (None, _) => call(method, self.dispatch_of(named, method)),
+        })
+    }
+
+    /// Whichever of the above the instruction needs.
+    pub(crate) fn link_operand(
+        &mut self,
+        method: MethodId,
+        bci: u16,
+        instruction: &Instruction,
+    ) -> Linked<()> {
+        use Instruction::*;
+        let class = self[method].class;
+        match *instruction {
+            Ldc(index) => self.link_constant(class, index).map(drop),
+            GetStatic(_) | PutStatic(_) | GetField(_) | PutField(_) => self.link_field(method, bci).map(drop),
+            Invoke(..) => self.link_call(method, bci).map(drop),
+            New(index)
+            | NewReferenceArray(index)
+            | NewMultiArray(index, _)
+            | CheckCast(index)
+            | InstanceOf(index) => self.link_class(class, index).map(drop),
+            _ => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,114 @@
+//! Entering monitors, `wait` and `notify` (JLS 17.1, 17.2).
+//!
+//! The scheduler has the lock stacks, and releases locks by itself. Waiting for a monitor needs the heap as well:
+//! objects move, so a thread's [`Claim`] holds a handle, and its queue is known by the object's identity hash.
+
+use siphon_layout::object::{CONTENDED, LOCKED};
+
+use crate::Vm;
+use crate::threads::{Blocker, Claim, RECURSIVE, not_owner};
+use crate::values::{Ref, Result};
+
+impl Vm {
+    /// What `Object.wait` does, with a timeout in nanoseconds.
+    pub fn wait(&mut self, object: Ref, timeout: Option<u64>) -> Result<()> {
+        if !self.scheduler.holds_lock(object) {
+            return Err(not_owner());
+        }
+        let blocker = Blocker::Notification(self.identity_hash(object));
+        self.scheduler.throw_if_interrupted(blocker)?;
+        self.scheduler.release(object);
+        self.scheduler.thread_mut().claim =
+            Some(Claim { object: self.handle(object), is_waiting: true, losses: 0, is_granted: false });
+        self.scheduler.block_interruptibly(blocker, timeout);
+        Ok(())
+    }
+
+    /// What `Object.notify` does, or `notifyAll`.
+    pub fn notify(&mut self, object: Ref, all: bool) -> Result<()> {
+        if !self.scheduler.holds_lock(object) {
+            return Err(not_owner());
+        }
+        let hash = self.identity_hash(object);
+        while let Some(thread) = self.scheduler.first_claimant(Blocker::Notification(hash), object) {
+            // Having been notified, it returns normally even if it is interrupted too.
+            self.scheduler[thread].interruptible = None;
+            self.scheduler.set_blocker(thread, Some(Blocker::Monitor(hash)), None);
+            self.scheduler.set_mark(object, self.scheduler.mark(object) | CONTENDED);
+            if !all {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    /// False if another thread has the lock.
+    pub(crate) fn try_lock(&mut self, object: Ref) -> bool {
+        let mark = self.scheduler.mark(object);
+        let entry = match mark & LOCKED {
+            0 => object.address(),
+            _ if self.scheduler.holds_lock(object) => object.address() | RECURSIVE,
+            _ => return false,
+        };
+        self.scheduler.set_mark(object, mark | LOCKED);
+        self.push_lock(entry);
+        true
+    }
+
+    /// If the result is false the thread is blocked, and must call this again as soon as it is woken.
+    pub(crate) fn lock_or_block(&mut self, object: Ref) -> bool {
+        let claim = self.scheduler.thread_mut().claim.take();
+        if claim.as_ref().is_some_and(|claim| claim.is_granted) {
+            self.push_lock(object.address());
+        } else if !self.try_lock(object) {
+            let losses = claim.map_or(0, |claim| claim.losses);
+            self.scheduler.thread_mut().claim =
+                Some(Claim { object: self.handle(object), is_waiting: false, losses, is_granted: false });
+            self.queue_for(object);
+            return false;
+        }
+        true
+    }
+
+    /// Gives a thread that has left `wait` its lock back. If the result is false, it is blocked instead.
+    pub(crate) fn regain_monitor(&mut self) -> bool {
+        let Some(claim) = &self.scheduler.thread().claim else { return true };
+        let object = claim.object.get();
+        if !claim.is_granted && self.scheduler.mark(object) & LOCKED != 0 {
+            self.queue_for(object);
+            return false;
+        }
+        self.scheduler.set_mark(object, self.scheduler.mark(object) | LOCKED);
+        // A thread that was entering runs its instruction again, which must not lose the lock.
+        let thread = self.scheduler.thread_mut();
+        thread.claim = thread
+            .claim
+            .take()
+            .filter(|claim| !claim.is_waiting)
+            .map(|claim| Claim { is_granted: true, ..claim });
+        true
+    }
+
+    /// Locks a new object, as if that had been done before the latest `above` locks were taken.
+    pub(crate) fn insert_lock(&mut self, object: Ref, above: u32) {
+        self.push_lock(object.address());
+        self.scheduler.sink_latest_lock(object, above);
+    }
+
+    fn push_lock(&mut self, entry: u32) {
+        if !self.scheduler.push_lock(entry, &mut self.native_area) {
+            self.host
+                .report("The memory for stacks and direct buffers is full, so a lock cannot be taken.\n");
+            self.halt(1);
+        }
+    }
+
+    fn queue_for(&mut self, object: Ref) {
+        let hash = self.identity_hash(object);
+        self.scheduler.set_mark(object, self.scheduler.mark(object) | CONTENDED);
+        if let Some(claim) = &mut self.scheduler.thread_mut().claim {
+            claim.losses += 1;
+        }
+        self.scheduler.block_in_group(Blocker::Monitor(hash));
+    }
+}

@@ -1,0 +1,113 @@
+//! Collecting garbage: the heap does the work, and the VM tells it what refers into it.
+//!
+//! Invariant: a collection happens only where every thread's frames are described. That is in an allocation that may
+//! collect, before a native, or between time slices.
+
+use siphon_heap::{ReferenceFields, Remedy, Roots, Scope};
+use siphon_layout::{Address, Memory};
+
+use crate::Vm;
+use crate::events::Event;
+use crate::threads::Blocker;
+use crate::values::{Handles, Ref, Result};
+
+struct StacksAndHandles<'a> {
+    memory: Memory,
+    /// Slots of Java stacks and lock stacks, each once. The low bit of a lock entry is a tag.
+    slots: Vec<Address>,
+    handles: &'a mut Handles,
+}
+
+impl Roots for StacksAndHandles<'_> {
+    fn update(&mut self, mut moved: impl FnMut(Address) -> Address) {
+        for &slot in &self.slots {
+            let word: Address = self.memory.read(slot);
+            self.memory.write(slot, moved(word & !1) | word & 1);
+        }
+        self.handles.update(moved);
+    }
+}
+
+impl Vm {
+    /// Zeroed memory for one object. May collect.
+    #[inline]
+    pub(super) fn allocate(&mut self, size: u64) -> Result<Address> {
+        match u32::try_from(size).ok().and_then(|size| self.heap.try_allocate(size)) {
+            Some(address) => Ok(address),
+            None => self.collect_and_allocate(size),
+        }
+    }
+
+    #[cold]
+    fn collect_and_allocate(&mut self, size: u64) -> Result<Address> {
+        let mut tried = None;
+        loop {
+            match self.heap.remedy(size, tried) {
+                Remedy::Collect(scope) => {
+                    self.collect(scope);
+                    tried = Some(scope);
+                }
+                Remedy::Allocate => return Ok(self.heap.allocate(size as u32)),
+                Remedy::GiveUp => return Err(self.exhausted("Java heap space")),
+            }
+        }
+    }
+
+    /// A scavenge, which is quick and frees only young objects.
+    pub fn collect_young_garbage(&mut self) {
+        self.collect(Scope::Young);
+    }
+
+    /// What `System.gc` does.
+    pub fn collect_garbage(&mut self) {
+        self.collect(Scope::Full);
+    }
+
+    #[inline]
+    pub(crate) fn collect_if_due(&mut self) {
+        if let Some(scope) = self.heap.due_collection() {
+            self.collect(scope);
+        }
+    }
+
+    fn collect(&mut self, scope: Scope) {
+        let scope = self.heap.widen(scope);
+        let is_full = scope != Scope::Young;
+        let before = self.heap.used();
+        let started = self.uptime();
+        if self.options.check_tiers {
+            self.check_before_collection();
+        }
+
+        let offsets = &self.known.offsets;
+        let fields = ReferenceFields {
+            referent: offsets.reference_referent,
+            next: offsets.reference_next,
+            discovered: offsets.reference_discovered,
+        };
+        let slots = self.stack_roots(is_full);
+        let mut roots = StacksAndHandles { memory: self.memory, slots, handles: &mut self.handles };
+        self.heap.collect(scope, &mut roots, fields);
+
+        if is_full {
+            self.interned_strings.retain(|_, root| self.memory.read::<Address>(*root) != 0);
+        }
+        if self.heap.has_pending_references() {
+            self.scheduler.wake_group(Blocker::PendingReferences);
+        }
+        let nanos = self.uptime() - started;
+        self.emit(Event::Collection { is_full, before, after: self.heap.used(), nanos });
+    }
+
+    /// The `java.lang.ref.Reference`s that have been cleared, chained through `discovered`.
+    pub fn take_pending_references(&mut self) -> Ref {
+        Ref::at(self.heap.take_pending_references())
+    }
+
+    /// Blocks the current thread while there are none.
+    pub fn await_pending_references(&mut self) {
+        if !self.heap.has_pending_references() {
+            self.scheduler.block_in_group(Blocker::PendingReferences);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Running out of heap or of stack, and the errors for that, which the VM must make without running Java.
+
+use siphon_jit::{ClassId, well_known};
+use siphon_layout::{Address, global};
+
+use crate::Vm;
+use crate::values::{Ref, Result, Throw};
+
+impl Vm {
+    /// Throws an exception object.
+    pub fn throw(&mut self, exception: Ref) -> Throw {
+        self.handle(exception).into()
+    }
+
+    /// An `OutOfMemoryError`.
+    pub fn out_of_memory(&mut self, message: &str) -> Throw {
+        let error = self.exhaustion_error(self.known.classes.out_of_memory_error);
+        let message = self.intern(message);
+        self.set(error, &well_known::DETAIL_MESSAGE, message);
+        self.throw(error)
+    }
+
+    /// Like [`out_of_memory`](Vm::out_of_memory), for the VM's own limits, at which the host may want to exit.
+    pub(crate) fn exhausted(&mut self, message: &str) -> Throw {
+        if let Some(exit_code) = self.host.on_out_of_memory(message) {
+            self.halt(exit_code);
+        }
+        self.out_of_memory(message)
+    }
+
+    pub(crate) fn stack_overflow(&mut self) -> Throw {
+        let error = self.exhaustion_error(self.known.classes.stack_overflow_error);
+        self.throw(error)
+    }
+
+    /// With no stack or no heap left a constructor cannot run, so these errors go without one.
+    fn exhaustion_error(&mut self, class: ClassId) -> Ref {
+        let error = self.new_instance(class);
+        self.fill_in_stack_trace(error);
+        error
+    }
+
+    /// What `Throwable.fillInStackTrace` does.
+    pub fn fill_in_stack_trace(&mut self, throwable: Ref) {
+        assert!(self.is_instance(throwable, self.known.classes.throwable), "the object is no Throwable");
+        let words = self.backtrace(self.class_of(throwable));
+        let backtrace = self.new_array_from(&words);
+        self.set_at(throwable, self.known.offsets.throwable_backtrace, backtrace);
+        self.set_at(throwable, self.known.offsets.throwable_depth, words.len() as i32 / 2);
+    }
+
+    /// Makes the current thread's stack hold at least `needed` bytes. False if there is no memory for that.
+    pub(crate) fn grow_stack(&mut self, needed: u32) -> bool {
+        self.scheduler.grow_stack(needed, &mut self.native_area)
+    }
+
+    /// Lets a frame end at `top`, or throws `StackOverflowError`. If the thread must unwind afterwards, the stack
+    /// may have moved.
+    #[inline]
+    pub(crate) fn make_room(&mut self, top: Address) -> Result<()> {
+        if top <= self.memory.read(global::STACK_LIMIT) {
+            return Ok(());
+        }
+        let stack = &self.scheduler.thread().stack;
+        let needed = top - stack.base;
+        if !stack.may_reach(needed) || !self.grow_stack(needed) {
+            return Err(self.stack_overflow());
+        }
+        self.scheduler.request_unwind();
+        Ok(())
+    }
+}

@@ -1,0 +1,85 @@
+//! When to collect, and how much.
+//!
+//! The heap never starts a collection, since only the VM knows when every root can be found. It says which
+//! collection is due, or which would make room, and the VM calls [`Heap::collect`].
+
+use siphon_layout::{Address, OLD_SPACE_RESERVE};
+
+use crate::{EDEN_SIZE, Heap, ReferenceFields};
+
+const POISON: u8 = 0xab;
+
+/// What refers into the heap, apart from the root table.
+pub trait Roots {
+    /// Replaces each reference, null or not, with what `moved` makes of it. No slot may come twice.
+    fn update(&mut self, moved: impl FnMut(Address) -> Address);
+}
+
+/// What a collection may free.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    /// Only young objects.
+    Young,
+    /// Whatever is not even softly reachable.
+    Full,
+    /// The last resort before `OutOfMemoryError`.
+    FullWithSoftReferences,
+}
+
+/// What to do next for an allocation that has found no room.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    /// Collect, and ask again.
+    Collect(Scope),
+    /// There is room for [`Heap::allocate`].
+    Allocate,
+    /// The heap is full.
+    GiveUp,
+}
+
+impl Heap {
+    /// Each remedy is stronger than the collection that was `tried` last for this allocation.
+    pub fn remedy(&self, size: u64, tried: Option<Scope>) -> Remedy {
+        let exceeds = |limit: u32| u64::from(self.old_size()) + size > limit.into();
+        match tried {
+            _ if size > self.capacity.into() => Remedy::GiveUp,
+            None if !self.is_large(size as u32) => Remedy::Collect(Scope::Young),
+            None | Some(Scope::Young) if exceeds(self.compaction_threshold) => Remedy::Collect(Scope::Full),
+            Some(Scope::Full) if exceeds(self.capacity) => Remedy::Collect(Scope::FullWithSoftReferences),
+            Some(Scope::FullWithSoftReferences) if exceeds(self.capacity) => Remedy::GiveUp,
+            _ => Remedy::Allocate,
+        }
+    }
+
+    /// The collection that is owed for what has been [allocated without one](Heap::allocate_without_collecting).
+    #[inline]
+    pub fn due_collection(&self) -> Option<Scope> {
+        let is_full = || self.old_size() > self.compaction_threshold;
+        self.is_collection_due.then(|| if is_full() { Scope::Full } else { Scope::Young })
+    }
+
+    /// The scope to collect with, which is wider now and then if the heap [collects often](crate::Testing).
+    pub fn widen(&self, scope: Scope) -> Scope {
+        let is_turn = self.testing.collects_often && self.collections % 64 == 63;
+        if scope == Scope::Young && is_turn { Scope::Full } else { scope }
+    }
+
+    /// Frees what is unreachable, and moves what is not.
+    pub fn collect(&mut self, scope: Scope, roots: &mut impl Roots, fields: ReferenceFields) {
+        let is_full = scope != Scope::Young;
+        let eden = self.occupied_eden();
+        self.scavenge(roots, fields, is_full);
+        if is_full {
+            self.compact(roots, fields, scope == Scope::FullWithSoftReferences);
+            self.compaction_threshold =
+                self.old_size().saturating_mul(2).max(2 * EDEN_SIZE).min(self.capacity);
+        }
+        if self.testing.poisons_eden {
+            self.memory.fill(eden.start, eden.len() as u32, POISON);
+        }
+        self.is_collection_due = false;
+        // A program that has caught `OutOfMemoryError` gets another eden, for as long as the reserve can take one.
+        self.is_overdrawn = self.old_size() > self.capacity + OLD_SPACE_RESERVE - EDEN_SIZE - EDEN_SIZE / 4;
+        self.collections += 1;
+    }
+}

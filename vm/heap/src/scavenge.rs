@@ -1,0 +1,171 @@
+//! The young collection: Cheney's copying algorithm ("A nonrecursive list compacting algorithm", 1970).
+//!
+//! It copies what the roots and the dirty cards refer to, and then scans the copies, which are their own
+//! queue. It never looks at a dead object.
+//!
+//! Invariant: the class word of an object that has been copied holds the new address, with the low bit set.
+
+use std::ops::Range;
+
+use siphon_layout::{Address, CARD_SHIFT, CARDS, Memory, OLD_SPACE, ROOTS, object};
+
+use crate::objects::{EVERYWHERE, for_each_slot, move_object, size_of};
+use crate::references::{Discovered, Tracer};
+use crate::{CARD_SIZE, Heap, ReferenceFields, Roots, SURVIVOR_SIZE, SURVIVORS, Strength, is_young};
+
+const FORWARDED: u32 = 1;
+
+struct Scavenger<'a> {
+    heap: &'a mut Heap,
+    memory: Memory,
+    fields: ReferenceFields,
+    /// The survivors of this collection so far.
+    copies: Range<Address>,
+    copies_limit: Address,
+    next_young_to_scan: Address,
+    next_old_to_scan: Address,
+    discovered: Discovered,
+}
+
+impl Heap {
+    /// Empties eden; with `promote_all`, the whole nursery.
+    pub(crate) fn scavenge(&mut self, roots: &mut impl Roots, fields: ReferenceFields, promote_all: bool) {
+        let to_space = SURVIVORS[usize::from(self.survivors.start == SURVIVORS[0])];
+        let memory = self.memory;
+        let old_top = self.old_top;
+        let mut scavenger = Scavenger {
+            memory,
+            fields,
+            copies: to_space..to_space,
+            copies_limit: if promote_all { to_space } else { to_space + SURVIVOR_SIZE },
+            next_young_to_scan: to_space,
+            next_old_to_scan: old_top,
+            discovered: Discovered::default(),
+            heap: self,
+        };
+        for card in take_dirty_cards(memory, ROOTS..scavenger.heap.roots.end()) {
+            for slot in card.step_by(4) {
+                scavenger.update(slot);
+            }
+        }
+        for card in take_dirty_cards(memory, OLD_SPACE..old_top) {
+            let mut object = scavenger.heap.card_objects[((card.start - OLD_SPACE) / CARD_SIZE) as usize];
+            while object < card.end {
+                object += scavenger.scan(object, &card);
+            }
+        }
+        roots.update(|object| scavenger.evacuate(object));
+        scavenger.drain();
+        scavenger.process_references(memory, fields);
+        self.survivors = scavenger.copies;
+        self.empty_eden();
+    }
+}
+
+/// Cleans the dirty cards of a space, and gives the part of the space that each covers.
+fn take_dirty_cards(memory: Memory, space: Range<Address>) -> Vec<Range<Address>> {
+    let mut dirty = Vec::new();
+    // Nearly all are clean, so look at eight at a time.
+    for first in (space.start >> CARD_SHIFT..space.end.div_ceil(CARD_SIZE)).step_by(8) {
+        if memory.read::<u64>(CARDS + first) != 0 {
+            let cards = (first..first + 8).filter(|card| memory.read::<u8>(CARDS + card) != 0);
+            let starts = cards.map(|card| card << CARD_SHIFT).filter(|&start| start < space.end);
+            dirty.extend(starts.map(|start| start..space.end.min(start + CARD_SIZE)));
+            memory.write(CARDS + first, 0u64);
+        }
+    }
+    dirty
+}
+
+impl Scavenger<'_> {
+    #[inline(always)]
+    fn is_condemned(&self, object: Address) -> bool {
+        is_young(object) && !self.copies.contains(&object)
+    }
+
+    // ANCHOR: evacuate
+    /// Where the object is after this collection.
+    #[inline(always)]
+    fn evacuate(&mut self, object: Address) -> Address {
+        if !self.is_condemned(object) {
+            return object;
+        }
+        let header: u32 = self.memory.read(object + object::CLASS);
+        if header & FORWARDED != 0 {
+            return header - FORWARDED;
+        }
+        let size = size_of(self.memory, object);
+        let stays_young = object < self.heap.eden_end && size <= self.copies_limit - self.copies.end;
+        let copy = if stays_young {
+            self.copies.end += size;
+            self.copies.end - size
+        } else {
+            self.heap.extend_old(size)
+        };
+        move_object(self.memory, object, copy, size);
+        self.memory.write(object + object::CLASS, copy + FORWARDED);
+        copy
+    }
+    // ANCHOR_END: evacuate
+
+    #[inline(always)]
+    fn update(&mut self, slot: Address) {
+        let object: Address = self.memory.read(slot);
+        if is_young(object) {
+            let copy = self.evacuate(object);
+            self.memory.write(slot, copy);
+            if is_young(copy) && !is_young(slot) {
+                self.memory.write(CARDS + (slot >> CARD_SHIFT), 1u8);
+            }
+        }
+    }
+
+    /// Gives the object's size.
+    #[inline(always)]
+    fn scan(&mut self, object: Address, within: &Range<Address>) -> u32 {
+        for_each_slot(
+            self.memory,
+            object,
+            within,
+            #[inline(always)]
+            |slot| self.update(slot),
+        );
+        if let Some(strength) = Strength::of(self.memory, object) {
+            let slot = object + self.fields.referent;
+            if within.contains(&slot) && self.is_condemned(self.memory.read(slot)) {
+                match strength {
+                    Strength::Soft => self.update(slot),
+                    _ if self.fields.is_inactive(self.memory, object, strength) => self.update(slot),
+                    _ => self.discovered.add(strength, object),
+                }
+            }
+        }
+        size_of(self.memory, object)
+    }
+
+    fn drain(&mut self) {
+        while self.next_young_to_scan < self.copies.end || self.next_old_to_scan < self.heap.old_top {
+            while self.next_young_to_scan < self.copies.end {
+                self.next_young_to_scan += self.scan(self.next_young_to_scan, &EVERYWHERE);
+            }
+            while self.next_old_to_scan < self.heap.old_top {
+                self.next_old_to_scan += self.scan(self.next_old_to_scan, &EVERYWHERE);
+            }
+        }
+    }
+}
+
+impl Tracer for Scavenger<'_> {
+    fn is_reached(&self, object: Address) -> bool {
+        !self.is_condemned(object) || self.memory.read::<u32>(object + object::CLASS) & FORWARDED != 0
+    }
+
+    fn keep_alive(&mut self, slot: Address) {
+        self.update(slot);
+        self.drain();
+    }
+
+    fn discovered(&mut self) -> &mut Discovered {
+        &mut self.discovered
+    }
+}

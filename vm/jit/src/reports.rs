@@ -1,0 +1,38 @@
+//! What a tier tells those who watch it work: where each piece of its Wasm comes from, and which intrinsics it has.
+
+use siphon_classfile::InvokeKind;
+
+use crate::MethodId;
+
+/// Says where the Wasm from this offset on comes from, up to the next mark.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct SourceMark {
+    /// In bytes from the start of the function's body.
+    pub offset: u32,
+    /// The method, which may be an inlined one, and the bci. There is none for code such as the entry's checks.
+    pub origin: Option<(MethodId, u16)>,
+    /// The number of the graph's node, if the tier has a graph.
+    pub node: Option<u32>,
+}
+
+/// Where a node of a tier's graph comes from. In the graph's text it is `v` and its number.
+#[derive(Clone, Debug)]
+pub struct NodeOrigin {
+    pub number: u32,
+    pub method: MethodId,
+    pub bci: u16,
+    /// For a guard, the reason that it gives for leaving.
+    pub note: Option<String>,
+}
+
+/// A row of a table of intrinsics, for people.
+#[derive(Clone, Debug)]
+pub struct IntrinsicSummary {
+    /// As in a class file.
+    pub class: &'static str,
+    pub name: &'static str,
+    pub descriptor: &'static str,
+    pub invoke: InvokeKind,
+    /// Each in a few words, such as `reads byte[]`.
+    pub effects: Vec<String>,
+}
