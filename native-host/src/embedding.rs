@@ -31,7 +31,9 @@ pub enum Error {
     Exception {
         /// Such as `java.lang.NumberFormatException`.
         class: String,
+        /// What `getMessage` gives. `None` if that is null, or throws.
         message: Option<String>,
+        /// The `Throwable` itself, on which to call `getCause` or `printStackTrace`.
         object: Object,
     },
     /// The arguments or the result do not fit the method's descriptor.
@@ -121,6 +123,7 @@ impl Jvm {
         self.invoke(Receiving::Object(object.clone()), name, descriptor, arguments)
     }
 
+    /// Calls a static method. Its class is loaded and initialized first, if need be.
     pub fn call_static<T: Returned>(
         &self,
         class: &str,

@@ -16,8 +16,10 @@ pub struct Object(
 );
 
 impl Object {
+    /// Java's `null`. Unlike any other object, it may be passed to any VM.
     pub const NULL: Object = Object(None);
 
+    /// Java's `== null`. Calling a method on such an object gives a `NullPointerException`.
     pub fn is_null(&self) -> bool {
         self.0.is_none()
     }
@@ -86,7 +88,9 @@ pub trait Returned: Sealed + Send + 'static {}
 impl<T: Sealed + Send + 'static> Returned for T {}
 
 mod sealed {
+    /// The workings of [`Returned`](super::Returned). No other crate can name it, and so none can add a type.
     pub trait Sealed: Sized {
+        /// The type that the method must return. `None` accepts any.
         const TYPE: Option<super::BasicType>;
         /// An error completes a sentence that starts with the method's name.
         fn from_java(vm: &mut super::Vm, result: super::Rooted) -> Result<Self, String>;

@@ -1,7 +1,7 @@
 //! Boot images, after Android's ART: a VM is booted once, and later ones start from what it left.
 //!
 //! An image holds the used parts of linear memory, the [tables] of classes, methods and threads, and
-//! [compiled code](crate::compiler). Memory is the same at the same addresses in every run, so nothing is relocated.
+//! [compiled code](crate::jit). Memory is the same at the same addresses in every run, so nothing is relocated.
 //! An image is made by a *rehearsal*: a VM that runs a program in the interpreter, and is then saved. A rehearsal
 //! that starts from an image adds a *layer* to it.
 //!

@@ -1,7 +1,7 @@
 //! The table of classes, fields and methods (JVMS 5), and all that can be answered from it alone.
 //!
 //! Each is in the table for good, and is named by its index: `vm[class].name`. What compiled code and the collector
-//! need of it is repeated in a *record* in linear memory; see [`layout`](crate::layout). A class says how its objects
+//! need of it is repeated in a *record* in linear memory; see [`layout`]. A class says how its objects
 //! are laid out, so reading and writing their fields is here too.
 //!
 //! Invariant: nothing here loads a class, allocates an object or runs Java. That is for `loading` and `objects`.
@@ -97,11 +97,13 @@ impl ClassTable {
         ClassId::from_u32(self.memory.read(record + layout::class::ID))
     }
 
+    /// The method whose record is at this address. It must be that of a method record.
     #[inline]
     pub fn method_at(&self, record: Address) -> MethodId {
         MethodId::from_u32(self.read(record + layout::method::ID))
     }
 
+    /// With arrays and primitive types. It never falls, since no class is unloaded.
     pub fn loaded_class_count(&self) -> usize {
         self.classes.len()
     }
@@ -116,6 +118,7 @@ impl ClassTable {
         std::iter::successors(Some(class), |&class| self[class].superclass)
     }
 
+    /// Whether it is a Java `record`, as `Class.isRecord` says. This has nothing to do with class records.
     pub fn is_record(&self, class: ClassId) -> bool {
         let class = &self[class];
         class.access_flags.is_final()
@@ -130,6 +133,7 @@ impl ClassTable {
             && (access_flags.is_static() || self[class].is_hidden || self.is_record(class))
     }
 
+    /// Looks in this class alone, and not in its supertypes.
     pub fn declared_method(&self, class: ClassId, name: Symbol, descriptor: Symbol) -> Option<MethodId> {
         self[class]
             .methods()

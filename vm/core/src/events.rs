@@ -32,76 +32,113 @@ const COLLECTION_NANOS: u64 = 2_000_000;
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub enum Event {
+    /// A class has been made from a class file. A new listener is also told of those that were there before it.
     ClassLoad {
+        /// It may not be linked or initialized yet.
         class: ClassId,
     },
-    /// Compiled code is installed. `size` is in bytes of Wasm.
+    /// Compiled code is installed.
     Compile {
+        /// The method, or the loop, that now has code.
         request: Request,
+        /// The name of the tier that made the code.
         tier: &'static str,
+        /// In bytes of Wasm.
         size: usize,
         /// Whether it was compiled ahead of time.
         is_from_image: bool,
     },
     /// A tier declined, or its Wasm was invalid. The method stays as it was.
     CompileFailure {
+        /// The method, or the loop, that gets no new code.
         request: Request,
+        /// The name of the tier that was asked.
         tier: &'static str,
+        /// In words for a student.
         reason: String,
     },
     /// Calls no longer reach some compiled code, because it lost a bet or an assumption was broken.
     Invalidate {
+        /// The method, or the loop, that the code was for.
         request: Request,
+        /// The name of the tier that made the code.
         tier: &'static str,
+        /// In words for a student.
         reason: String,
     },
     /// While compiling `request`, a tier has decided about the call at `bci` in `caller`.
     Inline {
+        /// The method, or the loop, that is being compiled.
         request: Request,
+        /// The name of the tier that decided.
         tier: &'static str,
+        /// The method that has the call. It may itself be inlined.
         caller: MethodId,
+        /// The call's offset in the caller's bytecode.
         bci: u16,
+        /// The method that is called.
         target: MethodId,
+        /// If not, the call stays a call.
         is_inlined: bool,
+        /// Why it was inlined, or why not.
         reason: &'static str,
     },
     /// Likewise about a call for which there is an intrinsic.
     Intrinsic {
+        /// The method, or the loop, that is being compiled.
         request: Request,
+        /// The name of the tier that decided.
         tier: &'static str,
+        /// The method that has the call. It may be an inlined one.
         caller: MethodId,
+        /// The call's offset in the caller's bytecode.
         bci: u16,
+        /// The method that has the intrinsic.
         target: MethodId,
+        /// Whether the intrinsic has replaced the call.
         is_used: bool,
+        /// How it did that, or why it did not.
         reason: &'static str,
     },
     /// While compiling `request`, a tier shows its graph as a pass has left it. Unless `-XX:+PrintIR` is on, the
     /// text is empty if the pass has changed nothing.
     Graph {
+        /// The method, or the loop, that is being compiled.
         request: Request,
+        /// The name of the tier whose graph it is.
         tier: &'static str,
+        /// The name of the pass that has just run.
         pass: &'static str,
+        /// In the form that `siphon-log` reads as a graph.
         text: String,
     },
     /// A tier has finished a function, which is not installed yet.
     Code(Rc<CodeReport>),
     /// A module is about to go to the engine. There is no such event without `-XX:+PrintWasm`.
     Wasm {
+        /// Its functions, as the engine disassembles them.
         text: String,
     },
     /// Its machine code, under `-XX:+PrintAssembly`.
     Assembly(Rc<Assembly>),
     /// An interpreted frame continues in compiled code. Meanwhile [`Vm::top_frame`] has its values.
     Osr {
+        /// The method that has the loop.
         method: MethodId,
+        /// That of the loop's header, where the code is entered.
         bci: u16,
+        /// The name of the tier that made the code.
         tier: &'static str,
     },
     /// A compiled frame continues in the interpreter. Unwinding to schedule is not reported.
     Deoptimize {
+        /// The method that has the instruction at `bci`. It may be an inlined one.
         method: MethodId,
+        /// The instruction whose bet is lost, or else the one at which the code has stopped.
         bci: u16,
+        /// The name of the tier that made the code.
         tier: &'static str,
+        /// Why the code cannot go on.
         reason: Reason,
     },
     /// The frames that a deoptimization makes.
@@ -110,20 +147,28 @@ pub enum Event {
     FrameModified {
         /// The number of the deoptimization's event.
         deoptimization: u64,
+        /// With the values that the interpreter will resume with.
         frame: LiveFrame,
     },
-    /// Sizes are the bytes in use.
+    /// Garbage has been collected.
     Collection {
+        /// Whether the old space was collected too, and not just the nursery.
         is_full: bool,
+        /// The bytes in use when it began.
         before: u64,
+        /// The bytes in use when it ended.
         after: u64,
+        /// How long it took, on the host's clock.
         nanos: u64,
     },
+    /// The scheduler has given the turn to another thread.
     ThreadSwitch {
+        /// The thread that runs from now on.
         to: ThreadId,
     },
     /// No more Java will run.
     Exit {
+        /// What the process should exit with.
         code: i32,
     },
 }

@@ -26,6 +26,7 @@ use crate::values::{Ref, Value};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct StackFrame {
+    /// The method that was called, which may be a native one.
     pub method: MethodId,
     /// Zero for a native method.
     pub bci: u16,

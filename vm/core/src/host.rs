@@ -34,6 +34,7 @@ pub trait Host {
     /// What the host thread has used, if the host can tell.
     fn processor_time(&self) -> Option<ProcessorTime>;
 
+    /// The way to memory outside linear memory, such as what C has allocated.
     fn memory(&self) -> &dyn HostMemory;
 
     /// Tells the user something on behalf of the VM, on standard error. The text ends with a newline.
@@ -43,6 +44,7 @@ pub trait Host {
 /// In nanoseconds.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct ProcessorTime {
+    /// In the program and in the operating system together.
     pub total: u64,
     /// The part that was spent in the operating system.
     pub system: u64,

@@ -12,7 +12,7 @@
 //! | The interpreter calls the code | `execution/calls.rs`: `call_compiled` |
 //! | A guard fails, and the code calls a helper | `execution/helpers.rs`: `leave_compiled_code` |
 //! | The lost bet is noted, and the code is invalidated | `deopt/exits.rs`: `note_exit` |
-//! | The driver finds the compiled frame, and has interpreted ones take its place | `deopt.rs`: `deoptimize_top_frame` |
+//! | The driver finds the compiled frame, and replaces it by interpreted ones | `deopt.rs`: `deoptimize_top_frame` |
 
 mod answers;
 mod broker;

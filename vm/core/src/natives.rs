@@ -28,13 +28,17 @@ use crate::values::{Handle, Ref, Result, Rooted, Throw, Thrown, Value};
 
 /// A Rust type that a native can take.
 pub trait Parameter: 'static {
+    /// The kind that the descriptor must have in this place. A `bool` is an `Int`.
     const KIND: Kind;
+    /// Takes the argument from its slot on the Java stack.
     fn read(vm: &mut Vm, slot: Address) -> Self;
 }
 
 /// A Rust type that a native can return.
 pub trait Returned: 'static {
+    /// The kind of result that the descriptor must have. `None` is `void`.
     const KIND: Option<Kind>;
+    /// The value for the caller, or the exception to throw at it.
     fn into_result(self) -> Result<Value>;
 }
 
@@ -187,10 +191,12 @@ pub struct Natives {
     pub(crate) bound: Vec<NativeFunction>,
 }
 
+/// The natives of one class, by name. Calls that register them can be chained.
 #[derive(Default)]
 pub struct ClassNatives(FxHashMap<String, Native>);
 
 impl Natives {
+    /// Where to register the natives of a class, which is named with slashes: `java/lang/System`.
     pub fn class(&mut self, name: &'static str) -> &mut ClassNatives {
         self.classes.entry(name).or_default()
     }
@@ -220,6 +226,7 @@ impl Natives {
         }));
     }
 
+    /// Whether there is a native under this name, with the descriptor or without. Its types are not checked.
     pub fn is_registered(&self, class: &str, name: &str, descriptor: &str) -> bool {
         self.find(class, name, descriptor).is_some()
     }
@@ -252,6 +259,7 @@ impl ClassNatives {
         self
     }
 
+    /// Registers an `async fn`, which may call Java. It holds objects by [`Handle`], since they may move.
     pub fn task<Parameters>(&mut self, name: &str, function: impl IntoTask<Parameters>) -> &mut Self {
         self.0.insert(name.to_owned(), function.into_task());
         self

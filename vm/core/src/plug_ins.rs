@@ -35,16 +35,19 @@ impl PlugIns {
         self
     }
 
+    /// Adds a policy. It is used only if `-XX:Policy` names it.
     pub fn policy(mut self, policy: impl Policy + 'static) -> PlugIns {
         self.policies.push(Rc::new(policy));
         self
     }
 
+    /// Adds a probe. It is used unless `-XX:Probes` is given and leaves it out.
     pub fn probe(mut self, probe: impl Probe + 'static) -> PlugIns {
         self.probes.push(Rc::new(probe));
         self
     }
 
+    /// Adds a frame modifier. It is used unless `-XX:FrameModifiers` is given and leaves it out.
     pub fn frame_modifier(mut self, modifier: impl FrameModifier + 'static) -> PlugIns {
         self.frame_modifiers.push(Rc::new(modifier));
         self

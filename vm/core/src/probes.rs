@@ -21,6 +21,7 @@ pub trait Probe {
         true
     }
 
+    /// Called each time that the interpreter is about to run an instruction that it watches.
     fn fire(&self, vm: &Vm, frame: &LiveFrame);
 }
 

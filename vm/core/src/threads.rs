@@ -72,6 +72,7 @@ pub struct Scheduler {
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct ThreadCounts {
+    /// How many have ever been started, with those that have ended.
     pub started: u64,
     /// The most that have been alive at once.
     pub peak: usize,
@@ -242,10 +243,12 @@ impl Scheduler {
         self.threads.contains(thread.index())
     }
 
+    /// What `ThreadMXBean` reports as the total and the peak.
     pub fn thread_counts(&self) -> ThreadCounts {
         self.counts
     }
 
+    /// Lowers the peak to the number of threads that are alive now.
     pub fn reset_peak_thread_count(&mut self) {
         self.counts.peak = self.threads.len();
     }

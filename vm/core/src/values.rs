@@ -30,23 +30,28 @@ pub struct Ref(Address, PhantomData<*const ()>);
 unsafe impl Plain for Ref {}
 
 impl Ref {
+    /// Java's `null`, which is address zero.
     pub const NULL: Ref = Ref::at(0);
 
+    /// Takes an address for a reference, unchecked. It should be zero, or the start of an object.
     #[inline]
     pub const fn at(address: Address) -> Ref {
         Ref(address, PhantomData)
     }
 
+    /// Where the object starts in linear memory, until a collection moves it.
     #[inline]
     pub const fn address(self) -> Address {
         self.0
     }
 
+    /// Java's `== null`.
     #[inline]
     pub const fn is_null(self) -> bool {
         self.0 == 0
     }
 
+    /// `None` for null.
     #[inline]
     pub fn to_option(self) -> Option<Ref> {
         (!self.is_null()).then_some(self)
@@ -62,15 +67,22 @@ impl Ref {
 /// What a local, an operand, a field or a result holds. The small integer types are all `Int`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Value {
+    /// The result of a `void` method.
     Void,
+    /// Also a `boolean`, a `byte`, a `char` or a `short`.
     Int(i32),
+    /// A `long`. It is one value, although it takes two slots of a frame.
     Long(i64),
+    /// A `float`, which is IEEE 754's binary32.
     Float(f32),
+    /// A `double`. Like a `long`, it takes two slots.
     Double(f64),
+    /// An object, an array or null. It is good until the next collection.
     Reference(Ref),
 }
 
 impl Value {
+    /// The inverse of [`bits`](Value::bits). A kind of `None` gives `Void`.
     #[inline]
     pub fn from_bits(kind: Option<Kind>, bits: i64) -> Value {
         match kind {
@@ -83,6 +95,7 @@ impl Value {
         }
     }
 
+    /// Any value as one word: an int with its sign extended, a float's raw bits, or a reference's address.
     #[inline]
     pub fn bits(self) -> i64 {
         match self {
@@ -95,6 +108,7 @@ impl Value {
         }
     }
 
+    /// Its computational type (JVMS 2.11.1), or `None` for `Void`.
     #[inline]
     pub fn kind(self) -> Option<Kind> {
         match self {
@@ -107,11 +121,13 @@ impl Value {
         }
     }
 
+    /// The low 32 of its [`bits`](Value::bits). It does not check that the value is an `Int`.
     #[inline]
     pub fn int(self) -> i32 {
         self.bits() as i32
     }
 
+    /// Panics if the value is not a `Reference`.
     #[inline]
     pub fn reference(self) -> Ref {
         let Value::Reference(object) = self else { panic!("{self:?} is not a reference") };
@@ -192,7 +208,9 @@ conversions! {
 /// A [`Value`] that survives collections. [`Vm::root`](crate::Vm::root) makes one.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub enum Rooted {
+    /// The kind and the bits, as [`Value::from_bits`] takes them.
     Primitive(Option<Kind>, i64),
+    /// An object or null, which the collector keeps track of.
     Reference(Handle),
 }
 

@@ -20,14 +20,18 @@ pub use self::goal::{Goal, Happening, Spot, Test};
 /// A position in a run. It is the same in every run with that seed and that input.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Moment {
+    /// How many beats have begun since the debugger was attached.
     pub beat: u64,
+    /// How many steps of that beat have been taken. It stays zero in a beat whose steps are not counted.
     pub step: u32,
 }
 
 /// Why and where the VM has paused.
 #[derive(Clone, Debug)]
 pub struct Pause {
+    /// Whether pausing has dropped host frames of compiled code. Then the VM can be read, but must not run on.
     pub is_spoiled: bool,
+    /// Whether it has stopped for one of the goal's breakpoints.
     pub is_at_breakpoint: bool,
     /// The event that was sought.
     pub event: Option<Event>,

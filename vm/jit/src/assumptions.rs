@@ -9,16 +9,29 @@ use crate::{ClassId, CompilerInterface, MethodId};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Assumption {
     /// Calling `resolved` on any instance of `class` runs `target`.
-    UniqueMethod { class: ClassId, resolved: MethodId, target: MethodId },
+    UniqueMethod {
+        /// The receiver's type. Its subtypes count too.
+        class: ClassId,
+        /// The method that the call names.
+        resolved: MethodId,
+        /// The only method that is selected so far.
+        target: MethodId,
+    },
     /// Every class that implements `interface` is `implementor`, or extends it.
-    Implementor { interface: ClassId, implementor: ClassId },
+    Implementor {
+        /// Loading another class that implements this breaks the assumption.
+        interface: ClassId,
+        /// It may have subclasses.
+        implementor: ClassId,
+    },
 }
 
-/// An answer that a tier gets out by [`assume`](Output#method.assume), and in no other way.
+/// An answer that a tier gets out by [`assume`](crate::Output#method.assume), and in no other way.
 #[derive(Clone, Copy, Debug)]
 #[must_use]
 pub struct Assumed<T> {
     answer: T,
+    /// What the answer rests on. Reading this makes no code depend on it.
     pub assumption: Assumption,
 }
 

@@ -30,6 +30,7 @@ pub trait Questions {
 
     // Methods.
 
+    /// What the method's declaration says, and where its record is.
     fn method(&self, method: MethodId) -> MethodInfo;
 
     /// Such as `java.lang.String::length`.
@@ -53,18 +54,22 @@ pub trait Questions {
 
     // Classes and fields.
 
+    /// What is known of the class now. It may be initialized later.
     fn class(&self, id: ClassId) -> ClassInfo;
 
     /// Such as `Main$Point`, without its package.
     fn short_class_name(&self, class: ClassId) -> String;
 
+    /// The inverse of [`ClassInfo::record`]. The address must be that of a class record.
     fn class_with_record(&self, record: Address) -> ClassId;
 
     /// The primitive class, or `Object` for a reference.
     fn class_for(&self, basic_type: BasicType) -> ClassId;
 
+    /// The class of arrays of this type, which is made if need be. Check [`ClassInfo::can_be_component`] first.
     fn array_class(&mut self, component: ClassId) -> ClassId;
 
+    /// Whether an instance of `class` can be cast to `supertype`. Each class is a subtype of itself.
     fn is_subtype(&self, class: ClassId, supertype: ClassId) -> bool;
 
     /// The method that calling `resolved` on an instance of exactly this class runs, unless the call throws.
@@ -86,19 +91,22 @@ pub trait Questions {
     /// A field that a class declares.
     fn field_named(&self, class: ClassId, name: &str) -> Option<FieldId>;
 
+    /// Without its class's, such as `value`.
     fn field_name(&self, field: FieldId) -> Symbol;
 
     /// From the start of the object; for a static field, its address.
     fn field_offset(&self, field: FieldId) -> u32;
 
+    /// Its type (JVMS 4.3.2), such as `[B`.
     fn field_descriptor(&self, field: FieldId) -> Symbol;
 
+    /// What it takes to call a method handle that is not a constant.
     fn member_offsets(&self) -> MemberOffsets;
 
-    /// That of the int in a `java.lang.Class` that holds its class record.
+    /// The offset of the int in a `java.lang.Class` that holds its class record.
     fn mirror_record_offset(&self) -> u32;
 
-    /// That of `Reference.referent`.
+    /// The offset of `Reference.referent`.
     fn referent_offset(&self) -> u32;
 
     // Linking an instruction.
@@ -155,8 +163,10 @@ pub trait Questions {
     /// The address of the object in a constant's root, if that is in the boot image and so never moves.
     fn fixed_address(&self, root: Address) -> Option<Address>;
 
+    /// The length of the array in this root.
     fn constant_length(&self, array: Address) -> i32;
 
+    /// The exact class of the object in this root, which must not be null.
     fn class_of_constant(&self, root: Address) -> ClassId;
 
     /// The class that a constant stands for, if it is a `java.lang.Class`.
@@ -208,7 +218,7 @@ pub trait Output: Questions {
     /// Records a site, and gives the word that stands for it on the stack.
     fn add_site(&mut self, site: Site) -> u32;
 
-    /// The type index with which to `call_indirect` the [`ENTRY`](crate::layout::method::ENTRY) of a method.
+    /// The type index with which to `call_indirect` the [`ENTRY`](siphon_layout::method::ENTRY) of a method.
     fn call_type(&mut self, signature: &Signature) -> u32;
 
     /// The table index of a function that interprets any method of this signature, compiled or not.
@@ -262,6 +272,7 @@ pub trait Output: Questions {
     /// [wants](Self::wants_graphs) it.
     fn report_graph(&mut self, pass: &'static str, text: String);
 
+    /// Tells the listeners which instruction each node of the graph comes from. It replaces any earlier list.
     fn report_nodes(&mut self, nodes: Vec<NodeOrigin>);
 
     /// The marks are in ascending order. Of several with one offset, the last counts.

@@ -10,32 +10,46 @@ use crate::{ClassId, FieldId, MethodId, Symbol};
 
 /// A method's bytecode, with subroutines inlined, and the types in its frame.
 pub struct Body {
+    /// That of the method's class. The instructions refer to its constant pool.
     pub class_file: Arc<ClassFile>,
+    /// The instructions, with their exception handlers and line numbers.
     pub code: Code,
+    /// The basic blocks, and what the locals and the operands hold at the start of each.
     pub types: FrameTypes,
 }
 
+/// What [`Questions::method`](crate::Questions::method) says of a method.
 #[derive(Clone, Copy, Debug)]
 pub struct MethodInfo {
+    /// The class that declares it.
     pub class: ClassId,
+    /// Without the class's. That of a constructor is `<init>`.
     pub name: Symbol,
+    /// The types of its parameters and its result (JVMS 4.3.3), such as `(I)C`.
     pub descriptor: Symbol,
+    /// As in the class file (JVMS 4.6).
     pub access_flags: AccessFlags,
+    /// The address of its [method record](siphon_layout::method), which never moves.
     pub record: Address,
 }
 
+/// What [`Questions::class`](crate::Questions::class) says of a class.
 #[derive(Clone, Copy, Debug)]
 pub struct ClassInfo {
+    /// As in a class file: `java/lang/String`, `[I`.
     pub name: Symbol,
+    /// The address of its [class record](siphon_layout::class), which each instance has in its header.
     pub record: Address,
     /// The root that holds its `java.lang.Class`.
     pub mirror: Address,
+    /// In bytes, with the header. For an array class it is just the header's size.
     pub instance_size: u32,
     /// Whether the class belongs to the boot loader, so that its name says what it is.
     pub is_boot_class: bool,
     /// If not, the class's [`INITIALIZER`](siphon_layout::class::INITIALIZER) must be zero or the thread's
     /// number before `new`, a static field or a static method is used.
     pub is_initialized: bool,
+    /// If so, the verifier has not checked that a value of this type implements it.
     pub is_interface: bool,
     /// Whether allocating is all that it takes to make an instance.
     pub is_instantiable: bool,
@@ -63,11 +77,14 @@ pub struct MemberOffsets {
     pub target: u32,
 }
 
+/// A `getfield`, `putfield`, `getstatic` or `putstatic` that has been linked.
 #[derive(Clone, Copy, Debug)]
 pub struct FieldSite {
+    /// The resolved field (JVMS 5.4.3.2).
     pub field: FieldId,
     /// The class that declares it, which must be initialized if the field is static.
     pub class: ClassId,
+    /// How it is stored, which says what load or store to use.
     pub basic_type: BasicType,
     /// From the start of the object; for a static field, its address. A static reference has a card too.
     pub offset: u32,
@@ -75,10 +92,12 @@ pub struct FieldSite {
     pub constant: Option<i64>,
 }
 
+/// An `invoke` instruction that has been linked.
 #[derive(Clone, Copy, Debug)]
 pub struct CallSite {
     /// The resolved method. Its descriptor describes what is passed, the appendix included.
     pub method: MethodId,
+    /// How to find the method that really runs.
     pub dispatch: Dispatch,
     /// Whether the first operand must be checked for null.
     pub has_receiver: bool,
@@ -100,10 +119,16 @@ pub enum Dispatch {
     /// `invokeBasic`: it is the target of the receiver's `form.vmentry`.
     MethodHandle,
     /// `linkToStatic` and its kin: the last operand is a `MemberName`, which is not passed. Its target is called,
-    /// or if `selects`, is the key for the dispatch cache. If `checks_null`, the first operand may be null.
-    Member { checks_null: bool, selects: bool },
+    /// unless `selects`.
+    Member {
+        /// Whether the first operand is a receiver, which must be checked for null.
+        checks_null: bool,
+        /// Whether the receiver's class selects the method. If so, the target is the key for the dispatch cache.
+        selects: bool,
+    },
 }
 
+/// A value that is known while compiling, such as what `ldc` loads.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Constant {
     /// These bits.

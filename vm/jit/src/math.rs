@@ -6,6 +6,7 @@
 
 use crate::{Symbol, well_known};
 
+/// One that takes a `double` and gives a `double`.
 pub type Function = fn(f64) -> f64;
 
 /// By the name of the method.
@@ -20,6 +21,7 @@ pub const FUNCTIONS: [(Symbol, Function); 8] = [
     (well_known::CBRT, pxfm::f_cbrt),
 ];
 
+/// `Math.pow`. It takes two arguments, so it is not among the [`FUNCTIONS`].
 pub fn power(base: f64, exponent: f64) -> f64 {
     // IEEE 754 makes 1 of these, but Java does not.
     if base.abs() == 1.0 && !exponent.is_finite() {

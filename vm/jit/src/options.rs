@@ -11,6 +11,7 @@ pub use flags::{Flag, FlagError, FlagValue, parse_size};
 pub use rehearsal::{DeferredClass, Rehearsal};
 use siphon_layout::MemoryMap;
 
+/// What a VM is started with. [`Options::FLAGS`] lists the fields that a `-XX:` flag sets.
 #[derive(Clone, Debug)]
 pub struct Options {
     /// `-Xmx`, in bytes.
@@ -34,7 +35,9 @@ pub struct Options {
     pub yield_interval: Option<u64>,
     /// Set if the VM runs to be saved as a boot image.
     pub rehearsal: Option<Rehearsal>,
+    /// Whether the library's hot methods are taken ready compiled from the boot image.
     pub use_ahead_of_time_code: bool,
+    /// `--enable-preview`: whether class files that use preview features may be loaded.
     pub enable_preview: bool,
     /// The names of the tiers to use, or `None` for all. `-Xint` is the empty list.
     pub tiers: Option<Vec<String>>,
@@ -42,27 +45,45 @@ pub struct Options {
     pub compile_threshold: u32,
     /// `-Xbatch` is false.
     pub background_compilation: bool,
-    /// Like `tiers`, as is the next.
+    /// The names of the probes to use, or `None` for all.
     pub probes: Option<Vec<String>>,
+    /// The names of the frame modifiers to use, or `None` for all.
     pub frame_modifiers: Option<Vec<String>>,
+    /// The name of the [`Policy`](crate::Policy) that says what to compile when.
     pub policy: String,
+    /// What the user has said of single methods, with `-XX:CompileCommand`.
     pub compile_commands: CompileCommands,
+    /// `-XX:DisablePass`. It is for each tier to leave these out.
     pub disabled_passes: Vec<String>,
+    /// `-XX:DisableIntrinsic`, with names such as `Math::sqrt`.
     pub disabled_intrinsics: Vec<String>,
+    /// Whether to check what the tiers emit, and stop at the first mistake.
     pub check_tiers: bool,
     /// The path of the event log, or nothing.
     pub event_log: String,
+    /// Prints each compilation and each deoptimization.
     pub print_compilation: bool,
+    /// Prints why each call was inlined, or why not.
     pub print_inlining: bool,
+    /// Prints each use of an intrinsic, and why one was declined.
     pub print_intrinsics: bool,
+    /// Prints the graphs that a tier makes.
     pub print_ir: bool,
+    /// Prints the Wasm of each compiled method.
     pub print_wasm: bool,
+    /// Prints the machine code of each compiled method, and puts it in the event log.
     pub print_assembly: bool,
+    /// The architecture whose machine code `print_assembly` shows.
     pub assembly_target: AssemblyTarget,
+    /// Lists the `-XX:` flags with their values.
     pub print_flags_final: bool,
+    /// Has the engine count the Wasm instructions that run, for a plug-in to read.
     pub meter_fuel: bool,
+    /// Collects garbage very often, to test the VM.
     pub scavenge_a_lot: bool,
+    /// Deoptimizes and switches threads very often, to test the VM.
     pub deoptimize_a_lot: bool,
+    /// Makes a tier panic at this bci, to test the VM. Zero is never.
     pub crash_tier_at: u32,
 }
 

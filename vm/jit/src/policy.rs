@@ -5,6 +5,7 @@
 
 use crate::Request;
 
+/// Decides when code is hot enough, and for which tier. The VM asks it as counts and samples come in.
 pub trait Policy {
     /// What `-XX:Policy` calls it.
     fn name(&self) -> &'static str;
@@ -16,7 +17,9 @@ pub trait Policy {
 /// A method, or one loop of it, that has just been seen running.
 #[derive(Clone, Copy, Debug)]
 pub struct Candidate {
+    /// Which method, and which loop if it is one.
     pub request: Request,
+    /// How many tiers are in use. Their indices are below this.
     pub tier_count: usize,
     /// The tier whose code it runs, or `None` if it is interpreted.
     pub current_tier: Option<usize>,

@@ -14,10 +14,14 @@ pub struct Profile {
 /// The classes of receiver that a virtual or interface call has had.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Receivers {
+    /// No receiver has been seen.
     #[default]
     None,
+    /// The call is *monomorphic*.
     One(ClassId),
+    /// The call is *bimorphic*.
     Two(ClassId, ClassId),
+    /// More than two: the call is *megamorphic*. The classes are not kept.
     Many,
 }
 

@@ -18,8 +18,11 @@ pub struct SourceMark {
 /// Where a node of a tier's graph comes from. In the graph's text it is `v` and its number.
 #[derive(Clone, Debug)]
 pub struct NodeOrigin {
+    /// The 7 of `v7`.
     pub number: u32,
+    /// The method whose instruction made it, which may be an inlined one.
     pub method: MethodId,
+    /// That instruction's offset in the method's bytecode.
     pub bci: u16,
     /// For a guard, the reason that it gives for leaving.
     pub note: Option<String>,
@@ -30,8 +33,11 @@ pub struct NodeOrigin {
 pub struct IntrinsicSummary {
     /// As in a class file.
     pub class: &'static str,
+    /// That of the method that it replaces, such as `sqrt`.
     pub name: &'static str,
+    /// It tells overloads apart, as in `(D)D`.
     pub descriptor: &'static str,
+    /// The kind of call that it replaces.
     pub invoke: InvokeKind,
     /// Each in a few words, such as `reads byte[]`.
     pub effects: Vec<String>,

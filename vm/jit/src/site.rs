@@ -10,11 +10,13 @@ use siphon_layout::Address;
 
 use crate::{ClassId, MethodId, Speculation};
 
+/// One place in compiled code, with all that it takes to go on from there in the interpreter.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Site {
     /// The distance from the frame's start to its top. The site's word is in its last four bytes.
     pub frame_size: u32,
+    /// Where the interpreter takes up the innermost method.
     pub resume: Resume,
     /// The compiled method, and then those inlined into it, each in a call to the next.
     pub frames: Vec<FrameState>,
@@ -29,6 +31,7 @@ pub struct Site {
 }
 
 impl Site {
+    /// A site with no other references, no virtual objects, no locks and no origin.
     pub fn new(frame_size: u32, resume: Resume, frames: Vec<FrameState>) -> Site {
         Site {
             frame_size,
@@ -57,8 +60,10 @@ impl Site {
     }
 }
 
+/// An object whose allocation a tier has eliminated. Deoptimization makes it after all.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct VirtualObject {
+    /// The exact class to allocate.
     pub class: ClassId,
     /// If it is an array.
     pub length: u32,
@@ -71,11 +76,15 @@ pub struct VirtualObject {
 /// The library's array of boxes for the values from `low` to `high`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct BoxCache {
+    /// The root that holds the array.
     pub root: Address,
+    /// The value of the first box, such as -128.
     pub low: i32,
+    /// The value of the last box, such as 127.
     pub high: i32,
 }
 
+/// How the interpreter goes on from a site.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Resume {
     /// The instruction has had no effect, and the state is that before it.
@@ -121,19 +130,32 @@ impl fmt::Display for Reason {
 /// One method's locals and operands.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct FrameState {
+    /// The compiled method, or one that is inlined into it.
     pub method: MethodId,
+    /// The instruction at which it has stopped. In all but the innermost method, that is a call.
     pub bci: u16,
     /// By slot: the locals, and from `max_locals` on the operands. A slot that is left out becomes zero.
     pub values: Vec<(u16, Location)>,
 }
 
 // ANCHOR: location
+/// Where a site finds one value.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Location {
-    /// In the frame, this many bytes from its start.
-    Frame { offset: u32, kind: Kind },
-    /// These bits. The only such reference is null.
-    Constant { bits: i64, kind: Kind },
+    /// In the frame, where the code has stored it.
+    Frame {
+        /// In bytes from the frame's start.
+        offset: u32,
+        /// How to read what is there.
+        kind: Kind,
+    },
+    /// Nowhere, since it never changes. The only such reference is null.
+    Constant {
+        /// For a float or a double, its raw bits.
+        bits: i64,
+        /// How to read them.
+        kind: Kind,
+    },
     /// The reference in a root that never changes.
     Root(Address),
     /// The site's virtual object with this index.

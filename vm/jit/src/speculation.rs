@@ -8,13 +8,19 @@ use serde::{Deserialize, Serialize};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Speculation {
+    /// A branch does not go the way that it has never gone.
     ColdBranch,
+    /// A call has only the classes of receiver that it has had so far.
     ReceiverClass,
     /// The interpreter notes this loss too, wherever an exception passes.
     NoException,
+    /// A check that has been moved out of a loop passes.
     InvariantCheck,
+    /// All of a loop's indices are in bounds, so one check before the loop will do.
     LoopRange,
+    /// A loop ends soon enough to need no poll.
     ShortLoop,
+    /// An intrinsic meets only the cases that it covers.
     FastPath,
 }
 
@@ -35,7 +41,10 @@ impl fmt::Display for Speculation {
 /// Whether a method is to be inlined, whatever its size.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Advice {
+    /// Nobody has said, so the tier decides.
     None,
+    /// As for `@ForceInline`, or the command `inline`.
     Always,
+    /// As for `@DontInline`, or the command `dontinline`.
     Never,
 }

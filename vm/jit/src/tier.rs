@@ -2,6 +2,7 @@
 
 use crate::{CompilerInterface, IntrinsicSummary, MethodId, Options};
 
+/// A compiler from bytecode to Wasm. Its code must keep to the [frame protocol](crate#the-frame-protocol).
 pub trait Tier {
     /// What `-XX:Tiers` and the events call it.
     fn name(&self) -> &'static str;
@@ -22,12 +23,15 @@ pub trait Tier {
     }
 
     // ANCHOR: compile
+    /// Makes the body of one Wasm function, or says why it will not.
     fn compile(&self, vm: &mut CompilerInterface, request: Request) -> Result<Compiled, Declined>;
     // ANCHOR_END: compile
 }
 
+/// What to compile: a whole method, or a way into it at one of its loops.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Request {
+    /// It has bytecode, so it is neither native nor abstract.
     pub method: MethodId,
     /// The loop header at which to enter, for on-stack replacement.
     pub osr_bci: Option<u16>,
@@ -40,6 +44,7 @@ impl Request {
     }
 }
 
+/// A tier's work on one request. The VM puts it in a module.
 pub struct Compiled {
     /// It uses memory 0 and table 0, and the indices that the [`CompilerInterface`] gave out.
     pub function: wasm_encoder::Function,

@@ -427,10 +427,12 @@ well_known! {
     TO_THREAD "()Ljava/lang/Thread;",
 }
 
+/// How many well-known symbols there are. Any other symbol has an index from this on.
 pub const fn count() -> usize {
     TEXTS.len()
 }
 
+/// The symbol with this index, or `None` if that is past the well-known ones.
 pub fn at(index: usize) -> Option<Symbol> {
     (index < count()).then_some(Symbol::well_known(index))
 }

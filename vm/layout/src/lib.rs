@@ -18,9 +18,11 @@ const MIB: u32 = 1 << 20;
 /// What lies below belongs to the host. In the browser that is the core's own Rust data. The first 64 bytes must
 /// stay zero, since compiled code reads the class and the length of null.
 pub const START: Address = 32 * MIB;
+/// Where the entries of the [`dispatch_cache`] start.
 pub const DISPATCH_CACHE: Address = START + MIB / 2;
 /// One byte for each card of memory. After storing a reference at `a`, set `CARDS[a >> CARD_SHIFT]` to 1.
 pub const CARDS: Address = START + MIB;
+/// A card covers 512 bytes.
 pub const CARD_SHIFT: u32 = 9;
 /// References that stay at one address for good: static fields, constants, mirrors. They have cards too.
 pub const ROOTS: Address = CARDS + 8 * MIB;
@@ -28,7 +30,9 @@ pub const ROOTS: Address = CARDS + 8 * MIB;
 pub const IMAGE_BLOCKS: Address = 56 * MIB;
 /// Class records, method records, primitive static fields and decoded instructions.
 pub const METADATA: Address = 64 * MIB;
+/// The young objects: eden and the survivor spaces.
 pub const NURSERY: Address = 192 * MIB;
+/// The objects that have outlived the nursery or are too large for it, after those of a boot image.
 pub const OLD_SPACE: Address = 256 * MIB;
 /// The old space has this much beyond `-Xmx`, for a whole nursery and what Rust allocates between collections.
 pub const OLD_SPACE_RESERVE: u32 = 96 * MIB;
@@ -56,6 +60,7 @@ pub mod global {
     pub const STACK_LIMIT: Address = START + 8;
     /// The memory from here to `ALLOCATION_LIMIT` is free and zeroed.
     pub const ALLOCATION_TOP: Address = START + 12;
+    /// An object that would end above this address is the runtime's to allocate.
     pub const ALLOCATION_LIMIT: Address = START + 16;
     /// The address after the last entry of the lock stack, which lists the objects that the thread has locked.
     pub const LOCK_TOP: Address = START + 20;
@@ -68,9 +73,9 @@ pub mod global {
     /// The values for `Helper::AccessOffHeap`, of up to 8 bytes each.
     pub const OPERANDS: [Address; 2] = [START + 40, START + 48];
 
-    /// Only under `-XX:+CheckTiers`: the mark of the instruction
-    /// that runs, and the loop iterations since the latest tick.
+    /// Only under `-XX:+CheckTiers`: the mark of the instruction that runs.
     pub const MARK: Address = START + 128;
+    /// Only under `-XX:+CheckTiers`: the loop iterations since the latest tick.
     pub const LAPS: Address = START + 132;
     /// Nonzero while the debugger counts steps. Only code that a host has rewritten for it reads this.
     pub const STEPPING: Address = START + 192;
@@ -81,9 +86,11 @@ pub mod global {
     pub const EXCEPTION: Address = START + 32;
     /// The head of the list of cleared `java.lang.ref.Reference`s.
     pub const PENDING_REFERENCES: Address = ROOTS + 4;
+    /// The roots from here on are given out as they are needed.
     pub const FIRST_FREE_ROOT: Address = ROOTS + 8;
 }
 
+/// The bits of [`global::STATUS`].
 pub mod status {
     /// An exception is in flight: catch it, or release the method's lock and return.
     pub const EXCEPTION: u32 = 1;
@@ -97,17 +104,24 @@ pub mod object {
     pub const CLASS: u32 = 0;
     /// `LOCKED`, `CONTENDED`, and above them the identity hash, which is zero until it is asked for.
     pub const MARK: u32 = 4;
+    /// In bytes. The fields come after it.
     pub const HEADER_SIZE: u32 = 8;
+    /// In bytes. An object's address and its size are multiples of this.
     pub const ALIGNMENT: u32 = 8;
 
+    /// Some thread has the object's monitor. Which one is on that thread's lock stack.
     pub const LOCKED: u32 = 1;
     /// A thread waits to enter, so unlocking needs the runtime.
     pub const CONTENDED: u32 = 2;
+    /// The mark, shifted right by this, is the identity hash.
     pub const HASH_SHIFT: u32 = 2;
 }
 
+/// An array is an [`object`] with a longer header. The offsets are in bytes.
 pub mod array {
+    /// The number of elements, as an int.
     pub const LENGTH: u32 = 8;
+    /// Where the first element is, whatever its type.
     pub const ELEMENTS: u32 = 16;
     /// Longer arrays are left to the runtime, so that inline size arithmetic cannot overflow.
     pub const MAX_INLINE_LENGTH: u32 = 1 << 16;
@@ -115,6 +129,7 @@ pub mod array {
 
 /// A class record: what the collector and compiled code need of a class. It is 16-byte aligned.
 pub mod class {
+    /// The class's index in the VM's table.
     pub const ID: u32 = 0;
     /// The size of an instance, or of an array's header.
     pub const INSTANCE_SIZE: u32 = 4;
@@ -132,6 +147,7 @@ pub mod class {
     pub const INITIALIZER: u32 = 28;
     /// The records of the first superclasses, from `Object` down to the class itself.
     pub const DISPLAY: u32 = 32;
+    /// How many records the display holds. A test for a deeper class needs the dispatch cache.
     pub const DISPLAY_LENGTH: u32 = 8;
     /// The method records that `invokevirtual` selects.
     pub const VTABLE: u32 = 64;
@@ -139,11 +155,13 @@ pub mod class {
 
 /// A method record. It starts with the instruction by which the interpreter enters the method.
 pub mod method {
+    /// The method's index in the VM's table.
     pub const ID: u32 = 16;
     /// The table index that compiled callers call: compiled code, or an adapter into the interpreter.
     pub const ENTRY: u32 = 20;
     /// A byte, which is zero if the method is `void`.
     pub const HAS_RESULT: u32 = 24;
+    /// That of the whole record, in bytes.
     pub const SIZE: u32 = 32;
 }
 
@@ -152,10 +170,15 @@ pub mod method {
 pub mod dispatch_cache {
     use super::{Address, DISPATCH_CACHE};
 
+    /// The offset in an entry of the class record that was asked about.
     pub const CLASS: u32 = 0;
+    /// The offset in an entry of the method record or the class record that was the question.
     pub const KEY: u32 = 4;
+    /// The offset in an entry of the answer. It counts only if the class and the key both match.
     pub const ANSWER: u32 = 8;
+    /// Scrambles the key before [`entry`] mixes it with the class.
     pub const KEY_MULTIPLIER: u32 = 31;
+    /// Turns a hash into the offset of one of 16,384 entries, of 16 bytes each.
     pub const MASK: u32 = 0x3fff0;
 
     /// The only entry that may hold the answer.

@@ -1,4 +1,4 @@
-//! The lines of the event log. Each is one JSON object, with the keys of an [`Envelope`] and those of its kind's record.
+//! The lines of the event log. Each is one JSON object, with the keys of an [`Envelope`] and of its kind's record.
 //!
 //! Invariant: adding a kind or a key keeps the version, and changing or removing one does not. So a log may lack keys,
 //! or have more, and must open either way.

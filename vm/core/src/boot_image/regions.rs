@@ -10,9 +10,14 @@ use crate::values::Result;
 const STARTS: [Address; REGIONS] = [ROOTS, IMAGE_BLOCKS, METADATA, OLD_SPACE];
 
 pub(super) fn save(vm: &Vm, writer: &mut Writer) -> Result<(), String> {
-    let ends = [vm.heap.roots.end(), vm.native_area.clear_gaps(), vm.metadata_top(), vm.heap.image_end()];
-    for (index, (start, end)) in (FIRST_REGION..).zip(STARTS.into_iter().zip(ends)) {
-        writer.set(index, vm.memory.read_bytes(start, end - start))?;
+    let roots_end = vm.heap.roots.end();
+    let blocks_end = vm.native_area.clear_gaps();
+    let ends = [roots_end, blocks_end, vm.metadata_top(), vm.heap.image_end()];
+
+    let regions = STARTS.into_iter().zip(ends);
+    for (index, (start, end)) in (FIRST_REGION..).zip(regions) {
+        let bytes = vm.memory.read_bytes(start, end - start);
+        writer.set(index, bytes)?;
     }
     Ok(())
 }

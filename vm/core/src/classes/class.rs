@@ -20,15 +20,22 @@ pub struct Class {
     pub name: Symbol,
     /// Empty for the unnamed package. An array's is that of its elements, as are its loader and module.
     pub package: Symbol,
+    /// Its defining loader (JVMS 5.3).
     pub loader: LoaderId,
+    /// Its run-time module, which may be its loader's unnamed one.
     pub module: ModuleId,
+    /// Those of the class file. For an array or a primitive type the VM makes them up.
     pub access_flags: AccessFlags,
+    /// Whether it is an array class, a primitive type or neither.
     pub shape: Shape,
+    /// `None` for `Object` and the primitive types. That of an interface or an array is `Object`.
     pub superclass: Option<ClassId>,
+    /// Only its direct superinterfaces.
     pub interfaces: Vec<ClassId>,
     /// `None` for arrays and primitives.
     #[serde(skip)]
     pub file: Option<Lazy<Arc<ClassFile>>>,
+    /// Whether it is a hidden class, such as a lambda's. No loader finds one by its name.
     pub is_hidden: bool,
     pub(crate) all_interfaces: Vec<ClassId>,
     pub(crate) fields: std::ops::Range<usize>,
@@ -48,10 +55,14 @@ pub struct Class {
     pub(crate) resolved: FxHashMap<u16, Resolved>,
 }
 
+/// The three sorts of thing that a `java.lang.Class` can stand for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Shape {
+    /// A class or an interface, which comes from a class file.
     Instance,
+    /// An array class, which the VM makes by itself (JVMS 5.3.3).
     Array {
+        /// The type with one dimension less: `int[]` for `int[][]`.
         component: ClassId,
     },
     /// `None` is `void`.
@@ -110,6 +121,7 @@ impl Class {
         }
     }
 
+    /// How a descriptor names this type (JVMS 4.3.2): `Ljava/lang/String;`, `[I` or `I`.
     pub fn descriptor(&self) -> String {
         match self.shape {
             Shape::Instance => format!("L{};", self.name),
@@ -127,6 +139,7 @@ impl Class {
         }
     }
 
+    /// The type with one dimension less, or `None` if this is no array class.
     pub fn component(&self) -> Option<ClassId> {
         if let Shape::Array { component } = self.shape { Some(component) } else { None }
     }
@@ -136,18 +149,22 @@ impl Class {
         if let Shape::Primitive(Some(basic_type)) = self.shape { basic_type } else { BasicType::Reference }
     }
 
+    /// Whether initialization has ended well (JVMS 5.5). It is false while `<clinit>` runs.
     pub fn is_initialized(&self) -> bool {
         matches!(self.state, State::Initialized)
     }
 
+    /// Whether its instances have a `finalize` method that the VM must have run (JLS 12.6).
     pub fn has_finalizer(&self) -> bool {
         self.has_finalizer
     }
 
+    /// Its own, static or not, with any that the VM has added. Inherited ones are left out.
     pub fn fields(&self) -> impl Iterator<Item = FieldId> + use<> {
         self.fields.clone().map(FieldId::new)
     }
 
+    /// Those that it declares, with its constructors and `<clinit>`. Inherited ones are left out.
     pub fn methods(&self) -> impl Iterator<Item = MethodId> + use<> {
         self.methods.clone().map(MethodId::new)
     }

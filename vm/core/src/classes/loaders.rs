@@ -20,6 +20,7 @@ pub(crate) struct Loader {
 }
 
 impl ClassTable {
+    /// The `java.lang.ClassLoader`. It is null for the boot loader.
     pub fn loader_object(&self, loader: LoaderId) -> Ref {
         self.loaders[loader].object.get()
     }

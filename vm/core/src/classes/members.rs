@@ -14,10 +14,15 @@ use crate::values::Result;
 /// A field, with its place.
 #[derive(Serialize, Deserialize)]
 pub struct Field {
+    /// The class that declares it.
     pub class: ClassId,
+    /// Without the class's, such as `value`.
     pub name: Symbol,
+    /// Its type (JVMS 4.3.2), such as `[B`.
     pub descriptor: Symbol,
+    /// As in the class file (JVMS 4.5). A field that the VM has added is private.
     pub access_flags: AccessFlags,
+    /// How it is stored, which gives its size.
     pub basic_type: BasicType,
     /// From the start of the object; for a static field, its address.
     pub offset: u32,
@@ -28,10 +33,15 @@ pub struct Field {
 /// A method, with what linking and compiling have added to its declaration.
 #[derive(Serialize, Deserialize)]
 pub struct Method {
+    /// The class that declares it.
     pub class: ClassId,
+    /// Without the class's. That of a constructor is `<init>`.
     pub name: Symbol,
+    /// The types of its parameters and its result (JVMS 4.3.3), such as `(I)C`.
     pub descriptor: Symbol,
+    /// As in the class file (JVMS 4.6).
     pub access_flags: AccessFlags,
+    /// Its entry in the class file, which has its attributes.
     pub declaration: classfile::Method,
     pub(crate) record: Address,
     /// With the receiver.
@@ -87,10 +97,12 @@ impl Method {
         receiver.into_iter().chain(descriptor::parameters(self.descriptor.as_str()).map(Kind::of))
     }
 
+    /// Whether it is called `<init>` (JVMS 2.9.1).
     pub fn is_constructor(&self) -> bool {
         self.name == well_known::INIT
     }
 
+    /// Whether each call gives it a descriptor of its own, as with `MethodHandle.invokeExact` (JVMS 2.9.3).
     pub fn is_signature_polymorphic(&self) -> bool {
         self.polymorphic.is_some()
     }

@@ -101,6 +101,7 @@ impl ClassTable {
         self.modules[module].object.get()
     }
 
+    /// Such as `java.base`. `None` for an unnamed module.
     pub fn module_name(&self, module: ModuleId) -> Option<Symbol> {
         self.modules[module].name
     }
@@ -110,6 +111,7 @@ impl ClassTable {
         self.modules[module].location.as_ref().is_some_and(|location| location.starts_with("jrt:"))
     }
 
+    /// As stack traces show it after the `@`. `None` if the library has given none.
     pub fn module_version(&self, module: ModuleId) -> Option<&str> {
         self.modules[module].version.as_deref()
     }

@@ -116,6 +116,7 @@ impl ClassTable {
         Ok(method)
     }
 
+    /// The method that calling `resolved` on an instance of exactly `receiver` runs, or the error that the call throws.
     pub fn select(&self, receiver: ClassId, resolved: MethodId) -> Result<MethodId> {
         let holder = self[resolved].class;
         if !self.is_subtype(receiver, holder) {

@@ -6,6 +6,7 @@ use siphon_layout::{Address, class, object};
 use super::ClassTable;
 
 impl ClassTable {
+    /// Whether an instance of `class` can be cast to `supertype`. Each class is a subtype of itself.
     pub fn is_subtype(&self, class: ClassId, supertype: ClassId) -> bool {
         if class == supertype {
             return true;
@@ -19,6 +20,7 @@ impl ClassTable {
         }
     }
 
+    /// Whether it implements `Cloneable`, as every array class does.
     pub fn is_cloneable(&self, class: ClassId) -> bool {
         self.is_subtype(class, self.known.classes.cloneable)
     }

@@ -7,14 +7,17 @@ use crate::Vm;
 use crate::classes::State;
 use crate::values::Throw;
 
+/// What [`Vm::class_report`] says of a class.
 pub struct ClassReport<'a> {
     /// In the words of JVMS 5.5.
     pub state: &'static str,
+    /// In bytes, with the header.
     pub instance_size: u32,
     /// The methods that `invokevirtual` selects, by index.
     pub vtable: &'a [MethodId],
     /// `None` if it is not initialized, or was before the run.
     pub trigger: Option<Trigger>,
+    /// Why the verifier has refused it, if it has.
     pub verify_error: Option<&'a VerifyError>,
 }
 
@@ -25,10 +28,12 @@ pub enum Trigger {
     Vm,
     /// The instruction at this bci, or this native method.
     Code(MethodId, u16),
+    /// This class was being initialized, and its supertypes come first.
     Subclass(ClassId),
 }
 
 impl Vm {
+    /// Describes a class as it is now. It links and initializes nothing.
     pub fn class_report(&self, id: ClassId) -> ClassReport<'_> {
         let class = &self[id];
         let state = match class.state {

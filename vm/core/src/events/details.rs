@@ -9,7 +9,9 @@ use crate::values::{Ref, Value};
 #[derive(Clone, Debug)]
 #[non_exhaustive]
 pub struct CodeReport {
+    /// The method, or the loop, that was compiled.
     pub request: Request,
+    /// The name of the tier that made the code.
     pub tier: &'static str,
     /// If not, it is only there to show the code of intrinsics. It has no other marks, and no nodes or questions.
     pub is_whole: bool,
@@ -17,7 +19,9 @@ pub struct CodeReport {
     pub wasm: Vec<u8>,
     /// In ascending order.
     pub source_map: Vec<SourceMark>,
+    /// Where each node of the tier's graph comes from. It is empty if the tier has reported none.
     pub nodes: Vec<NodeOrigin>,
+    /// What must stay true of the class hierarchy, or the code is invalidated.
     pub assumptions: Vec<Assumption>,
     /// What the tier has asked, each once.
     pub questions: Vec<Question>,
@@ -45,18 +49,25 @@ pub struct Question {
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct Assembly {
+    /// The method, or the loop, that was compiled.
     pub request: Request,
+    /// The name of the tier that made the Wasm.
     pub tier: &'static str,
+    /// The architecture, as `-XX:AssemblyTarget` calls it.
     pub target: &'static str,
+    /// In the order of the code.
     pub lines: Vec<AssemblyLine>,
 }
 
+/// One machine instruction, with the way back to its Wasm and its bytecode.
 #[derive(Debug)]
 #[non_exhaustive]
 pub struct AssemblyLine {
+    /// In bytes from the start of the function.
     pub address: u32,
+    /// The mnemonic and the operands.
     pub text: String,
-    /// That of its Wasm instruction, from the start of the function's body.
+    /// Where its Wasm instruction is, in bytes from the start of the function's body.
     pub offset: Option<u32>,
     /// The method, which may be an inlined one, and the bci.
     pub origin: Option<(MethodId, u16)>,

@@ -17,9 +17,12 @@ pub enum Outcome {
     Yielded,
     /// No thread can run before this time on the host's clock or, if `for_io`, before input or output is possible.
     Waiting {
+        /// In nanoseconds. `None` if no thread waits for a time.
         until: Option<u64>,
+        /// Whether some thread waits for input or output.
         for_io: bool,
     },
+    /// The VM has ended with this exit code, and no more Java will run.
     Exited(i32),
 }
 

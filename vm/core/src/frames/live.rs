@@ -11,7 +11,9 @@ use crate::values::{Ref, Value};
 /// until the next collection.
 #[derive(Clone, Debug)]
 pub struct LiveFrame {
+    /// Its bytecode says what the slots mean.
     pub method: MethodId,
+    /// The bytecode index: an offset in bytes into the method's code.
     pub bci: u16,
     /// By slot: the locals, and from `max_locals` on the operands. A slot that is left out is zero.
     pub values: Vec<(u16, Value)>,

@@ -23,8 +23,10 @@ pub struct FrameValues {
     pub eliminated: Vec<EliminatedObject>,
 }
 
+/// What a local, an operand or a field of an eliminated object has in it.
 #[derive(Clone, Copy, Debug)]
 pub enum Held {
+    /// A value that is in the frame, or is a constant of the code.
     Value(Value),
     /// An object that compiled code has not allocated.
     Eliminated(u16),
@@ -32,8 +34,10 @@ pub enum Held {
     Absent(Kind),
 }
 
+/// An object that compiled code does without. Reading it does not allocate it.
 #[derive(Clone, Debug)]
 pub struct EliminatedObject {
+    /// The exact class that it would have.
     pub class: ClassId,
     /// If it is an array.
     pub length: u32,

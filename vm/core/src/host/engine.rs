@@ -14,6 +14,7 @@ use crate::values::Result;
 ///
 /// Any method may be called from a helper, while Wasm is running.
 pub trait Engine {
+    /// The linear memory that modules import as `siphon.memory`.
     fn memory(&self) -> Memory;
 
     /// Starts to compile a module, which needs a table of this size. Only one is under way at a time.
@@ -62,11 +63,13 @@ pub struct MachineCode {
     pub functions: HashMap<u32, Vec<MachineInstruction>>,
 }
 
+/// One line of a disassembly.
 #[derive(Clone, Debug)]
 pub struct MachineInstruction {
     /// From the start of the function.
     pub address: u32,
+    /// The mnemonic and the operands.
     pub text: String,
-    /// That of the Wasm instruction that it comes from.
+    /// Where in the module the Wasm instruction is that it comes from.
     pub module_offset: Option<u32>,
 }

@@ -95,9 +95,14 @@ impl Machine {
                     // ANCHOR: virtual_call
                     Op::CallVirtual => {
                         let receiver = self.receiver_class()?;
-                        self.call(memory.read(receiver + pc.x()), None)?
+                        let method = memory.read(receiver + pc.x());
+                        self.call(method, None)?
                     }
-                    Op::CallInterface => self.call(self.cached(self.receiver_class()?, pc.x())?, None)?,
+                    Op::CallInterface => {
+                        let receiver = self.receiver_class()?;
+                        let method = self.cached(receiver, pc.x())?;
+                        self.call(method, None)?
+                    }
                     // ANCHOR_END: virtual_call
                     Op::CallStaticWithAppendix | Op::CallDirectWithAppendix => {
                         require(op == Op::CallStaticWithAppendix || fp.get::<u32>(pc.argument(0)) != 0)?;

@@ -1,8 +1,8 @@
 //! Deoptimization: turns one compiled frame into interpreted frames.
 //!
-//! It reads the frame as its [`Site`] describes it, and writes one frame for each method in its place, outermost
-//! first. That is called *thawing*. The driver asks for it whenever the top frame is a compiled one that has no code
-//! running: the code has left by itself, or the thread has unwound.
+//! It reads the frame as its [`Site`](siphon_jit::Site) describes it, and writes one frame for each method in its
+//! place, outermost first. That is called *thawing*. The driver asks for it whenever the top frame is a compiled one
+//! that has no code running: the code has left by itself, or the thread has unwound.
 //!
 //! Invariant: only the top frame is ever converted, so the frames that replace it can be larger.
 

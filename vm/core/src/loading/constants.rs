@@ -30,6 +30,7 @@ impl Cx {
         self.call_static(&METHOD_HANDLE_NATIVES, &name, &descriptor, arguments)
     }
 
+    /// The class at an index of the constant pool of `from` (JVMS 5.4.3.1). It is loaded, but not initialized.
     pub async fn resolve_class(&mut self, from: ClassId, index: u16) -> Result<ClassId> {
         loop {
             match self.link_class(from, index) {

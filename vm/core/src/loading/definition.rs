@@ -15,11 +15,15 @@ const ROOT_RESERVE: usize = 1 << 20;
 
 /// What `ClassLoader.defineClass` and `Lookup.defineHiddenClass` ask for.
 pub struct Definition {
+    /// It becomes the class's defining loader.
     pub loader: LoaderId,
+    /// The class file, not yet parsed or checked.
     pub bytes: Vec<u8>,
     /// With slashes. The class file must agree, unless the class is hidden.
     pub name: Option<String>,
+    /// If so, the loader will not know the class by its name.
     pub is_hidden: bool,
+    /// For a hidden class, the host of the nest that it joins. With `None` it is its own host.
     pub nest_host: Option<ClassId>,
 }
 

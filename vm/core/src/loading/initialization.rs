@@ -13,6 +13,7 @@ use crate::values::{Handle, Ref, Result, Throw, Value};
 use crate::{Vm, arguments};
 
 impl Cx {
+    /// Links the supertypes and then the class, unless that has been done. The JDK's own classes are not verified.
     pub fn link(&mut self, class: ClassId) -> Pending<'_, ()> {
         Box::pin(async move {
             if !matches!(self[class].state, State::Loaded) {

@@ -44,6 +44,7 @@ impl Blocker {
 }
 
 impl Scheduler {
+    /// What `Thread.sleep` does, once the native has returned. It throws at once if the thread has been interrupted.
     pub fn sleep(&mut self, nanos: u64) -> Result<()> {
         self.throw_if_interrupted(Blocker::Sleep)?;
         self.block_interruptibly(Blocker::Sleep, Some(nanos));
@@ -58,6 +59,7 @@ impl Scheduler {
         }
     }
 
+    /// What `LockSupport.unpark` does: wakes the thread if it is parked, and otherwise lets its next `park` pass.
     pub fn unpark(&mut self, thread: ThreadId) {
         match self[thread].blocker {
             Some(Blocker::Park) => self.wake(thread),
@@ -109,10 +111,12 @@ impl Scheduler {
         matches!(self[thread].blocker, Some(Blocker::Notification(_)))
     }
 
+    /// Whether some thread waits for input or output.
     pub fn has_io_waiters(&self) -> bool {
         self.groups.contains_key(&Blocker::Io)
     }
 
+    /// Wakes all the threads that wait for input or output. One that still cannot go on will wait again.
     pub fn wake_io_waiters(&mut self) {
         self.wake_group(Blocker::Io);
     }

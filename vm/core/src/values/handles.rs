@@ -15,6 +15,7 @@ use super::{Ref, Result};
 pub struct Handle(Arc<AtomicU32>);
 
 impl Handle {
+    /// Where the object is now. Ask again after anything that may collect.
     pub fn get(&self) -> Ref {
         Ref::at(self.0.load(Relaxed))
     }

@@ -32,14 +32,17 @@ impl Throw {
         Throw(Box::new(Thrown::Described { class: class.into(), message: Some(message.into()), cause: None }))
     }
 
+    /// Like [`new`](Throw::new), but `getMessage` will give null.
     pub fn without_message(class: impl Into<&'static str>) -> Throw {
         Throw(Box::new(Thrown::Described { class: class.into(), message: None, cause: None }))
     }
 
+    /// A `NullPointerException` that is given no message.
     pub fn null_pointer() -> Throw {
         Throw::without_message(well_known::NULL_POINTER_EXCEPTION)
     }
 
+    /// An `IllegalArgumentException` with this message.
     pub fn illegal_argument(message: impl Into<String>) -> Throw {
         Throw::new(well_known::ILLEGAL_ARGUMENT_EXCEPTION, message)
     }
@@ -57,6 +60,7 @@ impl Throw {
         Throw::new(well_known::ILLEGAL_ACCESS_ERROR, message)
     }
 
+    /// Sets what `getCause` will give. It does nothing to an exception that is an object already.
     pub fn caused_by(mut self, exception: Handle) -> Throw {
         if let Thrown::Described { cause, .. } = &mut *self.0 {
             *cause = Some(exception);

@@ -6,9 +6,11 @@ use siphon_core::{Event, MethodId, Step, ThreadId, Vm};
 
 use super::{Moment, Search};
 
+/// What the VM is to run up to. With the default it never pauses.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Goal {
+    /// The VM pauses before the first step that passes this.
     pub test: Test,
     /// Earlier steps are passed over.
     pub from: Moment,
@@ -23,21 +25,26 @@ pub struct Goal {
     pub enters_library: bool,
 }
 
+/// Which steps pass: a debugger's "continue", "step into", "step over" and so on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Test {
+    /// No step, so only a breakpoint or `until` stops the run.
     #[default]
     Never,
     /// Even a step of the library.
     AnyStep,
+    /// Any step that is in view, which leaves out the library unless the goal enters it.
     Bytecode,
     /// A step on another line, in another call or thread, or in compiled code.
     Line,
     /// The first step of a line.
     LineStart,
-    /// Like `Bytecode` and `Line`, but in the origin's call or one of its callers.
+    /// Like `Bytecode`, but in the origin's call or one of its callers.
     OverBytecode,
+    /// Like `Line`, but in the origin's call or one of its callers.
     OverLine,
+    /// A step in one of the callers of the origin's call.
     Out,
     /// The first step after the event with this number.
     Event(u64),
@@ -45,12 +52,17 @@ pub enum Test {
     Next(Happening),
 }
 
+/// A kind of event to run up to. Those of the library's methods count only if the goal enters it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Happening {
+    /// Compiled code is installed.
     Compilation,
+    /// A loop enters compiled code. Only its first entry into that code counts.
     Osr,
+    /// Compiled code leaves for the interpreter. Only the first time at each instruction of that code counts.
     Deoptimization,
+    /// Garbage is collected, in the nursery or in the whole heap.
     Collection,
 }
 
@@ -58,11 +70,15 @@ pub enum Happening {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Spot {
+    /// The one whose turn it is.
     pub thread: ThreadId,
     /// The number of calls up to this one.
     pub depth: u32,
+    /// That of the innermost call that is in view.
     pub method: MethodId,
+    /// The instruction that it is about to run, or the call that it is in.
     pub bci: u16,
+    /// Whether that call runs in compiled code, and not in the interpreter.
     pub is_compiled: bool,
 }
 

@@ -10,16 +10,20 @@ const FORM: &str = "exclude|compileonly|inline|dontinline|log,Class::method";
 /// HotSpot's other commands. It also has options, whose names start with a capital.
 const FOREIGN_COMMANDS: &[&str] = &["quiet", "help", "print", "break", "option", "blackhole"];
 
+/// All the commands that were given. Each use of the flag adds one.
 #[derive(Clone, Debug, Default)]
 pub struct CompileCommands(Vec<Command>);
 
+/// What a command says of the methods that match its pattern.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Directive {
     /// Neither compile nor inline it.
     Exclude,
     /// Compile no method but these. They may still inline others.
     CompileOnly,
+    /// Inline it, whatever its size.
     Inline,
+    /// Never inline it. It may still be compiled by itself.
     DontInline,
     /// Keep the details of its compilations, even if it is the library's.
     Log,
@@ -36,10 +40,12 @@ struct Command {
 }
 
 impl CompileCommands {
+    /// Whether any command has this directive, whatever its pattern.
     pub fn uses(&self, directive: Directive) -> bool {
         self.0.iter().any(|command| command.directive == directive)
     }
 
+    /// Whether a command with this directive matches the method. The class's name may have dots or slashes.
     pub fn apply(&self, directive: Directive, class: &str, method: &str, descriptor: &str) -> bool {
         self.0.iter().any(|command| {
             command.directive == directive

@@ -45,22 +45,31 @@ flags! {
 
 /// One `-XX:` flag.
 pub struct Flag {
+    /// Without the `-XX:`, such as `PrintCompilation`.
     pub name: &'static str,
+    /// A phrase for the user, which says what it does.
     pub meaning: &'static str,
     read: fn(&Options) -> FlagValue,
     write: fn(&mut Options, Written) -> Result<(), FlagError>,
 }
 
+/// What a flag is set to. The variant says how it is written.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FlagValue {
+    /// `-XX:+Name` or `-XX:-Name`.
     Switch(bool),
+    /// `-XX:Name=1000`.
     Number(u32),
+    /// `-XX:Name=text`.
     Text(String),
+    /// `-XX:Name=one,two`, or what several uses of the flag have added up to.
     Names(Vec<String>),
 }
 
+/// Why [`Options::set_flag`] has refused a flag.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum FlagError {
+    /// No flag in the table has this name.
     Unknown,
     /// The flag exists. The text says how to write it.
     Malformed(String),
@@ -69,8 +78,10 @@ pub enum FlagError {
 }
 
 impl Options {
+    /// The table of flags that [`set_flag`](Options::set_flag) knows.
     pub const FLAGS: &[Flag] = FLAGS;
 
+    /// The value of a flag, such as `CheckTiers`. `None` if no flag has that name.
     pub fn flag(&self, name: &str) -> Option<FlagValue> {
         FLAGS.iter().find(|flag| flag.name == name).map(|flag| (flag.read)(self))
     }
