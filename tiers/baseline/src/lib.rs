@@ -20,6 +20,7 @@ const MAX_FRAME_SIZE: u32 = 16 << 10;
 /// Any instruction may have to store every slot, so this product bounds the work and the size of the code.
 const MAX_BYTES_TIMES_SLOTS: usize = 1 << 22;
 
+/// The tier to hand to the VM. It keeps nothing from one compilation to the next.
 pub struct Baseline;
 
 impl Tier for Baseline {

@@ -50,6 +50,7 @@ impl Assembler {
         self.op(instruction)
     }
 
+    /// Gives `-value`. The least int or long stays as it is, as in Java.
     pub fn negate(&mut self, kind: Kind, value: Operand) -> &mut Self {
         match kind {
             Kind::Float => self.push(value).op(F32Neg),

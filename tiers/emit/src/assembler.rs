@@ -16,6 +16,7 @@ use crate::{Label, Likelihood, Mark};
 pub struct Local(u32);
 
 impl Local {
+    /// Its number in the Wasm function, where the parameters come first.
     pub fn index(self) -> usize {
         self.0 as usize
     }
@@ -24,14 +25,17 @@ impl Local {
 /// A value that can be pushed again and again, at no cost.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Operand {
+    /// Whatever the local holds at the time of the push.
     Local(Local),
     /// These bits.
     Constant(Kind, i64),
 }
 
 impl Operand {
+    /// Java's null, which is address zero.
     pub const NULL: Operand = Operand::Constant(Kind::Reference, 0);
 
+    /// A constant that is pushed as an `i32`.
     pub fn int(value: i32) -> Operand {
         Operand::Constant(Kind::Int, value.into())
     }
@@ -58,6 +62,9 @@ pub(crate) enum Scratch {
     Address,
 }
 
+/// A function that is being written. Code goes at the end of the current block.
+///
+/// In its comments, a method *takes* what it pops from Wasm's stack, and *gives* what it leaves there.
 pub struct Assembler {
     graph: Graph,
     current: Label,
@@ -145,6 +152,7 @@ impl Assembler {
         label
     }
 
+    /// Ends the current block. [Switch](Self::switch_to) to another before writing more.
     pub fn jump(&mut self, target: Label) {
         self.graph[self.current].exit = Exit::Jump(target);
     }
@@ -214,6 +222,7 @@ impl Assembler {
         self.tag = Some(tag);
     }
 
+    /// Gives the operand's value, by a `local.get` or a constant.
     pub fn push(&mut self, operand: impl Into<Operand>) -> &mut Self {
         self.op(match operand.into() {
             Operand::Local(local) => LocalGet(local.0),
@@ -224,22 +233,27 @@ impl Assembler {
         })
     }
 
+    /// Gives each in turn, so the last ends up on top.
     pub fn push_all(&mut self, operands: &[Operand]) -> &mut Self {
         operands.iter().fold(self, |asm, &operand| asm.push(operand))
     }
 
+    /// Gives an `i32` constant.
     pub fn int(&mut self, value: i32) -> &mut Self {
         self.op(I32Const(value))
     }
 
+    /// Gives an address, a size or another unsigned number, as an `i32`.
     pub fn word(&mut self, value: u32) -> &mut Self {
         self.int(value as i32)
     }
 
+    /// Takes a value, and puts it in the local: `local.set`.
     pub fn set(&mut self, local: Local) -> &mut Self {
         self.op(LocalSet(local.0))
     }
 
+    /// Copies the top value to the local, and leaves it on the stack: `local.tee`.
     pub fn tee(&mut self, local: Local) -> &mut Self {
         self.op(LocalTee(local.0))
     }
@@ -271,10 +285,12 @@ impl Assembler {
         self.op(store(at(offset)))
     }
 
+    /// Takes an address, and gives the 32 bits at an offset from it.
     pub fn load_word(&mut self, offset: u32) -> &mut Self {
         self.load(BasicType::Int, offset)
     }
 
+    /// Takes an address and then an `i32`, which it stores at an offset from the address. There is no write barrier.
     pub fn store_word(&mut self, offset: u32) -> &mut Self {
         self.store(BasicType::Int, offset)
     }
@@ -292,6 +308,7 @@ impl Assembler {
         self.int(0).load_word(address)
     }
 
+    /// Stores a word at a fixed address. It takes and gives nothing.
     pub fn store_global(&mut self, address: Address, value: impl Into<Operand>) -> &mut Self {
         self.int(0).push(value).store_word(address)
     }

@@ -19,6 +19,7 @@ use crate::{Assembler, Label, Likelihood, Local, Mark, Operand};
 /// iteration wait for the store of the one before.
 const ITERATIONS_PER_CHARGE: i32 = 128;
 
+/// One compiled method's use of its frame on the Java stack. It notes what the entry will have to check.
 pub struct FrameProtocol {
     request: Request,
     signature: Signature,
@@ -71,10 +72,12 @@ impl FrameProtocol {
         self.size
     }
 
+    /// Gives the value that lies `offset` bytes into the frame.
     pub fn load(&self, asm: &mut Assembler, kind: Kind, offset: u32) {
         asm.push(Assembler::FRAME).load(slot_type(kind), offset);
     }
 
+    /// Stores a value `offset` bytes into the frame, and notes that the method needs that much stack.
     pub fn store(&mut self, asm: &mut Assembler, kind: Kind, offset: u32, value: Operand) {
         self.reach = self.reach.max(self.size).max(offset + 4 * u32::from(kind.slots()));
         asm.push(Assembler::FRAME).push(value).store(slot_type(kind), offset);
@@ -385,6 +388,7 @@ impl FrameProtocol {
 
 /// The entry and the shared exits.
 impl FrameProtocol {
+    /// Writes the entry and the exits, and ends the function. The VM is told which bytecode each part came from.
     pub fn finish(self, mut asm: Assembler, vm: &mut CompilerInterface) -> Compiled {
         let marked = std::mem::take(&mut asm.marked);
         let (compiled, marks) = self.finish_with_marks(asm, vm);

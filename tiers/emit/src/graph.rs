@@ -37,6 +37,7 @@ impl Label {
 pub struct Mark {
     /// In bytes from the start of the function's body.
     pub offset: usize,
+    /// The number that the tier gave to `mark`, or [`Mark::NOTHING`].
     pub tag: u32,
 }
 
@@ -48,8 +49,11 @@ impl Mark {
 /// How often a branch is taken. An engine moves the improbable side out of the way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Likelihood {
+    /// The engine gets no hint.
     Unknown,
+    /// Nearly always taken.
     Likely,
+    /// Hardly ever taken, like the branch of a check that fails.
     Unlikely,
 }
 

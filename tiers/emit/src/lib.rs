@@ -2,7 +2,8 @@
 //!
 //! An [`Assembler`] takes code as blocks that jump to each other freely, and turns them into Wasm's nested
 //! control flow. It also knows the sequences for Java's arithmetic, objects and locks. A [`FrameProtocol`]
-//! adds those that involve the frame: entering, calling, polling and leaving.
+//! adds those that involve the frame: entering, calling, polling and leaving. [`ControlFlow`] orders the
+//! blocks of any graph and finds their [`Dominators`], for the assembler and for a tier's own use.
 //!
 //! This crate does not know where a tier keeps Java's values. It takes [`Operand`]s, and leaves a result on
 //! Wasm's stack. Where an operation can fail, it takes the [`Label`] to go to.

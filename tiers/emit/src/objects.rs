@@ -1,4 +1,4 @@
-//! Fields, arrays and allocation, by the numbers in [`layout`](siphon_layout).
+//! Fields, arrays and allocation, by the numbers in [`siphon_layout`].
 //!
 //! Address zero is readable, so nothing here notices null by trapping. But what lies there is all zeros: null
 //! looks like an array of length zero, whose class is no subtype of anything.
@@ -37,6 +37,7 @@ impl Assembler {
         address.into()
     }
 
+    /// Gives the number of elements, which is zero for null.
     pub fn array_length(&mut self, array: Operand) -> &mut Self {
         self.push(array).load_word(array::LENGTH)
     }
@@ -46,10 +47,12 @@ impl Assembler {
         self.push(index).array_length(array).op(I32GeU).escape_if(throws);
     }
 
+    /// Gives an element. The caller must have [checked the bounds](Self::check_bounds).
     pub fn load_element(&mut self, element: BasicType, array: Operand, index: Operand) -> &mut Self {
         self.push(array).scale(element, index).op(I32Add).load(element, array::ELEMENTS)
     }
 
+    /// Stores an element, with the write barrier. The caller must have checked the bounds, and a reference's class.
     pub fn store_element(&mut self, element: BasicType, array: Operand, index: Operand, value: Operand) {
         let address = self.push(array).scale(element, index).op(I32Add).hold_address();
         self.store_field(element, address, array::ELEMENTS, value);

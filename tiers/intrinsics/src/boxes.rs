@@ -6,12 +6,15 @@
 use siphon_classfile::BasicType;
 use siphon_jit::{BoxCache, ClassId, CompilerInterface, Constant, FieldId, Symbol, well_known};
 
+/// What it takes to make a box of one type, or to find it in the cache.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct BoxLayout {
+    /// Such as `Integer`. It has been initialized.
     pub class: ClassId,
-    /// That of the value.
+    /// That of the field `value`, in bytes.
     pub offset: u32,
+    /// The boxes that `valueOf` shares. `Float` and `Double` have none.
     pub cache: Option<BoxCache>,
 }
 

@@ -31,12 +31,18 @@ use siphon_jit::CompilerInterface;
 pub use summary::summaries;
 
 // ANCHOR: row
+/// A row of the table: which method it stands for, what that may do, and the code.
 #[non_exhaustive]
 pub struct Intrinsic {
+    /// With slashes, such as `java/lang/Math`.
     pub class: &'static str,
+    /// The method's, such as `sqrt`.
     pub name: &'static str,
+    /// Tells overloads apart, such as `(D)D`.
     pub descriptor: &'static str,
+    /// How the method is called, and so whether it has a receiver.
     pub invoke: InvokeKind,
+    /// What it reads and writes in the heap.
     pub effects: Effects,
     /// Whether the method may throw. The code escapes if it would.
     pub can_throw: bool,
@@ -57,15 +63,19 @@ pub type Code = for<'a> fn(&'a mut Assembler, &Call) -> &'a mut Assembler;
 
 /// The call that a row's code replaces. It is also the slice of the arguments, the receiver first.
 pub struct Call<'a, 'vm> {
+    /// For what the code must know of the VM, such as the address of a class record.
     pub vm: &'a CompilerInterface<'vm>,
     row: &'a Intrinsic,
     arguments: &'a [Operand],
     otherwise: Option<Label>,
 }
 
+/// What an intrinsic does to the heap. Passes use it to decide what may move past the call.
 #[derive(Clone, Copy, Debug)]
 pub struct Effects {
+    /// What its result or its writes may depend on.
     pub reads: Access,
+    /// What it may change. A value that was loaded from there must be loaded again afterwards.
     pub writes: Access,
 }
 
@@ -74,16 +84,21 @@ pub struct Effects {
 /// A row that touches nothing and never escapes may be moved anywhere, even above the checks of its arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
+    /// At most what never changes, such as an array's length.
     Nothing,
     /// Booleans count as bytes.
     Elements(BasicType),
+    /// The elements of arrays of any type, but no field.
     AllElements,
+    /// Any field and any element.
     Anything,
 }
 
+/// A method whose meaning the optimizing tier knows, so that it can build ordinary nodes for it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Special {
+    /// `Object.getClass`
     GetClass,
     /// `Class.isInstance`
     IsInstance,
@@ -97,6 +112,7 @@ pub enum Special {
     NewArray,
     /// `Object.clone`
     Clone,
+    /// `MethodHandleImpl.isCompileConstant`: whether the compiler knows its argument.
     IsCompileConstant,
     /// It only counts for the library's own profile, and gives its first argument.
     FirstArgument,
@@ -140,34 +156,42 @@ impl Intrinsic {
         }
     }
 
+    /// Gives the row its code, which leaves the method's result, if any, on Wasm's stack.
     pub const fn code(self, code: Code) -> Intrinsic {
         Intrinsic { code: Some(code), ..self }
     }
 
+    /// Sets [`special`](Self::special), for an optimizer to use in place of any code.
     pub const fn means(self, special: Special) -> Intrinsic {
         Intrinsic { special: Some(special), ..self }
     }
 
+    /// Declares what it reads. If that is too little, a pass may reuse a stale result.
     pub const fn reads(self, reads: Access) -> Intrinsic {
         Intrinsic { effects: Effects { reads, ..self.effects }, ..self }
     }
 
+    /// Declares what it changes. If that is too little, a pass may keep a stale load.
     pub const fn writes(self, writes: Access) -> Intrinsic {
         Intrinsic { effects: Effects { writes, ..self.effects }, ..self }
     }
 
+    /// Declares that the method may throw. The code must escape where it would.
     pub const fn throws(self) -> Intrinsic {
         Intrinsic { can_throw: true, ..self }
     }
 
+    /// Declares that the code handles only some cases, and escapes in the others.
     pub const fn partial(self) -> Intrinsic {
         Intrinsic { is_partial: true, ..self }
     }
 
+    /// Names a quicker, partial row for the same method, which a tier may try first.
     pub const fn or_bet_on(self, bolder: &'static Intrinsic) -> Intrinsic {
         Intrinsic { bolder: Some(bolder), ..self }
     }
 
+    /// Declares that its time depends on its arguments. The code must count ticks down.
     pub const fn loops(self) -> Intrinsic {
         Intrinsic { may_take_long: true, ..self }
     }

@@ -127,10 +127,16 @@ impl Vectors for Assembler {
         let offset = self.local(ValType::I32);
         let bits = self.local(ValType::I32);
         let done = self.label();
-        let again = self.int(0).set(offset).loop_header();
-        matches(self, offset.into()).op(I8x16Bitmask).tee(bits).branch(done, Likelihood::Unknown);
-        self.advance(offset, WIDTH).push(offset).push(size).op(I32LtU).branch(again, Likelihood::Unknown);
-        let found = self.continue_in(done).push(offset).push(bits).op(I32Ctz).op(I32Add).hold();
+        self.int(0).set(offset);
+
+        let again = self.loop_header();
+        matches(self, offset.into());
+        self.op(I8x16Bitmask).tee(bits).branch(done, Likelihood::Unknown);
+        self.advance(offset, WIDTH);
+        self.push(offset).push(size).op(I32LtU).branch(again, Likelihood::Unknown);
+
+        self.continue_in(done);
+        let found = self.push(offset).push(bits).op(I32Ctz).op(I32Add).hold();
         self.charge_for_bytes(offset.into());
         self.push_all(&[found, size, found, size]).op(I32LtU).op(Select).hold()
     }

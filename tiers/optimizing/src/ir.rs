@@ -23,27 +23,36 @@ use siphon_jit::{BoxCache, CallSite, ClassId, MethodId};
 use smallvec::SmallVec;
 pub use verifier::{Schedule, verify};
 
+/// Names a [`Node`], and also its result. It prints as `v3`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Value(u32);
 entity_impl!(Value, "v");
 
+/// Names a basic block, whose contents are a [`BlockData`]. It prints as `b3`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub struct Block(u32);
 entity_impl!(Block, "b");
 
+/// Names a [`FrameState`]. It prints as `s3`.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct State(u32);
 entity_impl!(State, "s");
 
+/// A list that needs no allocation for up to three values.
 pub type Values = SmallVec<[Value; 3]>;
 
+/// One operation in the graph. `graph[value]` is the node that defines a value.
 #[derive(Clone)]
 pub struct Node {
+    /// What it does.
     pub op: Op,
+    /// The values that it uses, in the order that its [`Op`] lists them.
     pub arguments: Values,
     /// `None` if it gives no result.
     pub kind: Option<Kind>,
+    /// The frames to rebuild if it deoptimizes.
     pub state: Option<State>,
+    /// The instruction that it was built for.
     pub origin: Origin,
 }
 
@@ -52,79 +61,105 @@ pub struct Node {
 pub struct Origin {
     /// An index into [`Graph::scopes`].
     pub scope: u16,
+    /// In the method of that scope.
     pub bci: u16,
 }
 
 /// The compiled method, or one inlined call.
 #[derive(Clone, Copy)]
 pub struct Scope {
+    /// The one whose bytecode the scope's bcis refer to.
     pub method: MethodId,
+    /// The call that was inlined. `None` for the compiled method itself.
     pub call: Option<Origin>,
 }
 
+/// A basic block: nodes that run one after another, and one way to end.
 #[derive(Clone, Default)]
 pub struct BlockData {
+    /// The values that each jump to the block supplies. They stand in for φ functions.
     pub parameters: Vec<Value>,
+    /// The nodes, in the order in which they run.
     pub body: Vec<Value>,
+    /// Where control goes after the last node.
     pub exit: Exit,
     /// How often it is expected to run in one call.
     pub frequency: f32,
 }
 
+/// How a block ends.
 #[derive(Clone, Default)]
 pub enum Exit {
     /// The last node always deoptimizes.
     #[default]
     Unreachable,
+    /// With one value for each parameter of the target.
     Jump(Block, Vec<Value>),
     /// To the first block if the value is not zero or null.
     Branch(Value, [Block; 2]),
     /// Each key in ascending order, with an index into the blocks. The first block is the default.
     Switch(Value, Vec<(i32, usize)>, Vec<Block>),
+    /// With the result, unless the method is void.
     Return(Option<Value>),
     /// To the caller.
     Throw(Value),
 }
 
+/// One interpreter frame, as deoptimization would rebuild it.
 #[derive(Clone)]
 pub struct FrameState {
+    /// The compiled method, or one that was inlined into it.
     pub method: MethodId,
+    /// The instruction that the frame is at. In a caller's frame, that is the call.
     pub bci: u16,
     /// The live locals and the operands, by slot.
     pub values: Vec<(u16, Value)>,
     /// All that the compiled code has locked, oldest first. Only an innermost state has them.
     pub locks: Vec<Value>,
+    /// The frame that this one was inlined into. `None` for the compiled method's.
     pub caller: Option<State>,
 }
 
 /// What deoptimization needs to know of a virtual object, apart from the values of its fields.
 #[derive(Clone)]
 pub struct Shape {
+    /// That of the object or the array to allocate.
     pub class: ClassId,
+    /// The number of elements, or 0 if it is no array.
     pub length: u32,
     /// Offsets, with their types.
     pub fields: Vec<(u32, BasicType)>,
+    /// For a box, the cache that `valueOf` would have looked in first.
     pub cache: Option<BoxCache>,
 }
 
+/// One compiled method, with all that is inlined into it. Index it with a [`Value`], a [`Block`] or a [`State`].
 #[derive(Default)]
 pub struct Graph {
+    /// Every node that was ever made, including those that passes have taken out of their blocks.
     pub nodes: PrimaryMap<Value, Node>,
     /// The first is the entry. Its parameters are the arguments or, for OSR, the values in `osr_slots`.
     pub blocks: PrimaryMap<Block, BlockData>,
+    /// The frames that nodes may deoptimize to.
     pub states: PrimaryMap<State, FrameState>,
+    /// The compiled method first, and then each inlined call.
     pub scopes: Vec<Scope>,
+    /// What each [`Op::Virtual`] refers to.
     pub shapes: Vec<Shape>,
+    /// What each [`Op::Target`] refers to.
     pub call_sites: Vec<CallSite>,
+    /// For OSR, the slot of the interpreter's frame that each parameter of the entry is read from.
     pub osr_slots: Vec<u16>,
     constants: FxHashMap<(Op, Kind), Value>,
 }
 
 impl Block {
+    /// Where the compiled code starts.
     pub const ENTRY: Block = Block(0);
 }
 
 impl Exit {
+    /// The blocks that may come next, the *successors*.
     pub fn targets(&self) -> &[Block] {
         match self {
             Exit::Jump(target, _) => std::slice::from_ref(target),
@@ -134,6 +169,7 @@ impl Exit {
         }
     }
 
+    /// The values that it uses: what it passes, tests, returns or throws.
     pub fn arguments(&self) -> &[Value] {
         match self {
             Exit::Jump(_, arguments) => arguments,
@@ -145,6 +181,7 @@ impl Exit {
         }
     }
 
+    /// The [`arguments`](Self::arguments), for a pass to replace.
     pub fn arguments_mut(&mut self) -> &mut [Value] {
         match self {
             Exit::Jump(_, arguments) => arguments,
@@ -188,22 +225,26 @@ tables! {
 }
 
 impl Node {
+    /// It has no state, and is in no graph yet.
     pub fn new(op: Op, arguments: &[Value], kind: Option<Kind>, origin: Origin) -> Node {
         Node { op, arguments: arguments.into(), kind, state: None, origin }
     }
 }
 
 impl Graph {
+    /// Adds an empty block, whose exit is [`Exit::Unreachable`] until it is given another.
     pub fn add_block(&mut self, frequency: f32) -> Block {
         self.blocks.push(BlockData { frequency, ..BlockData::default() })
     }
 
+    /// Adds it after the others. The caller must have each jump to the block pass one more value.
     pub fn add_parameter(&mut self, block: Block, kind: Kind) -> Value {
         let parameter = self.nodes.push(Node::new(Op::Parameter, &[], Some(kind), Origin::default()));
         self[block].parameters.push(parameter);
         parameter
     }
 
+    /// Adds a node at the end of a block, before the exit.
     pub fn append(&mut self, block: Block, node: Node) -> Value {
         let value = self.nodes.push(node);
         self[block].body.push(value);
@@ -215,10 +256,12 @@ impl Graph {
         self.intern(Op::Constant(if kind.slots() == 1 { (bits as i32).into() } else { bits }), kind)
     }
 
+    /// The `int` constant with this value. A `bool` gives 1 or 0.
     pub fn int(&mut self, value: impl Into<i32>) -> Value {
         self.constant(Kind::Int, value.into().into())
     }
 
+    /// The graph's one node for a constant or a root, which is made on first use. It is in no block.
     pub fn intern(&mut self, op: Op, kind: Kind) -> Value {
         *self
             .constants
@@ -226,10 +269,12 @@ impl Graph {
             .or_insert_with(|| self.nodes.push(Node::new(op, &[], Some(kind), Origin::default())))
     }
 
+    /// Those of an [`Op::Constant`], or `None` for any other node.
     pub fn bits(&self, value: Value) -> Option<i64> {
         if let Op::Constant(bits) = self[value].op { Some(bits) } else { None }
     }
 
+    /// Panics if the node gives no result.
     pub fn kind(&self, value: Value) -> Kind {
         self[value].kind.expect("a value that is used has a kind")
     }
@@ -309,11 +354,13 @@ pub struct Replacements {
 }
 
 impl Replacements {
+    /// Notes that each use of `old` is to become one of `new`. The graph changes only in [`apply`](Self::apply).
     pub fn insert(&mut self, old: Value, new: Value) {
         self.by[old] = Some(new);
         self.count += 1;
     }
 
+    /// What a value ends up as, after any chain of replacements. That is itself if it has none.
     pub fn get(&self, mut value: Value) -> Value {
         while let Some(replacement) = self.by[value] {
             value = replacement;
@@ -321,6 +368,7 @@ impl Replacements {
         value
     }
 
+    /// Replaces each of the values by what it ends up as.
     pub fn update(&self, values: &mut [Value]) {
         for value in values.iter_mut() {
             *value = self.get(*value);

@@ -23,10 +23,12 @@ use crate::reports::PassReporter;
 /// The one thing that a pass may ask of the VM: whether the first class is a subtype of the second.
 pub type IsSubtype<'a> = &'a dyn Fn(ClassId, ClassId) -> bool;
 
+/// One step of the [`PIPELINE`].
 #[derive(Clone, Copy)]
 pub struct Pass {
     /// What `-XX:DisablePass` and `-XX:+PrintIR` call it.
     pub name: &'static str,
+    /// Rewrites the graph in place. It must stay valid, and mean the same.
     pub run: fn(&mut Graph, IsSubtype),
 }
 

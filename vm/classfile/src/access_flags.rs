@@ -9,11 +9,13 @@ use serde::{Deserialize, Serialize};
 pub struct AccessFlags(pub u16);
 
 macro_rules! flags {
-    ($($bit:literal $name:ident $test:ident;)*) => {
+    ($($bit:literal $name:ident $test:ident $meaning:literal;)*) => {
         impl AccessFlags {
             $(
+                #[doc = concat!("`ACC_", stringify!($name), "`: ", $meaning)]
                 pub const $name: u16 = $bit;
 
+                #[doc = concat!("Whether the bit [`", stringify!($name), "`](Self::", stringify!($name), ") is set.")]
                 #[inline]
                 pub const fn $test(self) -> bool {
                     self.0 & $bit != 0
@@ -24,25 +26,25 @@ macro_rules! flags {
 }
 
 flags! {
-    0x0001 PUBLIC is_public;
-    0x0002 PRIVATE is_private;
-    0x0004 PROTECTED is_protected;
-    0x0008 STATIC is_static;
-    0x0010 FINAL is_final;
-    0x0020 SYNCHRONIZED is_synchronized;
-    0x0020 SUPER is_super;
-    0x0040 VOLATILE is_volatile;
-    0x0040 BRIDGE is_bridge;
-    0x0080 TRANSIENT is_transient;
-    0x0080 VARARGS is_varargs;
-    0x0100 NATIVE is_native;
-    0x0200 INTERFACE is_interface;
-    0x0400 ABSTRACT is_abstract;
-    0x0800 STRICT is_strict;
-    0x1000 SYNTHETIC is_synthetic;
-    0x2000 ANNOTATION is_annotation;
-    0x4000 ENUM is_enum;
-    0x8000 MODULE is_module;
+    0x0001 PUBLIC is_public "any class may use it.";
+    0x0002 PRIVATE is_private "only its class and the nestmates of that may use it.";
+    0x0004 PROTECTED is_protected "its package and subclasses may use it.";
+    0x0008 STATIC is_static "a member of the class, not of each object.";
+    0x0010 FINAL is_final "it cannot be extended, overridden or assigned again.";
+    0x0020 SYNCHRONIZED is_synchronized "a method that holds a lock while it runs.";
+    0x0020 SUPER is_super "a class with the modern `invokespecial`. Since Java 8, all are taken to be.";
+    0x0040 VOLATILE is_volatile "a field whose accesses all threads see in one order.";
+    0x0040 BRIDGE is_bridge "a method that the compiler made to forward to an override.";
+    0x0080 TRANSIENT is_transient "a field that serialization skips.";
+    0x0080 VARARGS is_varargs "a method whose last parameter was written with `...`.";
+    0x0100 NATIVE is_native "a method that is not written in Java.";
+    0x0200 INTERFACE is_interface "the file holds an interface, not a class.";
+    0x0400 ABSTRACT is_abstract "a class that `new` refuses, or a method with no body.";
+    0x0800 STRICT is_strict "a `strictfp` method. Since Java 17, all are strict.";
+    0x1000 SYNTHETIC is_synthetic "the compiler made it, and it is not in the source.";
+    0x2000 ANNOTATION is_annotation "an `@interface`.";
+    0x4000 ENUM is_enum "an enum class, or the field of one of its constants.";
+    0x8000 MODULE is_module "the file is a `module-info.class`.";
 }
 
 // The JVMS assigns these bits and asks that all others be ignored.

@@ -36,23 +36,33 @@ impl Attributes {
 /// A row of `InnerClasses`. `outer` is 0 for a class that is not a member, and `name` for an anonymous one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct InnerClass {
+    /// The `Class` constant of the nested class.
     pub inner: u16,
+    /// The `Class` constant of the class that it is a member of.
     pub outer: u16,
+    /// The `Utf8` constant of its simple name: `Entry` for `Map$Entry`.
     pub name: u16,
+    /// As in the source. Only here can a class be `private`, `protected` or `static`.
     pub access_flags: AccessFlags,
 }
 
+/// One of the variables in a record's header, such as `int x` in `record Point(int x, int y)`.
 #[derive(Clone, Copy, Debug)]
 pub struct RecordComponent {
+    /// The index of a `Utf8` constant, such as `x`.
     pub name: u16,
+    /// The index of a `Utf8` constant with its type, such as `I`.
     pub descriptor: u16,
+    /// Its generic signature and its annotations, if it has any.
     pub attributes: Attributes,
 }
 
 /// A `MethodHandle` constant, and the loadable constants that it is called with.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BootstrapMethod {
+    /// The index of the constant that names the method to call.
     pub method_handle: u16,
+    /// The indices of the *static arguments*, which follow the lookup, the name and the type.
     pub arguments: Vec<u16>,
 }
 
@@ -80,6 +90,7 @@ impl ClassFile {
         self.index_in(attributes, "Signature").map(|index| self.constant_pool.utf8(index))
     }
 
+    /// Without folders, as in `List.java`. `None` if the class was compiled with `-g:none`.
     pub fn source_file(&self) -> Option<&str> {
         self.index_in(&self.attributes, "SourceFile").map(|index| self.constant_pool.utf8(index))
     }
@@ -90,10 +101,12 @@ impl ClassFile {
         Some(format!("{folders}{}", self.source_file()?))
     }
 
+    /// The `Class` constant of the class whose nest this one claims to be in. `None` if it is its own host.
     pub fn nest_host(&self) -> Option<u16> {
         self.index_in(&self.attributes, "NestHost")
     }
 
+    /// The `Class` constants of those that may claim this class as their host, and so share private members.
     pub fn nest_members(&self) -> Vec<u16> {
         self.indices_in(&self.attributes, "NestMembers").unwrap_or_default()
     }
@@ -103,6 +116,7 @@ impl ClassFile {
         self.indices_in(&self.attributes, "PermittedSubclasses")
     }
 
+    /// The nested classes that this file declares or mentions. That includes this class, if it is nested.
     pub fn inner_classes(&self) -> Vec<InnerClass> {
         let rows = self.find(&self.attributes, "InnerClasses").and_then(|mut reader| reader.table().ok());
         let inner_class = |[inner, outer, name, bits]: [u16; 4]| {
@@ -120,6 +134,7 @@ impl ClassFile {
         Some((reader.u16().ok()?, reader.u16().ok()?))
     }
 
+    /// In the order of the record's header. `None` if the class has no `Record` attribute.
     pub fn record_components(&self) -> Option<Vec<RecordComponent>> {
         self.read_record_components(&mut self.find(&self.attributes, "Record")?).ok()
     }

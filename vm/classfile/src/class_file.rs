@@ -18,38 +18,56 @@ const MAGIC: u32 = 0xcafe_babe;
 pub(crate) const MAJOR_VERSIONS: RangeInclusive<u16> = 45..=69;
 pub(crate) const OBJECT: &str = "java/lang/Object";
 
+/// A parsed `.class` file. It refers to other classes only by name.
 #[derive(Clone, Debug)]
 pub struct ClassFile {
+    /// Usually 0. It is 65,535 if the class uses preview features.
     pub minor_version: u16,
+    /// The Java release plus 44: 52 for Java 8, and 69 for Java 25.
     pub major_version: u16,
+    /// What every index in the class points into.
     pub constant_pool: ConstantPool,
+    /// The modifiers, and whether this is an interface, an enum or an annotation.
     pub access_flags: AccessFlags,
-    /// The index of a `Class` constant, as are `super_class` (0 if there is none) and `interfaces`.
+    /// The index of the `Class` constant that names this class.
     pub this_class: u16,
+    /// The index of a `Class` constant, or 0 if there is no superclass.
     pub super_class: u16,
+    /// The `Class` constants of the direct superinterfaces, in the order of the source.
     pub interfaces: Vec<u16>,
+    /// Those declared here, static or not. Inherited ones are not listed.
     pub fields: Vec<Field>,
+    /// Those declared here, with the constructors (`<init>`) and the static initializer (`<clinit>`).
     pub methods: Vec<Method>,
+    /// Those of the class as a whole, such as `SourceFile`.
     pub attributes: Attributes,
     pub(crate) bootstrap_methods: Vec<BootstrapMethod>,
     pub(crate) bytes: Arc<[u8]>,
 }
 
-/// A field. Its name and descriptor are indices of `Utf8` constants.
+/// The declaration of a field: a `field_info` (JVMS 4.5).
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Field {
+    /// Modifiers such as `static` and `volatile`.
     pub access_flags: AccessFlags,
+    /// The index of a `Utf8` constant, such as `count`.
     pub name: u16,
+    /// The index of a `Utf8` constant with its type, such as `[I`.
     pub descriptor: u16,
+    /// Such as `ConstantValue` and `Signature`.
     pub attributes: Attributes,
 }
 
 /// A method. It has code exactly if it is neither native nor abstract.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Method {
+    /// Modifiers such as `static` and `synchronized`.
     pub access_flags: AccessFlags,
+    /// The index of a `Utf8` constant, such as `main` or `<init>`.
     pub name: u16,
+    /// The index of a `Utf8` constant with the types of its parameters and result, such as `(IJ)V`.
     pub descriptor: u16,
+    /// Among them is its body, which [`ClassFile::code`] decodes.
     pub attributes: Attributes,
 }
 
@@ -102,6 +120,7 @@ impl ClassFile {
         (self.super_class != 0).then(|| self.constant_pool.class_name(self.super_class))
     }
 
+    /// The direct superinterfaces, with slashes, such as `java/lang/Runnable`.
     pub fn interface_names(&self) -> impl Iterator<Item = &str> {
         self.interfaces.iter().map(|&index| self.constant_pool.class_name(index))
     }

@@ -9,15 +9,20 @@ use crate::reader::Reader;
 use crate::{Attributes, ClassFile, FormatError, Instruction, Method, VerifyError, opcodes};
 
 // ANCHOR: code
+/// A method's `Code` attribute.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Code {
+    /// The most slots that the operand stack ever holds. A long or a double takes two.
     pub max_stack: u16,
+    /// The slots for local variables, including `this` and the parameters.
     pub max_locals: u16,
     /// From 1 to 65,535 bytes, so that each bci and the end fit in a `u16`.
     pub bytecode: Vec<u8>,
     /// In the order of search.
     pub exception_table: Vec<ExceptionHandler>,
+    /// Empty if the class was compiled with `-g:none`.
     pub line_numbers: Vec<LineNumber>,
+    /// Empty unless the class was compiled with `-g`.
     pub local_variables: Vec<LocalVariable>,
 }
 // ANCHOR_END: code
@@ -25,14 +30,18 @@ pub struct Code {
 /// Sends exceptions thrown in `start..end` to `handler`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ExceptionHandler {
+    /// The bci of the first instruction that is covered.
     pub start: u16,
+    /// The bci just past the last.
     pub end: u16,
+    /// The bci to go on at, with only the exception on the operand stack.
     pub handler: u16,
     /// A `Class` constant, or 0 to catch everything.
     pub catch_type: u16,
 }
 
 impl ExceptionHandler {
+    /// Whether the instruction at `bci` is in the range. The exception's class is not considered.
     #[inline]
     pub fn covers(&self, bci: u16) -> bool {
         (self.start..self.end).contains(&bci)
@@ -42,21 +51,29 @@ impl ExceptionHandler {
 /// Says that the code from `start` on comes from this line of source.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LineNumber {
+    /// The bci of the first instruction. One line may have several rows.
     pub start: u16,
+    /// Counted from 1.
     pub line: u16,
 }
 
 /// Says which variable of the source a slot holds in `start..end`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LocalVariable {
+    /// The first bci at which the variable has a value.
     pub start: u16,
+    /// The bci just past its scope.
     pub end: u16,
+    /// The index of a `Utf8` constant, such as `count`.
     pub name: u16,
+    /// The index of a `Utf8` constant with its type, such as `I`.
     pub descriptor: u16,
+    /// The number of the local. A long or a double takes the next one too.
     pub slot: u16,
 }
 
 impl Code {
+    /// The line of source that an instruction comes from. `None` if no row starts at or before it.
     pub fn line_number(&self, bci: u16) -> Option<u16> {
         // Of several rows for one bci, HotSpot takes the first on an exact match, and else the last.
         let exact = self.line_numbers.iter().find(|row| row.start == bci);

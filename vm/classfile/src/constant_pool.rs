@@ -24,52 +24,88 @@ pub struct TextRange {
 pub enum Constant {
     /// Index 0, the index after a long or a double, or one past the end.
     Unusable,
+    /// Text: a name, a descriptor or the characters of a literal. [`ConstantPool::utf8`] reads it.
     Utf8(TextRange),
+    /// An `int`. It also serves for `boolean`, `byte`, `char` and `short`.
     Integer(i32),
+    /// A `float`, for `ldc` or as the value of a constant field.
     Float(f32),
+    /// A `long`. It takes two indices.
     Long(i64),
+    /// A `double`. It takes two indices.
     Double(f64),
+    /// A class, an interface or an array type.
     Class {
+        /// A `Utf8` such as `java/lang/String`. For an array it is a descriptor, such as `[I`.
         name: u16,
     },
+    /// A string literal.
     String {
+        /// The `Utf8` with its characters.
         utf8: u16,
     },
+    /// A field, as `getfield`, `putfield`, `getstatic` and `putstatic` name it.
     Fieldref {
+        /// The `Class` in which the search starts. The field may be inherited.
         class: u16,
+        /// A `NameAndType` with a field descriptor.
         name_and_type: u16,
     },
+    /// A method of a class, as a call names it.
     Methodref {
+        /// The `Class` in which the search starts. The method may be inherited.
         class: u16,
+        /// A `NameAndType` with a method descriptor.
         name_and_type: u16,
     },
+    /// A method of an interface, as a call names it.
     InterfaceMethodref {
+        /// The `Class` of the interface in which the search starts.
         class: u16,
+        /// A `NameAndType` with a method descriptor.
         name_and_type: u16,
     },
+    /// A field or a method, without its class.
     NameAndType {
+        /// A `Utf8` such as `length` or `<init>`.
         name: u16,
+        /// A `Utf8` such as `I` or `()V`.
         descriptor: u16,
     },
+    /// A `java.lang.invoke.MethodHandle` that accesses a field or calls a method.
     MethodHandle {
+        /// What it does, from 1 (`REF_getField`) to 9 (`REF_invokeInterface`). See JVMS 5.4.3.5.
         kind: u8,
+        /// A `Fieldref`, a `Methodref` or an `InterfaceMethodref`, as suits the kind.
         reference: u16,
     },
+    /// A `java.lang.invoke.MethodType`: the types of some parameters and a result.
     MethodType {
+        /// A `Utf8` such as `(IJ)V`.
         descriptor: u16,
     },
+    /// A constant that a bootstrap method computes when it is first used.
     Dynamic {
+        /// An index for [`ClassFile::bootstrap_method`](crate::ClassFile::bootstrap_method), not into the pool.
         bootstrap: u16,
+        /// A `NameAndType` whose descriptor is the constant's type.
         name_and_type: u16,
     },
+    /// The call site of an `invokedynamic`, as for a lambda. A bootstrap method chooses what it calls.
     InvokeDynamic {
+        /// An index for [`ClassFile::bootstrap_method`](crate::ClassFile::bootstrap_method), not into the pool.
         bootstrap: u16,
+        /// A `NameAndType` whose descriptor says what the call takes and gives.
         name_and_type: u16,
     },
+    /// A module that a `module-info.class` names.
     Module {
+        /// A `Utf8` with dots, such as `java.base`.
         name: u16,
     },
+    /// A package that a `module-info.class` names.
     Package {
+        /// A `Utf8` with slashes, such as `java/lang`.
         name: u16,
     },
 }
@@ -92,12 +128,15 @@ impl Constant {
 pub struct MemberRef<'a> {
     /// The index of a `Class` constant.
     pub class: u16,
+    /// Without the class, such as `println` or `<init>`.
     pub name: &'a str,
+    /// Such as `I` for a field, or `(I)V` for a method.
     pub descriptor: &'a str,
     /// Whether the constant is an `InterfaceMethodref`.
     pub is_interface: bool,
 }
 
+/// The constants of one class file, numbered from 1.
 #[derive(Clone, Debug)]
 pub struct ConstantPool {
     entries: Vec<Constant>,
@@ -114,6 +153,7 @@ impl ConstantPool {
         self.entries.len()
     }
 
+    /// An index that has no entry gives [`Constant::Unusable`].
     #[inline]
     pub fn get(&self, index: u16) -> Constant {
         self.entries.get(usize::from(index)).copied().unwrap_or(Constant::Unusable)

@@ -71,6 +71,7 @@ pub(crate) fn is_field_descriptor(text: &str) -> bool {
     leading_type_length(text) == Some(text.len())
 }
 
+/// Whether any text is well formed like `(IJ)V`, with parameters that take at most 255 slots.
 pub fn is_method_descriptor(text: &str) -> bool {
     let result = return_type(text);
     text.starts_with('(')

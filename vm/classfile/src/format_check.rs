@@ -26,9 +26,11 @@ pub fn check_format(class: &ClassFile, preview_enabled: bool) -> Result {
 /// What a class loader says of the bytes that it defines.
 #[derive(Clone, Copy)]
 pub struct Expectation<'a> {
+    /// The name that the class must have, with slashes. `None` accepts any.
     pub name: Option<&'a str>,
     /// The name of a hidden class need not be that in its file.
     pub is_hidden: bool,
+    /// Whether `--enable-preview` was given. If not, a class that uses preview features is refused.
     pub preview_enabled: bool,
 }
 

@@ -5,15 +5,19 @@
 use crate::operands::{Operands, bad_instruction};
 use crate::{Instruction, VerifyError};
 
+/// One row of the instruction set.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Opcode {
+    /// The first byte of the instruction, such as `0x60` for `iadd`.
     pub byte: u8,
+    /// The name that the JVMS and `javap` use, such as `iadd`.
     pub mnemonic: &'static str,
     /// What the instruction does, in one sentence.
     pub explanation: &'static str,
 }
 
 impl Opcode {
+    /// `None` if no instruction starts with this byte.
     pub fn of(byte: u8) -> Option<&'static Opcode> {
         OPCODES.get(usize::from(byte))
     }

@@ -7,10 +7,15 @@ use serde::{Deserialize, Serialize};
 /// The type of a value in a local variable or on the operand stack, where every small integer is an `int`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Kind {
+    /// `int`, and also `boolean`, `byte`, `char` and `short`.
     Int,
+    /// `long`, which takes two slots.
     Long,
+    /// `float`, which takes one slot.
     Float,
+    /// `double`, which takes two slots.
     Double,
+    /// An object, an array or null.
     Reference,
 }
 
@@ -46,14 +51,23 @@ impl fmt::Display for Kind {
 /// The type of a value in a field or an array.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum BasicType {
+    /// `Z` in a descriptor: 0 or 1, in a byte.
     Boolean,
+    /// `B`: 8 bits, signed.
     Byte,
+    /// `C`: 16 bits, unsigned.
     Char,
+    /// `S`: 16 bits, signed.
     Short,
+    /// `I`: 32 bits, signed.
     Int,
+    /// `J`: 64 bits, signed.
     Long,
+    /// `F`: 32 bits of IEEE 754.
     Float,
+    /// `D`: 64 bits of IEEE 754.
     Double,
+    /// `L...;` for an object, or `[...` for an array.
     Reference,
 }
 
@@ -74,6 +88,7 @@ impl BasicType {
         }
     }
 
+    /// What a value of this type is once it is loaded. The small integers widen to `int`.
     #[inline]
     pub const fn kind(self) -> Kind {
         match self {

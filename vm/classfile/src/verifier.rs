@@ -33,7 +33,9 @@ pub trait Superclasses {
 /// The class is safe only if `to` is an interface, or `from` is a subclass of `to`. Neither is an array.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Constraint {
+    /// The name of the class that a value has, such as `java/util/ArrayList`.
     pub from: String,
+    /// The name of the class that the code uses it as.
     pub to: String,
     /// What to throw otherwise.
     pub error: VerifyError,

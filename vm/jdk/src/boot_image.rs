@@ -1,8 +1,8 @@
 //! The class library in a boot image: which commands can start from one, and how one is made.
 //!
 //! A host runs the [`rehearsal`] of a layer, [saves](save) it, and passes the image to
-//! [`launch_from`](crate::launch_from). The library then [forgets](resumption) what was the rehearsal's own,
-//! and initializes the [`deferred`] classes when the program first uses them.
+//! [`launch_from`](crate::launch_from). The library then forgets what was the rehearsal's own,
+//! and initializes the *deferred* classes when the program first uses them.
 //!
 //! Invariant: a command gives the same results from an image as without. One that might not gets no image.
 
@@ -47,6 +47,7 @@ const HARMLESS_PROPERTIES: &[(&str, &str)] = &[
     ("jdk.module.main", "jdk.compiler"),
 ];
 
+/// A part of a boot image. Each is made by a rehearsal of its own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Layer {
     /// The library after booting, with what ordinary programs use.

@@ -27,6 +27,7 @@ use crate::os::{Descriptor, OperatingSystem};
 /// What the user asked for.
 #[derive(Clone, Debug, Default)]
 pub struct CommandLine {
+    /// What to run or print.
     pub action: Action,
     /// The program's own arguments.
     pub arguments: Vec<String>,
@@ -35,6 +36,7 @@ pub struct CommandLine {
     pub late_program: Option<fn(&mut Cx) -> Pending<'_, LateProgram>>,
     /// From `--java-home`.
     pub java_home: Option<String>,
+    /// What concerns the VM itself, such as `-Xmx` and most `-XX:` flags.
     pub options: Options,
     /// `-Xrs`: signals keep the effect that the system gives them.
     pub reduces_signal_use: bool,
@@ -77,20 +79,30 @@ pub(crate) enum Origin {
 /// See [`CommandLine::late_program`].
 #[derive(Clone, Debug)]
 pub struct LateProgram {
+    /// As it would be written on the command line, such as `com.example.Main`.
     pub main_class: String,
+    /// What `main` gets.
     pub arguments: Vec<String>,
 }
 
+/// What a command does, besides setting options.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub enum Action {
+    /// `java Main`: the name of a class with a `main` method.
     RunClass(String),
+    /// `java -jar app.jar`: the path of a JAR whose manifest names the main class.
     RunJar(String),
     /// A module, or `module/class`.
     RunModule(String),
+    /// `java Main.java`: the path of a source file, which is compiled in memory first.
     RunSource(String),
+    /// `-version` prints to standard error, and `--version` to standard output.
     PrintVersion(Descriptor),
+    /// `-XX:+PrintMissingNatives`: lists the native methods of `java.base` that Siphon lacks.
     PrintMissingNatives,
+    /// `--list-modules`
     ListModules,
+    /// `--describe-module`, with the module's name.
     DescribeModule(String),
     /// Booting is all there is to do, as for `--validate-modules`.
     #[default]
@@ -137,11 +149,12 @@ impl CommandLine {
 pub struct Error {
     /// It has no newline at the end.
     pub message: String,
-    pub stream: Descriptor,
-    pub exit_code: i32,
+    pub(crate) stream: Descriptor,
+    pub(crate) exit_code: i32,
 }
 
 impl Error {
+    /// A failure: the message goes to standard error, and the exit code is 1.
     pub fn new(message: impl Into<String>) -> Error {
         Error { message: message.into(), stream: Descriptor::STDERR, exit_code: 1 }
     }

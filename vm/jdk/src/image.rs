@@ -184,6 +184,7 @@ impl Image {
     }
 
     /// The module that has classes in a package such as `java/lang`.
+    #[cfg(test)]
     pub fn module_of_package(&self, package: &str) -> Result<Option<&str>, Error> {
         let Some(records) = self.read("packages", &package.replace('/', "."))? else { return Ok(None) };
         // Each record is two words: whether the package is empty in that module, and the module's name.

@@ -8,7 +8,7 @@ mod boot;
 pub mod boot_image;
 mod command_line;
 mod environment;
-pub mod image;
+mod image;
 mod launcher;
 mod natives;
 pub mod os;

@@ -21,6 +21,7 @@ pub type Result<T> = std::result::Result<T, Errno>;
 
 /// A call that may have to wait for a device or for another process.
 pub enum Call<T> {
+    /// It did not have to wait, and this is its outcome.
     Done(Result<T>),
     /// It is yet to be made, [in the background](OperatingSystem::in_background).
     Slow(Box<dyn FnOnce() -> Result<T> + Send>),
@@ -31,25 +32,33 @@ pub enum Call<T> {
 pub struct Descriptor(pub i32);
 
 impl Descriptor {
+    /// What `System.in` reads.
     pub const STDIN: Descriptor = Descriptor(0);
+    /// What `System.out` writes to.
     pub const STDOUT: Descriptor = Descriptor(1);
+    /// What `System.err` writes to.
     pub const STDERR: Descriptor = Descriptor(2);
 }
 
 /// What a thread waits to do with a file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Direction {
+    /// It waits for bytes, or for the end.
     Read,
+    /// It waits for room.
     Write,
 }
 
 /// How to open a file. A directory can be opened, but only for reading.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct OpenOptions {
+    /// `O_RDONLY`, or `O_RDWR` together with `write`.
     pub read: bool,
+    /// `O_WRONLY`, or `O_RDWR` together with `read`.
     pub write: bool,
     /// Every write goes to the end.
     pub append: bool,
+    /// Empty the file, if it exists.
     pub truncate: bool,
     /// Create the file with these permission bits (less the host's mask), if it is absent.
     pub create: Option<u32>,
@@ -64,6 +73,7 @@ pub struct OpenOptions {
 }
 
 impl OpenOptions {
+    /// For a file that must exist already.
     pub fn read_only() -> OpenOptions {
         OpenOptions { read: true, ..OpenOptions::default() }
     }
@@ -76,40 +86,52 @@ pub enum Target<'a> {
     Path(&'a [u8]),
     /// The same, except that a link in the last place is itself the file.
     Link(&'a [u8]),
+    /// A file that is open, as for `fstat`.
     Open(Descriptor),
 }
 
 /// A file's type. The values are the type bits of Linux's `st_mode`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum FileKind {
+    /// `S_IFIFO`: a pipe, named or not.
     Pipe = 0o010000,
+    /// `S_IFCHR`: such as a terminal, or `/dev/null`.
     CharacterDevice = 0o020000,
+    /// `S_IFDIR`: a folder.
     Directory = 0o040000,
+    /// `S_IFBLK`: such as a disk.
     BlockDevice = 0o060000,
+    /// `S_IFREG`: an ordinary file of bytes.
     #[default]
     Regular = 0o100000,
+    /// `S_IFLNK`: a file that holds the path of another.
     SymbolicLink = 0o120000,
+    /// `S_IFSOCK`: a network or Unix-domain socket.
     Socket = 0o140000,
 }
 
 /// A moment, counted from the start of 1970 in UTC.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Timestamp {
+    /// Rounded down, so negative before 1970.
     pub seconds: i64,
     /// Below one thousand million.
     pub nanos: u32,
 }
 
 impl Timestamp {
+    /// From nanoseconds since 1970, which may be negative.
     pub fn from_nanos(nanos: i64) -> Timestamp {
         Timestamp { seconds: nanos.div_euclid(1_000_000_000), nanos: nanos.rem_euclid(1_000_000_000) as u32 }
     }
 
+    /// From milliseconds since 1970, as `System.currentTimeMillis` counts.
     pub fn from_millis(millis: i64) -> Timestamp {
         Timestamp { seconds: millis.div_euclid(1000), nanos: millis.rem_euclid(1000) as u32 * 1_000_000 }
     }
 
-    pub fn millis(self) -> i64 {
+    /// Milliseconds since 1970, rounded down. It saturates where they do not fit.
+    pub(crate) fn millis(self) -> i64 {
         self.seconds.saturating_mul(1000).saturating_add(i64::from(self.nanos / 1_000_000))
     }
 }
@@ -117,18 +139,27 @@ impl Timestamp {
 /// What `stat` tells.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Metadata {
+    /// The type bits of the mode.
     pub kind: FileKind,
     /// The low twelve bits of the mode, as in `0o644`.
     pub permissions: u32,
+    /// In bytes.
     pub size: u64,
     /// With `inode`, the file's identity: equal pairs mean the same file.
     pub device: u64,
+    /// The file's number on its device.
     pub inode: u64,
+    /// How many hard links it has.
     pub links: u32,
+    /// The number of its owner, `st_uid`.
     pub user: u32,
+    /// The number of its group, `st_gid`.
     pub group: u32,
+    /// When it was last read, `st_atime`.
     pub accessed: Timestamp,
+    /// When its contents last changed, `st_mtime`.
     pub modified: Timestamp,
+    /// When its contents or its metadata last changed, `st_ctime`.
     pub changed: Timestamp,
     /// Not every file system records it.
     pub created: Option<Timestamp>,
@@ -139,19 +170,26 @@ pub struct Metadata {
 /// The size of a file system, in bytes.
 #[derive(Clone, Copy, Debug)]
 pub struct Space {
+    /// The unit in which room is allocated.
     pub block_size: u64,
+    /// Used and free together.
     pub total: u64,
+    /// Including what is kept for the superuser.
     pub free: u64,
     /// What is free for an ordinary user.
     pub usable: u64,
+    /// The limit for one name in a path, typically 255.
     pub longest_name: u64,
 }
 
 /// What to do with a range of a file, as seen by other processes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Lock {
+    /// Others may have shared locks on it too, as for reading.
     Shared,
+    /// No other may have any lock on it, as for writing.
     Exclusive,
+    /// Gives up either kind of lock.
     Release,
 }
 
@@ -160,9 +198,11 @@ pub enum Lock {
 pub struct Spawn<'a> {
     /// A path, or a name to look for on this process's `PATH`.
     pub program: &'a [u8],
+    /// Those after the program's name.
     pub arguments: Vec<&'a [u8]>,
     /// Entries of the form `NAME=value`, if it is not to have this process's.
     pub environment: Option<Vec<&'a [u8]>>,
+    /// Its working directory, if it is not to have this process's.
     pub directory: Option<&'a [u8]>,
     /// Its standard input, output and error. `None` asks for a new pipe.
     pub streams: [Option<Descriptor>; 3],
@@ -173,6 +213,7 @@ pub struct Spawn<'a> {
 /// A process that this one has started.
 #[derive(Clone, Copy, Debug)]
 pub struct Child {
+    /// What `Process.pid` gives, and [`OperatingSystem::terminate`] takes.
     pub process_id: u32,
     /// Our ends of the new pipes.
     pub pipes: [Option<Descriptor>; 3],
@@ -183,41 +224,60 @@ pub struct Child {
 /// What a signal does to the process. The values are the library's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SignalAction {
+    /// `SIG_DFL`: what the system does by itself, which for most signals is to end the process.
     Default = 0,
+    /// `SIG_IGN`: nothing happens.
     Ignore = 1,
     /// The host [delivers](crate::deliver_signal) it.
     Handle = 2,
 }
 
+/// What `java.net.NetworkInterface` tells of one of the machine's connections.
 #[derive(Clone, Debug, Default)]
 pub struct NetworkInterface {
     /// One such as `eth0:1` is a further address of `eth0`.
     pub name: String,
+    /// The system's number for it, as `if_nametoindex` gives.
     pub index: u32,
+    /// Whether it is switched on.
     pub is_up: bool,
+    /// Whether it leads only back to this machine, as `lo` does.
     pub is_loopback: bool,
+    /// Whether it has a single peer, as a tunnel does.
     pub is_point_to_point: bool,
+    /// Whether it can send one packet to a group of hosts.
     pub supports_multicast: bool,
+    /// The MAC address, if it has one.
     pub hardware_address: Option<[u8; 6]>,
+    /// The MTU, in bytes.
     pub largest_packet: i32,
+    /// Those of IPv4 and IPv6 alike.
     pub addresses: Vec<InterfaceAddress>,
 }
 
+/// An address of a network interface, with its subnet.
 #[derive(Clone, Copy, Debug)]
 pub struct InterfaceAddress {
+    /// This machine's own, such as `192.168.1.7`.
     pub address: IpAddr,
+    /// How many leading bits name the subnet: 24 for the mask `255.255.255.0`.
     pub prefix_length: u32,
+    /// The address that reaches the whole subnet. IPv6 and loopback have none.
     pub broadcast: Option<Ipv4Addr>,
 }
 
 /// Facts that stay the same while the VM runs.
 #[derive(Clone, Debug)]
 pub struct SystemFacts {
+    /// The name and the value of each environment variable.
     pub environment: Vec<(Vec<u8>, Vec<u8>)>,
     /// An absolute path. Java has no way to change it.
     pub working_directory: String,
+    /// The value of `user.name`.
     pub user_name: String,
+    /// The value of `user.home`.
     pub user_home: String,
+    /// The name that `InetAddress.getLocalHost` looks up.
     pub host_name: String,
     /// The value of `os.version`.
     pub version: String,
@@ -227,7 +287,9 @@ pub struct SystemFacts {
     pub time_zone: fn() -> Option<String>,
     /// Finds how many seconds the local time is ahead of UTC, for a zone that Java knows by no name.
     pub utc_offset: fn() -> Option<i32>,
+    /// What `Runtime.availableProcessors` gives, unless an option overrides it.
     pub processors: u32,
+    /// That of the VM's own process.
     pub process_id: u32,
 }
 
@@ -243,31 +305,42 @@ impl SystemFacts {
 ///
 /// A host without links, owners or other processes leaves the methods about them as they are.
 pub trait OperatingSystem: Any {
+    /// The same at each call.
     fn facts(&self) -> &SystemFacts;
+    /// The time of day. It jumps when the clock is set.
     fn now(&self) -> Timestamp;
     /// Nanoseconds since some fixed moment. Never decreases.
     fn monotonic_nanos(&self) -> u64;
     /// Fills the buffer with bytes fit for cryptography.
     fn entropy(&self, buffer: &mut [u8]) -> Result<()>;
 
+    /// The memory outside the VM's own, such as that of mapped files.
     fn memory(&self) -> &dyn HostMemory;
 
+    /// It may wait, so natives call [`open_without_waiting`](Self::open_without_waiting).
     fn open(&self, path: &[u8], options: OpenOptions) -> Result<Descriptor>;
+    /// Afterwards the number may come to mean another file.
     fn close(&self, file: Descriptor) -> Result<()>;
     /// Reads at the file's position, and advances it. Zero bytes means the end.
     fn read(&self, file: Descriptor, buffer: &mut [u8]) -> Result<usize>;
+    /// Writes at the file's position, and advances it. Returns how many bytes it took, which may not be all.
     fn write(&self, file: Descriptor, bytes: &[u8]) -> Result<usize>;
     /// Reads without moving the file's position. It may give fewer bytes than were asked for.
     fn read_at(&self, file: Descriptor, buffer: &mut [u8], position: u64) -> Result<usize>;
+    /// Writes without moving the file's position. It may take fewer bytes than it was given.
     fn write_at(&self, file: Descriptor, bytes: &[u8], position: u64) -> Result<usize>;
     /// Returns the new position. A terminal or a pipe answers [`Errno::SPIPE`].
     fn seek(&self, file: Descriptor, position: std::io::SeekFrom) -> Result<u64>;
+    /// Cuts the file short, or extends it with zeros: `ftruncate`.
     fn set_length(&self, file: Descriptor, length: u64) -> Result<()>;
     /// How many bytes a terminal or a pipe can give now. Never asked of a regular file.
     fn available(&self, file: Descriptor) -> Result<usize>;
+    /// What `isatty` tells.
     fn is_terminal(&self, file: Descriptor) -> bool;
 
+    /// `stat`, `lstat` or `fstat`, as suits the target.
     fn metadata(&self, target: Target) -> Result<Metadata>;
+    /// `chmod`, with bits such as `0o644`.
     fn set_permissions(&self, target: Target, permissions: u32) -> Result<()>;
     /// `None` leaves that time as it is.
     fn set_times(
@@ -282,9 +355,13 @@ pub trait OperatingSystem: Any {
     fn real_path(&self, path: &[u8]) -> Result<Vec<u8>>;
     /// The names in a directory, without `.` and `..`.
     fn list_directory(&self, path: &[u8]) -> Result<Vec<Vec<u8>>>;
+    /// `mkdir`. The parent must exist.
     fn create_directory(&self, path: &[u8], permissions: u32) -> Result<()>;
+    /// `rmdir`. The directory must be empty.
     fn remove_directory(&self, path: &[u8]) -> Result<()>;
+    /// `unlink`. A symbolic link is itself removed, not the file that it leads to.
     fn remove_file(&self, path: &[u8]) -> Result<()>;
+    /// It replaces a file that is at `to` already.
     fn rename(&self, from: &[u8], to: &[u8]) -> Result<()>;
 
     /// Adds the natives that only this host has, such as those of sockets. They replace any of the same name.
@@ -334,10 +411,12 @@ pub trait OperatingSystem: Any {
         Ok(())
     }
 
+    /// Gives an existing file a further name: `link`.
     fn create_hard_link(&self, _existing: &[u8], _link: &[u8]) -> Result<()> {
         Err(Errno::NOTSUP)
     }
 
+    /// `contents` is the path that the link leads to, which need not exist.
     fn create_symbolic_link(&self, _contents: &[u8], _link: &[u8]) -> Result<()> {
         Err(Errno::NOTSUP)
     }
@@ -372,6 +451,7 @@ pub trait OperatingSystem: Any {
         Err(Errno::NOTSUP)
     }
 
+    /// Ends a watch, by the number that [`watch`](Self::watch) returned.
     fn unwatch(&self, _watcher: Descriptor, _watch: i32) -> Result<()> {
         Err(Errno::NOTSUP)
     }
@@ -381,6 +461,7 @@ pub trait OperatingSystem: Any {
         Err(Errno::NOTSUP)
     }
 
+    /// Starts a process, and does not wait for it to end. The caller must close the child's descriptors.
     fn spawn(&self, _request: &Spawn) -> Result<Child> {
         Err(Errno::NOSYS)
     }
@@ -411,6 +492,7 @@ pub trait OperatingSystem: Any {
         None
     }
 
+    /// In bytes. A mapping of a file starts at a multiple of it.
     fn page_size(&self) -> u32 {
         4096
     }
@@ -420,8 +502,10 @@ pub trait OperatingSystem: Any {
         None
     }
 
+    /// Gives back a block that [`reallocate`](Self::reallocate) made.
     fn free(&self, _block: JavaAddress) {}
 
+    /// A host with no network has only the loopback interface.
     fn network_interfaces(&self) -> Result<Vec<NetworkInterface>> {
         let address =
             InterfaceAddress { address: Ipv4Addr::LOCALHOST.into(), prefix_length: 8, broadcast: None };
@@ -450,6 +534,7 @@ impl dyn OperatingSystem {
         Ok(())
     }
 
+    /// Holds up all threads until every byte is written. This is for the VM's own files and messages.
     pub fn write_all(&self, file: Descriptor, mut bytes: &[u8]) -> Result<()> {
         while !bytes.is_empty() {
             match self.write(file, bytes) {

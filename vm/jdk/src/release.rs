@@ -7,11 +7,13 @@ pub const FEATURE_VERSION: &str = "25";
 pub struct Release(String);
 
 impl Release {
+    /// Takes the file's contents, and [checks](Self::check) nothing yet.
     pub fn new(text: String) -> Release {
         Release(text)
     }
 
-    pub fn get(&self, key: &str) -> Option<&str> {
+    /// The value of a key such as `JAVA_VERSION`, without its quotes.
+    pub(crate) fn get(&self, key: &str) -> Option<&str> {
         self.0
             .lines()
             .find_map(|line| Some(line.strip_prefix(key)?.strip_prefix('=')?.trim().trim_matches('"')))

@@ -98,9 +98,9 @@ impl Writer<'_> {
             self.block_depth[merge] = self.open();
         }
         let start = self.function.byte_len();
-        self.marks.extend(
-            self.graph[block].marks.iter().map(|&(position, tag)| Mark { offset: start + position, tag }),
-        );
+        for &(position, tag) in &self.graph[block].marks {
+            self.marks.push(Mark { offset: start + position, tag });
+        }
         self.function.raw(self.graph[block].code.iter().copied());
         self.write_exit(block);
     }

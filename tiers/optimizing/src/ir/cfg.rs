@@ -1,5 +1,6 @@
 //! The shape of a graph: the order of its blocks, their dominators, and its loops.
 //!
+//! The order and the dominators come from [`ControlFlow`]. This module adds the loops.
 //! The builder makes only reducible graphs, so every backward edge leads to the header of a natural loop.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
@@ -8,6 +9,7 @@ use siphon_emit::{ControlFlow, Dominators};
 
 use super::{Block, Graph, Value};
 
+/// The control-flow graph, as it was when this was made. A pass that changes an edge needs a new one.
 pub struct Cfg {
     /// The reachable blocks. Each comes after its predecessors, apart from the ends of loops.
     pub order: Vec<Block>,
@@ -16,8 +18,11 @@ pub struct Cfg {
     dominators: Dominators<Block>,
 }
 
+/// A *natural loop*: a header, and the blocks that can reach a jump back to it without passing through it.
 pub struct Loop {
+    /// Where each iteration starts. It dominates the whole loop.
     pub header: Block,
+    /// The one block outside the loop that jumps to the header. Hoisted nodes go there.
     pub preheader: Block,
     /// The blocks that jump back to the header.
     pub latches: Vec<Block>,
@@ -31,6 +36,7 @@ pub struct Precedence {
 }
 
 impl Cfg {
+    /// Orders the blocks that can be reached from the entry, and finds their dominators.
     pub fn of(graph: &Graph) -> Cfg {
         // The first target of an exit is to come first.
         let successors = |block: Block| graph[block].exit.targets().iter().rev().copied();
@@ -38,10 +44,12 @@ impl Cfg {
         Cfg { order, predecessors, dominators }
     }
 
+    /// Whether an edge between these blocks goes round a loop.
     pub fn is_backward(&self, from: Block, to: Block) -> bool {
         self.dominators.is_backward(from, to)
     }
 
+    /// Whether a loop starts here, which is so if a backward edge leads here.
     pub fn is_header(&self, block: Block) -> bool {
         self.predecessors[block].last().is_some_and(|&last| self.is_backward(last, block))
     }
@@ -61,6 +69,7 @@ impl Cfg {
             .collect()
     }
 
+    /// The block must [be a header](Self::is_header).
     pub fn loop_at(&self, header: Block) -> Loop {
         let preheader = self.predecessors[header][0];
         let latches = self.predecessors[header][1..].to_vec();
@@ -80,6 +89,7 @@ impl Cfg {
 }
 
 impl Loop {
+    /// Those in the bodies of its blocks, in order. Parameters are not among them.
     pub fn nodes<'a>(&'a self, graph: &'a Graph) -> impl Iterator<Item = Value> + 'a {
         self.blocks.iter().flat_map(|&block| graph[block].body.iter().copied())
     }
@@ -94,12 +104,14 @@ impl Loop {
         is_variant
     }
 
+    /// Whether no path gets back to the header without the block. The last iteration may still leave before it.
     pub fn runs_in_every_iteration(&self, cfg: &Cfg, block: Block) -> bool {
         self.latches.iter().all(|&latch| cfg.dominates(block, latch))
     }
 }
 
 impl Precedence {
+    /// Follows the forward edges. It takes one bit for each pair of blocks.
     pub fn of(graph: &Graph, cfg: &Cfg) -> Precedence {
         let mut earlier: SecondaryMap<Block, FixedBitSet> = SecondaryMap::new();
         for &block in &cfg.order {

@@ -13,15 +13,19 @@ use siphon_layout::Address;
 
 use super::{Block, Cfg, Exit, Graph, Op, Place, Value};
 
+/// An operation's two sides: what it makes sure of, and what it takes for granted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Contract {
+    /// What the nodes after it may rely on.
     pub tests: Tests,
+    /// What it relies on, which limits how far up it may move.
     pub needs: Needs,
 }
 
 /// Why the code after a node may not be reached.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Tests {
+    /// It is no test, so it settles no claim.
     Nothing,
     /// Its first argument.
     Condition,
@@ -90,23 +94,33 @@ impl Op {
 /// What a condition asks, if its being true says something about other values.
 #[derive(Clone, Copy)]
 pub enum Question {
+    /// `object instanceof class`, from an [`Op::InstanceOf`].
     IsInstance {
+        /// If the answer is yes, it is not null.
         object: Value,
+        /// A subtype will do too.
         class: ClassId,
     },
+    /// Whether an object is of exactly one class, from a comparison of its [`Op::ClassOf`] with a constant.
     HasRecord {
+        /// The argument of the `ClassOf`.
         object: Value,
+        /// The address of that class's record.
         record: Address,
     },
-    /// There is no `array` if the length has been folded, or is just a number.
+    /// `0 <= index < length`, from an [`Op::Below`]: a bounds check.
     IsInside {
+        /// It is compared as unsigned, so a negative one is outside.
         index: Value,
+        /// The first index that is too large.
         length: Value,
+        /// What has that length. `None` if the length has been folded, or is just a number.
         array: Option<Value>,
     },
 }
 
 impl Question {
+    /// `None` if the condition has none of these forms.
     pub fn of(graph: &Graph, condition: Value) -> Option<Question> {
         let operand = |value: Value, op: Op| (graph[value].op == op).then(|| graph[value].arguments[0]);
         match (graph[condition].op, &graph[condition].arguments[..]) {
@@ -149,12 +163,14 @@ pub enum Claim {
 /// A node that tests something, or the branch or switch that ends a block.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Test {
+    /// Such as a guard. Its [`Contract`] says what it tests.
     Node(Value),
     /// With the value that decides it.
     Exit(Block, Value),
 }
 
 impl Test {
+    /// `None` unless the block ends in a branch or a switch.
     pub fn at_end_of(graph: &Graph, block: Block) -> Option<Test> {
         match graph[block].exit {
             Exit::Branch(tested, _) | Exit::Switch(tested, ..) => Some(Test::Exit(block, tested)),
@@ -216,6 +232,7 @@ pub struct Dependences {
 }
 
 impl Dependences {
+    /// Notes the arrays that each value is checked against by a store check.
     pub fn of(graph: &Graph, cfg: &Cfg) -> Dependences {
         let mut arrays: FxHashMap<Value, Vec<Value>> = FxHashMap::default();
         for &value in cfg.order.iter().flat_map(|&block| &graph[block].body) {

@@ -6,10 +6,11 @@ use siphon_intrinsics::{Access, Intrinsic};
 use siphon_jit::{BoxCache, ClassId, ImplicitException, Reason};
 use siphon_layout::Address;
 
-/// The comments list the arguments.
+/// What a node does. The comments list the arguments.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Op {
+    /// A block's parameter, whose value the jump supplies. It is in no block's body.
     Parameter,
     /// The only such reference is null.
     Constant(i64),
@@ -20,7 +21,9 @@ pub enum Op {
 
     /// `(left, right)`. A divisor has been checked.
     Binary(Operator),
+    /// `(value)`: unary minus.
     Negate,
+    /// `(value)`: a primitive cast to this type.
     Convert(BasicType),
     /// `(left, right)`: -1, 0 or 1, and this for NaN.
     Compare(i8),
@@ -31,9 +34,11 @@ pub enum Op {
     /// `(condition, if_true, if_false)`
     Select,
 
-    /// `(object)`: its class record. This and the next two give zero for null.
+    /// `(object)`: its class record, or zero for null.
     ClassOf,
+    /// `(array)`: the number of its elements, or zero for null.
     Length,
+    /// `(object)`: 1 if it is of this class or a subtype, or else 0. Null gives 0.
     InstanceOf(ClassId),
     /// `(class_record)`: the `java.lang.Class`.
     Mirror,
@@ -44,6 +49,7 @@ pub enum Op {
     Load(Place),
     /// Likewise, and then the value, which has been narrowed.
     Store(Place),
+    /// An object whose fields are all zero. No constructor has run.
     New(Class),
     /// `(length)`
     NewArray(Class, BasicType),
@@ -76,8 +82,11 @@ pub enum Op {
     CheckStore,
     /// Starts each loop, and lets other threads run. It says which bets on the loop have not been lost.
     Poll {
+        /// Whether a check that is the same in each iteration may be made once, before the loop.
         may_hoist: bool,
+        /// Whether the counter's range may be checked before the loop, as a way to drop bounds checks.
         may_predict_range: bool,
+        /// Whether the loop may be taken to end soon enough to need no poll inside.
         may_be_short: bool,
     },
     /// `(ticks)`: one poll for a whole loop.
@@ -97,9 +106,12 @@ pub enum Op {
     Intrinsic(&'static Intrinsic),
 }
 
+/// A class to allocate, in both the forms that the compiler needs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Class {
+    /// For questions to the VM, such as about subtypes.
     pub id: ClassId,
+    /// The address that each object of the class has in its header.
     pub record: Address,
 }
 
@@ -112,8 +124,10 @@ pub enum Place {
     Element(BasicType),
 }
 
+/// Which sequence an [`Op::Call`] is written as.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Call {
+    /// Through the method record, to whatever code the method has by then.
     Plain,
     /// Of the function being compiled.
     Recursive,
@@ -121,16 +135,19 @@ pub enum Call {
     IgnoringResult,
 }
 
+/// What happens if a call ends with an exception.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum OnThrow {
     /// There is no handler.
     Propagate,
+    /// A bet that it never does. The interpreter then finds the handler, and releases any locks.
     Deoptimize,
     /// [`Op::Threw`] comes next.
     Continue,
 }
 
 impl Place {
+    /// The type of what is stored there.
     pub fn basic_type(self) -> BasicType {
         match self {
             Place::Field(_, basic_type, _) | Place::Element(basic_type) => basic_type,
@@ -195,6 +212,7 @@ impl Op {
         }
     }
 
+    /// Whether it may change any field or element. Every call may.
     pub fn writes_memory(self) -> bool {
         match self {
             Op::Intrinsic(row) => row.effects.writes != Access::Nothing,

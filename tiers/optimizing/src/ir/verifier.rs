@@ -15,6 +15,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Block, Cfg, Dependences, Exit, Graph, Op, Precedence, Test, Tests, Value};
 
+/// Checks the rules that one graph can show. The error describes the first that is broken.
 pub fn verify(graph: &Graph) -> Result<(), String> {
     let cfg = Cfg::of(graph);
     let mut homes = SecondaryMap::<Value, Option<Block>>::new();
@@ -77,6 +78,7 @@ pub struct Schedule {
 }
 
 impl Schedule {
+    /// Notes where each node and test is. Take it before a pass, and [verify](Self::verify_moves) after.
     pub fn of(graph: &Graph) -> Schedule {
         let cfg = Cfg::of(graph);
         let ranked = steps(graph, &cfg).into_iter().enumerate();

@@ -10,6 +10,7 @@ use super::effect::overflow;
 use super::{lock_pairing, static_constraints};
 use crate::{ClassFile, Code, Frame, Instruction, Kind, Method, VerifyError, descriptor};
 
+/// For one method, the kinds in its locals and on its operand stack at each bci that can be reached.
 #[derive(Clone, Debug)]
 pub struct FrameTypes {
     pub(crate) blocks: Blocks,

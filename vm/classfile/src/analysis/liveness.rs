@@ -5,6 +5,7 @@
 
 use crate::{Code, FrameTypes, Instruction};
 
+/// For one method, which locals are live at each bci. The collector and the compilers ignore the others.
 #[derive(Clone, Debug)]
 pub struct Liveness {
     /// The bci just past each block.
@@ -32,6 +33,7 @@ enum Edge {
 }
 
 impl Liveness {
+    /// `types` must be those of the same code.
     pub fn analyze(code: &Code, types: &FrameTypes) -> Liveness {
         let blocks = &types.blocks;
         let (accesses, predecessors) = scan(code, types);

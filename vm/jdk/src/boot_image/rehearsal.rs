@@ -30,6 +30,7 @@ const SOURCES: &[(&str, &[u8])] = files!("": "Tour.java" "Compiling.java");
 pub enum Thoroughness {
     /// It is downloaded, so it has only the hottest code.
     Small,
+    /// It stays on the machine, so it has much more code, even for paths that the rehearsal never took.
     Full,
 }
 

@@ -47,6 +47,7 @@ pub(super) async fn open(cx: &mut Cx, path: &[u8], options: OpenOptions) -> os::
     finish(cx, call).await
 }
 
+/// Other threads run meanwhile. If a transfer is using the file, closing is left to the last one to end.
 pub async fn close(cx: &mut Cx, file: Descriptor) -> os::Result<()> {
     if resources(cx).transfers.postpone_close(file) {
         return Ok(());

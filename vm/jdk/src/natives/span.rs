@@ -7,11 +7,13 @@ use siphon_core::{Handle, JavaAddress, Result, Vm};
 
 use crate::raw;
 
+/// A range of bytes. One in an array holds a handle, which keeps the array alive.
 #[derive(Clone)]
 pub struct Span {
     array: Option<Handle>,
     /// The offset in the array, or else an address.
     start: JavaAddress,
+    /// In bytes.
     pub length: u32,
 }
 
@@ -28,6 +30,7 @@ impl Span {
         Span { array: Some(vm.handle(array)), start: ELEMENTS.into(), length: bytes.len() as u32 }
     }
 
+    /// The bytes at an address, such as a direct buffer's. Nothing is checked.
     pub fn off_heap(address: JavaAddress, length: i32) -> Span {
         Span { array: None, start: address, length: length as u32 }
     }
@@ -39,20 +42,24 @@ impl Span {
         words.chunks(2).map(|entry| Span::off_heap(entry[0], entry[1] as i32)).collect()
     }
 
-    pub fn part(&self, offset: u32, length: u32) -> Span {
+    /// `length` bytes from `offset` on. The caller keeps them inside this span.
+    pub(crate) fn part(&self, offset: u32, length: u32) -> Span {
         Span { array: self.array.clone(), start: self.start + JavaAddress::from(offset), length }
     }
 
+    /// A copy of the whole span.
     pub fn bytes(&self, vm: &Vm) -> Vec<u8> {
         let mut bytes = vec![0; self.length as usize];
         self.read(vm, 0, &mut bytes);
         bytes
     }
 
-    pub fn read(&self, vm: &Vm, offset: u32, buffer: &mut [u8]) {
+    /// Fills the buffer from `offset` bytes into the span. The caller keeps within its length.
+    pub(crate) fn read(&self, vm: &Vm, offset: u32, buffer: &mut [u8]) {
         raw::anywhere(vm).read(self.address(offset), buffer);
     }
 
+    /// Copies the bytes to `offset` bytes into the span. The caller keeps within its length.
     pub fn write(&self, vm: &Vm, offset: u32, bytes: &[u8]) {
         raw::anywhere(vm).write(self.address(offset), bytes);
     }

@@ -35,12 +35,13 @@ pub enum Patience {
     Stream,
 }
 
+/// A read or a write that is about to be made: of which file, where, and whether it may wait.
 #[derive(Clone, Copy)]
 pub struct Transfer {
-    pub file: Descriptor,
+    pub(crate) file: Descriptor,
     /// `None` is the file's own position.
-    pub position: Option<u64>,
-    pub patience: Patience,
+    pub(crate) position: Option<u64>,
+    pub(crate) patience: Patience,
 }
 
 #[derive(Default)]
@@ -78,6 +79,7 @@ pub(super) fn signal(vm: &mut Vm, thread: ThreadId) {
 }
 
 impl Transfer {
+    /// A transfer at the file's own position, which it advances.
     pub fn new(file: Descriptor, patience: Patience) -> Transfer {
         Transfer { file, position: None, patience }
     }

@@ -1,5 +1,8 @@
-//! `jdk.internal.misc.Signal`. A handler gets the signals that the program raises, and those that the host
-//! [delivers](crate::deliver_signal).
+//! `jdk.internal.misc.Signal`. Its natives number signals, say what each is to do, and raise one.
+//!
+//! A signal that the program raises goes straight to its Java handler, and the system never sees it. One from outside
+//! comes only if the host receives signals and [delivers](crate::deliver_signal) it. On any other host, a signal's
+//! action is only remembered.
 
 use std::cell::RefCell;
 

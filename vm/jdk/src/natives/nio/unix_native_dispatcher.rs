@@ -109,6 +109,7 @@ pub(super) fn register(natives: &mut Natives) {
     natives.class("sun/nio/fs/UnixFileSystem").task("bufferedCopy0", copy);
 }
 
+/// For the natives of `sun.nio.fs`, whose Java callers expect an error's number in an exception.
 pub trait OrThrow<T> {
     /// Turns an error into a `UnixException`.
     fn or_throw(self, vm: &mut Vm) -> Result<T>;
@@ -251,6 +252,7 @@ fn status(vm: &mut Vm, target: Target, into: Ref) -> Result<()> {
     os(vm).metadata(target).map(|metadata| fill_attributes(vm, into, metadata)).or_throw(vm)
 }
 
+/// Copies what `stat` told into a `UnixFileAttributes`.
 pub fn fill_attributes(vm: &Vm, attributes: Ref, metadata: Metadata) {
     vm.set(attributes, "st_mode", metadata.kind as i32 | metadata.permissions as i32);
     vm.set(attributes, "st_ino", metadata.inode as i64);
