@@ -1,4 +1,5 @@
 //! The `siphon` command: the VM on a real operating system, with wasmtime to run the Wasm that it emits.
+#![warn(missing_docs)]
 
 mod assembly;
 mod cache;

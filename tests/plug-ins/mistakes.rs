@@ -1,16 +1,18 @@
-//! Natives and a frame modifier that misuse the VM in safe Rust. `tests/compiler/Mistaken.java` calls them by name.
+//! Plug-ins that misuse the VM in safe Rust. `tests/compiler/Mistaken.java` calls them by name.
 
 use std::cell::RefCell;
+use std::collections::HashSet;
 use std::task::Poll;
 use std::{future, thread};
 
-use siphon_core::compiler::{FrameModifier, Helper, LiveFrame, Reason};
+use siphon_baseline::Baseline;
+use siphon_core::compiler::{Compiled, CompilerInterface, Declined, FrameModifier, Helper, LiveFrame, Reason, Request, Tier};
 use siphon_core::{Cx, Handle, MethodId, Natives, Ref, Result, Value, Vm, arguments};
 
 thread_local!(static KEPT: RefCell<Option<Cx>> = const { RefCell::new(None) });
 
 fn main() {
-    siphon::run(|| siphon::plug_ins().natives(register).frame_modifier(Forging))
+    siphon::run(|| siphon::plug_ins().natives(register).frame_modifier(Forging).tier(Once::default()))
 }
 
 fn register(natives: &mut Natives) {
@@ -64,6 +66,23 @@ async fn task(mut cx: Cx, mistake: Handle) -> Result<()> {
         _ => {}
     }
     Ok(())
+}
+
+/// The baseline tier, but it will not compile anything a second time.
+#[derive(Default)]
+struct Once(RefCell<HashSet<Request>>);
+
+impl Tier for Once {
+    fn name(&self) -> &'static str {
+        Baseline.name()
+    }
+
+    fn compile(&self, vm: &mut CompilerInterface, request: Request) -> Result<Compiled, Declined> {
+        if !self.0.borrow_mut().insert(request) {
+            return Err(Declined("once is enough".into()));
+        }
+        Baseline.compile(vm, request)
+    }
 }
 
 /// Puts a number where the method `forged` has a reference.

@@ -1,12 +1,12 @@
 //! Plug-ins from a crate outside the workspace, `tests/outside`, and what the VM says of a plug-in's mistakes.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Result, ensure};
 use libtest_mimic::Trial;
-use siphon_tests::{Jdk, Outcome, run, target_folder, test_data};
+use siphon_tests::{Jdk, Outcome, files_below, run, target_folder, test_data};
 
 use crate::compiler::{java, launch};
 use crate::trial;
@@ -52,6 +52,7 @@ pub fn trials() -> Vec<Trial> {
     let mut trials = named![
         manifest,
         no_misuse,
+        declined_recompilation,
         tier,
         invalid_wasm,
         bisect,
@@ -75,7 +76,7 @@ pub fn trials() -> Vec<Trial> {
             let outcome = misuse(mistake)?;
             outcome
                 .expect_in_stderr(message)?
-                .expect(outcome.stdout.is_empty(), "the program to be stopped")
+                .expect(!outcome.stdout.contains("no mistake"), "the program to be stopped")
                 .map(drop)
         })
     }));
@@ -99,12 +100,35 @@ fn manifest() -> Result<()> {
         Ok(outcome.expect_exit_code(0)?.stdout.lines().skip(1).map(str::to_owned).collect())
     };
     let own = dependencies("outside")?;
-    ensure!(!own.is_empty() && own == dependencies("plug-ins")?, "tests/outside depends on {own:?}");
+    let mut source = String::new();
+    for (_, path) in files_below(&test_data("outside/src"))? {
+        source += &fs::read_to_string(path)?;
+    }
+    let mut needed = dependencies("plug-ins")?;
+    needed.retain(|line| {
+        source.contains(&format!("{}::", line.split(' ').next().unwrap_or(line).replace('-', "_")))
+    });
+    ensure!(!own.is_empty() && own == needed, "tests/outside depends on {own:?}, and needs {needed:?}");
     Ok(())
 }
 
 fn misuse(mistake: &str) -> Result<Outcome> {
-    launch(&mut Jdk::get()?.command(&binary("siphon-mistakes")?), &format!("Mistaken {mistake}"))
+    // One mistake aborts the process, which the shell turns into an exit code.
+    let mut shell = Jdk::get()?.command(Path::new("sh"));
+    shell.args(["-c", "\"$0\" \"$@\"; exit $?"]).arg(binary("siphon-mistakes")?);
+    launch(
+        &mut shell,
+        &format!(
+            "-Xbatch -XX:+PrintCompilation -XX:CompileCommand=compileonly,Mistaken::* Mistaken {mistake}"
+        ),
+    )
+}
+
+fn declined_recompilation() -> Result<()> {
+    let outcome = misuse("declines")?;
+    let refusals =
+        outcome.expect_exit_code(0)?.stdout.matches("Mistaken::late not compiled: once is enough").count();
+    outcome.expect(refusals == 1, "the tier to be asked again once").map(drop)
 }
 
 fn no_misuse() -> Result<()> {

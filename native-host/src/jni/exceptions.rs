@@ -97,5 +97,7 @@ async fn halt(cx: &mut Cx, mut report: String) -> Outcome<()> {
     }
     siphon_jdk::operating_system(cx).print_line(siphon_jdk::os::Descriptor::STDOUT, &report);
     cx.halt(ABORTED);
-    std::future::pending().await
+    // No thread gets another turn.
+    cx.await_turn().await;
+    Ok(())
 }

@@ -6,6 +6,7 @@
 //! registers.
 //!
 //! This tier makes no assumptions that could be broken. What is rare, it leaves to the interpreter.
+#![warn(missing_docs)]
 
 mod plan;
 mod state;

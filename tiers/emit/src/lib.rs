@@ -7,6 +7,7 @@
 //!
 //! This crate does not know where a tier keeps Java's values. It takes [`Operand`]s, and leaves a result on
 //! Wasm's stack. Where an operation can fail, it takes the [`Label`] to go to.
+#![warn(missing_docs)]
 
 mod arithmetic;
 mod assembler;

@@ -5,6 +5,7 @@
 //!
 //! Invariant: a row's code never collects, throws or polls, and does exactly what the method does. Where it cannot,
 //! it *escapes* before it has had any effect, and the interpreter makes the call.
+#![warn(missing_docs)]
 
 mod arrays;
 mod big_integers;

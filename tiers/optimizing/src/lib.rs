@@ -5,6 +5,7 @@
 //! Wasm. Choosing registers and instructions is left to the engine.
 //!
 //! Invariant: code that loses a bet deoptimizes, and the VM remembers the loss, so no bet is lost twice.
+#![warn(missing_docs)]
 
 mod builder;
 pub mod ir;

@@ -6,6 +6,7 @@
 //! holds at each instruction.
 //!
 //! This crate never loads a class, and knows nothing of heaps, threads or tiers.
+#![warn(missing_docs)]
 
 mod access_flags;
 mod analysis;

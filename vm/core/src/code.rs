@@ -55,7 +55,7 @@ pub(crate) struct Compilation {
 /// What has happened to a compilation since it was made.
 #[derive(Default)]
 pub(crate) struct Health {
-    /// Whether new calls must not reach it.
+    /// Whether it has been given up. Its running frames go on, and may still call it directly if it is recursive.
     pub is_invalid: bool,
     /// Whether an assumption has been broken, so that even its running frames must not go on.
     pub is_broken: bool,

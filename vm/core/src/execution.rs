@@ -1,8 +1,8 @@
 //! The driver: the one loop that runs a thread, whatever its frames are.
 //!
 //! It holds a [`Control`], which says what has just happened, and gives that to the top frame. An interpreted
-//! frame runs in the fast loop, a task is polled, and a compiled frame that has lost its host frame is
-//! deoptimized. Each answers with the next `Control`.
+//! frame runs in the fast loop, a task is polled, and a compiled frame is deoptimized, since its code has given up
+//! or has been unwound. Each answers with the next `Control`.
 //!
 //! Compiled code that calls the interpreter starts a nested driver, with a *floor* below which it may not return.
 //!

@@ -4,9 +4,10 @@
 //! dropped at any call. `execution.rs` has the loop that follows from that, and is a good place to start.
 //!
 //! The modules are listed below from the bottom up, and each uses only those before it. The book's architecture page
-//! names the few exceptions, and `tests/layers.rs` holds the source to that.
+//! names the few exceptions, and `./x test architecture::` holds the source to that.
 //!
 //! This crate names no tier, browser or operating system. It asks a [`Host`] and an [`Engine`].
+#![warn(missing_docs)]
 
 // What the parts are made of.
 mod ids;
@@ -36,6 +37,8 @@ mod frames;
 mod events;
 
 mod objects;
+
+mod stacks;
 
 mod monitors;
 

@@ -42,6 +42,8 @@ pub struct Vm {
     pub(crate) interpreter: Interpreter,
     pub(crate) code: CodeCache,
     pub(crate) broker: Broker,
+
+    // What is kept for those who watch.
     pub(crate) watch: Watch,
     pub(crate) stepping: Stepping,
 
@@ -190,7 +192,7 @@ impl Vm {
 
     pub(crate) fn has_directive(&self, method: MethodId, directive: Directive) -> bool {
         let method = &self[method];
-        self.options.compile_commands.apply(
+        self.options.compile_commands.apply_to(
             directive,
             &self[method.class].name,
             &method.name,

@@ -7,6 +7,7 @@
 //! that its header points to, where compiled code reads it too.
 //!
 //! Invariant: a slot in the old space or the root table that refers to a young object has a dirty card.
+#![warn(missing_docs)]
 
 mod allocation;
 mod collection;

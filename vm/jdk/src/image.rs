@@ -183,19 +183,6 @@ impl Image {
         self.find(module, name)?.map(|entry| self.contents(&entry)).transpose()
     }
 
-    /// The module that has classes in a package such as `java/lang`.
-    #[cfg(test)]
-    pub fn module_of_package(&self, package: &str) -> Result<Option<&str>, Error> {
-        let Some(records) = self.read("packages", &package.replace('/', "."))? else { return Ok(None) };
-        // Each record is two words: whether the package is empty in that module, and the module's name.
-        for record in records.as_chunks::<4>().0.chunks_exact(2) {
-            if record[0] == [0; 4] {
-                return self.string(u32::from_le_bytes(record[1]).into()).map(Some).ok_or(Error::Damaged);
-            }
-        }
-        Ok(None)
-    }
-
     /// All that a module holds, in order of name.
     pub fn entries(&self, module: &str) -> Result<Vec<Entry<'_>>, Error> {
         let all: Option<Vec<Entry>> = (0..self.table_length).map(|slot| self.entry(slot)).collect();

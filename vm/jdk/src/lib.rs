@@ -2,6 +2,7 @@
 //!
 //! A host parses a [`CommandLine`], hands it to [`launch`] with its [operating system](os), and runs the VM
 //! that it gets. This crate knows no tier, no browser and no real operating system.
+#![warn(missing_docs)]
 
 mod api;
 mod boot;

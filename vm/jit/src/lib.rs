@@ -25,6 +25,7 @@
 //! An OSR function has no arguments. It finds the interpreter's frame at `frame`, slot `n` (locals, then
 //! operands) at `frame + 4 * n`, and takes its place. The VM has checked the stack, and a synchronized
 //! method's lock is held.
+#![warn(missing_docs)]
 
 mod assumptions;
 mod helpers;

@@ -19,13 +19,14 @@ pub trait Policy {
 pub struct Candidate {
     /// Which method, and which loop if it is one.
     pub request: Request,
-    /// How many tiers are in use. Their indices are below this.
+    /// How many tiers may be chosen now, which leaves out those that have failed on it or must wait. A higher choice
+    /// stands for the highest of them.
     pub tier_count: usize,
     /// The tier whose code it runs, or `None` if it is interpreted.
     pub current_tier: Option<usize>,
     /// The highest tier that has ever compiled it.
     pub highest_tier: Option<usize>,
-    /// Its calls or iterations in the interpreter.
+    /// Its calls or iterations in the interpreter. It is `u32::MAX` after a sample, and for a method with a hot loop.
     pub count: u32,
     /// `-XX:CompileThreshold`, or ten times that for a loop.
     pub threshold: u32,

@@ -8,6 +8,7 @@
 //! This crate knows no class: it says how a class record is laid out, and not what any holds.
 //!
 //! Invariant: all up to the old space is at the same address on every host and in every run.
+#![warn(missing_docs)]
 
 mod memory;
 

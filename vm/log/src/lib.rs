@@ -2,6 +2,7 @@
 //!
 //! The VM writes these types and the playground reads them, so the two cannot drift apart. This crate knows no VM,
 //! and a page can have it without one.
+#![warn(missing_docs)]
 
 pub mod graph;
 pub mod record;

@@ -1,21 +1,13 @@
 //! Structuring must not change where control goes. So each test walks a graph, runs the Wasm made from it
 //! with the same decisions, and compares the blocks visited.
 
+use fastrand::Rng;
 use wasm_encoder::{Function, InstructionSink, ValType};
 use wasmparser::{BinaryReader, FunctionBody, Operator};
 
 use super::{Block, Exit, Graph, Label, Likelihood};
 
 const STEPS: usize = 200;
-
-struct Random(u64);
-
-impl Random {
-    fn below(&mut self, bound: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (self.0 >> 33) as usize % bound
-    }
-}
 
 /// Block `n + 1` has the targets `edges[n]`, and the entry jumps to block 1. In the code, `call n` stands for
 /// visiting block `n`, and `global.get n` for a decision below `n`.
@@ -39,16 +31,16 @@ fn graph(edges: &[&[usize]]) -> Graph {
     graph
 }
 
-fn walk(edges: &[&[usize]], mut random: Random) -> Vec<usize> {
+fn walk(edges: &[&[usize]], mut random: Rng) -> Vec<usize> {
     let next = |&block: &usize| match edges[block - 1] {
         [] => None,
         [target] => Some(*target),
-        targets => Some(targets[random.below(targets.len())]),
+        targets => Some(targets[random.usize(..targets.len())]),
     };
     std::iter::successors(Some(1), next).take(STEPS).collect()
 }
 
-fn run(code: &[Operator], mut random: Random) -> Vec<usize> {
+fn run(code: &[Operator], mut random: Rng) -> Vec<usize> {
     // Where a branch to each construct goes, and the constructs around each instruction.
     let mut destination = vec![0; code.len()];
     let mut enclosing = Vec::new();
@@ -73,7 +65,7 @@ fn run(code: &[Operator], mut random: Random) -> Vec<usize> {
         let branch = |distance: u32| destination[around[around.len() - 1 - distance as usize]];
         match &code[position] {
             Operator::Call { function_index } => visited.push(*function_index as usize),
-            Operator::GlobalGet { global_index } => top = random.below(*global_index as usize),
+            Operator::GlobalGet { global_index } => top = random.usize(..*global_index as usize),
             Operator::I32Const { value } => top = *value as usize,
             Operator::LocalSet { .. } => selector = top,
             Operator::LocalGet { .. } => top = selector,
@@ -102,7 +94,7 @@ fn check(edges: &[&[usize]]) -> String {
     let reader = FunctionBody::new(BinaryReader::new(&bytes, 0)).get_operators_reader().unwrap();
     let code: Vec<Operator> = reader.into_iter().map(Result::unwrap).collect();
     for seed in 0..8 {
-        assert_eq!(run(&code, Random(seed)), walk(edges, Random(seed)), "in {edges:?}");
+        assert_eq!(run(&code, Rng::with_seed(seed)), walk(edges, Rng::with_seed(seed)), "in {edges:?}");
     }
     let word = |operator: &Operator| match operator {
         Operator::Call { function_index } => Some(function_index.to_string()),
@@ -145,11 +137,11 @@ fn a_long_chain_needs_no_deep_recursion() {
 
 #[test]
 fn random_graphs_keep_their_paths() {
-    let mut random = Random(1);
+    let mut random = Rng::with_seed(1);
     for _ in 0..3000 {
-        let count = 1 + random.below(14);
+        let count = 1 + random.usize(..14);
         let targets =
-            |_| (0..[0, 1, 1, 2, 2, 2, 2, 4][random.below(8)]).map(|_| 1 + random.below(count)).collect();
+            |_| (0..[0, 1, 1, 2, 2, 2, 2, 4][random.usize(..8)]).map(|_| 1 + random.usize(..count)).collect();
         let edges: Vec<Vec<usize>> = (0..count).map(targets).collect();
         check(&edges.iter().map(Vec::as_slice).collect::<Vec<_>>());
     }

@@ -52,8 +52,9 @@ impl Vm {
             Op::Enter | Op::EnterCompiled if let Some(target) = self[self.method_at(record)].compiled => {
                 self.scheduler
                     .set_top_frame(frame + self.interpreter.entry_frame_size(record), Link::Entry(record));
-                let size = 4 * u32::from(entry.c());
+                let size = 4 * u32::from(entry.frame_slots());
                 let offset = frame - self.scheduler.thread().stack.base;
+                // This may move the stack, which is why the frame is kept as an offset.
                 if let Err(overflow) = self.make_room(frame + size.max(target.frame_size)) {
                     return self.raise(overflow);
                 }
@@ -66,7 +67,7 @@ impl Vm {
                 if !self.scheduler.must_unwind() {
                     self.scheduler.set_top_frame(
                         self.scheduler.thread().stack.base + offset + size,
-                        Link::Before(entry.x()),
+                        Link::Before(entry.routine()),
                     );
                 }
                 Control::Resume
@@ -104,6 +105,7 @@ impl Vm {
         self.scheduler.set_host_limit(
             outer_limit.min(frame.saturating_add(self.options.host_stack_budget)) - NESTING_CHARGE,
         );
+        // If there is no room, the thread unwinds, and the call is made again afterwards.
         let room = self.make_room(frame + target.frame_size);
         if room.is_err() || self.scheduler.must_unwind() {
             self.scheduler.set_host_limit(outer_limit);

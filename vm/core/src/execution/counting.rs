@@ -18,10 +18,10 @@ impl Vm {
     /// An interpreted method's countdown has run out, or its frame does not fit.
     pub(super) fn enter_slowly(&mut self, frame: Address, record: Address) -> Result<()> {
         let entry = Pc::at(self.memory, record);
-        if entry.y() == 0 {
+        if entry.countdown() == 0 {
             self.finish_lap(record, Request::whole(self.method_at(record)));
         }
-        self.make_room(frame + 4 * u32::from(entry.c()))
+        self.make_room(frame + 4 * u32::from(entry.frame_slots()))
     }
 
     /// A loop's countdown has run out. Once the loop has code, the countdown stays at zero.
@@ -41,9 +41,9 @@ impl Vm {
     fn finish_lap(&mut self, instruction: Address, request: Request) {
         let is_loop = request.osr_bci.is_some();
         let lap = self.interpreter.finish_lap(instruction, is_loop);
-        if self.consider(request, lap.count) && is_loop {
+        if self.compile_if_hot(request, lap.count) && is_loop {
             // A method with a hot loop will be hot in its next call too.
-            self.consider(Request::whole(request.method), HOT);
+            self.compile_if_hot(Request::whole(request.method), HOT);
         }
         self.charge_ticks(lap.next_length);
     }

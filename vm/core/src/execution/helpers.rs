@@ -78,7 +78,7 @@ impl Vm {
         };
         self.check_caller(top);
         let is_throwing = self.memory.read::<u32>(global::STATUS) & status::EXCEPTION != 0;
-        if self.note_exit(site, is_throwing) {
+        if self.handle_exit(site, is_throwing) {
             self.charge_ticks(TICKS_PER_EXIT);
         }
         let frame = top - self.code[site].frame_size;

@@ -61,7 +61,7 @@ impl Interpreter {
             to_threshold => to_threshold.min(self.counters.lap),
         };
         self.counters.counts.insert(instruction, count.saturating_add(next_length));
-        Pc::at(self.memory, instruction).set_y(next_length);
+        Pc::at(self.memory, instruction).set_countdown(next_length);
         if is_loop {
             // This iteration goes on without counting down.
             *self.counters.corrections.entry(instruction).or_default() += 1;
@@ -75,8 +75,8 @@ impl Interpreter {
         let instruction = header.unwrap_or(method.record);
         let pc = Pc::at(self.memory, instruction);
         *self.counters.corrections.entry(instruction).or_default() +=
-            i64::from(countdown) - i64::from(pc.y());
-        pc.set_y(countdown);
+            i64::from(countdown) - i64::from(pc.countdown());
+        pc.set_countdown(countdown);
     }
 
     /// How often the interpreter has run a method that has been prepared.
@@ -100,6 +100,6 @@ impl Interpreter {
     fn count_at(&self, instruction: Address, is_loop: bool) -> u64 {
         let at_zero = i64::from(self.count_at_zero(instruction, is_loop));
         let correction = self.counters.corrections.get(&instruction).copied().unwrap_or(0);
-        (at_zero + correction - i64::from(Pc::at(self.memory, instruction).y())).max(0) as u64
+        (at_zero + correction - i64::from(Pc::at(self.memory, instruction).countdown())).max(0) as u64
     }
 }

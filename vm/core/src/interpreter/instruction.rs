@@ -82,13 +82,17 @@ impl Pc {
     fields! {
         a: u16 = 2;
         b: u16 = 4;
-        c: u16 = 6, set_c;
+        c: u16 = 6;
         x: u32 = 8, set_x;
         y: u32 = 12, set_y;
         // A branch compares with the 32 bits of `b` and `c`, and counts its outcomes in the halves of `y`.
         comparand: i32 = 4;
         taken: u16 = 12, set_taken;
         not_taken: u16 = 14, set_not_taken;
+        // The instruction that enters a method has its frame's size, its first instruction and its calls to go.
+        frame_slots: u16 = 6, set_frame_slots;
+        routine: u32 = 8, set_routine;
+        countdown: u32 = 12, set_countdown;
         fifth_argument: u32 = 24;
         second_receiver: u32 = 28, set_second_receiver;
     }

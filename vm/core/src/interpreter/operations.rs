@@ -117,7 +117,9 @@ operations! {
         EnterFirst,
         /// The frame has `c` slots, the routine is at `x`, and `y` counts calls down.
         Enter,
+        /// The same, but the method has compiled code, so the fast loop stops.
         EnterCompiled,
+        /// `y` is the index of the Rust function among those that are bound.
         EnterNative,
         /// `invokeBasic`: `b` and `c` are the offsets of `form` and `vmentry`, and `x` that of the target.
         EnterMethodHandle,

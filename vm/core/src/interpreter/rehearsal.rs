@@ -46,9 +46,9 @@ impl Interpreter {
     /// Starts every countdown, with this VM's thresholds.
     pub fn wind_up_counters(&self, classes: &ClassTable) {
         for (_, method) in self.interpreted_methods(classes) {
-            self.entry(method).set_y(self.first_countdown(false));
+            self.entry(method).set_countdown(self.first_countdown(false));
             for header in self.loops_of(method) {
-                Pc::at(self.memory, header).set_y(self.first_countdown(true));
+                Pc::at(self.memory, header).set_countdown(self.first_countdown(true));
             }
         }
     }
@@ -56,7 +56,7 @@ impl Interpreter {
     /// Has a method's counter run out after this many calls, unless it does so sooner.
     pub fn shorten_first_lap(&mut self, method: &Method, calls: u32) {
         let calls = calls.min(self.first_countdown(false));
-        self.entry(method).set_y(calls);
+        self.entry(method).set_countdown(calls);
         self.counters.counts.insert(method.record, calls);
     }
 

@@ -82,7 +82,7 @@ impl Interpreter {
 
     /// That of a method that has been prepared.
     pub(super) fn main_routine(&self, method: &Method) -> &Routine {
-        self.routine_at(self.entry(method).x())
+        self.routine_at(self.entry(method).routine())
     }
 
     /// Writes the instruction that a new method's record starts with.
@@ -116,9 +116,9 @@ impl Interpreter {
         instrumentation: Instrumentation,
     ) {
         let entry = self.entry(&classes[method]);
-        entry.set_c(frame_slots);
-        entry.set_x(self.add_routine(classes, method, None, instrumentation));
-        entry.set_y(self.first_countdown(false));
+        entry.set_frame_slots(frame_slots);
+        entry.set_routine(self.add_routine(classes, method, None, instrumentation));
+        entry.set_countdown(self.first_countdown(false));
         entry.set_op(Op::Enter);
     }
 
@@ -242,7 +242,7 @@ impl Interpreter {
             false => Decoded::new(Op::Lock),
         };
         Context {
-            frame_slots: self.entry(method).c(),
+            frame_slots: self.entry(method).frame_slots(),
             result: BasicType::of(descriptor::return_type(&method.descriptor)),
             lock: method.access_flags.is_synchronized().then_some(lock),
             loop_countdown: self.first_countdown(true),

@@ -27,7 +27,7 @@ pub(super) struct Answers<'a> {
     request: Request,
     tier: TierId,
     compilation: CompilationId,
-    /// How many compilations of the same request, by the same tier, came before.
+    /// How many compilations by the same tier this one replaces, one after the other. An invalidation starts the count again.
     version: u32,
     constants: Constants,
     assumptions: Vec<Assumption>,

@@ -134,6 +134,12 @@ impl Broker {
         self.units.entry(request).or_default()
     }
 
+    /// Whether calls still reach this code, and its tier has not failed to compile the request again.
+    pub(super) fn may_replace(&self, request: Request, code: CompilationId, tier: TierId) -> bool {
+        let unit = &self.units[&request];
+        unit.installed == Some(code) && unit.ceiling.is_none_or(|ceiling| tier < ceiling)
+    }
+
     pub(super) fn is_demanded(&self, request: Request) -> bool {
         self.units.get(&request).is_some_and(|unit| unit.is_demanded)
     }

@@ -1,8 +1,11 @@
 //! Deoptimization: turns one compiled frame into interpreted frames.
 //!
 //! It reads the frame as its [`Site`](siphon_jit::Site) describes it, and writes one frame for each method in its
-//! place, outermost first. That is called *thawing*. The driver asks for it whenever the top frame is a compiled one
-//! that has no code running: the code has left by itself, or the thread has unwound.
+//! place, outermost first. That is called *thawing*.
+//!
+//! The driver asks for it whenever it finds a compiled frame on top, which comes about in two ways. The code has
+//! *left*: its Wasm function is still on the host's stack, in a call of `Helper::Deoptimize`, and will return whatever
+//! the interpreter makes of the rest of the method. Or the thread has unwound, and the frame is all that remains.
 //!
 //! Invariant: only the top frame is ever converted, so the frames that replace it can be larger.
 
@@ -29,6 +32,7 @@ impl Vm {
     /// Gives what the innermost new frame is to be told. It does not collect, so a result or an exception can be in
     /// flight.
     pub(crate) fn deoptimize_top_frame(&mut self, site: SiteId, mut control: Control) -> Control {
+        // Without frame modifiers, `reason`, `modify_innermost`, `hold_back` and `let_go` change nothing.
         let reason = self.reason_to_modify(site);
         let start = self.scheduler.thread().stack.top_address() - self.code[site].frame_size;
         let objects = self.materialize(site, start);
@@ -102,7 +106,7 @@ impl Vm {
         if self.watch.keeps_details {
             self.interpreter.thawed.insert(*method);
         }
-        let size = 4 * u32::from(self.interpreter.entry(&self[*method]).c());
+        let size = 4 * u32::from(self.interpreter.entry(&self[*method]).frame_slots());
         if !self.grow_stack(self.scheduler.thread().stack.top + size) {
             self.host.report("The memory for stacks and direct buffers is full, so a stack cannot grow.\n");
             self.halt(1);
@@ -127,6 +131,7 @@ impl Vm {
             // A loop's counter would go straight back to the code that has just given this instruction up.
             Some(block) if Pc::at(self.memory, block).op() == Op::Loop => Link::Before(block + SIZE),
             Some(block) => Link::Before(block),
+            // In the middle of a block the main routine has operands elsewhere, so a stub runs the rest of the block.
             None => Link::Before(self.stub(*method, *bci)),
         }
     }

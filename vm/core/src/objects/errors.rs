@@ -1,10 +1,9 @@
-//! Running out of heap or of stack, and the errors for that, which the VM must make without running Java.
+//! Throwing, and the errors for a full heap or stack, which the VM must make without running Java.
 
 use siphon_jit::{ClassId, well_known};
-use siphon_layout::{Address, global};
 
 use crate::Vm;
-use crate::values::{Ref, Result, Throw};
+use crate::values::{Ref, Throw};
 
 impl Vm {
     /// Throws an exception object.
@@ -47,26 +46,5 @@ impl Vm {
         let backtrace = self.new_array_from(&words);
         self.set_at(throwable, self.known.offsets.throwable_backtrace, backtrace);
         self.set_at(throwable, self.known.offsets.throwable_depth, words.len() as i32 / 2);
-    }
-
-    /// Makes the current thread's stack hold at least `needed` bytes. False if there is no memory for that.
-    pub(crate) fn grow_stack(&mut self, needed: u32) -> bool {
-        self.scheduler.grow_stack(needed, &mut self.native_area)
-    }
-
-    /// Lets a frame end at `top`, or throws `StackOverflowError`. If the thread must unwind afterwards, the stack
-    /// may have moved.
-    #[inline]
-    pub(crate) fn make_room(&mut self, top: Address) -> Result<()> {
-        if top <= self.memory.read(global::STACK_LIMIT) {
-            return Ok(());
-        }
-        let stack = &self.scheduler.thread().stack;
-        let needed = top - stack.base;
-        if !stack.may_reach(needed) || !self.grow_stack(needed) {
-            return Err(self.stack_overflow());
-        }
-        self.scheduler.request_unwind();
-        Ok(())
     }
 }

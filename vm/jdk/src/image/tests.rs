@@ -62,17 +62,15 @@ fn read_all(bytes: Vec<u8>) -> Result<Vec<Option<Vec<u8>>>, Error> {
     for entry in &listed {
         drop(image.contents(entry));
     }
-    let module = image.module_of_package("java/lang").map(|module| module.map(Vec::from));
     let contents = ENTRIES
         .map(|(module, parent, base, extension, _)| image.read(module, &name_of(parent, base, extension)));
-    contents.into_iter().chain([module]).collect()
+    contents.into_iter().collect()
 }
 
 #[test]
 fn damage_is_an_error_and_never_a_panic() {
     let original = sample();
-    let whole =
-        ENTRIES.iter().map(|entry| entry.4).chain([&b"java.base"[..]]).map(|bytes| Some(bytes.to_vec()));
+    let whole = ENTRIES.iter().map(|entry| entry.4).map(|bytes| Some(bytes.to_vec()));
     assert_eq!(read_all(original.clone()), Ok(whole.collect()));
     assert!((0..original.len()).all(|length| read_all(original[..length].to_vec()).is_err()));
 

@@ -46,7 +46,7 @@ impl CompileCommands {
     }
 
     /// Whether a command with this directive matches the method. The class's name may have dots or slashes.
-    pub fn apply(&self, directive: Directive, class: &str, method: &str, descriptor: &str) -> bool {
+    pub fn apply_to(&self, directive: Directive, class: &str, method: &str, descriptor: &str) -> bool {
         self.0.iter().any(|command| {
             command.directive == directive
                 && matches(&command.method, method)

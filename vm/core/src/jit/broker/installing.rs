@@ -61,7 +61,7 @@ impl Vm {
         }
     }
 
-    /// Stops calls from reaching a compilation. The interpreter has the method for a while, and so sees what has
+    /// Stops calls through the method's record from reaching a compilation. The interpreter has the method for a while, and so sees what has
     /// changed.
     pub(in crate::jit) fn invalidate(&mut self, id: CompilationId, reason: String) {
         if std::mem::replace(&mut self.code[id].health.is_invalid, true) {

@@ -61,6 +61,8 @@ impl Vm {
             "-XX:CompileCommand=exclude names it.".into()
         } else if self.is_kept_interpreted(id) {
             "It has a probe, which only the interpreter can fire.".into()
+        } else if self.has_unstructured_locking(id) {
+            "Its locks and unlocks may not pair up, which only the interpreter checks.".into()
         } else if !self.may_compile(id) {
             "-XX:CompileCommand=compileonly names other methods.".into()
         } else if !self.interpreter.is_prepared(method) {

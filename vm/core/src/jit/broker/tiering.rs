@@ -19,7 +19,7 @@ pub(crate) const HOT: u32 = u32::MAX;
 impl Vm {
     /// Asks the policy about a method or a loop that is running, and has been interpreted `count` times. Says whether
     /// the policy wants it compiled.
-    pub(crate) fn consider(&mut self, request: Request, count: u32) -> bool {
+    pub(crate) fn compile_if_hot(&mut self, request: Request, count: u32) -> bool {
         if self.adopt_image_code(request) {
             return true;
         }
@@ -84,7 +84,7 @@ impl Vm {
     pub(crate) fn sample(&mut self, request: Request) {
         let unit = self.broker.unit(request);
         unit.samples = unit.samples.saturating_add(1);
-        self.consider(request, HOT);
+        self.compile_if_hot(request, HOT);
         // A method with a hot loop will be hot in its next call too.
         if request.osr_bci.is_some() {
             self.sample(Request::whole(request.method));

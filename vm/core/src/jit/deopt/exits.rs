@@ -18,12 +18,14 @@ const UNLINKED_EXITS_TO_RECOMPILE: u32 = 64;
 const EXITS_PER_SAMPLE: u32 = 256;
 
 impl Vm {
-    /// Says whether the exit counts, which one to yield does not.
-    pub(crate) fn note_exit(&mut self, id: SiteId, is_throwing: bool) -> bool {
+    /// Reports that code has left at a site, and has the code invalidated or compiled again if that is called for. Says
+    /// whether the exit counts, which one to yield does not.
+    pub(crate) fn handle_exit(&mut self, id: SiteId, is_throwing: bool) -> bool {
         let site = &self.code[id];
         let reason = match site.resume {
             Resume::Reexecute(Reason::Yield) => return false,
             Resume::Reexecute(reason) if !is_throwing => reason,
+            // Code leaves after a call only if that has thrown. The site has an origin if the tier bet that it would not.
             Resume::AfterCall if site.origin.is_some() => Reason::Speculation(Speculation::NoException),
             // It could not tell whether a handler applies.
             _ => Reason::Unlinked,
@@ -43,7 +45,7 @@ impl Vm {
                 self.broker.note_loss(method, bci, bet);
                 self.invalidate(owner, bet.to_string());
             }
-            Reason::Unlinked if is_stale && self.broker.installed(request) == Some(owner) => {
+            Reason::Unlinked if is_stale && self.broker.may_replace(request, owner, tier) => {
                 self.enqueue(Job { request, tier })
             }
             _ if is_sampled => self.sample(request),

@@ -45,7 +45,7 @@ fn number(name: &str) -> i32 {
 
 /// Returns what the signal did before.
 fn handle(vm: &mut Vm, actions: &Actions, signal: i32, action: i64) -> i64 {
-    let name = NAMES[signal as usize - 1];
+    let Some(&name) = NAMES.get((signal as usize).wrapping_sub(1)) else { return REFUSED };
     let action = match action {
         _ if RESERVED.contains(&name) => return REFUSED,
         _ if ENDING.contains(&name) && vm.extension::<Environment>().command.reduces_signal_use => {
