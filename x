@@ -170,7 +170,7 @@ wasm_bindgen_fits() { [[ $(wasm-bindgen --version 2>/dev/null) == "wasm-bindgen 
 
 need_wasm_bindgen() {
     wasm_bindgen_fits || PATH=$cache/wasm-bindgen/bin:$PATH
-    wasm_bindgen_fits || from_cargo wasm-bindgen wasm-bindgen-cli --version "$wasm_bindgen" ||
+    wasm_bindgen_fits || from_cargo wasm-bindgen wasm-bindgen-cli --version "$wasm_bindgen" --no-default-features ||
         fail "install wasm-bindgen: cargo install wasm-bindgen-cli --version $wasm_bindgen"
     hash -r
 }
@@ -249,6 +249,10 @@ need_web_tools() {
 
 # Commands.
 
+# side_by_side FIRST SECOND: each ends in one large crate or test, so together they leave fewer cores idle.
+# Unlike a job in the background, both sides of a pipe end at Ctrl-C.
+side_by_side() { "$1" >&2 | "$2"; }
+
 build_command() {
     say "Building the siphon command"
     cargo build --release
@@ -262,8 +266,8 @@ build_api_jar() {
 
 build_site() {
     say "Building the site"
-    web/build.sh
     need_mdbook
+    web/build.sh
     mdbook build book --dest-dir "$target/site/book"
 }
 
@@ -318,7 +322,7 @@ play() {
     fi
     need_web_tools
     build_site
-    exec cargo run --release --quiet --package siphon-site -- serve "$target/site" "$@"
+    CARGO_TARGET_DIR=$target/wasm exec cargo run --release --quiet --package siphon-site -- serve "$target/site" "$@"
 }
 
 run() {
@@ -333,9 +337,8 @@ run() {
 
 build() {
     need_web_tools
-    build_command
+    side_by_side build_command build_site
     build_api_jar
-    build_site
     say "Built $target/release/siphon, $target/siphon-api.jar and $target/site/"
 }
 
@@ -345,14 +348,19 @@ dist() {
     native-host/dist.sh "$target"
 }
 
+build_tests() {
+    build_command
+    cargo build --release --package siphon-plug-ins
+    cargo test --release --package siphon-tests --no-run
+}
+
 test_command() {
     need_rust
     need_jdk
     need_oracle
     need_applications
     need_mdbook
-    build_command
-    cargo build --release --package siphon-plug-ins
+    build_tests
     say "Comparing the command with OpenJDK"
     cargo test --release --package siphon-tests -- "$@"
 }
@@ -381,24 +389,33 @@ test_aarch64() {
     fi
 }
 
-test_all() {
-    need_web_tools
-    need_chromium
-    need_firefox
-    test_command
-    say "Compiling against siphon-api.jar"
-    build_api_jar
-    "$target/release/siphon" --module jdk.compiler/com.sun.tools.javac.Main \
-        -cp "$target/siphon-api.jar" -d "$target/api-check" tests/compiler/Api.java
+test_crates() {
     say "Testing the crates"
-    cargo test --release
+    cargo test --release --test '*'
+    cargo test --release --lib --config profile.release.package.siphon.opt-level=0
     # These crates' tests are brief, and optimizing a second copy of each would take minutes.
     CARGO_PROFILE_DEV_DEBUG=false cargo test --workspace --exclude siphon --exclude siphon-tests --exclude siphon-browser \
         --exclude siphon-course --exclude siphon-course-browser --exclude siphon-exercises --exclude siphon-kit \
         --exclude siphon-plug-ins
-    build_site
+}
+
+test_packaging() {
+    say "Compiling against siphon-api.jar"
+    build_api_jar
+    "$target/release/siphon" --module jdk.compiler/com.sun.tools.javac.Main \
+        -cp "$target/siphon-api.jar" -d "$target/api-check" tests/compiler/Api.java
     say "Testing the archive"
     tests/archive.sh "$(native-host/dist.sh "$target")"
+}
+
+test_all() {
+    need_web_tools
+    need_chromium
+    need_firefox
+    need_mdbook
+    side_by_side build_tests build_site
+    test_command
+    side_by_side test_crates test_packaging
     say "Testing in Chromium"
     tests/browser/run.sh
     say "Proving that each starter fails and each solution passes"
@@ -454,6 +471,13 @@ bisect() {
     exec "$target/release/siphon-tests" bisect -- "$@"
 }
 
+lint_native() {
+    cargo clippy --release --workspace --all-targets -- --deny warnings
+    # A plain `cargo test` leaves these two out, and so does --all-targets.
+    cargo clippy --release --workspace --test site --test commands -- --deny warnings
+    course lint
+}
+
 lint() {
     need_rust
     need_rust_linters
@@ -471,11 +495,8 @@ lint() {
     say "Checking shell scripts"
     find .ci native-host tests vm web x -name node_modules -prune -o -type f \( -name '*.sh' -o -name run -o -name x \) \
         -exec shellcheck {} +
-    say "Running clippy"
-    cargo clippy --release --workspace --all-targets -- --deny warnings
-    course lint
-    say "Running clippy for wasm32, and tsc"
-    web/lint.sh
+    say "Running clippy for both targets, and tsc"
+    side_by_side lint_native web/lint.sh
 }
 
 command=${1:-help}

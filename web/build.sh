@@ -11,4 +11,5 @@ wasm-bindgen --target web --no-typescript --out-dir "$site/engine" "$wasm_output
 wasm-bindgen --target web --no-typescript --remove-name-section --out-dir "$site" "$wasm_output/siphon_ui.wasm"
 web/editor/install.sh
 (cd web/editor && node bundle.mjs "$site")
-cargo run --release -p siphon-site -- build "$site"
+# In that folder, it does not have to wait for a build of the command.
+CARGO_TARGET_DIR=$target/wasm cargo run --release -p siphon-site -- build "$site"

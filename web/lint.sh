@@ -1,5 +1,5 @@
 #!/bin/sh
-# Checks what `cargo clippy --workspace` does not see: code for wasm32, the browser tests, and JavaScript.
+# Checks what `cargo clippy --workspace` does not see: code for wasm32, and JavaScript.
 set -eu
 cd "$(dirname "$0")/.."
 # shellcheck source=web/env.sh
@@ -7,7 +7,6 @@ cd "$(dirname "$0")/.."
 
 wasm_cargo clippy -p siphon-engine -p siphon-ui -p siphon-browser -p siphon-course-browser \
     --lib --test programs --test exercises -- -D warnings
-cargo clippy --release --workspace --test site --test commands -- -D warnings
 web/editor/install.sh
 npx --yes --package typescript@5.9.3 tsc --project web
 npx --yes --package typescript@5.9.3 tsc --project web/site/offline

@@ -89,26 +89,28 @@ fn only_in_an_old_class_may_a_variable_end_inside_an_instruction() {
     assert_eq!([49, 69].map(|version| verifies_after_change(version, code, &table)), [true, false]);
 }
 
-#[test]
-fn mutants_never_panic() {
-    let mut state = 0x2545_f491_4f6c_dd1d_u64;
-    let mut random = |limit: usize| {
-        state ^= state << 13;
-        state ^= state >> 7;
-        state ^= state << 17;
-        (state >> 32) as usize % limit
-    };
-    for original in [49, 69].map(sample) {
-        assert!(exercise(original.clone()));
-        let mut verified = 0;
-        for _ in 0..ROUNDS {
-            let mut bytes = original.clone();
-            for _ in 0..=random(3) {
-                let byte = &mut bytes[random(original.len())];
-                *byte = [random(256) as u8, byte.wrapping_add(1), byte.wrapping_sub(1), 0, 255][random(5)];
-            }
-            verified += usize::from(exercise(bytes));
+fn try_mutants(version: u16) {
+    let mut random = fastrand::Rng::with_seed(version.into());
+    let original = sample(version);
+    assert!(exercise(original.clone()));
+    let mut verified = 0;
+    for _ in 0..ROUNDS {
+        let mut bytes = original.clone();
+        for _ in 0..=random.u8(..3) {
+            let byte = &mut bytes[random.usize(..original.len())];
+            *byte = [random.u8(..), byte.wrapping_add(1), byte.wrapping_sub(1), 0, 255][random.usize(..5)];
         }
-        assert!((ROUNDS / 100..ROUNDS / 2).contains(&verified), "{verified} mutants passed");
+        verified += usize::from(exercise(bytes));
     }
+    assert!((ROUNDS / 100..ROUNDS / 2).contains(&verified), "{verified} mutants passed");
+}
+
+#[test]
+fn mutants_of_an_old_class_never_panic() {
+    try_mutants(49);
+}
+
+#[test]
+fn mutants_of_a_new_class_never_panic() {
+    try_mutants(69);
 }
