@@ -6,7 +6,9 @@ use std::task::Poll;
 use std::{future, thread};
 
 use siphon_baseline::Baseline;
-use siphon_core::compiler::{Compiled, CompilerInterface, Declined, FrameModifier, Helper, LiveFrame, Reason, Request, Tier};
+use siphon_core::compiler::{
+    Compiled, CompilerInterface, Declined, FrameModifier, Helper, LiveFrame, Reason, Request, Tier,
+};
 use siphon_core::{Cx, Handle, MethodId, Natives, Ref, Result, Value, Vm, arguments};
 
 thread_local!(static KEPT: RefCell<Option<Cx>> = const { RefCell::new(None) });
