@@ -17,13 +17,9 @@ pub struct Page {
     pub site: Hosted,
 }
 
-/// One file, run with the seed that a new program has.
+/// One file, with the settings of a new program.
 pub fn program(source: &str) -> Project {
-    Project {
-        files: vec![File::source("Main.java", source)],
-        seed: Some(Project::DEFAULT_SEED),
-        ..Project::default()
-    }
+    Project { files: vec![File::source("Main.java", source)], ..Project::default() }
 }
 
 impl Page {

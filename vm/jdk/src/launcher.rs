@@ -129,7 +129,7 @@ struct LibraryHost {
 
 impl Host for LibraryHost {
     fn nanos(&self) -> u64 {
-        self.os.monotonic_nanos()
+        self.os.scheduling_nanos()
     }
 
     fn boot_class(&self, module: &str, name: &str) -> Option<Vec<u8>> {

@@ -311,6 +311,10 @@ pub trait OperatingSystem: Any {
     fn now(&self) -> Timestamp;
     /// Nanoseconds since some fixed moment. Never decreases.
     fn monotonic_nanos(&self) -> u64;
+    /// The same clock, when the VM reads it and not the program. A host that records runs keeps the two apart.
+    fn scheduling_nanos(&self) -> u64 {
+        self.monotonic_nanos()
+    }
     /// Fills the buffer with bytes fit for cryptography.
     fn entropy(&self, buffer: &mut [u8]) -> Result<()>;
 

@@ -21,12 +21,14 @@ use std::rc::Rc;
 use serde::Serialize;
 use siphon_core::{Event, Outcome, Vm};
 use siphon_inspect::debugger::{self as stepping, Moment, Pause, Spot};
-use siphon_protocol::debugger::{Focus, SEED_OPTION, Standing};
+use siphon_protocol::debugger::Focus;
+use siphon_protocol::moves::{SEED_OPTION, Standing};
 use siphon_protocol::{Report, Stream};
 use wasm_bindgen::prelude::*;
 
 use self::occupancy::Occupancy;
 use crate::program::Program;
+use crate::system::clock;
 use crate::{Host, Role, browser, crash};
 
 /// The shortest turn, in nanoseconds of the virtual clock. A step in compiled code replays up to one.
@@ -43,6 +45,7 @@ pub struct Debugger {
     idle_until: Option<u64>,
     turns: u32,
     printed: u64,
+    input_given: u64,
     /// How many were loaded before the program came.
     earlier_classes: usize,
     occupancy: Option<Occupancy>,
@@ -111,6 +114,7 @@ impl Debugger {
         let mut snapshot = snapshot::take(vm, focus, self.earlier_classes, entered_tier);
         snapshot.standing = standing;
         snapshot.printed = self.printed;
+        snapshot.input_given = self.input_given;
         if let (Some(heap), Some(occupancy)) = (&mut snapshot.heap, &self.occupancy) {
             (heap.samples, heap.collections) = occupancy.history(vm);
         }
@@ -122,15 +126,16 @@ impl Program {
     fn take_turn(&mut self) -> Turn {
         let vm = &mut self.machine.vm;
         let debugger = &mut self.debugger;
-        let clock = debugger.clock.as_ref().expect("only a repeatable run has turns");
-        clock.update(|now| now.max(debugger.idle_until.take().unwrap_or(0)));
-        let outcome = vm.run();
+        let work = debugger.clock.as_ref().expect("only a repeatable run has turns");
+        work.update(|now| now.max(debugger.idle_until.take().unwrap_or(0)));
+        let outcome = clock::on_record(|| vm.run());
         let is_idle = matches!(outcome, Outcome::Waiting { .. });
         // The library's housekeepers wake now and then, but not because somebody types slowly.
         if let Outcome::Waiting { until, for_io } = outcome {
             debugger.idle_until = until.filter(|_| !for_io || vm.has_sleepers());
         }
-        let sleep = debugger.idle_until.map(|until| until.saturating_sub(clock.get()) as f64 / 1e6);
+        let sleep =
+            debugger.idle_until.map(|until| until.saturating_sub(clock::scheduling_nanos()) as f64 / 1e6);
         if !vm.is_paused() {
             debugger.turns += 1;
             debugger.sample_heap(vm);
@@ -228,6 +233,7 @@ impl Host {
     pub fn give_input(&mut self, bytes: &[u8]) {
         let program = self.program();
         program.debugger.idle_until = None;
+        program.debugger.input_given += bytes.len() as u64;
         if bytes.is_empty() { program.machine.end_input() } else { program.machine.add_input(bytes) }
     }
 

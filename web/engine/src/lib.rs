@@ -29,12 +29,14 @@ use wasm_bindgen::prelude::*;
 use crate::javac::Compiler;
 pub use crate::plug_ins::choose_plug_ins;
 use crate::program::Program;
+use crate::system::clock::Tape;
 use crate::system::{JdkFiles, System};
 
 #[wasm_bindgen]
 pub struct Host {
     system: Rc<System>,
     role: Role,
+    tape: Option<Tape>,
 }
 
 enum Role {
@@ -59,7 +61,7 @@ impl Host {
         images::set_layers(layers);
         let jdk: PackedJdk = serde_wasm_bindgen::from_value(jdk)?;
         let system = System::new(&jdk, JdkFiles::new(bundles, jdk.chunk_size, fetch))?;
-        Ok(Host { system: Rc::new(system), role: Role::Idle })
+        Ok(Host { system: Rc::new(system), role: Role::Idle, tape: None })
     }
 
     /// For the site's build: makes the next layer of the boot image.
@@ -72,6 +74,11 @@ impl Host {
         Ok(serde_wasm_bindgen::to_value(&*self.system.jdk_files.reads.borrow())?)
     }
 
+    /// Has the program's run recorded, so that the debugger can move it. Call this before it starts.
+    pub fn record(&mut self, tape: Tape) {
+        self.tape = Some(tape);
+    }
+
     /// Takes a [`Command`].
     pub fn receive(&mut self, command: JsValue) -> Result<(), JsError> {
         match (serde_wasm_bindgen::from_value(command)?, &mut self.role) {
@@ -80,7 +87,8 @@ impl Host {
                 *role = Compiler::start(&self.system).map_or(Role::Idle, Role::Compiler);
             }
             (Command::StartStandby { options, jars }, role) => {
-                *role = Program::stand_by(&self.system, &options, &jars).map_or(Role::Idle, Role::Program);
+                *role = Program::stand_by(&self.system, &options, &jars, self.tape.take())
+                    .map_or(Role::Idle, Role::Program);
             }
             (Command::Compile(compilation), Role::Compiler(compiler)) => compiler.compile(&compilation),
             (Command::Run(launch), Role::Program(program)) => program.run(launch),

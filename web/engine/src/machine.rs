@@ -87,7 +87,7 @@ impl Machine {
     pub fn delay_after(&self, outcome: Outcome) -> Option<u32> {
         let nanos = match outcome {
             Outcome::Yielded => 0,
-            Outcome::Waiting { until, .. } => until?.saturating_sub(self.system.monotonic_nanos()),
+            Outcome::Waiting { until, .. } => until?.saturating_sub(self.system.scheduling_nanos()),
             Outcome::Exited(_) => return None,
         };
         Some((nanos / 1_000_000).min(LONGEST_TIMER) as u32)

@@ -5,14 +5,16 @@ use std::rc::Rc;
 
 use siphon_core::Outcome;
 use siphon_jdk::{Action, Error, LateProgram};
-use siphon_protocol::debugger::{Focus, Standing};
+use siphon_protocol::debugger::Focus;
+use siphon_protocol::moves::Standing;
 use siphon_protocol::{File, Launch, Piece, Report, Stream};
 
 use crate::browser::{self, TextDecoder};
 use crate::debugger::{self, Debugger};
 use crate::machine::{self, Machine, Refusal};
 use crate::observer::Observer;
-use crate::system::{CLASSES, System, clock};
+use crate::system::clock::{self, Tape};
+use crate::system::{CLASSES, System};
 use crate::{main_class, standby};
 
 /// Ends the command line, in place of the main class that is not known yet.
@@ -30,10 +32,15 @@ pub struct Program {
 
 impl Program {
     /// Starts to boot. If the VM cannot start, the page is told why.
-    pub fn stand_by(system: &Rc<System>, options: &[String], jars: &[String]) -> Option<Program> {
+    pub fn stand_by(
+        system: &Rc<System>,
+        options: &[String],
+        jars: &[String],
+        tape: Option<Tape>,
+    ) -> Option<Program> {
         let output = Output::new(system);
         let mut debugger = Debugger::default();
-        let machine = launch(system, options, jars, &mut debugger);
+        let machine = launch(system, options, jars, tape, &mut debugger);
         Some(Program {
             machine: machine.map_err(|refusal| output.refuse(refusal)).ok()?,
             output,
@@ -99,10 +106,11 @@ fn launch(
     system: &Rc<System>,
     options: &[String],
     jars: &[String],
+    tape: Option<Tape>,
     debugger: &mut Debugger,
 ) -> Result<Machine, Refusal> {
     let (seed, options) = debugger::split_seed(options).map_err(Refusal::Host)?;
-    let repetition = seed.map(|seed| (seed, clock::make_virtual(seed)));
+    let repetition = tape.map(|tape| clock::record(tape, seed));
     let class_path = jars.iter().fold(CLASSES.to_owned(), |path, jar| format!("{path}:{CLASSES}/{jar}"));
     let user_options = options.iter().map(String::as_str);
     let arguments: Vec<&str> =
@@ -117,10 +125,11 @@ fn launch(
         _ => {}
     }
     command.late_program = Some(standby::wait);
-    let Some((seed, clock)) = repetition else { return Machine::launch(system, command) };
+    let Some(work) = repetition else { return Machine::launch(system, command) };
     command.options.yield_interval = Some(debugger::TURN);
     let mut machine = Machine::launch(system, command)?;
-    debugger.make_repeatable(&mut machine.vm, seed, clock);
+    let seed = seed.unwrap_or_else(|| (js_sys::Math::random() * f64::from(u32::MAX)) as u32);
+    debugger.make_repeatable(&mut machine.vm, seed, work);
     Ok(machine)
 }
 

@@ -37,7 +37,7 @@ const MAX_OPEN_FILES: usize = 65536;
 
 pub struct System {
     pub streams: RefCell<Streams>,
-    /// They are first asked for when it is known whether the run is repeatable.
+    /// They are first asked for when it is known whether the run has a seed.
     facts: LazyCell<SystemFacts>,
     tree: Tree,
     pub jdk_files: JdkFiles,
@@ -151,6 +151,10 @@ impl OperatingSystem for System {
 
     fn monotonic_nanos(&self) -> u64 {
         clock::monotonic_nanos()
+    }
+
+    fn scheduling_nanos(&self) -> u64 {
+        clock::scheduling_nanos()
     }
 
     fn entropy(&self, buffer: &mut [u8]) -> Result<()> {
@@ -364,16 +368,14 @@ fn facts() -> SystemFacts {
         version: env!("CARGO_PKG_VERSION").into(),
         locale_encoding: Some("UTF-8".into()),
         time_zone,
-        utc_offset: || {
-            (!clock::is_virtual()).then(|| -60 * js_sys::Date::new_0().get_timezone_offset() as i32)
-        },
+        utc_offset: || (!clock::has_seed()).then(|| -60 * js_sys::Date::new_0().get_timezone_offset() as i32),
         processors: 1,
         process_id: 1,
     }
 }
 
 fn time_zone() -> Option<String> {
-    if clock::is_virtual() {
+    if clock::has_seed() {
         return Some("UTC".into());
     }
     let format = Intl::DateTimeFormat::new(&Array::new(), &Object::new()).resolved_options();

@@ -100,7 +100,7 @@ impl BrowserEngine {
             return Ok(());
         }
         self.install(&module, table_size)?;
-        if clock::is_virtual() && !self.is_watched.get() {
+        if clock::is_recorded() && !self.is_watched.get() {
             self.unwatched.borrow_mut().push(module);
         }
         Ok(())

@@ -24,6 +24,7 @@ pub struct Example {
     view: String,
     #[serde(default)]
     options: String,
+    seed: Option<u32>,
     #[serde(default)]
     breakpoints: BTreeSet<Place>,
     #[serde(skip)]
@@ -59,7 +60,7 @@ impl Example {
         Project {
             files,
             options: self.options.clone(),
-            seed: Some(Project::DEFAULT_SEED),
+            seed: self.seed,
             breakpoints: self.breakpoints.clone(),
             view: View::named(&self.view)
                 .unwrap_or_else(|| panic!("{}: no view is called {}", self.name, self.view)),

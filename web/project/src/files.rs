@@ -103,6 +103,7 @@ impl Project {
 
     pub fn remove_file(&mut self, name: &str) -> Option<File> {
         self.breakpoints.retain(|place| place.file != name);
+        self.conditions.retain(|place, _| place.file != name);
         self.files.extract_if(.., |file| file.name == name).next()
     }
 
@@ -114,7 +115,13 @@ impl Project {
         self.check_new_name(&file)?;
         self.files[index] = file;
         let moved: Vec<Place> = self.breakpoints.extract_if(.., |place| place.file == old).collect();
-        self.breakpoints.extend(moved.into_iter().map(|place| Place { file: new.to_owned(), ..place }));
+        for place in moved {
+            let new_place = Place { file: new.to_owned(), line: place.line };
+            if let Some(condition) = self.conditions.remove(&place) {
+                self.conditions.insert(new_place.clone(), condition);
+            }
+            self.breakpoints.insert(new_place);
+        }
         Ok(())
     }
 

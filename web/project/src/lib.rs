@@ -12,5 +12,5 @@ mod stored;
 pub use examples::Example;
 pub use link::{Link, Target};
 pub use problems::Problem;
-pub use project::{Contents, File, Place, Project, View};
+pub use project::{Condition, Contents, File, Place, Project, View};
 pub use stored::Work;

@@ -1,6 +1,6 @@
 //! A program, how to run it, and what to look at. It is all that a link or saved work holds.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
@@ -21,6 +21,8 @@ pub struct Project {
     /// With a seed, a run repeats exactly. Without one, it has the real clock.
     pub seed: Option<u32>,
     pub breakpoints: BTreeSet<Place>,
+    /// Of those breakpoints that do not always stop.
+    pub conditions: BTreeMap<Place, Condition>,
     pub view: View,
     /// The position in a run at which to pause, in the debugger's own notation.
     pub paused_at: Option<String>,
@@ -45,6 +47,16 @@ pub enum Contents {
 pub struct Place {
     pub file: String,
     pub line: u32,
+}
+
+/// When a breakpoint stops.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Condition {
+    /// In Java. It must be true, unless it is empty.
+    pub expression: String,
+    /// Of the times that it is, one in so many stops. Zero is like one.
+    pub hit_count: u32,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -112,6 +124,7 @@ fn base_name(name: &str) -> &str {
 }
 
 impl Project {
+    /// For whoever asks for a seed and names none.
     pub const DEFAULT_SEED: u32 = 1;
 
     pub fn program_arguments(&self) -> Result<Vec<String>, String> {

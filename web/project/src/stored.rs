@@ -8,7 +8,7 @@ use std::collections::BTreeSet;
 use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
-use crate::{Contents, File, Place, Project, View};
+use crate::{Condition, Contents, File, Place, Project, View};
 
 pub(crate) const VERSION: u32 = 1;
 
@@ -23,6 +23,8 @@ pub(crate) struct StoredProject {
     input_ends: bool,
     seed: Option<u32>,
     breakpoints: BTreeSet<Place>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    conditions: Vec<(Place, Condition)>,
     view: String,
     paused_at: Option<String>,
 }
@@ -49,6 +51,7 @@ impl StoredProject {
             input_ends: project.input_ends,
             seed: project.seed,
             breakpoints: project.breakpoints,
+            conditions: project.conditions.into_iter().collect(),
             view: project.view.name().to_owned(),
             paused_at: project.paused_at,
         }
@@ -64,6 +67,7 @@ impl StoredProject {
             input_ends: self.input_ends,
             seed: self.seed,
             breakpoints: self.breakpoints,
+            conditions: self.conditions.into_iter().collect(),
             view: View::named(&self.view).unwrap_or_default(),
             paused_at: self.paused_at,
         };

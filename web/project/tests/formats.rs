@@ -158,7 +158,7 @@ fn every_example_opens_by_its_name() {
         assert!(matches!(link.target, Target::Example(found) if found.title == example.title));
         assert_eq!(link.view, Some(View::Classes));
         let project = example.project();
-        assert!(project.seed.is_some() && project.vm_options().is_ok(), "{}", example.name);
+        assert!(project.vm_options().is_ok(), "{}", example.name);
         assert!(project.breakpoints.iter().all(|place| project.line(place).is_some()), "{}", example.name);
     }
 }

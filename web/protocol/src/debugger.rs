@@ -1,65 +1,8 @@
-//! The debugger's messages. A page asks for a [`Move`], or changes its [`Focus`], and gets a [`Snapshot`] to draw.
-//!
-//! Only a run whose options have a [`SEED_OPTION`] can move. Any run can be looked at.
+//! What a page sees of a VM. It sends its [`Focus`], and gets a [`Snapshot`] to draw.
 
 use serde::{Deserialize, Serialize};
 
-/// With a number after it, this makes a run repeatable: see `siphon_core::Vm::make_repeatable`.
-pub const SEED_OPTION: &str = "-XX:Seed=";
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(tag = "kind", content = "of", rename_all = "camelCase")]
-pub enum Move {
-    /// To the next breakpoint, or the end.
-    Continue,
-    Pause,
-    Into(Unit),
-    Over(Unit),
-    Out,
-    Back(Unit),
-    Next(Happening),
-    /// To just after the event with this number in the run's event log, in either direction.
-    Event(u64),
-    Moment(Moment),
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Unit {
-    #[default]
-    Line,
-    Bytecode,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Happening {
-    Compilation,
-    Osr,
-    Deoptimization,
-    Collection,
-}
-
-/// A position in a run, which is the same on every machine. It is written `beat.step`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Moment {
-    pub beat: u64,
-    pub step: u32,
-}
-
-impl Moment {
-    pub fn parse(text: &str) -> Option<Moment> {
-        let (beat, step) = text.split_once('.')?;
-        // JavaScript has no larger whole numbers.
-        Some(Moment { beat: beat.parse().ok().filter(|&beat| beat < 1 << 52)?, step: step.parse().ok()? })
-    }
-}
-
-impl std::fmt::Display for Moment {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{}.{}", self.beat, self.step)
-    }
-}
+use crate::moves::{Home, Standing};
 
 /// What the user is looking at, which decides what a snapshot has.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -88,24 +31,13 @@ pub struct Focus {
 pub type ObjectId = u64;
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Standing {
-    #[default]
-    Running,
-    Paused {
-        moment: Moment,
-        /// The breakpoint or the event, in a sentence.
-        cause: Option<String>,
-    },
-    Ended,
-}
-
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Snapshot {
     pub move_number: u32,
     pub standing: Standing,
     /// Bytes of output so far.
     pub printed: u64,
+    /// Bytes of input that the program has been given so far.
+    pub input_given: u64,
     /// The one that has paused is first.
     pub threads: Vec<Thread>,
     pub threads_left_out: u32,
@@ -156,6 +88,8 @@ pub struct Variable {
     /// `None` if the frame does not keep the value.
     pub text: Option<String>,
     pub object: Option<ObjectId>,
+    /// Where it is kept, if the debugger can look for writes to it.
+    pub home: Option<Home>,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

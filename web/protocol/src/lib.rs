@@ -5,10 +5,12 @@
 //! This crate knows nothing of the VM, so the page does not carry a copy of it.
 
 pub mod debugger;
+pub mod moves;
 
 use serde::{Deserialize, Serialize};
 
-use crate::debugger::{Focus, Move, Snapshot};
+use crate::debugger::{Focus, Snapshot};
+use crate::moves::{Breakpoint, Move};
 
 /// What a Worker is told. It holds one VM in its life: either the compiler's, or a program's.
 ///
@@ -43,9 +45,8 @@ pub enum Command {
     Inspect {
         focus: Focus,
     },
-    /// Each is the name of a source file, with its package's folders or with none, and a line.
     SetBreakpoints {
-        breakpoints: Vec<(String, u16)>,
+        breakpoints: Vec<Breakpoint>,
     },
 }
 
@@ -105,6 +106,10 @@ pub enum Report {
         lines: String,
     },
     Snapshot(Box<Snapshot>),
+    /// A move is taking long. This much of the way, from 0 to 1, has been gone or searched.
+    Seeking {
+        share: f64,
+    },
     Exited {
         code: i32,
     },

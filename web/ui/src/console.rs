@@ -31,8 +31,10 @@ pub fn install() {
 pub fn Console() -> Html {
     let shows_settings = use_store::<Drawer>().shows_settings;
     let project = use_store::<Project>();
-    let in_force =
-        [&project.options, &project.main_class, &project.arguments].map(|words| words.trim()).join(" ");
+    let seed = project.seed.map(|seed| format!("seed {seed}, virtual clock")).unwrap_or_default();
+    let settings =
+        [&seed, &project.options, &project.main_class, &project.arguments].map(|words| words.trim());
+    let in_force = settings.into_iter().filter(|words| !words.is_empty()).collect::<Vec<_>>().join(" · ");
     html! {
         <section class={classes!("panel", "console", shows_settings.then_some("shows-settings"))} aria-label="Console">
             <header>
@@ -40,7 +42,7 @@ pub fn Console() -> Html {
                     titles={["Console", "Settings"].map(AttrValue::from).to_vec()}
                     on_choose={store::on(|drawer: &mut Drawer, index| drawer.shows_settings = index == 1)} />
                 if !shows_settings {
-                    <code id="in-force" class="note clipped" title={in_force.trim().to_owned()}>{in_force.trim()}</code>
+                    <code id="in-force" class="note clipped" title={in_force.clone()}>{&in_force}</code>
                 }
             </header>
             if shows_settings {
@@ -76,7 +78,7 @@ fn Output() -> Html {
                 <p id="output-cut" class="note">{"Only the end of the output is shown"}</p>
             }
             <pre id="output" ref={output} tabindex="0" role="tabpanel" aria-label="Output">
-                for (voice, text) in run.transcript.up_to(run.printed_so_far) {
+                for (voice, text) in run.transcript.up_to(run.past.map(|past| past.printed)) {
                     {passage(voice, text, &run)}
                 }
             </pre>

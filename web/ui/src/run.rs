@@ -21,8 +21,8 @@ pub struct Run {
     pub status: Status,
     /// Set by the debugger. The status then reads "Paused".
     pub is_paused: bool,
-    /// Set by the debugger when it shows the past: how many bytes the program had printed by then.
-    pub printed_so_far: Option<u64>,
+    /// Set by the debugger while the run is paused.
+    pub past: Option<Past>,
     /// What has been typed into the console, after the project's own input.
     pub typed: String,
     pub input_has_ended: bool,
@@ -30,8 +30,16 @@ pub struct Run {
     pub(crate) failure: Option<String>,
     has_started: bool,
     session: Option<Session>,
-    /// That of a run with a seed, once the program has exited. The debugger can still go back into it.
+    /// The session, once the program has exited. The debugger can still go back into it.
     ended_session: Option<Session>,
+}
+
+/// How far the program had come at the position that is shown, in bytes.
+#[derive(Clone, Copy)]
+pub struct Past {
+    pub printed: u64,
+    /// With the project's own input.
+    pub input_given: u64,
 }
 
 pub enum RunEvent<'a> {
@@ -158,7 +166,7 @@ impl Run {
 
     /// Whether the debugger can move it, even if the program has exited.
     pub fn can_move(&self) -> bool {
-        self.project.seed.is_some() && (self.is_live() || self.ended_session.is_some())
+        self.is_live() || self.ended_session.is_some()
     }
 
     /// A project whose run is this one again, with what has been typed.
@@ -198,7 +206,7 @@ impl Run {
     }
 
     fn finish(&mut self, status: Status) {
-        let is_kept = self.project.seed.is_some() && self.has_started && matches!(status, Status::Exited(_));
+        let is_kept = self.has_started && matches!(status, Status::Exited(_));
         self.ended_session = self.session.take().filter(|_| is_kept);
         self.is_paused = false;
         self.status = status;

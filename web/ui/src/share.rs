@@ -13,8 +13,8 @@ use crate::{browser, icons, notice, store};
 fn fragment() -> Result<String, String> {
     let mut project = store::read::<Project>().clone();
     let run = store::read::<Run>();
-    let Project { breakpoints, view, paused_at, .. } = project.clone();
-    if project == (Project { breakpoints, view, paused_at, ..(*run.project).clone() }) {
+    let Project { breakpoints, conditions, view, paused_at, .. } = project.clone();
+    if project == (Project { breakpoints, conditions, view, paused_at, ..(*run.project).clone() }) {
         let replay = run.replay();
         project.input = replay.input;
         project.input_ends = replay.input_ends;

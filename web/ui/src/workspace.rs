@@ -45,7 +45,7 @@ pub fn go_to(fragment: &str) {
 }
 
 pub fn open_new(title: &str, files: Vec<File>) {
-    open_unsaved(title, Project { files, seed: Some(Project::DEFAULT_SEED), ..Project::default() });
+    open_unsaved(title, Project { files, ..Project::default() });
 }
 
 pub fn open_blank() {
@@ -138,7 +138,12 @@ fn find(target: Target) -> Result<Workspace, String> {
 
 fn of_example(example: &'static Example) -> Workspace {
     let title = example.title.clone();
-    Workspace { title, example: Some(example), kept: example.project(), ..Workspace::default() }
+    let mut kept = example.project();
+    // The text around a figure says what will happen in it.
+    if browser::is_embedded() {
+        kept.seed.get_or_insert(Project::DEFAULT_SEED);
+    }
+    Workspace { title, example: Some(example), kept, ..Workspace::default() }
 }
 
 fn open(new: Workspace) {
@@ -166,7 +171,14 @@ fn open(new: Workspace) {
 /// Looking around in an example, with breakpoints and views, does not make it the user's own.
 fn is_same_program(one: &Project, other: &Project) -> bool {
     let breakpoints = one.breakpoints.clone();
-    *one == Project { view: one.view, paused_at: one.paused_at.clone(), breakpoints, ..other.clone() }
+    let conditions = one.conditions.clone();
+    *one == Project {
+        view: one.view,
+        paused_at: one.paused_at.clone(),
+        breakpoints,
+        conditions,
+        ..other.clone()
+    }
 }
 
 fn list_again() {

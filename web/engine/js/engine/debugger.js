@@ -5,6 +5,7 @@
 
 import { Checkpoints } from "./checkpoints.js";
 import { Recording } from "./recording.js";
+import { Tape } from "./tape.js";
 
 /** @import { Command } from "./protocol.js" */
 /** @import { Exports, Host } from "./siphon_engine.js" */
@@ -57,6 +58,18 @@ export class Debugger {
     #checkpointCost = 0;
 
     /**
+     * Gives nothing if the VM cannot start.
+     * @param {Host} host
+     * @param {Exports} exports
+     * @param {Command} start
+     */
+    static start(host, exports, start) {
+        host.record(new Tape());
+        host.receive(start);
+        return host.isRepeatable() ? new Debugger(host, exports) : undefined;
+    }
+
+    /**
      * @param {Host} host
      * @param {Exports} exports
      */
@@ -81,7 +94,7 @@ export class Debugger {
                 this.#recording.noteOutputHeard();
                 break;
             case "setBreakpoints":
-                this.#breakpoints = command.breakpoints;
+                this.#breakpoints = command.breakpoints.map(({ file, line }) => [file, line]);
                 if (!this.#here && this.#goal.breakpoints) {
                     this.#aim({ ...this.#goal, breakpoints: this.#breakpoints });
                 }

@@ -1,6 +1,6 @@
 // The messages of web/protocol, as far as JavaScript looks into them.
 
-import type { Move } from "./turns.js";
+import type { Breakpoint, Move } from "./turns.js";
 
 export interface File {
     path: string;
@@ -24,12 +24,12 @@ export interface Launch {
 export type Command =
     | { kind: "startCompiler" }
     | ({ kind: "compile" } & Compilation)
-    | { kind: "startStandby"; options: string[]; jars: string[] }
+    | { kind: "startStandby"; options: string[]; jars: string[]; isRecorded: boolean }
     | ({ kind: "run" } & Launch)
     | { kind: "input"; bytes: Uint8Array }
     | { kind: "move"; to: Move; focus: object }
     | { kind: "inspect"; focus: object }
-    | { kind: "setBreakpoints"; breakpoints: [string, number][] }
+    | { kind: "setBreakpoints"; breakpoints: Breakpoint[] }
     | { kind: "endInput" | "outputHeard" };
 
 export interface Compiled {
@@ -42,6 +42,7 @@ export interface Compiled {
 export type Report =
     | { kind: "downloading"; loaded: number; total: number }
     | { kind: "compiling" | "started" | "activity" | "snapshot" }
+    | { kind: "seeking"; share: number }
     | { kind: "events"; lines: string }
     | Compiled
     | { kind: "output"; pieces: { stream: "stdout" | "stderr"; text: string }[] }

@@ -25,7 +25,7 @@ export class Session {
 
     /**
      * @param {import("../siphon.js").Request} request
-     * @param {boolean} observe Whether to report the call stack and compilations.
+     * @param {boolean} observe Whether to record the run for the debugger, and report its events.
      * @param {(report: Report) => void} onReport Not called after the run's last report, or after `stop`.
      */
     constructor(request, observe, onReport) {
@@ -61,9 +61,9 @@ export class Session {
 
         // The VM boots while javac compiles. The spare one is only taken afterwards, so a compile error keeps it.
         const jars = classes.map(file => file.path).filter(path => path.endsWith(".jar"));
-        let vm = options.length + jars.length > 0 ? boot(setup, options, jars) : undefined;
+        let vm = options.length + jars.length > 0 ? boot(setup, options, jars, observe) : undefined;
         const usesSpare = !vm;
-        const stockUp = () => usesSpare && keepSpare(setup);
+        const stockUp = () => usesSpare && keepSpare(setup, observe);
         stockUp();
         this.signal.addEventListener("abort", () => {
             vm?.end();
@@ -83,8 +83,8 @@ export class Session {
         }
 
         this.signal.throwIfAborted();
-        this.#vm = vm ??= takeSpare(setup);
-        this.#outlivesProgram = observe && options.some(option => option.startsWith("-XX:Seed="));
+        this.#vm = vm ??= takeSpare(setup, observe);
+        this.#outlivesProgram = observe;
         this.#typedAhead.splice(0).forEach(command => this.send(command));
         this.send({ kind: "run", compiled, classes, mainClass, args, observe });
         vm.listen(report => {
@@ -131,7 +131,7 @@ export async function warmUp(request, onReport) {
         const { sources, classes, options } = checkRequest(request);
         const setup = await download(true, (loaded, total) => onReport({ kind: "downloading", loaded, total }));
         onReport({ kind: "compiling" });
-        keepSpare(setup);
+        keepSpare(setup, true);
         onReport(await compile(setup, { sources, classes, options }, new AbortController().signal));
         // Without it, as in a private window, the playground only needs the network.
         navigator.serviceWorker?.register(new URL("../offline.js", import.meta.url)).catch(() => {});

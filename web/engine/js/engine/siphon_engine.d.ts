@@ -24,6 +24,7 @@ export class Host {
     );
     rehearse(): Uint8Array;
     reads(): [number, number][];
+    record(tape: import("./tape.js").Tape): void;
     receive(command: Command): void;
     advance(): number | undefined;
 

@@ -7,6 +7,13 @@ export interface Moment {
     step: number;
 }
 
+export interface Breakpoint {
+    file: string;
+    line: number;
+    condition: string;
+    hitCount: number;
+}
+
 /** `Goal` in vm/inspect/src/debugger/goal.rs. */
 export interface Goal {
     test: string | { event: number } | { next: string };

@@ -24,9 +24,10 @@ self.onmessage = ({ data }) => guard(() => {
         engine = initSync({ module: data.module });
         driver = host = new Host(data.jdk, data.layers, data.bundles, (kind, number) => fetchNow(`${data.folders[kind]}${number}.bin`));
     } else {
-        driver?.receive(data);
-        if (data.kind === "startStandby" && host?.isRepeatable()) {
-            driver = new Debugger(host, engine);
+        if (data.kind === "startStandby" && data.isRecorded && host) {
+            driver = Debugger.start(host, engine, data) ?? host;
+        } else {
+            driver?.receive(data);
         }
         queueSlice();
     }

@@ -66,7 +66,13 @@ pub fn variable(vm: &Vm, name: String, declared: Option<&str>, value: Value) -> 
         Some(object) => preview(vm, object),
         None => primitive(value, declared.map(BasicType::of)),
     };
-    Variable { name, type_name, text: Some(text), object: object.map(|object| object.address().into()) }
+    Variable {
+        name,
+        type_name,
+        text: Some(text),
+        object: object.map(|object| object.address().into()),
+        home: None,
+    }
 }
 
 pub fn held_variable(
@@ -83,12 +89,13 @@ pub fn held_variable(
             type_name: declared.map_or(kind.to_string(), short_type),
             text: None,
             object: None,
+            home: None,
         },
         Held::Eliminated(number) => {
             let class = class_title(vm, frame.eliminated[usize::from(number)].class);
             let text = Some(format!("{class}, never allocated"));
             let object = Some(eliminated_id(frame, number));
-            Variable { name, type_name: declared.map_or(class, short_type), text, object }
+            Variable { name, type_name: declared.map_or(class, short_type), text, object, home: None }
         }
     }
 }

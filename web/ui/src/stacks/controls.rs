@@ -1,7 +1,7 @@
 //! The buttons and keys that move a run, and the bar that says how.
 
 use siphon_project::Project;
-use siphon_protocol::debugger::{Happening, Move, Standing, Unit};
+use siphon_protocol::moves::{Happening, Move, Standing, Unit};
 use web_sys::{HtmlInputElement, HtmlSelectElement};
 use yew::prelude::*;
 
@@ -56,7 +56,7 @@ pub fn Controls() -> Html {
     let model = use_store::<Model>();
     let run = use_store::<Run>();
     let project = use_store::<Project>();
-    use_effect_with(project.breakpoints.clone(), |_| model::send_breakpoints());
+    use_effect_with((project.breakpoints.clone(), project.conditions.clone()), |_| model::send_breakpoints());
     let is_paused = model.paused_at().is_some() && !model.is_playing;
     let button = |id, label, title, to: fn(Unit) -> Move, is_enabled: bool| {
         html! { <button {id} {title} disabled={!is_enabled} onclick={move |_| step(to)}>{label}</button> }
@@ -95,7 +95,6 @@ pub fn Controls() -> Html {
 pub fn SteppingBar() -> Html {
     let settings = use_store::<Settings>();
     let model = use_store::<Model>();
-    let run = use_store::<Run>();
     let play = |_| {
         let is_playing = store::change(|model: &mut Model| {
             model.is_playing ^= true;
@@ -137,11 +136,6 @@ pub fn SteppingBar() -> Html {
             </div>
             if let Some(cause) = cause {
                 <p id="cause" class="notice" role="status">{cause}</p>
-            }
-            if run.is_live() && run.project.seed.is_none() {
-                <p id="no-seed" class="notice">
-                    {"This run has no seed, so it cannot be paused. Step starts it again with one."}
-                </p>
             }
             if model.has_missed_breakpoints() {
                 <p id="missed-breakpoints" class="notice">

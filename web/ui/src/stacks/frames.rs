@@ -1,7 +1,8 @@
 //! The Stacks view: each thread's frames, innermost first, beside the current bytecode.
 
 use siphon_project::{Project, View};
-use siphon_protocol::debugger::{Frame, Monitor, Snapshot, Standing, Thread, Variable};
+use siphon_protocol::debugger::{Frame, Monitor, Snapshot, Thread, Variable};
+use siphon_protocol::moves::Standing;
 use yew::prelude::*;
 
 use super::controls::{self, SteppingBar};

@@ -14,7 +14,7 @@ mod occupancy;
 pub use self::classes::ClassesView;
 pub use self::controls::Controls;
 pub use self::frames::StacksView;
-pub use self::model::{can_go_to_events, go_to_event};
+pub use self::model::{can_go_to_events, go_to_event, send_breakpoints};
 pub use self::objects::ObjectsView;
 
 pub fn install() {

@@ -1,17 +1,18 @@
 //! Where the run stands, and the moves that the user has asked for.
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::VecDeque;
 use std::time::Duration;
 
 use siphon_project::{Place, Project, View};
-use siphon_protocol::debugger::{Focus, Moment, Move, Snapshot, Standing, Unit};
+use siphon_protocol::debugger::{Focus, Snapshot};
+use siphon_protocol::moves::{Breakpoint, Moment, Move, Standing, Unit};
 use siphon_protocol::{Command, Report};
 use yew::platform::spawn_local;
 use yew::platform::time::sleep;
 use yew::prelude::*;
 
 use crate::editor::Marks;
-use crate::run::{self, Run, RunEvent};
+use crate::run::{self, Past, Run, RunEvent};
 use crate::store::{self, use_store};
 
 /// How long a view of a running program may be out of date.
@@ -45,7 +46,7 @@ pub struct Model {
     trail: Vec<Moment>,
     is_refresh_planned: bool,
     /// What the VM has been told.
-    breakpoints: BTreeSet<Place>,
+    breakpoints: Vec<Breakpoint>,
     /// The position that was last put in the project. Any other there has come from a link.
     published: Option<String>,
     /// How the run that is being started begins.
@@ -108,9 +109,10 @@ fn begin() {
     }
 }
 
-/// Whether the run on the page repeats exactly, so that [`go_to_event`] works.
+/// Whether [`go_to_event`] works. A run that has been stopped can only be made again if it has a seed.
 pub fn can_go_to_events() -> bool {
-    store::read::<Run>().project.seed.is_some()
+    let run = store::read::<Run>();
+    run.can_move() || run.project.seed.is_some()
 }
 
 /// Pauses the run on the page just after the event that has this number in its log. It may have ended or been stopped.
@@ -135,8 +137,6 @@ pub fn go(to: Move) {
         }
         _ if !can_move && matches!(to, Move::Back(_) | Move::Pause) => {}
         _ if !can_move || !(is_live || is_paused || is_in_same_run || moving.is_some()) => {
-            // Only a run with a seed can be stepped through.
-            store::change(|project: &mut Project| _ = project.seed.get_or_insert(Project::DEFAULT_SEED));
             let project = store::read::<Project>().clone();
             start(project, to);
         }
@@ -233,18 +233,20 @@ fn plan_refresh() {
 
 /// Tells the VM, if they have changed.
 pub fn send_breakpoints() {
-    let places = store::read::<Project>().breakpoints.clone();
-    if places != store::read::<Model>().breakpoints {
-        let in_class_file = |place: &Place| {
-            Some((
-                store::read::<Project>().shortest_name(&place.file).to_owned(),
-                place.line.try_into().ok()?,
-            ))
-        };
-        run::send(&Command::SetBreakpoints {
-            breakpoints: places.iter().filter_map(in_class_file).collect(),
-        });
-        store::change(|model: &mut Model| model.breakpoints = places);
+    let project = store::read::<Project>().clone();
+    let in_class_file = |place: &Place| {
+        let condition = project.conditions.get(place).cloned().unwrap_or_default();
+        Some(Breakpoint {
+            file: project.shortest_name(&place.file).to_owned(),
+            line: place.line.try_into().ok()?,
+            condition: condition.expression,
+            hit_count: condition.hit_count,
+        })
+    };
+    let breakpoints: Vec<Breakpoint> = project.breakpoints.iter().filter_map(in_class_file).collect();
+    if breakpoints != store::read::<Model>().breakpoints {
+        run::send(&Command::SetBreakpoints { breakpoints: breakpoints.clone() });
+        store::change(|model: &mut Model| model.breakpoints = breakpoints);
     }
 }
 
@@ -301,10 +303,10 @@ fn publish() {
     let model = store::read::<Model>();
     let moment = model.paused_at();
     let snapshot = model.snapshot.as_ref().filter(|_| model.paused_at().is_some());
-    let printed = snapshot.map(|snapshot| snapshot.printed);
+    let past = snapshot.map(|snapshot| Past { printed: snapshot.printed, input_given: snapshot.input_given });
     let current = snapshot.and_then(current_line);
     drop(model);
-    store::change(|run: &mut Run| (run.is_paused, run.printed_so_far) = (moment.is_some(), printed));
+    store::change(|run: &mut Run| (run.is_paused, run.past) = (moment.is_some(), past));
     if store::read::<Marks>().current != current {
         store::change(|marks: &mut Marks| marks.current = current);
     }
