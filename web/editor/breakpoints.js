@@ -1,69 +1,128 @@
-// Breakpoints: a gutter, the keys that toggle them, and how they follow their lines through edits.
+// Breakpoints: how they follow their lines through edits, and how they are drawn.
 
 import { RangeSet, StateEffect, StateField } from "@codemirror/state";
-import { GutterMarker, gutter, keymap, lineNumbers } from "@codemirror/view";
+import { Decoration, EditorView, GutterMarker } from "@codemirror/view";
 
 /** @import { EditorState, Text } from "@codemirror/state" */
-/** @import { BlockInfo, EditorView } from "@codemirror/view" */
 
-/** @type {import("@codemirror/state").StateEffectType<number[]>} */
+/**
+ * @typedef {object} Breakpoint
+ * @property {number} line
+ * @property {{ expression: string, hitCount: number }} condition As `Condition` in web/project has it.
+ * @property {boolean} [lacksCode]
+ * @property {number} [movedFrom] The line on which it was set.
+ */
+
+export const ALWAYS = { expression: "", hitCount: 0 };
+
+/** @type {import("@codemirror/state").StateEffectType<Breakpoint[]>} */
 export const setBreakpoints = StateEffect.define();
 
-const dot = new class extends GutterMarker {
-    elementClass = "breakpoint";
-};
-
-/** Each is kept as the position of its line's first word, which goes along when the line is pushed down. */
-const positions = StateField.define({
-    create: () => /** @type {number[]} */ ([]),
-    update(before, { effects, changes, startState, newDoc }) {
-        const lines = effects.find(effect => effect.is(setBreakpoints))?.value;
-        if (lines) return firstWords(newDoc, lines);
-        // One goes with its line, as when another program is pasted over this one.
-        const kept = before.filter(position => changes.touchesRange(position, startState.doc.lineAt(position).to) !== "cover");
-        return kept.map(position => changes.mapPos(position, 1));
+/** Each is kept with the position of its line's first word, which goes along when the line is pushed down. */
+const anchors = StateField.define({
+    create: () => /** @type {{ position: number, breakpoint: Breakpoint }[]} */ ([]),
+    update(before, transaction) {
+        const { effects, newDoc } = transaction;
+        /** @type {Breakpoint[] | undefined} */
+        const given = effects.find(effect => effect.is(setBreakpoints))?.value;
+        if (given) {
+            const inText = given.filter(({ line }) => line >= 1 && line <= newDoc.lines);
+            return inText.map(breakpoint => ({ position: firstWord(newDoc, breakpoint.line), breakpoint }));
+        }
+        return before.flatMap(anchor => {
+            const position = follow(anchor.position, transaction);
+            return position === undefined ? [] : [{ ...anchor, position }];
+        });
     },
 });
 
 /**
  * @param {Text} doc
- * @param {number[]} lines
+ * @param {number} line
  */
-function firstWords(doc, lines) {
-    return lines.filter(line => line >= 1 && line <= doc.lines).map(number => {
-        const { to, text } = doc.line(number);
-        return to - text.trimStart().length;
-    });
-}
-
-/** @param {EditorState} state */
-export function breakpointLines(state) {
-    return [...new Set(state.field(positions).map(position => state.doc.lineAt(position).number))];
+function firstWord(doc, line) {
+    const { to, text } = doc.line(line);
+    return to - text.trimStart().length;
 }
 
 /**
- * @param {EditorView} view
+ * Where a line's first word is after an edit. Nothing if the line is gone, as when a program is pasted over it.
  * @param {number} position
+ * @param {import("@codemirror/state").Transaction} transaction
  */
-function toggle(view, position) {
-    const line = view.state.doc.lineAt(position).number;
-    const before = breakpointLines(view.state);
-    const after = before.includes(line) ? before.filter(other => other !== line) : [...before, line];
-    view.dispatch({ effects: setBreakpoints.of(after), userEvent: "breakpoint" });
-    return true;
+function follow(position, transaction) {
+    const { changes, startState } = transaction;
+    const line = startState.doc.lineAt(position);
+    let isRemoved = false;
+    /** @type {number | undefined} */
+    let reinserted;
+    changes.iterChanges((from, to, newFrom, _newTo, inserted) => {
+        isRemoved ||= from <= position && to >= line.to && (from < line.from || to > line.to);
+        const index = transaction.isUserEvent("move") ? inserted.toString().indexOf(line.text.trimStart()) : -1;
+        if (index >= 0 && inserted.length > 0) {
+            reinserted = newFrom + index;
+        }
+    }, true);
+    return isRemoved ? reinserted : changes.mapPos(position, 1);
 }
 
-/** @type {Record<string, (view: EditorView, line: BlockInfo) => boolean>} */
-const domEventHandlers = { mousedown: (view, line) => toggle(view, line.from) };
+/**
+ * Of those whose lines have been joined, the first stays.
+ * @param {EditorState} state
+ * @returns {Breakpoint[]}
+ */
+export function breakpointsIn(state) {
+    const all = state.field(anchors).map(({ position, breakpoint }) => ({ ...breakpoint, line: state.doc.lineAt(position).number }));
+    return all.filter(({ line }, index) => all.findIndex(other => other.line === line) === index);
+}
 
-export const breakpoints = [
-    positions,
-    gutter({
-        class: "breakpoint-gutter",
-        renderEmptyElements: true,
-        markers: ({ state }) => RangeSet.of(breakpointLines(state).map(line => dot.range(state.doc.line(line).from)), true),
-        domEventHandlers,
-    }),
-    lineNumbers({ domEventHandlers }),
-    keymap.of([{ key: "F9", run: view => toggle(view, view.state.selection.main.head) }]),
-];
+/**
+ * What the user does to a line's breakpoint.
+ * @param {EditorView} view
+ * @param {number} line
+ * @param {Breakpoint["condition"] | undefined} condition Without one, the breakpoint is cleared.
+ */
+export function changeBreakpoint(view, line, condition) {
+    const others = breakpointsIn(view.state).filter(other => other.line !== line);
+    view.dispatch({ effects: setBreakpoints.of(condition ? [...others, { line, condition }] : others), userEvent: "breakpoint" });
+}
+
+class Dot extends GutterMarker {
+    /** @param {Breakpoint} breakpoint */
+    constructor({ condition, lacksCode }) {
+        super();
+        const isConditional = condition.expression !== "" || condition.hitCount > 1;
+        this.elementClass = `breakpoint${isConditional ? " conditional" : ""}${lacksCode ? " lacks-code" : ""}`;
+    }
+
+    /** @param {Dot} other */
+    eq(other) {
+        return other.elementClass === this.elementClass;
+    }
+}
+
+/** @param {EditorView} view */
+export function dots({ state }) {
+    return RangeSet.of(breakpointsIn(state).map(breakpoint => new Dot(breakpoint).range(state.doc.line(breakpoint.line).from)), true);
+}
+
+/**
+ * What editor.css writes after the line.
+ * @param {Breakpoint} breakpoint
+ */
+function remark({ condition: { expression, hitCount }, lacksCode, movedFrom }) {
+    const parts = [
+        lacksCode && "no code on this line, so it never stops",
+        expression && `stops if ${expression}`,
+        hitCount > 1 && `${expression ? "" : "stops "}once in ${hitCount} times`,
+        movedFrom && `moved from line ${movedFrom}, which has no code`,
+    ];
+    return parts.filter(Boolean).join(" · ");
+}
+
+const remarks = EditorView.decorations.compute([anchors], state => Decoration.set(breakpointsIn(state).map(breakpoint => {
+    const decoration = Decoration.line({ attributes: { "data-breakpoint": remark(breakpoint) } });
+    return decoration.range(state.doc.line(breakpoint.line).from);
+}), true));
+
+export const breakpoints = [anchors, remarks];

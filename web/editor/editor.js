@@ -13,10 +13,11 @@ import { EditorState } from "@codemirror/state";
 import { EditorView, keymap } from "@codemirror/view";
 import { tagHighlighter, tags } from "@lezer/highlight";
 
-import { breakpointLines, breakpoints, setBreakpoints } from "./breakpoints.js";
+import { breakpoints, breakpointsIn, setBreakpoints } from "./breakpoints.js";
+import { breakpointGutter } from "./gutter.js";
 import { lineMarks, problemNotes, setLineMarks } from "./marks.js";
 
-/** @typedef {{ name: string, text: string, breakpoints: number[] }} Source */
+/** @typedef {{ name: string, text: string, breakpoints: import("./breakpoints.js").Breakpoint[] }} Source */
 /** @typedef {{ file: string, line: number, column: number, isError: boolean, message: string }} Problem */
 
 const highlighter = tagHighlighter([
@@ -131,12 +132,12 @@ export class Editor {
     #newState(name, doc) {
         const report = EditorView.updateListener.of(({ state, docChanged, transactions }) => {
             if (docChanged || transactions.some(transaction => transaction.isUserEvent("breakpoint"))) {
-                this.#onEdit({ name, text: state.doc.toString(), breakpoints: breakpointLines(state) });
+                this.#onEdit({ name, text: state.doc.toString(), breakpoints: breakpointsIn(state) });
             }
         });
         const extensions = [
             java(), syntaxHighlighting(highlighter), indentUnit.of("    "), indentOnInput(),
-            history(), bracketMatching(), closeBrackets(), breakpoints, lineMarks, problemNotes, report,
+            history(), bracketMatching(), closeBrackets(), breakpoints, breakpointGutter, lineMarks, problemNotes, report,
             keymap.of([
                 // The page runs the program on this key, and takes dropped files.
                 { key: "Mod-Enter", run: () => true },

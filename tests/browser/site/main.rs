@@ -1,8 +1,11 @@
 //! Tests of the built site, in Chromium, served under a sub-path.
 
 mod api;
+mod breakpoint_gutter;
 mod compilation;
+mod console;
 mod examples;
+mod hosting;
 mod java;
 mod limits;
 mod page;

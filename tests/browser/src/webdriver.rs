@@ -25,11 +25,12 @@ pub enum Brand {
 }
 
 impl Brand {
-    fn capabilities(self) -> Value {
+    fn capabilities(self, more_flags: &[&str]) -> Value {
         if self == Brand::Firefox {
             return json!({ "moz:firefoxOptions": { "args": ["-headless"] } });
         }
         let mut flags: Vec<&str> = CHROMIUM_FLAGS.split_whitespace().collect();
+        flags.extend(more_flags);
         if fs::metadata("/proc/self").is_ok_and(|process| process.uid() == 0) {
             // Chromium refuses to start as root otherwise.
             flags.push("--no-sandbox");
@@ -66,6 +67,15 @@ impl Tab {
     }
 
     pub fn open_in(brand: Brand) -> Result<Tab> {
+        Tab::start(brand, &[])
+    }
+
+    /// In a Chromium that has these flags besides the usual ones.
+    pub fn open_with(flags: &[&str]) -> Result<Tab> {
+        Tab::start(Brand::Chromium, flags)
+    }
+
+    fn start(brand: Brand, flags: &[&str]) -> Result<Tab> {
         let (program, announcement) = brand.driver();
         let start = || {
             let mut driver = Driver::start(&program)?;
@@ -74,7 +84,7 @@ impl Tab {
         // ChromeDriver takes a port that is free for IPv6, and now and then finds it in use for IPv4.
         let (port, driver) = start().or_else(|_| start())?;
         let sessions = format!("http://127.0.0.1:{port}/session");
-        let mut capabilities = brand.capabilities();
+        let mut capabilities = brand.capabilities(flags);
         capabilities["timeouts"] = json!({ "script": SCRIPT_TIMEOUT.as_millis() });
         let reply = post(&sessions, json!({ "capabilities": { "alwaysMatch": capabilities } }))?;
         let id = reply["sessionId"].as_str().context("the driver gave no session")?;
@@ -91,8 +101,12 @@ impl Tab {
             return self.command("window/rect", json!({ "width": width, "height": height })).map(drop);
         }
         let size = json!({ "width": width, "height": height, "deviceScaleFactor": 1, "mobile": false });
-        let request = json!({ "cmd": "Emulation.setDeviceMetricsOverride", "params": size });
-        self.command("goog/cdp/execute", request).map(drop)
+        self.ask_chromium("Emulation.setDeviceMetricsOverride", size).map(drop)
+    }
+
+    /// Sends a command of the DevTools protocol.
+    pub fn ask_chromium(&self, command: &str, parameters: Value) -> Result<Value> {
+        self.command("goog/cdp/execute", json!({ "cmd": command, "params": parameters }))
     }
 
     /// Runs the body of an `async` function in the page.
@@ -103,6 +117,16 @@ impl Tab {
 
     pub fn click(&self, selector: &str) -> Result<()> {
         self.command(&format!("element/{}/click", self.find(selector)?), json!({})).map(drop)
+    }
+
+    pub fn right_click(&self, selector: &str) -> Result<()> {
+        let actions = json!([
+            { "type": "pointerMove", "origin": { ELEMENT: self.find(selector)? }, "x": 0, "y": 0 },
+            { "type": "pointerDown", "button": 2 },
+            { "type": "pointerUp", "button": 2 },
+        ]);
+        let mouse = json!({ "type": "pointer", "id": "mouse", "actions": actions });
+        self.command("actions", json!({ "actions": [mouse] })).map(drop)
     }
 
     /// Presses keys in an element. `\n` is Enter.

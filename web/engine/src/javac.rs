@@ -1,15 +1,17 @@
 //! The VM that runs javac. It is the other end of the driver in `web/java`, whose `Server.java` describes the
 //! format on the wire.
 
+use std::cell::Cell;
 use std::rc::Rc;
 
 use siphon_core::Outcome;
 use siphon_jdk::CommandLine;
 use siphon_jdk::boot_image::{self, Layer, Thoroughness};
 use siphon_protocol::{Compilation, File, Report, Stream};
+use wasm_bindgen::prelude::wasm_bindgen;
 
 use crate::browser;
-use crate::machine::{self, Machine, Refusal};
+use crate::machine::{self, Allowance, Machine, Refusal};
 use crate::system::{CLASSES, System};
 
 const COMMAND_LINE: &[&str] = &[
@@ -21,6 +23,18 @@ const COMMAND_LINE: &[&str] = &[
     CLASSES,
     "siphon.compiler.Server",
 ];
+
+/// A stack that doubles up to the default `-Xss` takes 16 MB on the way.
+const USUAL: Allowance = Allowance { heap: 128, native_area: 24 };
+const ROOMY: Allowance = Allowance { heap: 512, ..USUAL };
+
+thread_local!(static ALLOWANCE: Cell<Allowance> = const { Cell::new(USUAL) });
+
+/// For a large program. Call this before the compiler starts.
+#[wasm_bindgen(js_name = makeCompilerRoomy)]
+pub fn make_roomy() {
+    ALLOWANCE.set(ROOMY);
+}
 
 macro_rules! driver_classes {
     ($($name:literal)*) => {&[$((
@@ -75,7 +89,7 @@ fn driver(system: &System) -> Result<CommandLine, Refusal> {
     for (path, bytes) in DRIVER_CLASSES {
         system.add_file(&format!("{CLASSES}/{path}"), bytes).expect("a new file system has room");
     }
-    let mut command = machine::command_line(system, COMMAND_LINE)?;
+    let mut command = machine::command_line_within(ALLOWANCE.get(), system, COMMAND_LINE)?;
     // No message can concern a compilation that is under way.
     command.options.yield_interval = None;
     Ok(command)

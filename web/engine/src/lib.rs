@@ -7,6 +7,7 @@
 #![cfg(target_arch = "wasm32")]
 
 mod browser;
+mod claim;
 mod crash;
 mod debugger;
 mod images;

@@ -5,13 +5,15 @@ use std::rc::Rc;
 use siphon_core::{Outcome, Vm};
 use siphon_jdk::os::OperatingSystem;
 use siphon_jdk::{CommandLine, Error};
+use siphon_protocol::Stream;
 
+use crate::claim::{Denial, claim};
 use crate::system::{JAVA_HOME, System};
 use crate::wasm::BrowserEngine;
 
-/// Comes first, so that the user's own `-Xmx` overrides it.
-const DEFAULT_HEAP: &str = "-Xmx512m";
-const NATIVE_AREA_SIZE: u64 = 192 << 20;
+const PROGRAM: Allowance = Allowance { heap: 512, native_area: 192 };
+/// No smaller allowance is tried when the browser refuses memory.
+const LEAST: Allowance = Allowance { heap: 32, native_area: 12 };
 /// A Worker's stack can be as small as 500 KB.
 const HOST_STACK_BUDGET: u32 = 64 << 10;
 /// In nanoseconds. Messages are only received, and output only sent, between slices.
@@ -23,6 +25,20 @@ pub struct Machine {
     pub vm: Vm,
     pub system: Rc<System>,
     pub engine: Rc<BrowserEngine>,
+}
+
+/// The memory that a VM gets unless its options say otherwise, in megabytes.
+#[derive(Clone, Copy, PartialEq)]
+pub struct Allowance {
+    pub heap: u64,
+    /// For stacks and direct buffers.
+    pub native_area: u64,
+}
+
+impl Allowance {
+    fn halved(self) -> Allowance {
+        Allowance { heap: self.heap / 2, native_area: LEAST.native_area.max(self.native_area / 2) }
+    }
 }
 
 /// Why there is no VM.
@@ -42,17 +58,50 @@ impl std::fmt::Display for Refusal {
     }
 }
 
-/// Parses a command line, with the defaults that suit a browser.
+/// Parses a program's command line, with the defaults that suit a browser, and claims the memory for it.
 pub fn command_line(system: &System, arguments: &[&str]) -> Result<CommandLine, Refusal> {
-    let arguments: Vec<String> =
-        [&DEFAULT_HEAP].into_iter().chain(arguments).map(|&text| text.into()).collect();
-    let mut command = CommandLine::parse(&arguments, system).map_err(Refusal::Launcher)?;
+    command_line_within(PROGRAM, system, arguments)
+}
+
+/// If the browser refuses the memory, the allowance is halved until it does not, and the VM's output says so.
+pub fn command_line_within(
+    wanted: Allowance,
+    system: &System,
+    arguments: &[&str],
+) -> Result<CommandLine, Refusal> {
+    let mut allowance = wanted;
+    loop {
+        let command = parse(allowance, system, arguments)?;
+        match claim(&command.options) {
+            Ok(()) if allowance == wanted => return Ok(command),
+            Ok(()) => {
+                let warning = format!(
+                    "Warning: the browser has refused the usual memory. This run has {} MB of heap, \
+                     and {} MB for stacks and direct buffers.\n",
+                    command.options.heap_size >> 20,
+                    allowance.native_area
+                );
+                system.streams.borrow_mut().write(Stream::Stderr, warning.as_bytes());
+                return Ok(command);
+            }
+            Err(Denial::Refused) if allowance.heap > LEAST.heap => allowance = allowance.halved(),
+            Err(denial) => return Err(Refusal::Host(denial.explain(&command.options))),
+        }
+    }
+}
+
+fn parse(allowance: Allowance, system: &System, arguments: &[&str]) -> Result<CommandLine, Refusal> {
+    // It comes first, so that the user's own `-Xmx` overrides it.
+    let mut words = vec![format!("-Xmx{}m", allowance.heap)];
+    words.extend(arguments.iter().map(|&word| word.to_owned()));
+    let mut command = CommandLine::parse(&words, system).map_err(Refusal::Launcher)?;
     suit_browser(&mut command);
+    command.options.native_area_size = allowance.native_area << 20;
     Ok(command)
 }
 
 pub fn suit_browser(command: &mut CommandLine) {
-    command.options.native_area_size = NATIVE_AREA_SIZE;
+    command.options.native_area_size = PROGRAM.native_area << 20;
     command.options.host_stack_budget = HOST_STACK_BUDGET;
     command.options.yield_interval = Some(SLICE);
 }

@@ -2,11 +2,8 @@
 //!
 //! On wasm32 a Rust function pointer is an index in that table. So Rust calls emitted code, and emitted code
 //! calls the helpers, with no JavaScript in between.
-//!
-//! Invariant: Rust's allocator owns what lies below `layout::START` and above the memory map, and nothing between.
 #![allow(unsafe_code)]
 
-use std::arch::wasm32::{memory_grow, memory_size};
 use std::cell::{Cell, RefCell};
 use std::hint::black_box;
 
@@ -17,16 +14,9 @@ use siphon_core::{Engine, Memory, Options, layout};
 use wasm_bindgen::prelude::*;
 
 use crate::browser::{describe, monotonic_millis, object};
+use crate::claim::claim;
 use crate::debugger::watching;
 use crate::system::clock;
-
-const PAGE_SIZE: u64 = 65536;
-
-/// What must stay free above the memory map, for classes, files and all else that Rust keeps.
-const ROOM_FOR_RUST: u64 = 512 << 20;
-
-/// Growing the memory costs time for every module that shares it, so Rust's allocator gets this much at once.
-const ALLOCATOR_STOCK: usize = 128 << 20;
 
 /// A browser takes far longer over a module than over one more function in it. So each module is held back this
 /// many milliseconds, in which the methods for the next one gather.
@@ -52,24 +42,7 @@ struct Submitted {
 impl BrowserEngine {
     /// Claims the memory map, which can be done only once, and only before Rust has allocated much.
     pub fn new(options: &Options) -> Result<BrowserEngine, String> {
-        let size = options.memory_map().size;
-        let megabytes = options.heap_size >> 20;
-        if size + ROOM_FOR_RUST > 1 << 32 {
-            return Err(format!("A heap of {megabytes} MB does not fit in a browser. Use a smaller -Xmx."));
-        }
-        let pages = memory_size::<0>();
-        assert!(
-            pages as u64 * PAGE_SIZE <= layout::START.into(),
-            "Rust has already allocated in the memory map"
-        );
-        if memory_grow::<0>((size / PAGE_SIZE) as usize - pages) == usize::MAX {
-            return Err(format!(
-                "The browser has no memory for a heap of {megabytes} MB. Use a smaller -Xmx."
-            ));
-        }
-        drop(black_box(Vec::<u8>::with_capacity(ALLOCATOR_STOCK)));
-        crate::crash::note_claim(pages as u32 * PAGE_SIZE as u32, size as u32);
-
+        claim(options).map_err(|denial| denial.explain(options))?;
         let table: Table = wasm_bindgen::function_table().unchecked_into();
         assert!(table.length() <= layout::FIRST_TABLE_INDEX, "the engine has more functions than its share");
         let helpers = Helper::ALL.iter().map(|&helper| {

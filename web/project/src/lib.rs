@@ -2,6 +2,7 @@
 //!
 //! This crate knows nothing of browsers, so its tests run natively. Its errors are sentences for the user.
 
+mod code_lines;
 mod examples;
 mod files;
 mod link;
@@ -9,6 +10,7 @@ mod problems;
 mod project;
 mod stored;
 
+pub use code_lines::CodeLines;
 pub use examples::Example;
 pub use link::{Link, Target};
 pub use problems::Problem;

@@ -1,9 +1,19 @@
 // Reads the packages that the playground keeps for when there is no network.
 
+/** Those of the constants of Locale, and a few more that are widely used. */
+static final String LOCALES = "en|de|fr|it|ja|ko|zh|es|pt|nl|sv|pl|ru|tr|hi|ar";
+
 void main() throws IOException {
-    read("java.base", "java/(io|lang|math|nio|text|time|util)/.*|jdk/internal/(math|misc|random|util|vm)/.*"
-            + "|sun/(invoke|nio/cs|reflect|text|util)/.*");
-    read("jdk.compiler", "com/sun/(source|tools/javac/(code|comp|jvm|parser|resources|tree|util))/.*");
+    read("java.base", "(?!com/sun/crypto|javax/net|sun/(launcher|net/ftp)|sun/security/(ssl|tools|validator|pkcs|x509)).*");
+    read("java.compiler", ".*");
+    read("java.logging", ".*");
+    read("java.management", "java/lang/management/.*");
+    read("java.sql", ".*");
+    read("jdk.unsupported", ".*");
+    read("jdk.zipfs", ".*");
+    read("jdk.compiler", "(?!com/sun/tools/javac/launcher|.*_(de|ja|zh_CN)\\.class).*");
+    read("jdk.localedata", "[^_]*|.*/(FormatData|CurrencyNames)_(" + LOCALES + ")(_.*)?\\.class"
+            + "|.*Names_(en.*|de|fr|es)\\.class");
 }
 
 void read(String module, String pattern) throws IOException {

@@ -10,7 +10,15 @@ use serde_json::{Value, json};
 use crate::pack::{compress, files_below, pack};
 use crate::{bundles, images, offline};
 
-const ENGINE: &str = "engine/siphon_engine.bin";
+pub const ENGINE: Wasm =
+    Wasm { module: "engine/siphon_engine_bg.wasm", compressed: "engine/siphon_engine.bin" };
+pub const PAGE: Wasm = Wasm { module: "siphon_ui_bg.wasm", compressed: "siphon_ui.bin" };
+
+/// The paths of a module in the site. A plain host compresses nothing, so the site has it compressed already.
+pub struct Wasm {
+    pub module: &'static str,
+    compressed: &'static str,
+}
 
 /// Folders of `web/` whose files go into the site as they are.
 const STATIC_FOLDERS: [&str; 2] = ["ui/static", "engine/js"];
@@ -23,7 +31,8 @@ pub fn build(java_home: &Path, site: &Path) -> Result<()> {
         "{} is not a JDK 25 for Linux, going by its `release` file",
         java_home.display()
     );
-    compress_engine(site)?;
+    ENGINE.compress(site)?;
+    PAGE.compress(site)?;
     copy_static_files(site)?;
     fs::write(site.join("openjdk-notices.txt"), notices(java_home, release)?)?;
     let pack = pack(java_home, &site.join("jdk"))?;
@@ -34,22 +43,28 @@ pub fn build(java_home: &Path, site: &Path) -> Result<()> {
     let layers = images::LAYERS.iter().map(|name| download(format!("{images}/{name}")));
     let bundles = (0..bundles::AHEAD).map(|number| download(format!("{images}/{number}.bin")));
     let manifest = json!({
-        "engine": download(ENGINE.into())?,
+        "engine": download(ENGINE.compressed.into())?,
         "jdk": pack.jdk,
         "folders": { "bundle": format!("../{images}/"), "chunk": format!("../jdk/{}/", pack.folder) },
         "layers": layers.collect::<Result<Value>>()?,
         "bundles": bundles.collect::<Result<Value>>()?,
     });
     fs::write(site.join("engine/manifest.json"), manifest.to_string())?;
-    offline::write_service_worker(site)
+    offline::write_service_worker(site, &pack)
 }
 
-/// A plain host compresses nothing, so the site has the engine compressed already.
+/// For a site whose engine has been replaced.
 pub fn compress_engine(site: &Path) -> Result<()> {
-    let engine = site.join("engine/siphon_engine_bg.wasm");
-    let engine =
-        fs::read(&engine).with_context(|| format!("{} is missing: run web/build.sh", engine.display()))?;
-    Ok(fs::write(site.join(ENGINE), compress(&engine)?)?)
+    ENGINE.compress(site)
+}
+
+impl Wasm {
+    fn compress(&self, site: &Path) -> Result<()> {
+        let path = site.join(self.module);
+        let module =
+            fs::read(&path).with_context(|| format!("{} is missing: run web/build.sh", path.display()))?;
+        Ok(fs::write(site.join(self.compressed), compress(&module)?)?)
+    }
 }
 
 fn copy_static_files(site: &Path) -> Result<()> {

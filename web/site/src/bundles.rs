@@ -31,15 +31,20 @@ pub fn bundles(image: &[u8], groups: Vec<Reads>) -> Vec<Vec<u8>> {
                 size = 0;
             }
             taken.insert(start, start + length);
-            bundles.last_mut().expect("one has been begun").push([start, length]);
+            let parts = bundles.last_mut().expect("one has been begun");
+            match parts.last_mut() {
+                // The directory is downloaded ahead, so neighbours share a row.
+                Some([first, joined]) if *first + *joined == start => *joined += length,
+                _ => parts.push([start, length]),
+            }
             size += length;
         }
     }
     let rows = (0..)
         .zip(&bundles)
         .flat_map(|(number, parts)| parts.iter().map(move |part| [number, part[0], part[1]]));
-    let directory =
-        [taken.len() as u32].into_iter().chain(rows.flatten()).flat_map(u32::to_le_bytes).collect();
+    let count = bundles.iter().map(Vec::len).sum::<usize>();
+    let directory = [count as u32].into_iter().chain(rows.flatten()).flat_map(u32::to_le_bytes).collect();
     let mut prefix: Vec<u8> = directory;
     let contents = |parts: &Reads| {
         let mut bytes = std::mem::take(&mut prefix);
@@ -71,7 +76,8 @@ mod tests {
 
     #[test]
     fn each_part_is_in_the_first_bundle_that_needs_it() {
-        let groups = vec![vec![[6, 2], [0, 3], [1, 3]], vec![[1, 1], [8, 1]], vec![[8, 1], [4, 2], [9, 0]]];
+        let groups =
+            vec![vec![[6, 2], [0, 3], [1, 3]], vec![[1, 1], [8, 1]], vec![[8, 1], [4, 1], [5, 1], [9, 0]]];
         let directory = [4u32, 0, 0, 4, 0, 6, 2, 1, 8, 1, 2, 4, 2].map(u32::to_le_bytes).concat();
         assert_eq!(
             bundles(b"0123456789", groups),

@@ -8,4 +8,4 @@ mod pack;
 mod server;
 
 pub use build::{build, compress_engine};
-pub use server::{Traffic, serve, serve_watched};
+pub use server::{Fault, Traffic, serve, serve_watched};

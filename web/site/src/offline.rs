@@ -1,6 +1,6 @@
-//! Writes the service worker, which keeps the playground for when there is no network.
+//! Writes the service worker, which keeps the playground for when the network or the host fails.
 //!
-//! Invariant: its text differs between any two releases, which is how a browser learns that there is a new one.
+//! Invariant: its first line differs between any two releases, which is how a page learns that there is a new one.
 
 use std::fs;
 use std::path::Path;
@@ -9,23 +9,38 @@ use anyhow::Result;
 use serde_json::json;
 use zlib_rs::crc32::crc32;
 
-use crate::pack::files_below;
+use crate::build::{ENGINE, PAGE};
+use crate::pack::{Pack, files_below};
 
 const NAME: &str = "offline.js";
 const SCRIPT: &str = include_str!("../offline/offline.js");
-/// These are kept only once they have been asked for, if at all.
-const NOT_AHEAD: [&str; 5] = ["jdk", "book", "engine/siphon_engine_bg.wasm", "openjdk-notices.txt", NAME];
+/// These are not stored with a release.
+const LEFT_OUT: [&str; 6] = ["jdk", "book", ENGINE.module, PAGE.module, "openjdk-notices.txt", NAME];
 
-pub fn write_service_worker(site: &Path) -> Result<()> {
-    let mut files = Vec::new();
-    let mut checksum = 0;
+pub fn write_service_worker(site: &Path, pack: &Pack) -> Result<()> {
+    let mut files = vec![NAME.to_owned()];
+    let mut checksum = crc32(0, SCRIPT.as_bytes());
     for file in files_below(site)? {
         let path = file.strip_prefix(site)?;
-        if !NOT_AHEAD.iter().any(|start| path.starts_with(start)) {
+        if !LEFT_OUT.iter().any(|start| path.starts_with(start)) {
             checksum = crc32(checksum, &fs::read(&file)?);
             files.push(path.display().to_string());
         }
     }
-    let release = json!({ "version": format!("{checksum:08x}"), "files": files });
+
+    let jdk = format!("jdk/{}", pack.folder);
+    let chunks = files_below(&site.join(&jdk))?;
+    let chunk_bytes = chunks.iter().map(|chunk| Ok(fs::metadata(chunk)?.len())).sum::<Result<u64>>()?;
+    // The files after the module image are small, and everyday programs read them: time zones, for one.
+    let after_image = pack.jdk.files[1].first_chunk as usize..chunks.len();
+    files.extend(after_image.map(|number| format!("{jdk}/{number}.bin")));
+
+    let release = json!({
+        "version": format!("{checksum:08x}"),
+        "files": files,
+        "jdk": jdk,
+        "chunks": chunks.len(),
+        "chunkBytes": chunk_bytes,
+    });
     Ok(fs::write(site.join(NAME), format!("const RELEASE = {release};\n\n{SCRIPT}"))?)
 }

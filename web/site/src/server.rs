@@ -3,9 +3,9 @@
 use std::io::{self, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};
 use std::path::{Component, Path, PathBuf};
-use std::sync::Arc;
+use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::atomic::{AtomicBool, AtomicUsize};
+use std::sync::{Arc, Mutex};
 use std::{fs, thread};
 
 use anyhow::{Context, Result, ensure};
@@ -18,8 +18,18 @@ const LONGEST_REQUEST: usize = 64 * 1024;
 pub struct Traffic {
     pub requests: AtomicUsize,
     pub bytes_sent: AtomicUsize,
-    /// While it is set, the server hangs up on every request.
-    pub is_cut_off: AtomicBool,
+    pub fault: Mutex<Option<Fault>>,
+}
+
+/// A way in which hosts misbehave.
+#[derive(Clone, Copy, Debug)]
+pub enum Fault {
+    HangsUp,
+    NeverAnswers,
+    /// Every answer has this status, such as `503 Service Unavailable`.
+    Answers(&'static str),
+    /// `index.html` is sent to its folder, and any other page to its name without the ending.
+    RedirectsPages,
 }
 
 /// Serves `folder` on loopback until the process ends. Port 0 picks a free one.
@@ -53,9 +63,15 @@ fn answer(folder: &Path, mut connection: TcpStream, traffic: &Traffic) -> io::Re
         let mut headers = [httparse::EMPTY_HEADER; 64];
         let mut request = httparse::Request::new(&mut headers);
         match request.parse(&buffer[..filled]).map_err(io::Error::other)? {
-            httparse::Status::Complete(_) if traffic.is_cut_off.load(Relaxed) => return Ok(()),
             httparse::Status::Complete(length) => {
-                let response = response_to(&request, folder)?;
+                let fault = *traffic.fault.lock().expect("nothing panics with the lock");
+                let response = match fault {
+                    None => response_to(&request, folder)?,
+                    Some(Fault::HangsUp) => return Ok(()),
+                    Some(Fault::NeverAnswers) => Vec::new(),
+                    Some(Fault::Answers(status)) => empty_response(status, ""),
+                    Some(Fault::RedirectsPages) => redirecting_response_to(&request, folder)?,
+                };
                 traffic.requests.fetch_add(1, Relaxed);
                 traffic.bytes_sent.fetch_add(response.len(), Relaxed);
                 connection.write_all(&response)?;
@@ -82,6 +98,20 @@ fn response_to(request: &httparse::Request, folder: &Path) -> io::Result<Vec<u8>
         body.len()
     );
     Ok([head.as_bytes(), if request.method == Some("HEAD") { &[] } else { &body }].concat())
+}
+
+fn redirecting_response_to(request: &httparse::Request, folder: &Path) -> io::Result<Vec<u8>> {
+    let url = request.path.unwrap_or_default();
+    if let Some(bare) = url.strip_suffix("index.html").or(url.strip_suffix(".html")) {
+        return Ok(empty_response("308 Permanent Redirect", &format!("Location: {bare}\r\n")));
+    }
+    let page = format!("{url}.html");
+    let path = Some(if locate(folder, &page).is_some() { &page } else { url });
+    response_to(&httparse::Request { method: request.method, path, version: None, headers: &mut [] }, folder)
+}
+
+fn empty_response(status: &str, headers: &str) -> Vec<u8> {
+    format!("HTTP/1.1 {status}\r\n{headers}Content-Length: 0\r\n\r\n").into_bytes()
 }
 
 /// The file that a URL names, if it is inside `folder`.

@@ -15,6 +15,7 @@ use crate::{browser, run};
 pub fn install() {
     editor::install();
     console::install();
+    crate::hosting::install();
     workspace::install();
     // Course notes may hold many frames, and most are never run.
     if !browser::is_embedded() {
@@ -34,6 +35,7 @@ pub fn App() -> Html {
     html! {
         <>
             <Toolbar />
+            <crate::hosting::NewRelease />
             <NoticeLine />
             <Advice />
             <main class={classes!(is_wide.then_some("wide"))}>
@@ -46,6 +48,7 @@ pub fn App() -> Html {
             <footer>
                 {"A JVM that you can see through. Your program runs in this page, on the class library of OpenJDK 25. "}
                 <a href="licenses.html" target="_blank">{"Licences"}</a>
+                <crate::hosting::Offline />
             </footer>
         </>
     }

@@ -3,6 +3,7 @@
 mod code_mirror;
 mod file_bar;
 mod import;
+mod placing;
 
 use siphon_project::{Contents, File, Place, Problem, Project};
 use siphon_protocol::Report;
@@ -46,6 +47,7 @@ impl Showing {
 
 pub(crate) fn install() {
     import::install();
+    placing::install();
     run::listen(|event| match event {
         RunEvent::Begun => store::change(|showing: &mut Showing| {
             showing.problems = Some(Vec::new());

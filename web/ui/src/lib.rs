@@ -30,6 +30,7 @@ mod compilation;
 mod console;
 mod divider;
 pub mod editor;
+mod hosting;
 mod icons;
 mod intrinsics;
 mod notice;

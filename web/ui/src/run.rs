@@ -3,13 +3,13 @@
 use std::rc::Rc;
 
 use siphon_project::Project;
-use siphon_protocol::{Command, Report, Stream};
+use siphon_protocol::{Command, Report};
 use yew::Callback;
 
 use crate::session::{self, Session};
 pub use crate::status::Status;
 use crate::store;
-use crate::transcript::{Transcript, Voice};
+use crate::transcript::Transcript;
 
 /// All that the next run starts afresh.
 #[derive(Default)]
@@ -82,6 +82,7 @@ pub fn start_project(project: Project) {
         *run = Run {
             number: run.number + 1,
             input_has_ended: project.input_ends,
+            transcript: Transcript::new(&project.input),
             project: Rc::new(project),
             status: Status::Compiling,
             session,
@@ -124,7 +125,7 @@ pub(crate) fn type_input(text: &str) {
     send(&Command::Input { bytes: text.into() });
     store::change(|run: &mut Run| {
         run.typed.push_str(text);
-        run.transcript.push(Voice::Input, text);
+        run.transcript.typed.add(text, run.transcript.printed());
     });
 }
 
@@ -180,7 +181,7 @@ impl Run {
             Report::Downloading { loaded, total } => self.status = Status::Downloading { loaded, total },
             Report::Compiling => self.status = Status::Compiling,
             Report::Compiled { succeeded, ref diagnostics, .. } => {
-                self.transcript.push(Voice::Compiler, diagnostics);
+                self.transcript.set_diagnostics(diagnostics);
                 if !succeeded {
                     self.finish(Status::CompileErrors);
                 }
@@ -188,12 +189,16 @@ impl Run {
             Report::Started => (self.status, self.has_started) = (Status::Running, true),
             Report::Output { ref pieces } => {
                 for piece in pieces {
-                    let voice = if piece.stream == Stream::Stdout { Voice::Stdout } else { Voice::Stderr };
-                    self.transcript.push(voice, &piece.text);
+                    self.transcript.print(piece.stream, &piece.text);
                 }
             }
             Report::Activity(ref activity) => {
                 self.status = if activity.awaits_input { Status::AwaitingInput } else { Status::Running };
+                self.transcript.typed.note_activity(activity.awaits_input, self.transcript.printed());
+            }
+            Report::Snapshot(ref snapshot) => {
+                let past = Past { printed: snapshot.printed, input_given: snapshot.input_given };
+                self.transcript.typed.note_read(past);
             }
             Report::Exited { code } => self.finish(Status::Exited(code)),
             Report::Failed { ref message } => {

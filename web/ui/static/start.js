@@ -34,7 +34,28 @@
     addEventListener("error", event => noteCrash(event.error));
     addEventListener("unhandledrejection", event => noteCrash(event.reason));
 
-    addEventListener("DOMContentLoaded", () => import(new URL("siphon_ui.js", location.href).href)
-        .then(ui => ui.default())
-        .catch(error => complain(`The playground could not be loaded: ${error.message}`)));
+    /** A plain host compresses nothing, so the site has the page's module compressed already. */
+    const fetchModule = async () => {
+        const response = await fetch("siphon_ui.bin", { cache: "no-cache" });
+        if (!response.ok) {
+            throw new Error(`${response.url} gave status ${response.status}`);
+        }
+        const inflated = response.body?.pipeThrough(new DecompressionStream("deflate"));
+        return new Response(inflated, { headers: { "Content-Type": "application/wasm" } });
+    };
+
+    const load = async () => {
+        try {
+            const [ui, module] = await Promise.all([import(new URL("siphon_ui.js", location.href).href), fetchModule()]);
+            await ui.default({ module_or_path: module });
+        } catch (error) {
+            complain(/memory/i.test(`${error}`)
+                ? `The browser has refused the memory for the playground. Close other tabs, and reload this one. (${error})`
+                : `The playground could not be loaded: ${error instanceof Error ? error.message : error}`);
+        }
+    };
+    // support.js has said what is wrong.
+    if (!root.hasAttribute("data-unsupported")) {
+        addEventListener("DOMContentLoaded", load);
+    }
 }

@@ -9,9 +9,16 @@ import { Vm } from "./vm.js";
  * but some programs keep javac busy for hours.
  */
 const GRACE = 3000;
+/** After so many milliseconds without work, the VM gives its memory back. */
+const SHELF_LIFE = 900_000;
+/** With more bytes of source or of classes than this, a compilation is not even tried in the usual heap. */
+const LARGE = { sources: 1_000_000, classes: 10_000_000 };
 
 /** @type {Vm | undefined} */
 let vm;
+/** Whether the VM has the heap for a large program. */
+let isRoomy = false;
+let expiry = 0;
 /** @type {Promise<unknown>} */
 let lastInLine = Promise.resolve();
 /**
@@ -30,7 +37,7 @@ export function compile(setup, compilation, signal) {
     const result = lastInLine.then(async () => {
         signal.throwIfAborted();
         if (!latest || !isSame(latest.compilation, compilation)) {
-            latest = { compilation, result: await compileNow(setup, compilation, signal) };
+            latest = { compilation, result: await compileWithRoom(setup, compilation, signal) };
         }
         return latest.result;
     });
@@ -39,8 +46,35 @@ export function compile(setup, compilation, signal) {
 }
 
 /** @type {typeof compile} */
+async function compileWithRoom(setup, compilation, signal) {
+    const size = (/** @type {File[]} */ files) => files.reduce((sum, file) => sum + file.bytes.length, 0);
+    const isLarge = size(compilation.sources) > LARGE.sources || size(compilation.classes) > LARGE.classes;
+    if (!isLarge && !isRoomy) {
+        try {
+            return await compileNow(setup, compilation, signal);
+        } catch (error) {
+            if (!`${error}`.includes("OutOfMemoryError")) {
+                throw error;
+            }
+        }
+    }
+    if (!isRoomy) {
+        endVm();
+        isRoomy = true;
+    }
+    return compileNow(setup, compilation, signal);
+}
+
+function endVm() {
+    vm?.end();
+    vm = undefined;
+    isRoomy = false;
+}
+
+/** @type {typeof compile} */
 async function compileNow(setup, compilation, signal) {
-    const compiler = vm ??= new Vm(setup, { kind: "startCompiler" });
+    clearTimeout(expiry);
+    const compiler = vm ??= new Vm(setup, { kind: "startCompiler", isRoomy });
     const done = new AbortController();
     let timer = 0;
     try {
@@ -57,12 +91,12 @@ async function compileNow(setup, compilation, signal) {
             compiler.send({ kind: "compile", ...compilation });
         });
     } catch (error) {
-        compiler.end();
-        vm = undefined;
+        endVm();
         throw error;
     } finally {
         done.abort();
         clearTimeout(timer);
+        expiry = setTimeout(endVm, SHELF_LIFE);
     }
 }
 

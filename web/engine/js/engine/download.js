@@ -3,9 +3,13 @@
 /** @import { Download, Manifest, Setup } from "./protocol.js" */
 /** @typedef {(loaded: number, total: number) => void} OnProgress */
 
+/** A download fails when nothing of any has arrived for so many milliseconds. */
+const PATIENCE = 60_000;
+
 /** @type {Set<OnProgress>} */
 const watchers = new Set();
 const progress = { loaded: 0, total: 0 };
+let stopper = new AbortController();
 
 const getManifest = once(async () => {
     const response = await fetchOk("manifest.json", { cache: "no-cache" });
@@ -13,7 +17,11 @@ const getManifest = once(async () => {
 });
 
 const getModule = once(async () => {
-    return WebAssembly.compile(await fetchInflated((await getManifest()).engine, { cache: "no-cache" }));
+    const bytes = await fetchInflated((await getManifest()).engine, { cache: "no-cache" });
+    return WebAssembly.compile(bytes).catch(cause => {
+        const isTooOld = cause instanceof WebAssembly.CompileError;
+        throw isTooOld ? new Error(`this browser is too old for its WebAssembly (${cause.message})`, { cause }) : cause;
+    });
 });
 
 /** Each gives a layer of the boot image, and the bundle that goes with it. */
@@ -29,6 +37,7 @@ const [getLibrary, getJavac] = [0, 1].map(index => once(async () => {
  */
 export async function download(withJavac, onProgress) {
     watchers.add(onProgress);
+    const watchdog = watchForStall();
     try {
         const [{ jdk, folders }, module, ...parts] =
             await Promise.all([getManifest(), getModule(), getLibrary(), ...withJavac ? [getJavac()] : []]);
@@ -44,7 +53,20 @@ export async function download(withJavac, onProgress) {
         throw new Error(`Siphon could not be loaded: ${cause instanceof Error ? cause.message : cause}`, { cause });
     } finally {
         watchers.delete(onProgress);
+        clearInterval(watchdog);
     }
+}
+
+/** A host that hangs must not hold a run up for good. */
+function watchForStall() {
+    let before = progress.loaded;
+    return setInterval(() => {
+        if (progress.loaded === before) {
+            stopper.abort();
+            stopper = new AbortController();
+        }
+        before = progress.loaded;
+    }, PATIENCE);
 }
 
 /**
@@ -84,7 +106,7 @@ async function fetchInflated({ path, size }, options) {
  */
 async function fetchOk(path, options) {
     const url = locate(path);
-    const response = await fetch(url, options).catch(cause => {
+    const response = await fetch(url, { ...options, signal: stopper.signal }).catch(cause => {
         throw new Error(`${url} could not be reached`, { cause });
     });
     if (!response.ok) {

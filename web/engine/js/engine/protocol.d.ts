@@ -22,7 +22,7 @@ export interface Launch {
 }
 
 export type Command =
-    | { kind: "startCompiler" }
+    | { kind: "startCompiler"; isRoomy?: boolean }
     | ({ kind: "compile" } & Compilation)
     | { kind: "startStandby"; options: string[]; jars: string[]; isRecorded: boolean }
     | ({ kind: "run" } & Launch)

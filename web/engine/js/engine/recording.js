@@ -78,6 +78,10 @@ export class Recording {
                 this.#unsent.push({ stream, text: this.#decoders[stream].decode(fresh, { stream: true }) });
             }
         }
+        if (turn.wantsInput) {
+            // The page echoes the next line of input when it hears that the program waits, so the prompt goes first.
+            this.flush();
+        }
         const isNew = turn.number > furthest.ended;
         furthest.ended = Math.max(furthest.ended, turn.number);
         for (const report of turn.reports.splice(0)) {

@@ -10,6 +10,7 @@ export interface Exports {
 }
 
 export function initSync(options: { module: WebAssembly.Module }): Exports;
+export function makeCompilerRoomy(): void;
 export function panicMessage(): string | undefined;
 export function ranOutOfMemory(): boolean;
 export function trappedInstruction(frame: string, moduleOffset: number): string | undefined;

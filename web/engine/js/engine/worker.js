@@ -1,9 +1,12 @@
 // The Worker's event loop: hands messages to the engine, and runs the VM a slice at a time between them.
 
 import { Debugger } from "./debugger.js";
-import { Host, initSync, panicMessage, ranOutOfMemory, trappedInstruction, whereabouts } from "./siphon_engine.js";
+import { Host, initSync, makeCompilerRoomy, panicMessage, ranOutOfMemory, trappedInstruction, whereabouts } from "./siphon_engine.js";
 
 /** @import { Command, Setup } from "./protocol.js" */
+
+/** In milliseconds. A host that hangs must not hold a run up for good. */
+const PATIENCE = 60_000;
 
 /** @type {Host | undefined} */
 let host;
@@ -24,6 +27,9 @@ self.onmessage = ({ data }) => guard(() => {
         engine = initSync({ module: data.module });
         driver = host = new Host(data.jdk, data.layers, data.bundles, (kind, number) => fetchNow(`${data.folders[kind]}${number}.bin`));
     } else {
+        if (data.kind === "startCompiler" && data.isRoomy) {
+            makeCompilerRoomy();
+        }
         if (data.kind === "startStandby" && data.isRecorded && host) {
             driver = Debugger.start(host, engine, data) ?? host;
         } else {
@@ -59,6 +65,7 @@ function fetchNow(url) {
     const request = new XMLHttpRequest();
     request.open("GET", url, false);
     request.responseType = "arraybuffer";
+    request.timeout = PATIENCE;
     try {
         request.send();
     } catch (cause) {
@@ -86,10 +93,12 @@ function guard(action) {
 
 /** @param {unknown} error */
 function explain(error) {
-    if (!host) {
+    if (!host && /memory/i.test(`${error}`)) {
+        return `The browser has refused the memory for a VM. Close other tabs, and try again. (${error})`;
+    } else if (!host) {
         return `The VM could not start: ${error}`;
     } else if (ranOutOfMemory()) {
-        return "The VM ran out of memory outside the Java heap. A smaller -Xmx leaves it more.";
+        return "The VM ran out of memory outside the Java heap: the browser has refused more. A smaller -Xmx leaves it more.";
     }
     return `The VM crashed: ${panicMessage() ?? describeTrap(error)}\n${whereabouts() ?? ""}`.trimEnd();
 }

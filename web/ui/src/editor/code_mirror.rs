@@ -1,13 +1,15 @@
 //! Keeps CodeMirror, which `web/editor` bundles, in step with the store.
 
 use std::cell::RefCell;
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
-use siphon_project::{Contents, Place, Project};
+use siphon_project::{Condition, Contents, Place, Project};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::prelude::*;
 
+use super::placing::Placing;
 use super::{Marks, Showing};
 use crate::store::{self, use_store};
 
@@ -32,7 +34,18 @@ extern "C" {
 struct Source {
     name: String,
     text: String,
-    breakpoints: Vec<u32>,
+    breakpoints: Vec<Breakpoint>,
+}
+
+#[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Breakpoint {
+    line: u32,
+    condition: Condition,
+    #[serde(skip_deserializing)]
+    lacks_code: bool,
+    #[serde(skip_deserializing)]
+    moved_from: Option<u32>,
 }
 
 #[derive(Serialize)]
@@ -55,7 +68,7 @@ pub struct Props {
 
 #[component]
 pub fn Sheet(props: &Props) -> Html {
-    let _ = (use_store::<Project>(), use_store::<Showing>(), use_store::<Marks>());
+    let _ = (use_store::<Project>(), use_store::<Showing>(), use_store::<Marks>(), use_store::<Placing>());
     let parent = use_node_ref();
     let editor = use_mut_ref(|| None);
     let given = use_mut_ref(Given::default);
@@ -63,14 +76,16 @@ pub fn Sheet(props: &Props) -> Html {
         let parent = parent.clone();
         move || {
             let mut editor = editor.borrow_mut();
-            update(editor.get_or_insert_with(|| create(&parent)), &given);
+            update(editor.get_or_insert_with(|| create(&parent, given.clone())), &given);
         }
     });
     html! { <div id="source" ref={parent} hidden={props.is_hidden} /> }
 }
 
-fn create(parent: &NodeRef) -> CodeMirror {
-    let on_edit = Closure::<dyn Fn(JsValue)>::new(|source| {
+fn create(parent: &NodeRef, given: Rc<RefCell<Given>>) -> CodeMirror {
+    let on_edit = Closure::<dyn Fn(JsValue)>::new(move |source| {
+        // CodeMirror may now differ from what it was given, even if the store comes back to that.
+        given.take();
         edit(serde_wasm_bindgen::from_value(source).expect("editor.js gives a source"));
     });
     let on_point = Closure::<dyn Fn(Option<u32>)>::new(|line: Option<u32>| {
@@ -92,9 +107,14 @@ fn edit(Source { name, text, breakpoints }: Source) {
         if let Some(file) = project.files.iter_mut().find(|file| file.name == name) {
             file.contents = Contents::Source(text);
             project.breakpoints.retain(|place| place.file != name);
-            project
-                .breakpoints
-                .extend(breakpoints.into_iter().map(|line| Place { file: name.clone(), line }));
+            project.conditions.retain(|place, _| place.file != name);
+            for Breakpoint { line, condition, .. } in breakpoints {
+                let place = Place { file: name.clone(), line };
+                if condition != Condition::default() {
+                    project.conditions.insert(place.clone(), condition);
+                }
+                project.breakpoints.insert(place);
+            }
         }
     });
 }
@@ -127,9 +147,16 @@ fn update(editor: &CodeMirror, given: &RefCell<Given>) {
 
 fn sources() -> Vec<Source> {
     let project = store::read::<Project>();
+    let placing = store::read::<Placing>();
+    let breakpoint = |place: &Place| Breakpoint {
+        line: place.line,
+        condition: project.conditions.get(place).cloned().unwrap_or_default(),
+        lacks_code: placing.lacks_code(&project, place),
+        moved_from: placing.origin(&project, place),
+    };
     let sources = project.files.iter().filter_map(|file| {
         let breakpoints = project.breakpoints.iter().filter(|place| place.file == file.name);
-        let breakpoints = breakpoints.map(|place| place.line).collect();
+        let breakpoints = breakpoints.map(breakpoint).collect();
         Some(Source { name: file.name.clone(), text: file.text()?.to_owned(), breakpoints })
     });
     sources.collect()
