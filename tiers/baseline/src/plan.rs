@@ -47,7 +47,7 @@ impl Plan {
         plan
     }
 
-    fn survey(vm: &CompilerInterface, method: MethodId, body: Arc<Body>) -> Plan {
+    fn survey(vm: &mut CompilerInterface, method: MethodId, body: Arc<Body>) -> Plan {
         let code = &body.code;
         let mut loops = BTreeMap::new();
         let mut jumps = BTreeMap::new();
@@ -77,7 +77,7 @@ impl Plan {
         jumps.extend(code.exception_table.iter().map(|row| (row.handler, usize::MAX)));
         // One more for the appendix of a call.
         let slots = usize::from(code.max_locals) + usize::from(code.max_stack) + 1;
-        let liveness = Liveness::analyze(code, &body.types);
+        let liveness = vm.liveness(method);
         Plan {
             method,
             body,

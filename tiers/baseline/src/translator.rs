@@ -13,7 +13,7 @@ use std::collections::BTreeMap;
 
 use siphon_classfile::Kind;
 use siphon_emit::{Assembler, FrameProtocol, Label, Operand};
-use siphon_jit::{Compiled, CompilerInterface, Request};
+use siphon_jit::{Compiled, CompilerInterface, Reason, Request};
 
 use self::edges::Edge;
 use crate::plan::Plan;
@@ -142,11 +142,14 @@ impl<'a> Translator<'a, '_> {
             let method = self.plan().method;
             let bci = self.scope().bci;
             self.frame.mark(&mut self.asm, self.vm, method, bci);
+            if self.vm.has_breakpoint(method, bci) {
+                return self.leave(Reason::Breakpoint);
+            }
             match self.translate_instruction(&instruction, next) {
                 Flow::Next if body.types.is_block_start(next) => return self.jump(next),
                 Flow::Next => self.scope_mut().bci = next,
                 Flow::Ended => return,
-                Flow::Unlinked => return self.leave(siphon_jit::Reason::Unlinked),
+                Flow::Unlinked => return self.leave(Reason::Unlinked),
             }
         }
     }

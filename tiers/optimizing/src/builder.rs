@@ -23,7 +23,7 @@ use std::rc::Rc;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use siphon_classfile::{Kind, descriptor};
-use siphon_jit::{CompilerInterface, Declined, MethodId, Request};
+use siphon_jit::{CompilerInterface, Declined, MethodId, Reason, Request};
 
 use self::facts::Fact;
 use self::flow::Flow;
@@ -171,6 +171,10 @@ impl Builder<'_, '_> {
             self.vm.note_position(flow.method, self.scope().bci);
             if self.vm.needs_exact_state(flow.method, self.scope().bci) {
                 self.path.checkpoint = None;
+            }
+            if self.vm.has_breakpoint(flow.method, self.scope().bci) {
+                let never = self.graph.int(0);
+                return self.guard(never, true, Reason::Breakpoint);
             }
             self.run(&instruction, next)?;
             if flow.body.types.is_block_start(next) {

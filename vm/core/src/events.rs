@@ -16,7 +16,7 @@ pub use classes::{ClassReport, Trigger};
 pub use details::{Assembly, AssemblyLine, CodeReport, Question, RebuiltObject, Thaw};
 use siphon_jit::{ClassId, Directive, MethodId, Options, Reason, Request};
 pub(crate) use stepping::Stepping;
-pub use stepping::{Step, Stepper};
+pub use stepping::{Beat, Order, Step, Stepper};
 pub(crate) use watch::Watch;
 
 use crate::Vm;

@@ -21,8 +21,7 @@ mod translation;
 pub(crate) use instruction::{CALL_SIZE, Fp, Pc, SIZE};
 pub(crate) use operations::Op;
 pub(crate) use routines::{Instrumentation, Routines};
-use rustc_hash::FxHashSet;
-use siphon_jit::{MethodId, Options};
+use siphon_jit::Options;
 use siphon_layout::{Address, Memory};
 
 use self::counters::Counters;
@@ -34,8 +33,6 @@ pub(crate) struct Interpreter {
     memory: Memory,
     pub routines: Routines,
     counters: Counters,
-    /// Methods of which deoptimization has made a frame, if anybody watches. It leaves their dead locals zero.
-    pub thawed: FxHashSet<MethodId>,
 }
 
 impl Interpreter {
@@ -44,7 +41,6 @@ impl Interpreter {
             memory,
             routines: Routines::default(),
             counters: Counters::new(options),
-            thawed: FxHashSet::default(),
         }
     }
 

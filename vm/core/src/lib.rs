@@ -63,7 +63,7 @@ mod boot_image;
 mod vm;
 
 pub use classes::{Class, ClassTable, Field, Method, Shape};
-pub use events::{ClassReport, Event, RebuiltObject, Step, Stepper, Thaw, Trigger};
+pub use events::{Beat, ClassReport, Event, Order, RebuiltObject, Step, Stepper, Thaw, Trigger};
 pub use execution::{Outcome, call_helper, visit_site};
 pub use frames::{EliminatedObject, FrameValues, Held, StackFrame};
 pub use host::{Engine, Host, HostAddress, HostMemory, JavaAddress, ProcessorTime};

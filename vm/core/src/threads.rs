@@ -46,6 +46,8 @@ pub struct Scheduler {
     pub(crate) offsets: Offsets,
     /// `-XX:+DeoptimizeALot`
     switches_often: bool,
+    /// Whether a debugger has the current thread keep its turn until it blocks.
+    pub(crate) is_pinned: bool,
     threads: Slab<Thread>,
     /// The thread that runs, or that ran last if it is still alive.
     current: Option<ThreadId>,
@@ -191,6 +193,7 @@ impl Scheduler {
             host,
             offsets: Offsets::default(),
             switches_often: options.deoptimize_a_lot,
+            is_pinned: false,
             threads: Slab::new(),
             current: None,
             ready: VecDeque::new(),

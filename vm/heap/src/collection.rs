@@ -5,6 +5,7 @@
 
 use siphon_layout::{Address, OLD_SPACE_RESERVE};
 
+use crate::following::Followed;
 use crate::{EDEN_SIZE, Heap, ReferenceFields};
 
 const POISON: u8 = 0xab;
@@ -68,11 +69,17 @@ impl Heap {
     pub fn collect(&mut self, scope: Scope, roots: &mut impl Roots, fields: ReferenceFields) {
         let is_full = scope != Scope::Young;
         let eden = self.occupied_eden();
+        let spaces = self.occupied_spaces();
+        self.follow(self.followed.map(|followed| followed.address));
         self.scavenge(roots, fields, is_full);
         if is_full {
             self.compact(roots, fields, scope == Scope::FullWithSoftReferences);
             self.compaction_threshold =
                 self.old_size().saturating_mul(2).max(2 * EDEN_SIZE).min(self.capacity);
+        }
+        if let Some(followed) = self.followed {
+            let origin = followed.origin.and_then(|copy| self.before_scavenge(copy, spaces));
+            self.followed = Some(Followed { origin, ..followed });
         }
         if self.testing.poisons_eden {
             self.memory.fill(eden.start, eden.len() as u32, POISON);

@@ -5,6 +5,8 @@
 //!
 //! Invariant: the nursery is empty throughout.
 
+use std::iter::successors;
+
 use siphon_layout::object::ALIGNMENT;
 use siphon_layout::{Address, Memory, OLD_SPACE};
 
@@ -47,6 +49,10 @@ impl Heap {
         self.roots.remove_weak(|object| !marker.is_reached(object));
 
         let moves = Moves::new(marker.bits);
+        if let Some(followed) = &mut self.followed {
+            let mut live = successors(next_marked(&moves.bits, OLD_SPACE), |&word| next_marked(&moves.bits, word + ALIGNMENT));
+            followed.origin = live.find(|&word| moves.destination(word) == followed.address);
+        }
         roots.update(|object| moves.destination(object));
         self.slide(&moves, fields);
     }

@@ -12,6 +12,7 @@
 mod allocation;
 mod collection;
 mod compact;
+mod following;
 mod free_ranges;
 mod native_area;
 mod objects;
@@ -70,6 +71,7 @@ pub struct Heap {
     testing: Testing,
     collections: u64,
     hash_state: u32,
+    followed: Option<following::Followed>,
 }
 
 /// Ways to make a mistake show sooner.
@@ -112,6 +114,7 @@ impl Heap {
             testing,
             collections: 0,
             hash_state: 0x2545_f491,
+            followed: None,
         };
         heap.empty_eden();
         heap

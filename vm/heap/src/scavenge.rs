@@ -13,7 +13,7 @@ use crate::objects::{EVERYWHERE, for_each_slot, move_object, size_of};
 use crate::references::{Discovered, Tracer};
 use crate::{CARD_SIZE, Heap, ReferenceFields, Roots, SURVIVOR_SIZE, SURVIVORS, Strength, is_young};
 
-const FORWARDED: u32 = 1;
+pub(crate) const FORWARDED: u32 = 1;
 
 struct Scavenger<'a> {
     heap: &'a mut Heap,

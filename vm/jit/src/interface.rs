@@ -4,6 +4,7 @@
 //! cannot be linked without running Java, or that linking it throws. Either way it is the interpreter's to do.
 
 use std::sync::Arc;
+use siphon_classfile::Liveness;
 
 use siphon_classfile::BasicType;
 use siphon_layout::Address;
@@ -51,6 +52,13 @@ pub trait Questions {
     /// Whether code that leaves at this instruction must give the state right before it. Otherwise any earlier state
     /// will do, if nothing has had an effect since.
     fn needs_exact_state(&self, method: MethodId, bci: u16) -> bool;
+
+    /// The locals that a site of a method with bytecode must keep. Once a run has breakpoints, that is all in scope.
+    fn liveness(&mut self, method: MethodId) -> Liveness;
+
+    /// Whether the code must leave before this instruction, for [`Reason::Breakpoint`](crate::Reason::Breakpoint). A
+    /// tier that never asks gets no method that has one.
+    fn has_breakpoint(&self, method: MethodId, bci: u16) -> bool;
 
     // Classes and fields.
 

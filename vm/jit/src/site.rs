@@ -111,6 +111,8 @@ pub enum Reason {
     Assumption,
     /// The instruction calls `siphon.Vm.deoptimize`.
     Requested,
+    /// The debugger may want to stop there. Nothing is wrong with the code, so there is no event.
+    Breakpoint,
 }
 
 impl fmt::Display for Reason {
@@ -122,6 +124,7 @@ impl fmt::Display for Reason {
             Reason::Yield => "the thread yields",
             Reason::Assumption => "a class was loaded that breaks an assumption of the code",
             Reason::Requested => "the program asked for it",
+            Reason::Breakpoint => "the line has a breakpoint",
             Reason::Speculation(speculation) => return speculation.fmt(formatter),
         })
     }

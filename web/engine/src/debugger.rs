@@ -11,6 +11,7 @@ mod literals;
 mod objects;
 mod occupancy;
 mod snapshot;
+mod turn;
 mod values;
 pub mod watching;
 
@@ -18,12 +19,11 @@ use std::cell::Cell;
 use std::hint::black_box;
 use std::rc::Rc;
 
-use serde::Serialize;
-use siphon_core::{Event, Outcome, Vm};
-use siphon_inspect::debugger::{self as stepping, Moment, Pause, Spot};
+use siphon_core::{ThreadId, Vm};
+use siphon_inspect::debugger::{self as stepping, Landmark, Variable};
 use siphon_protocol::debugger::Focus;
-use siphon_protocol::moves::{SEED_OPTION, Standing};
-use siphon_protocol::{Report, Stream};
+use siphon_protocol::moves::{Home, SEED_OPTION, Standing};
+use siphon_protocol::Report;
 use wasm_bindgen::prelude::*;
 
 use self::occupancy::Occupancy;
@@ -31,7 +31,7 @@ use crate::program::Program;
 use crate::system::clock;
 use crate::{Host, Role, browser, crash};
 
-/// The shortest turn, in nanoseconds of the virtual clock. A step in compiled code replays up to one.
+/// The shortest turn, in nanoseconds of the run's clock. A step in compiled code replays up to one.
 pub const TURN: u64 = 8_000_000;
 /// More JavaScript values than Rust ever holds at once.
 const JS_VALUES: u32 = 1024;
@@ -51,32 +51,6 @@ pub struct Debugger {
     occupancy: Option<Occupancy>,
 }
 
-/// `Turn` in `turns.d.ts` says what these mean.
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Turn {
-    number: u32,
-    moment: Moment,
-    events: u64,
-    pause: Option<Stop>,
-    latest_match: Option<Moment>,
-    exit_code: Option<i32>,
-    is_idle: bool,
-    sleep: Option<f64>,
-    wants_input: bool,
-    output: Vec<(Stream, serde_bytes::ByteBuf)>,
-    #[serde(with = "serde_wasm_bindgen::preserve")]
-    reports: js_sys::Array,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Stop {
-    is_spoiled: bool,
-    spot: Option<Spot>,
-    cause: Option<String>,
-}
-
 /// Takes the seed out of a VM's options.
 pub fn split_seed(options: &[String]) -> Result<(Option<u32>, Vec<String>), String> {
     let seed = options.iter().rev().find_map(|option| option.strip_prefix(SEED_OPTION));
@@ -87,7 +61,9 @@ pub fn split_seed(options: &[String]) -> Result<(Option<u32>, Vec<String>), Stri
 
 impl Debugger {
     pub fn make_repeatable(&mut self, vm: &mut Vm, seed: u32, clock: Rc<Cell<u64>>) {
-        self.stepper = Some(stepping::Debugger::attach(vm, seed, clock.clone()));
+        let stepper = stepping::Debugger::attach(vm, seed, clock.clone());
+        clock::watch_for_detour(stepper.clone());
+        self.stepper = Some(stepper);
         self.clock = Some(clock);
         // wasm-bindgen's table of values must not grow once there are copies of its bookkeeping.
         drop(black_box((0..JS_VALUES).map(JsValue::from).collect::<Vec<_>>()));
@@ -122,88 +98,6 @@ impl Debugger {
     }
 }
 
-impl Program {
-    fn take_turn(&mut self) -> Turn {
-        let vm = &mut self.machine.vm;
-        let debugger = &mut self.debugger;
-        let work = debugger.clock.as_ref().expect("only a repeatable run has turns");
-        work.update(|now| now.max(debugger.idle_until.take().unwrap_or(0)));
-        let outcome = clock::on_record(|| vm.run());
-        let is_idle = matches!(outcome, Outcome::Waiting { .. });
-        // The library's housekeepers wake now and then, but not because somebody types slowly.
-        if let Outcome::Waiting { until, for_io } = outcome {
-            debugger.idle_until = until.filter(|_| !for_io || vm.has_sleepers());
-        }
-        let sleep =
-            debugger.idle_until.map(|until| until.saturating_sub(clock::scheduling_nanos()) as f64 / 1e6);
-        if !vm.is_paused() {
-            debugger.turns += 1;
-            debugger.sample_heap(vm);
-        }
-        let reports = browser::collect_reports(|| match &mut self.observer {
-            Some(observer) if vm.is_paused() => observer.report_events(),
-            Some(observer) if outcome == Outcome::Yielded => observer.report(vm, Some(0)),
-            Some(observer) => observer.report(vm, sleep.map(|millis| millis as u32)),
-            None => {}
-        });
-        let mut streams = self.machine.system.streams.borrow_mut();
-        let output: Vec<_> = streams.output.drain(..).map(|(stream, bytes)| (stream, bytes.into())).collect();
-        debugger.printed +=
-            output.iter().map(|(_, bytes): &(_, serde_bytes::ByteBuf)| bytes.len() as u64).sum::<u64>();
-        let stop =
-            |pause: &Pause| Stop { is_spoiled: pause.is_spoiled, spot: pause.spot, cause: cause(vm, pause) };
-        let stepper = debugger.stepper();
-        Turn {
-            number: debugger.turns,
-            moment: stepper.moment(),
-            events: vm.event_number(),
-            pause: stepper.pause(vm).as_ref().map(stop),
-            latest_match: stepper.latest_match(),
-            exit_code: if let Outcome::Exited(code) = outcome { Some(code & 0xFF) } else { None },
-            is_idle,
-            sleep,
-            wants_input: vm.scheduler().has_io_waiters() || streams.is_polled(),
-            output,
-            reports,
-        }
-    }
-}
-
-fn cause(vm: &Vm, pause: &Pause) -> Option<String> {
-    let name = |method| values::method_title(vm, method);
-    let place = |method, bci| match vm.line_number(method, bci) {
-        Some(line) => format!("line {line}"),
-        None => format!("bytecode {bci}"),
-    };
-    Some(match pause.event {
-        None => return pause.is_at_breakpoint.then(|| "At a breakpoint.".into()),
-        Some(Event::Compile { request, tier, .. }) => {
-            let entry =
-                request.osr_bci.map(|bci| format!(", from its loop at {}", place(request.method, bci)));
-            format!("The {tier} tier has compiled {}{}.", name(request.method), entry.unwrap_or_default())
-        }
-        Some(Event::Osr { method, bci, tier }) => {
-            format!("OSR: the loop at {} of {} has moved into {tier} code.", place(method, bci), name(method))
-        }
-        Some(Event::Deoptimize { method, bci, tier, reason }) => {
-            format!(
-                "Deoptimized: {} has left its {tier} code at {}: {reason}.",
-                name(method),
-                place(method, bci)
-            )
-        }
-        Some(Event::Collection { is_full, before, after, .. }) => {
-            let kind = if is_full { "full" } else { "young" };
-            format!("A {kind} collection has taken the heap from {} KB to {} KB.", before >> 10, after >> 10)
-        }
-        Some(ref event) => {
-            // The line starts with the time.
-            let line = siphon_inspect::describe(vm, event);
-            format!("Just after: {}", line.split_whitespace().skip(1).collect::<Vec<_>>().join(" "))
-        }
-    })
-}
-
 /// What `debugger.js` calls.
 #[wasm_bindgen]
 impl Host {
@@ -221,6 +115,24 @@ impl Host {
         let program = self.program();
         program.debugger.stepper().set_goal(&mut program.machine.vm, serde_wasm_bindgen::from_value(goal)?);
         Ok(())
+    }
+
+    /// What a goal calls the variable that a snapshot of the VM, as it stands, has at a [`Home`].
+    #[wasm_bindgen(js_name = variableAt)]
+    pub fn variable_at(&mut self, home: JsValue) -> Result<JsValue, JsError> {
+        let vm = &self.program().machine.vm;
+        let variable = match serde_wasm_bindgen::from_value(home)? {
+            Home::Local { thread, frame, slot } => Variable::local(vm, ThreadId::from_u32(thread), frame as usize, slot),
+            Home::Memory { object, offset, size } => Some(Variable::memory(vm, object, offset, size.into())),
+        };
+        Ok(serde_wasm_bindgen::to_value(&variable)?)
+    }
+
+    /// Whether the VM has paused at a [`Landmark`].
+    #[wasm_bindgen(js_name = isAt)]
+    pub fn is_at(&mut self, landmark: JsValue) -> Result<bool, JsError> {
+        let landmark: Landmark = serde_wasm_bindgen::from_value(landmark)?;
+        Ok(landmark.is_reached(&self.program().machine.vm))
     }
 
     /// From now on compiled code has steps.

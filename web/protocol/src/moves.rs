@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 /// With a number after it, this gives a run a virtual clock and fixed random numbers.
 pub const SEED_OPTION: &str = "-XX:Seed=";
 
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", content = "of", rename_all = "camelCase")]
 pub enum Move {
     /// To the next breakpoint, or the end.
@@ -15,12 +15,16 @@ pub enum Move {
     Over(Unit),
     Out,
     Back(Unit),
+    LastBreakpoint,
     /// Back to the instruction that last wrote a variable.
     LastWrite(Home),
     Next(Happening),
     /// To just after the event with this number in the run's event log, in either direction.
     Event(u64),
-    Moment(Moment),
+    /// To one that a [`Standing`] has named.
+    Position(String),
+    /// To where the move that is under way began.
+    Cancel,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -38,27 +42,6 @@ pub enum Happening {
     Osr,
     Deoptimization,
     Collection,
-}
-
-/// A position in a run, which is the same on every machine. It is written `beat.step`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Moment {
-    pub beat: u64,
-    pub step: u32,
-}
-
-impl Moment {
-    pub fn parse(text: &str) -> Option<Moment> {
-        let (beat, step) = text.split_once('.')?;
-        // JavaScript has no larger whole numbers.
-        Some(Moment { beat: beat.parse().ok().filter(|&beat| beat < 1 << 52)?, step: step.parse().ok()? })
-    }
-}
-
-impl std::fmt::Display for Moment {
-    fn fmt(&self, formatter: &mut std::fmt::Formatter) -> std::fmt::Result {
-        write!(formatter, "{}.{}", self.beat, self.step)
-    }
 }
 
 /// Where a variable is kept, in the state that a snapshot shows.
@@ -88,10 +71,14 @@ pub struct Breakpoint {
 pub enum Standing {
     #[default]
     Running,
+    #[serde(rename_all = "camelCase")]
     Paused {
-        moment: Moment,
+        /// As `position.js` writes it. With a seed, it is the same on every machine.
+        position: String,
         /// The breakpoint or the event, in a sentence.
         cause: Option<String>,
+        /// Whether this is a replay in the interpreter, of what compiled code has done.
+        is_detour: bool,
     },
     Ended,
 }

@@ -57,6 +57,7 @@ pub(crate) fn Views() -> Html {
                     on_choose={store::on(|project: &mut Project, index: usize| project.view = View::ALL[index])} />
                 {icons::button("widen", strokes, label, store::on(|layout: &mut Layout, _| layout.is_wide ^= true))}
             </header>
+            <stacks::RunNotices />
             <div id="view" class={classes!("view", format!("view-{}", view.name()))}
                 role="tabpanel" aria-label={title(view)}>
                 {contents(view)}

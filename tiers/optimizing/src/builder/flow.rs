@@ -63,7 +63,7 @@ impl Flow {
         if body.code.bytecode.len() > MAX_BYTES || body.code.max_locals > MAX_LOCALS {
             return Err("it is too large to optimize");
         }
-        let liveness = Liveness::analyze(&body.code, &body.types);
+        let liveness = vm.liveness(method);
         let mut flow = Flow { method, body, profile: vm.profile(method), blocks: Vec::new(), liveness };
         flow.find_blocks(osr_bci.unwrap_or(0));
         flow.find_loops()?;

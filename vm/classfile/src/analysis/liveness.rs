@@ -3,7 +3,7 @@
 //! A local is *live* if some path, perhaps through a handler, reads it before writing it. The analysis walks
 //! backward from each read until it meets a write. Both slots of a long or a double count as accessed.
 
-use crate::{Code, FrameTypes, Instruction};
+use crate::{ClassFile, Code, FrameTypes, Instruction, Kind};
 
 /// For one method, which locals are live at each bci. The collector and the compilers ignore the others.
 #[derive(Clone, Debug)]
@@ -35,8 +35,33 @@ enum Edge {
 impl Liveness {
     /// `types` must be those of the same code.
     pub fn analyze(code: &Code, types: &FrameTypes) -> Liveness {
+        Liveness::solve(code, types, Vec::new())
+    }
+
+    /// Likewise, but a variable of the source is live for as long as it is in scope, since a debugger may read it.
+    pub fn for_debugger(class_file: &ClassFile, code: &Code, types: &FrameTypes) -> Liveness {
+        let mut reads = Vec::new();
+        for (bci, instruction) in code.instructions().filter(|&(bci, _)| types.stack_height(bci).is_some()) {
+            let next = code.instruction_at(bci).1;
+            // A read makes a local live all the way back to its write, so the ends of its ranges are enough.
+            let may_lose = matches!(instruction, Instruction::Store(..)) || next == code.end() || types.is_block_start(next);
+            let in_scope = code.local_variables.iter().filter(|row| (row.start..row.end).contains(&bci));
+            let mut rows = in_scope.filter(|row| may_lose || row.end == next).peekable();
+            if rows.peek().is_some() {
+                // Nothing has verified the table, so the types say whether there is a value.
+                let kinds = types.frame_at(class_file, code, bci).locals;
+                let slots = |slot: u16| slot..slot + kinds.get(usize::from(slot)).copied().flatten().map_or(0, Kind::slots);
+                reads.extend(rows.flat_map(|row| slots(row.slot)).map(|local| Access { local, bci, is_read: true }));
+            }
+        }
+        Liveness::solve(code, types, reads)
+    }
+
+    /// `accesses` come before those of their own instructions.
+    fn solve(code: &Code, types: &FrameTypes, mut accesses: Vec<Access>) -> Liveness {
         let blocks = &types.blocks;
-        let (accesses, predecessors) = scan(code, types);
+        let predecessors = scan(code, types, &mut accesses);
+        accesses.sort_by_key(|access| (access.local, access.bci));
         let empty = LocalSets::new(blocks.count(), code.max_locals);
         let mut on_entry = empty.clone();
         let mut on_exit = empty.clone();
@@ -87,10 +112,9 @@ fn next_access(accesses: &[Access], local: u16, start: u16, end: u16) -> Option<
     accesses.get(index).filter(|access| access.local == local && access.bci < end)
 }
 
-/// Lists the accesses in reachable code, and the edges into each block.
-fn scan(code: &Code, types: &FrameTypes) -> (Vec<Access>, Vec<Vec<Edge>>) {
+/// Adds the accesses in reachable code, and gives the edges into each block.
+fn scan(code: &Code, types: &FrameTypes, accesses: &mut Vec<Access>) -> Vec<Vec<Edge>> {
     let blocks = &types.blocks;
-    let mut accesses = Vec::new();
     let mut predecessors = vec![Vec::new(); blocks.count()];
     for block in 0..blocks.count() {
         let range = blocks.range(block);
@@ -115,8 +139,7 @@ fn scan(code: &Code, types: &FrameTypes) -> (Vec<Access>, Vec<Vec<Edge>>) {
             predecessors[blocks.containing(row.handler)].push(Edge::ThrownFrom(block as u16));
         }
     }
-    accesses.sort_by_key(|access| access.local);
-    (accesses, predecessors)
+    predecessors
 }
 
 /// A set of locals for each block, as one array of bits.

@@ -5,26 +5,59 @@
 //! host. For each beat the [`Stepper`] says whether it wants to see the steps.
 //!
 //! Invariant: counting steps changes nothing that Java or a tier can see. Neither does a pause, unless it has to
-//! drop host frames of compiled code. Then the VM is *spoiled*: it can be read, but must not run on.
+//! drop host frames of compiled code. Then the VM is *spoiled*: it can be read, but must not run on. Only an
+//! [`Order`] changes the run, and a replay must give it again in the same beat.
 
 use std::cell::Cell;
 use std::ops::Range;
 use std::rc::Rc;
 
+use rustc_hash::{FxHashMap, FxHashSet};
+use siphon_classfile::Liveness;
+use siphon_jit::{MethodId, Reason, Resume};
 use siphon_layout as layout;
 use siphon_layout::{Address, global};
 
 use super::Event;
 use crate::Vm;
+use crate::ids::{CompilationId, SiteId};
 use crate::threads::Link;
 
 /// A debugger, as the VM sees it.
 pub trait Stepper {
-    /// A beat begins, perhaps because of an event. Says whether to count its steps.
-    fn begin_beat(&self, vm: &Vm, event: Option<&Event>) -> bool;
+    /// A beat begins, perhaps because of an event.
+    fn begin_beat(&self, vm: &Vm, event: Option<&Event>) -> Beat;
+
+    /// No thread has host frames, so now the VM can do what a beat has announced.
+    fn take_order(&self, vm: &Vm) -> Option<Order>;
+
+    /// Objects are about to move.
+    fn before_collection(&self, vm: &Vm);
+
+    /// Whether code that is compiled now must keep all the program's variables that are in scope.
+    fn keeps_variables(&self) -> bool;
+
+    /// Whether it must leave before this instruction.
+    fn has_breakpoint(&self, vm: &Vm, method: MethodId, bci: u16) -> bool;
 
     /// Says whether to pause before the step, at which the current thread's top frame stands.
     fn pauses_before(&self, vm: &Vm, step: Step) -> bool;
+}
+
+/// What the stepper wants of a beat.
+pub struct Beat {
+    /// Whether it is to see the steps.
+    pub counts_steps: bool,
+    /// Whether the thread is to unwind, so that an [`Order`] can be taken.
+    pub has_order: bool,
+}
+
+/// A change to the run.
+pub enum Order {
+    /// Invalidate all code that has some of the program's own in it.
+    Recompile,
+    /// From now on interpret everything, and let the current thread run until it blocks.
+    Interpret,
 }
 
 /// One step.
@@ -36,8 +69,10 @@ pub struct Step {
     pub is_site: bool,
     /// How many Java calls the top frame stands for.
     pub calls: usize,
-    /// Whether a line may be entered here, although this is not its first bytecode.
-    pub may_enter_line: bool,
+    /// Whether the interpreter takes over from compiled code here, in the middle of a block.
+    pub resumes: bool,
+    /// Whether that code has left only to throw, and has not kept the frame's values.
+    pub is_hollow: bool,
     /// Whether pausing here spoils the VM.
     pub has_host_frames: bool,
     /// The tier whose code is being given the top frame, by OSR. The frame is still laid out for the interpreter.
@@ -51,6 +86,24 @@ pub(crate) struct Stepping {
     pub is_counting: bool,
     /// The step before which the VM has paused.
     pub pause: Option<Step>,
+    /// Whether it has had [`Order::Interpret`].
+    pub only_interprets: bool,
+    /// Those that have some of the program's own code in them.
+    pub of_program: FxHashSet<CompilationId>,
+    /// Those that keep its variables while they are in scope.
+    pub keeping_variables: FxHashSet<CompilationId>,
+    /// The methods of which a frame has lost its dead locals.
+    pub thawed: FxHashMap<MethodId, Liveness>,
+    /// The instructions whose latest deoptimized frame has lost live ones too.
+    pub hollow: FxHashSet<(MethodId, u16)>,
+}
+
+impl Stepping {
+    /// The index is about to be used again.
+    pub fn forget(&mut self, compilation: CompilationId) {
+        self.of_program.remove(&compilation);
+        self.keeping_variables.remove(&compilation);
+    }
 }
 
 impl Vm {
@@ -77,27 +130,89 @@ impl Vm {
 
     pub(crate) fn begin_beat(&mut self, event: Option<&Event>) {
         if let Some(stepper) = &self.stepping.stepper {
-            self.count_steps(stepper.begin_beat(self, event));
+            let beat = stepper.begin_beat(self, event);
+            self.count_steps(beat.counts_steps);
+            if beat.has_order {
+                self.scheduler.request_unwind();
+                // Compiled code notices that at its next poll.
+                self.scheduler.replace_ticks(0);
+            }
         }
+    }
+
+    pub(crate) fn stepper(&self) -> Option<&dyn Stepper> {
+        self.stepping.stepper.as_deref()
+    }
+
+    pub(crate) fn keeps_variables(&self, method: MethodId) -> bool {
+        self.stepper().is_some_and(|stepper| stepper.keeps_variables() && !self.is_library_method(method))
+    }
+
+    pub(crate) fn has_breakpoint(&self, method: MethodId, bci: u16) -> bool {
+        self.stepper().is_some_and(|stepper| stepper.has_breakpoint(self, method, bci))
+    }
+
+    /// Whether any of the program's own code has been compiled, so that some of its bytecodes may be no steps.
+    pub fn has_compiled_program(&self) -> bool {
+        !self.stepping.of_program.is_empty()
+    }
+
+    /// A tier reads a method, to compile it or perhaps to inline it.
+    pub(crate) fn note_compiled(&mut self, compilation: CompilationId, method: MethodId) {
+        if self.stepper().is_some() && !self.is_library_method(method) {
+            self.stepping.of_program.insert(compilation);
+        }
+    }
+
+    /// The frame at a site is about to be deoptimized.
+    pub(crate) fn note_lost_values(&mut self, id: SiteId) {
+        if !self.watch.keeps_details {
+            return;
+        }
+        let site = &self.code[id];
+        let keeps_variables = self.stepping.keeping_variables.contains(&self.code.owner(id));
+        for frame in &site.frames {
+            let is_kept = keeps_variables && !self.classes.is_library_method(frame.method);
+            if !is_kept && !self.stepping.thawed.contains_key(&frame.method) && let Ok(body) = self.classes.body(frame.method) {
+                self.stepping.thawed.insert(frame.method, Liveness::analyze(&body.code, &body.types));
+            }
+        }
+        let Some(place) = site.frames.last().map(|frame| (frame.method, frame.bci)) else { return };
+        match site.resume {
+            Resume::Reexecute(Reason::Exception) => self.stepping.hollow.insert(place),
+            _ => self.stepping.hollow.remove(&place),
+        };
     }
 
     /// Counts the step at which the top frame stands, or pauses before it. Says whether it has paused.
     pub(crate) fn take_step(&mut self, has_host_frames: bool, entered_tier: Option<&'static str>) -> bool {
         let link = Link::below(self.memory, self.scheduler.thread().stack.top_address());
-        // Compiled code has no step at the start of most lines, and deoptimization may land in the middle of one.
-        let (calls, may_enter_line) = match link {
-            Link::Site(site) => (self.code[site].frames.len(), true),
-            Link::Before(pc) => (1, self.interpreter.routine_at(pc).is_stub_starting_at(pc)),
-            _ => (0, false),
+        let (resumes, is_hollow) = match link {
+            Link::Before(pc) if let routine = self.interpreter.routine_at(pc) && routine.is_stub_starting_at(pc) => {
+                (true, self.stepping.hollow.contains(&(routine.method, routine.position(pc).bci)))
+            }
+            _ => (false, false),
         };
-        let is_site = matches!(link, Link::Site(_));
-        let step = Step { place: link.word(), is_site, calls, may_enter_line, has_host_frames, entered_tier };
-        let pauses = self.stepping.stepper.as_ref().is_some_and(|stepper| stepper.pauses_before(self, step));
+        let step = Step {
+            place: link.word(),
+            is_site: matches!(link, Link::Site(_)),
+            calls: self.calls_in(link),
+            resumes,
+            is_hollow,
+            has_host_frames,
+            entered_tier,
+        };
+        let pauses = self.stepper().is_some_and(|stepper| stepper.pauses_before(self, step));
         if pauses {
             self.stepping.pause = Some(step);
             self.scheduler.request_unwind();
         }
         pauses
+    }
+
+    /// Has each collection note where the object came from that it leaves at this address: see [`Heap::origin`](crate::Heap::origin).
+    pub fn follow_object(&mut self, address: Option<Address>) {
+        self.heap.follow(address);
     }
 
     /// The parts of the memory map that a copy of the VM needs. All else is either garbage or zero.

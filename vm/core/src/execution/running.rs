@@ -73,6 +73,7 @@ impl Vm {
         if self.scheduler.switch_to(id) {
             self.emit(Event::ThreadSwitch { to: id });
         }
+        self.obey_stepper();
         self.collect_if_due();
         self.sweep_code_if_due();
         if !self.regain_monitor() {

@@ -5,6 +5,7 @@
 use siphon_layout::Address;
 
 use crate::Vm;
+use crate::events::Order;
 use crate::interpreter::fast_loop;
 use crate::lending::with_lent_vm;
 use crate::threads::{Control, Link};
@@ -27,6 +28,20 @@ pub fn visit_site(frame: Address, site_word: u32) -> bool {
 }
 
 impl Vm {
+    /// No thread may have host frames.
+    pub(super) fn obey_stepper(&mut self) {
+        while let Some(order) = self.stepper().and_then(|stepper| stepper.take_order(self)) {
+            match order {
+                Order::Recompile => self.invalidate_program("the breakpoints have changed"),
+                Order::Interpret => {
+                    self.stepping.only_interprets = true;
+                    self.scheduler.is_pinned = true;
+                    self.deactivate_all();
+                }
+            }
+        }
+    }
+
     /// Like [`fast_loop::run`], but `None` if the thread has paused.
     #[inline(never)]
     pub(super) fn run_by_steps(

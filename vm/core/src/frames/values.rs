@@ -1,7 +1,7 @@
 //! The values in a thread's frames, read without touching them.
 
-use siphon_classfile::{BasicType, Kind, Liveness};
-use siphon_jit::{Body, ClassId, FrameState, Location, Site};
+use siphon_classfile::{BasicType, Kind};
+use siphon_jit::{Body, ClassId, FrameState, Location, MethodId, Site};
 use siphon_layout::Address;
 
 use crate::Vm;
@@ -49,12 +49,7 @@ impl Vm {
     /// For each of a thread's [`frames`](Vm::frames): whether it is inlined into the next, and a way to read it.
     pub fn frame_readers(&self, thread: ThreadId) -> impl Iterator<Item = (bool, impl Fn() -> FrameValues)> {
         self.frames_in_memory(thread).flat_map(move |(address, link)| {
-            let calls = match link {
-                Link::Site(site) => self.code[site].frames.len(),
-                Link::Task => 0,
-                _ => 1,
-            };
-            (0..calls).rev().map(move |index| (index > 0, move || self.read_frame(address, link, index)))
+            (0..self.calls_in(link)).rev().map(move |index| (index > 0, move || self.read_frame(address, link, index)))
         })
     }
 
@@ -73,6 +68,13 @@ impl Vm {
         frame
     }
 
+    /// Deoptimization writes zero for a dead local, so such a zero may not be what the program has stored.
+    fn lost_locals(&self, method: MethodId, bci: u16) -> impl Fn(u16, Value) -> bool {
+        let liveness = self.stepping.thawed.get(&method);
+        let is_hollow = self.stepping.hollow.contains(&(method, bci));
+        move |slot, value| value.bits() == 0 && (is_hollow || liveness.is_some_and(|liveness| !liveness.is_live(bci, slot)))
+    }
+
     fn read_interpreted(&self, frame: &mut FrameValues, pc: Address, passed: u16) {
         let routine = self.interpreter.routine_at(pc);
         let method = routine.method;
@@ -80,15 +82,13 @@ impl Vm {
         let Some(Body { class_file, code, types }) = self.body_of(method) else { return };
         let kinds = types.frame_at(class_file, code, bci);
         let written = self.interpreter.slots_at(self, pc, passed);
-        let liveness = self.interpreter.thawed.contains(&method).then(|| Liveness::analyze(code, types));
+        let is_lost = self.lost_locals(method, bci);
         for ((slot, kind), written) in (0..).zip(kinds.locals.into_iter().chain(kinds.stack)).zip(written) {
             let Some(kind) = kind else { continue };
             let value = Value::from_slot(self.memory, frame.address + 4 * u32::from(slot), kind);
             if slot >= code.max_locals {
                 frame.operands.push(written.map_or(Held::Absent(kind), |_| Held::Value(value)));
-            } else if value.bits() == 0
-                && liveness.as_ref().is_some_and(|liveness| !liveness.is_live(bci, slot))
-            {
+            } else if is_lost(slot, value) {
                 frame.locals.push((slot, Held::Absent(kind)));
             } else {
                 frame.locals.push((slot, Held::Value(value)));
@@ -104,11 +104,16 @@ impl Vm {
             location => Held::Value(self.value_at(address, location, &[])),
         };
         let kinds = types.frame_at(class_file, code, state.bci);
+        let is_lost = self.lost_locals(state.method, state.bci);
         for (slot, kind) in (0..).zip(kinds.locals.into_iter().chain(kinds.stack)) {
             let Some(kind) = kind else { continue };
             let location = state.values.iter().find(|value| value.0 == slot).map(|value| value.1);
             let held = location.map_or(Held::Absent(kind), read);
-            if slot < code.max_locals { frame.locals.push((slot, held)) } else { frame.operands.push(held) }
+            match held {
+                _ if slot >= code.max_locals => frame.operands.push(held),
+                Held::Value(value) if is_lost(slot, value) => frame.locals.push((slot, Held::Absent(kind))),
+                _ => frame.locals.push((slot, held)),
+            }
         }
         // A site in a call leaves out the arguments.
         while let Some(Held::Absent(_)) = frame.operands.last() {

@@ -7,7 +7,7 @@ mod output;
 mod questions;
 mod words;
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use siphon_jit::{Assumption, Compiled, Declined, MethodId, NodeOrigin, Output, Request, SourceMark, Tier};
@@ -32,6 +32,8 @@ pub(super) struct Answers<'a> {
     constants: Constants,
     assumptions: Vec<Assumption>,
     wishes: Vec<Wish>,
+    /// Whether the tier has asked about one.
+    heeds_breakpoints: Cell<bool>,
     notes: Notes,
 }
 
@@ -72,6 +74,7 @@ impl<'a> Answers<'a> {
             constants: Constants::default(),
             assumptions: Vec::new(),
             wishes: Vec::new(),
+            heeds_breakpoints: Cell::new(false),
         }
     }
 
@@ -79,9 +82,14 @@ impl<'a> Answers<'a> {
     pub fn run(mut self, tier: &dyn Tier) -> Result<(Compiled, CodeMap), Refusal> {
         let request = self.request;
         self.note_position(request.method, request.osr_bci.unwrap_or(0));
+        self.vm.stepping.forget(self.compilation);
         let outcome = tier.compile(&mut self, request);
         whereabouts::leave_tier();
         let compiled = match outcome {
+            Ok(_) if self.would_miss_breakpoint(request.method) => {
+                let reason = "it has a breakpoint, at which this tier cannot stop".into();
+                return Err(Refusal { reason, wishes: Vec::new() });
+            }
             Ok(compiled) => compiled,
             Err(Declined(reason)) => return Err(Refusal { reason, wishes: self.wishes }),
         };
@@ -90,6 +98,11 @@ impl<'a> Answers<'a> {
             self.vm.code.depend(self.compilation, assumption);
         }
         Ok((compiled, CodeMap::new(&self.notes.source_map)))
+    }
+
+    fn would_miss_breakpoint(&self, method: MethodId) -> bool {
+        let mut instructions = self.vm.body_of(method).into_iter().flat_map(|body| body.code.instructions());
+        !self.heeds_breakpoints.get() && self.vm.keeps_variables(method) && instructions.any(|(bci, _)| self.vm.has_breakpoint(method, bci))
     }
 
     fn tier_name(&self) -> &'static str {

@@ -38,6 +38,7 @@ impl Vm {
         let objects = self.materialize(site, start);
         let mut frames = self.read_frames(site, start, &objects);
         let event_number = self.report_thaw(site, start, objects, &frames);
+        self.note_lost_values(site);
         self.scheduler.set_top(start);
 
         let mut is_in_call = self.code[site].resume == Resume::AfterCall;
@@ -103,9 +104,6 @@ impl Vm {
     /// Writes the values above the top frame, and gives the start and the size of their frame. It has no link yet.
     fn write_frame(&mut self, LiveFrame { method, values, .. }: &LiveFrame) -> Option<(Address, u32)> {
         self.prepare(*method).expect("a method that was compiled can be interpreted");
-        if self.watch.keeps_details {
-            self.interpreter.thawed.insert(*method);
-        }
         let size = 4 * u32::from(self.interpreter.entry(&self[*method]).frame_slots());
         if !self.grow_stack(self.scheduler.thread().stack.top + size) {
             self.host.report("The memory for stacks and direct buffers is full, so a stack cannot grow.\n");

@@ -71,6 +71,9 @@ impl Vm {
     }
 
     fn collect(&mut self, scope: Scope) {
+        if let Some(stepper) = self.stepper() {
+            stepper.before_collection(self);
+        }
         let scope = self.heap.widen(scope);
         let is_full = scope != Scope::Young;
         let before = self.heap.used();

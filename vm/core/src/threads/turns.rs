@@ -167,7 +167,7 @@ impl Scheduler {
         let id = self.current_thread();
         match self[id].blocker {
             Some(_) => {}
-            None if self.periods_left > 0 => self.ready.push_front(id),
+            None if self.periods_left > 0 || self.is_pinned => self.ready.push_front(id),
             None => self.ready.push_back(id),
         }
     }

@@ -1,10 +1,10 @@
 //! Goals: at which step to pause.
 
 use serde::{Deserialize, Serialize};
-use siphon_classfile::Instruction;
-use siphon_core::{Event, MethodId, Step, ThreadId, Vm};
+use siphon_core::{MethodId, ThreadId, Vm};
 
-use super::{Moment, Search};
+use super::places::Opening;
+use super::{Breakpoint, Change, Landmark, Moment, Variable};
 
 /// What the VM is to run up to. With the default it never pauses.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -12,24 +12,52 @@ use super::{Moment, Search};
 pub struct Goal {
     /// The VM pauses before the first step that passes this.
     pub test: Test,
-    /// Earlier steps are passed over.
-    pub from: Moment,
-    /// If set, the goal looks back: the VM pauses only here, and remembers the latest step that passed.
-    pub until: Option<Moment>,
-    /// Where the user stood when asking. Looking back, steps at this spot are passed over.
-    pub origin: Option<Spot>,
-    /// Each is the name of a source file, with its package's folders or with none, and a line.
     /// They pass whatever the test is.
-    pub breakpoints: Vec<(String, u16)>,
+    pub breakpoints: Vec<Breakpoint>,
+    /// If so, the VM does not pause at a step that passes, but remembers the latest.
+    pub looks_back: bool,
+    /// The variable whose latest write is to be remembered.
+    pub variable: Option<Variable>,
+    /// Where the user stood when asking.
+    pub origin: Option<Spot>,
     /// Whether the library's steps and events count too.
     pub enters_library: bool,
+
+    /// Earlier steps are passed over.
+    pub from: Moment,
+    /// So are the steps up to this one, and this one.
+    pub after: Option<Landmark>,
+    /// The VM pauses here at the latest.
+    pub until: Option<Moment>,
+    /// Or here.
+    pub end: Option<Landmark>,
+    /// Whether the step at the end is judged too.
+    pub includes_end: bool,
+    /// Or at the first step in view that is not within this.
+    pub interim: Option<Interim>,
+
+    /// All that the run has had and will have, oldest first.
+    pub changes: Vec<Change>,
+    /// The beat at which to leave the real run.
+    pub detour: Option<u64>,
+    /// How many beats of the real run the detour stands for.
+    pub span: u64,
+}
+
+/// A stretch of one thread's work that is short enough for a detour.
+#[derive(Clone, Copy, Debug, Deserialize)]
+pub struct Interim {
+    /// It ends before this beat.
+    pub beat: u64,
+    /// If set, it also ends with this [segment](super::Findings::segment).
+    pub segment: Option<u64>,
 }
 
 /// Which steps pass: a debugger's "continue", "step into", "step over" and so on.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub enum Test {
-    /// No step, so only a breakpoint or `until` stops the run.
+    /// No step, so only a breakpoint or a limit stops the run.
     #[default]
     Never,
     /// Even a step of the library.
@@ -80,135 +108,20 @@ pub struct Spot {
     pub bci: u16,
     /// Whether that call runs in compiled code, and not in the interpreter.
     pub is_compiled: bool,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Place {
-    method: MethodId,
-    bci: u16,
-    /// How many methods of the library are inlined above it.
-    covered_by: u32,
-    /// Whether two steps in a row here are two executions, and not two attempts at one.
-    may_repeat: bool,
-    starts_line: bool,
-    is_breakpoint: bool,
+    pub(super) opening: Opening,
 }
 
 impl Goal {
     pub(super) fn looks_at_steps(&self) -> bool {
+        let has_limit = self.until.is_some() || self.interim.is_some() || self.detour.is_some();
+        self.is_stepping() || !self.breakpoints.is_empty() || has_limit
+    }
+
+    pub(super) fn is_stepping(&self) -> bool {
         !matches!(self.test, Test::Never | Test::Event(_) | Test::Next(_))
-            || !self.breakpoints.is_empty()
-            || self.until.is_some()
-    }
-}
-
-impl Search {
-    /// Whether to pause at this step, and whether that is for a breakpoint.
-    pub(super) fn judge(&mut self, vm: &Vm, step: Step) -> (bool, bool) {
-        let Goal { test, origin, until, .. } = self.goal;
-        if test == Test::AnyStep || self.found_event.is_some() {
-            return (true, false);
-        }
-        let Some(place) = self.place(vm, step) else { return (false, false) };
-        let is_stepping = !matches!(test, Test::Never | Test::Event(_) | Test::Next(_));
-        if !is_stepping && !place.is_breakpoint && self.has_left_origin {
-            return (false, false);
-        }
-        let is_plain_pass = is_stepping && (test != Test::LineStart || place.starts_line);
-        let thread = vm.current_thread();
-        let Some(origin) = origin.filter(|origin| origin.thread == thread) else {
-            let stays_in_thread = matches!(test, Test::OverBytecode | Test::OverLine | Test::Out)
-                && origin.is_some_and(|origin| vm.scheduler().is_alive(origin.thread));
-            return (place.is_breakpoint || is_plain_pass && !stays_in_thread, place.is_breakpoint);
-        };
-
-        // The stack may be far deeper than the origin's.
-        let calls = vm.frames(thread).take((origin.depth + place.covered_by + 1) as usize).count();
-        let depth = calls as u32 - place.covered_by;
-        let is_same_call = depth == origin.depth && place.method == origin.method;
-        let is_retry = is_same_call && place.bci == origin.bci && !place.may_repeat;
-        if is_retry && (until.is_some() || !self.has_left_origin) {
-            return (false, false);
-        }
-        self.has_left_origin |= depth <= origin.depth;
-        let line = |bci| vm.line_number(place.method, bci).unwrap_or(bci);
-        // Sites are so few that each is worth a stop.
-        let is_other_line = || step.is_site || !is_same_call || line(place.bci) != line(origin.bci);
-        let passes = match test {
-            Test::Line => is_other_line(),
-            Test::OverBytecode => depth <= origin.depth,
-            Test::OverLine => depth <= origin.depth && is_other_line(),
-            Test::Out => depth < origin.depth,
-            _ => is_plain_pass,
-        };
-        (passes || place.is_breakpoint, place.is_breakpoint)
     }
 
-    pub(super) fn spot(&self, vm: &Vm) -> Option<Spot> {
-        let thread = vm.current_thread();
-        let mut frames = vm.frames(thread).skip_while(|frame| !self.is_in_view(vm, frame.method));
-        let frame = frames.next()?;
-        let depth = frames.count() as u32 + 1;
-        let is_compiled = frame.tier.is_some();
-        Some(Spot { thread, depth, method: frame.method, bci: frame.bci, is_compiled })
-    }
-
-    /// A loop enters its code anew after each turn, and an exit may be taken again and again. Only the first counts.
-    pub(super) fn is_sought(&mut self, vm: &Vm, event: &Event) -> bool {
-        let compilation = vm.heard_compilation();
-        let transitions = &mut self.transitions;
-        let happening = match *event {
-            Event::Compile { request, .. } => Some((Happening::Compilation, Some(request.method))),
-            Event::Osr { method, bci, .. } if transitions.insert((true, compilation, method, bci)) => {
-                Some((Happening::Osr, Some(method)))
-            }
-            Event::Deoptimize { method, bci, .. }
-                if transitions.insert((false, compilation, method, bci)) =>
-            {
-                Some((Happening::Deoptimization, Some(method)))
-            }
-            Event::Collection { .. } => Some((Happening::Collection, None)),
-            _ => None,
-        };
-        match (self.goal.test, happening) {
-            (Test::Event(number), _) => vm.event_number() >= number,
-            (Test::Next(sought), Some((happening, method))) => {
-                sought == happening && method.is_none_or(|method| self.is_in_view(vm, method))
-            }
-            _ => false,
-        }
-    }
-
-    fn is_in_view(&self, vm: &Vm, method: MethodId) -> bool {
-        !vm.is_library_method(method) || self.goal.enters_library && !vm.is_hidden_method(method)
-    }
-
-    /// `None` if the step is out of view.
-    fn place(&mut self, vm: &Vm, step: Step) -> Option<Place> {
-        if let Some(&place) = self.places.get(&step.place) {
-            return place;
-        }
-        let place = self.find_place(vm, step);
-        *self.places.entry(step.place).or_insert(place)
-    }
-
-    fn find_place(&self, vm: &Vm, step: Step) -> Option<Place> {
-        let mut frames = (0..).zip(vm.frames(vm.current_thread()).take(step.calls));
-        let (covered_by, frame) = frames.find(|(_, frame)| self.is_in_view(vm, frame.method))?;
-        let method = frame.method;
-        let bci = frame.bci;
-        let body = vm.body_of(frame.method)?;
-        let lines = &body.code.line_numbers;
-        let starts_line = step.may_enter_line || lines.is_empty() || lines.iter().any(|row| row.start == bci);
-        let file = &body.class_file;
-        let line = body.code.line_number(bci);
-        let is_in =
-            |name: &str| Some(name) == file.source_file() || Some(name) == file.source_path().as_deref();
-        let is_breakpoint = starts_line
-            && !vm.is_library_method(method)
-            && self.goal.breakpoints.iter().any(|wanted| Some(wanted.1) == line && is_in(&wanted.0));
-        let may_repeat =
-            frame.tier.is_some() || matches!(body.code.instruction_at(bci).0, Instruction::Goto(_));
-        Some(Place { method, bci, covered_by, may_repeat, starts_line, is_breakpoint })
+    pub(super) fn is_in_view(&self, vm: &Vm, method: MethodId) -> bool {
+        !vm.is_library_method(method) || self.enters_library && !vm.is_hidden_method(method)
     }
 }

@@ -1,61 +1,48 @@
-// Drives a repeatable run, forwards and backwards. It stands in for the Host, in worker.js.
+// Takes the page's commands for a recorded run, and says where the run stands. It stands in for the Host, in worker.js.
 //
-// The VM can only run forwards, to a goal. So every move starts from the latest state that is early enough: the VM as
-// it stands, or a checkpoint. A move is a generator, which yields what `advance` returns. The next move replaces it.
+// One move is under way at a time, and the next takes its place.
 
-import { Checkpoints } from "./checkpoints.js";
-import { Recording } from "./recording.js";
+import { Backwards } from "./backwards.js";
+import { Breakpoints } from "./breakpoints.js";
+import { Forwards } from "./forwards.js";
+import { readPosition, writePosition } from "./position.js";
+import { Replayer } from "./replayer.js";
 import { Tape } from "./tape.js";
 
+/** @import { Place } from "./position.js" */
 /** @import { Command } from "./protocol.js" */
+/** @import { Task } from "./replayer.js" */
 /** @import { Exports, Host } from "./siphon_engine.js" */
-/** @import { Goal, Moment, Move, Standing, Turn } from "./turns.js" */
-/**
- * @template T
- * @typedef {Generator<number | undefined, T, void>} Task
- */
+/** @import { Move, Standing, Turn } from "./turns.js" */
 
 // These are in milliseconds.
-const SLICE = 30;
-/** A replay that takes longer than this is worth a checkpoint at its last turn. */
-const QUICK_REPLAY = 12;
-const LONGEST_TIMER = 2 ** 31 - 1;
 const REST_BEFORE_COUNTERS = 200;
-/** The time between checkpoints, at least, and in multiples of what one takes. A plain run must hardly notice them. */
-const SPACING = { running: { least: 2000, multiple: 30 }, stepping: { least: 100, multiple: 4 } };
+const TIME_BETWEEN_PROGRESS = 400;
 /** If the program's own code has had no step in so many turns, Pause stops it where it is. */
 const TURNS_TO_PAUSE = 3;
 const START = { beat: 0, step: 0 };
 
 export class Debugger {
     #host;
-    #checkpoints;
-    #recording = new Recording();
-    /** @type {WeakMap<Turn, Recording["written"]>} For each checkpoint. */
-    #writtenBy = new WeakMap();
+    #replayer;
+    #breakpoints;
+    #forwards;
+    #backwards;
     /** @type {Task<void>} */
     #task = this.#start();
     /** @type {Command | undefined} */
     #launch;
     /** @type {Move | undefined} The move that was asked for before the program could start. */
     #firstMove = { kind: "continue" };
-    /** @type {Turn} How the VM stands. */
-    #vm = /** @type {Turn} */ ({});
-    /** @type {Turn | undefined} Where the user stands, unless the program runs. The VM may be elsewhere. */
-    #here;
-    /** Whether the VM is at `#here`. */
-    #isSettled = false;
-    /** @type {Goal} */
-    #goal = { test: "never", from: START };
-    /** @type {[string, number][]} */
-    #breakpoints = [];
+    /** Where the user stands, or stood when the move under way began. The VM may be elsewhere. */
+    #here = /** @type {Turn} */ ({});
+    /** @type {"settled" | "moving" | "preparing"} It prepares while the user thinks, and the VM is not here then. */
+    #phase = "moving";
     /** @type {{ entersLibrary?: boolean }} */
     #focus = {};
     #isSnapshotDue = false;
-    #sliceEnd = 0;
-    /** The running time since the latest checkpoint was made or restored, and what making one took. */
-    #unsaved = 0;
-    #checkpointCost = 0;
+    #progressDue = Infinity;
+    #hasToldProgress = false;
 
     /**
      * Gives nothing if the VM cannot start.
@@ -75,29 +62,30 @@ export class Debugger {
      */
     constructor(host, exports) {
         this.#host = host;
-        this.#checkpoints = new Checkpoints(host, exports);
+        this.#replayer = new Replayer(host, exports);
+        this.#breakpoints = new Breakpoints(this.#replayer);
+        this.#forwards = new Forwards(this.#replayer, this.#breakpoints);
+        this.#backwards = new Backwards(host, this.#replayer, this.#breakpoints);
     }
 
     /** @param {Command} command */
     receive(command) {
+        const { recording } = this.#replayer;
         switch (command.kind) {
             case "run":
                 this.#launch = command;
                 break;
             case "input":
-                command.bytes.length > 0 && this.#recording.type(command.bytes);
+                command.bytes.length > 0 && recording.type(command.bytes);
                 break;
             case "endInput":
-                this.#recording.type(new Uint8Array());
+                recording.type(new Uint8Array());
                 break;
             case "outputHeard":
-                this.#recording.noteOutputHeard();
+                recording.noteOutputHeard();
                 break;
             case "setBreakpoints":
-                this.#breakpoints = command.breakpoints.map(({ file, line }) => [file, line]);
-                if (!this.#here && this.#goal.breakpoints) {
-                    this.#aim({ ...this.#goal, breakpoints: this.#breakpoints });
-                }
+                this.#setBreakpoints(command.breakpoints);
                 break;
             case "inspect":
                 this.#focus = command.focus;
@@ -114,31 +102,67 @@ export class Debugger {
     }
 
     advance() {
-        this.#sliceEnd = performance.now() + SLICE;
+        this.#replayer.beginSlice();
         const { value } = this.#task.next();
-        this.#recording.flush();
-        if (this.#isSnapshotDue && !this.#firstMove && (this.#isSettled || !this.#here)) {
+        this.#replayer.recording.flush();
+        const isRunning = this.#phase === "moving" && !this.#firstMove && !this.#replayer.isReplaying;
+        if (this.#isSnapshotDue && (this.#phase === "settled" || isRunning && !this.#replayer.vm.pause)) {
             this.#isSnapshotDue = false;
-            this.#host.inspect(this.#focus, standingAt(this.#here));
+            this.#host.inspect(this.#focus, isRunning ? "running" : this.#standing());
         }
+        this.#tellProgress(isRunning);
         return value ?? undefined;
+    }
+
+    /** @param {import("./turns.js").Breakpoint[]} breakpoints */
+    #setBreakpoints(breakpoints) {
+        const { goal, vm } = this.#replayer;
+        const isRunning = this.#phase === "moving" && this.#forwards.reached && goal.breakpoints && goal.detour === undefined;
+        if (isRunning) {
+            this.#breakpoints.count(vm.hits);
+        }
+        this.#breakpoints.set(breakpoints);
+        if (isRunning) {
+            this.#breakpoints.plan();
+            this.#replayer.aim({ ...goal, breakpoints: this.#breakpoints.all });
+        }
+    }
+
+    /** @param {boolean} isRunning */
+    #tellProgress(isRunning) {
+        if (this.#phase !== "moving" || performance.now() < this.#progressDue || isRunning && !this.#hasToldProgress) {
+            return;
+        }
+        const { vm, beats } = this.#replayer;
+        const share = ((vm.detour ?? vm.moment.beat) - beats.first) / (beats.furthest + 1 - beats.first);
+        postMessage({ kind: "seeking", share: isRunning ? 1 : Math.max(0, share) });
+        this.#hasToldProgress = !isRunning;
+        this.#progressDue = performance.now() + TIME_BETWEEN_PROGRESS;
+    }
+
+    /** @returns {Standing} */
+    #standing() {
+        const here = this.#here;
+        const position = writePosition(here, this.#replayer.changes);
+        return here.exitCode === undefined ? { paused: { position, cause: here.pause?.cause, isDetour: !!here.end } } : "ended";
     }
 
     /** @returns {Task<void>} */
     *#start() {
         // The program must not arrive in the middle of booting, since that moment would differ from run to run.
-        do {
-            this.#takeTurn();
-            yield* this.#breathe();
-        } while (!this.#vm.wantsInput && this.#vm.exitCode === undefined);
-        while (!this.#launch || this.#vm.exitCode !== undefined) {
+        yield* this.#replayer.boot();
+        while (!this.#launch || this.#replayer.vm.exitCode !== undefined) {
             yield;
         }
-        this.#host.receive(this.#launch);
-        this.#vm = { ...this.#vm, isIdle: false, sleep: undefined, wantsInput: false };
-        this.#save();
+        this.#replayer.launch(this.#launch);
+        this.#here = this.#replayer.vm;
         const move = /** @type {Move} */ (this.#firstMove);
         this.#firstMove = undefined;
+        if (move.kind === "position") {
+            this.#replayer.changes = readPosition(move.of)?.changes ?? [];
+        } else {
+            this.#breakpoints.plan();
+        }
         yield* this.#move(move);
     }
 
@@ -147,210 +171,132 @@ export class Debugger {
      * @returns {Task<void>}
      */
     *#move(move) {
-        const here = this.#here ?? this.#vm;
-        // A move that is cut short starts again from where the VM is.
-        this.#here = undefined;
-        this.#isSettled = false;
-        const from = here.pause ? { ...here.moment, step: here.moment.step + 1 } : here.moment;
-        const onward = { from, origin: here.pause?.spot, breakpoints: this.#breakpoints };
-        switch (move.kind) {
-            case "continue":
-                yield* this.#run({ ...onward, test: "never" });
-                break;
-            case "pause":
-                yield* this.#run({ from: here.moment, test: "bytecode" }, here.number + TURNS_TO_PAUSE);
-                break;
-            case "into":
-                yield* this.#run({ ...onward, test: move.of });
-                break;
-            case "over":
-                yield* this.#run({ ...onward, test: move.of === "line" ? "overLine" : "overBytecode" });
-                break;
-            case "out":
-                yield* this.#run({ ...onward, test: "out" });
-                break;
-            case "next":
-                yield* this.#run({ ...onward, test: { next: move.of } });
-                break;
-            case "event":
-                yield* this.#run({ from: START, test: { event: move.of } });
-                break;
-            case "moment":
-                yield* this.#run({ from: move.of, test: "anyStep" });
-                break;
-            case "back":
-                yield* this.#stepBack(here, move.of === "line" ? "lineStart" : "bytecode");
+        // A move that is cut short starts again from as far as the last has come.
+        if (move.kind !== "cancel") {
+            this.#here = this.#forwards.reached ?? this.#here;
         }
-        yield* this.#settle();
+        this.#forwards.reached = undefined;
+        this.#phase = "moving";
+        this.#progressDue = performance.now() + TIME_BETWEEN_PROGRESS;
+        this.#replayer.entersLibrary = this.#focus.entersLibrary ?? false;
+        const there = yield* this.#find(move, this.#here);
+        this.#forwards.reached = undefined;
+        yield* this.#replayer.returnTo(there);
+        yield* this.#settle(there);
     }
 
     /**
-     * Looks through ever longer stretches before a place, for the last step that passes a test.
+     * @param {Move} move
      * @param {Turn} here
-     * @param {string} test
-     * @returns {Task<void>}
+     * @returns {Task<Turn>}
      */
-    *#stepBack(here, test) {
-        const lastTurn = here.pause ? here.number : here.number - 1;
-        for (let until = here.moment, beats = 2; until.beat > 0; beats *= 8) {
-            const from = { beat: Math.max(0, until.beat - beats), step: 0 };
-            yield* this.#run({ from, until, test, origin: here.pause?.spot }, Infinity, lastTurn);
-            if (this.#vm.latestMatch) {
-                return yield* this.#run({ from: this.#vm.latestMatch, test: "anyStep" });
-            }
-            until = from;
+    *#find(move, here) {
+        switch (move.kind) {
+            case "continue":
+                return yield* this.#forwards.move(here, "never");
+            case "into":
+                return yield* this.#forwards.move(here, move.of);
+            case "over":
+                return yield* this.#forwards.move(here, move.of === "line" ? "overLine" : "overBytecode");
+            case "out":
+                return yield* this.#forwards.move(here, "out");
+            case "next":
+                return yield* this.#forwards.move(here, { next: move.of });
+            case "pause":
+                return yield* this.#pause(here);
+            case "cancel":
+                return here;
+            case "position":
+                return yield* this.#toPosition(move.of);
         }
-        yield* this.#run({ from: START, test });
+        this.#breakpoints.count([]);
+        if (move.kind === "event") {
+            return yield* this.#replayer.run({ from: START, test: { event: move.of } });
+        }
+        here = this.#here = yield* this.#pause(here);
+        if (move.kind === "back") {
+            const test = move.of === "line" ? "lineStart" : "bytecode";
+            return (yield* this.#backwards.step(here, test)) ?? (yield* this.#replayer.run({ from: START, test }, turn => turn.isIdle));
+        } else if (move.kind === "lastWrite") {
+            const found = yield* this.#backwards.toWrite(here, move.of);
+            return found ? withCause(found, "The last write is about to happen, in this line or in what it calls.") : yield* this.#stay(here, "It has not been written since the program began.");
+        }
+        const found = yield* this.#backwards.toBreakpoint(here);
+        return found ? withCause(found, "At a breakpoint.") : yield* this.#stay(here, "No breakpoint was hit before this.");
+    }
+
+    /**
+     * @param {Turn} here
+     * @returns {Task<Turn>}
+     */
+    *#pause(here) {
+        if (here.pause || here.isIdle || here.exitCode !== undefined) {
+            return here;
+        }
+        const isLast = (/** @type {Turn} */ turn) => turn.number >= here.number + TURNS_TO_PAUSE || turn.isIdle && turn.number > here.number;
+        return yield* this.#replayer.run({ from: here.moment, test: "bytecode" }, isLast);
+    }
+
+    /**
+     * A search has found nothing. Only a step can have a cause, so from anywhere else this goes to the last line.
+     * @param {Turn} here
+     * @param {string} cause
+     * @returns {Task<Turn>}
+     */
+    *#stay(here, cause) {
+        return withCause(here.pause ? here : (yield* this.#backwards.step(here, "lineStart")) ?? here, cause);
+    }
+
+    /**
+     * @param {string} text
+     * @returns {Task<Turn>}
+     */
+    *#toPosition(text) {
+        const replayer = this.#replayer;
+        const position = readPosition(text);
+        const goTo = (/** @type {Place} */ { beat, step }) => step === undefined ? replayer.toTurnEnd(beat) : replayer.toStep({ beat, step });
+        if (!position) {
+            const start = yield* replayer.run({ from: START, test: "lineStart" });
+            return withCause(start, "The position in this link is damaged, so this is the program's start.");
+        } else if (!position.detour) {
+            return yield* goTo(position.place);
+        }
+        const end = yield* goTo(position.detour.end);
+        const { beat, step = 0 } = position.place;
+        const turn = yield* replayer.toStep({ beat, step }, position.detour.start);
+        return turn.pause && turn.detour !== undefined ? { ...turn, end } : end;
     }
 
     /**
      * Shows where the move has ended, and uses the user's thinking time to make the next one quick.
+     * @param {Turn} here
      * @returns {Task<void>}
      */
-    *#settle() {
-        const here = this.#here = this.#vm;
-        this.#isSettled = this.#isSnapshotDue = true;
+    *#settle(here) {
+        const replayer = this.#replayer;
+        this.#here = here;
+        this.#phase = "settled";
+        this.#isSnapshotDue = true;
+        this.#hasToldProgress = false;
         yield 0;
-        if (here.pause?.isSpoiled && this.#unsaved > QUICK_REPLAY && this.#hasTurnsSinceCheckpoint()) {
-            this.#isSettled = false;
-            yield* this.#run({ from: here.moment, test: "anyStep" }, Infinity, here.number);
-            this.#isSettled = true;
+        if (here.pause?.isSpoiled && replayer.isFarFromCheckpoint) {
+            this.#phase = "preparing";
+            yield* replayer.prepareReplays(here);
+            yield* replayer.returnTo(here);
+            this.#phase = "settled";
         }
-        if (here.pause && this.#recording.isInLatestTurn(here)) {
-            yield* this.#sleep(REST_BEFORE_COUNTERS, () => false);
+        if (here.pause && !here.end && replayer.recording.isInLatestTurn(here)) {
+            yield* replayer.sleep(REST_BEFORE_COUNTERS, () => false);
             this.#host.reportCounters();
         }
     }
-
-    #hasTurnsSinceCheckpoint() {
-        return this.#checkpoints.latest(turn => turn.number <= this.#vm.number).turn.number < this.#vm.number;
-    }
-
-    /**
-     * Runs until the goal is reached or the program ends.
-     * @param {Goal} goal
-     * @param {number} lastTurn It also stops at the end of this turn, or sooner if no thread can run.
-     * @param {number} [turnToSave] Its end gets a checkpoint, unless it is quickly reached.
-     * @returns {Task<void>}
-     */
-    *#run(goal, lastTurn = Infinity, turnToSave) {
-        const event = typeof goal.test === "object" && "event" in goal.test ? goal.test.event : undefined;
-        this.#rewind(turn => event === undefined ? !isBefore(goal.from, turn.moment) : turn.events < event);
-        this.#aim(goal);
-        while (this.#vm.exitCode === undefined) {
-            if (!this.#vm.pause) {
-                if (this.#vm.number >= lastTurn || this.#vm.isIdle && lastTurn < Infinity) {
-                    return;
-                }
-                const { least, multiple } = goal.test === "never" ? SPACING.running : SPACING.stepping;
-                const isDue = this.#unsaved > Math.max(least, multiple * this.#checkpointCost);
-                if (isDue || this.#vm.number === turnToSave && this.#unsaved > QUICK_REPLAY / 2) {
-                    this.#save();
-                }
-                yield* this.#awaitTurn(goal.test !== "anyStep" && event === undefined);
-            }
-            this.#takeTurn();
-            if (this.#vm.pause) {
-                return;
-            }
-            yield* this.#breathe();
-        }
-    }
-
-    /** @param {(turn: Turn) => boolean} isEarlyEnough */
-    #rewind(isEarlyEnough) {
-        const checkpoint = this.#checkpoints.latest(isEarlyEnough);
-        const isUsable = !this.#vm.pause?.isSpoiled && isEarlyEnough(this.#vm);
-        if (!isUsable || checkpoint.turn.number > this.#vm.number) {
-            this.#checkpoints.restore(checkpoint);
-            this.#vm = checkpoint.turn;
-            Object.assign(this.#recording.written, this.#writtenBy.get(checkpoint.turn));
-            this.#unsaved = 0;
-        }
-    }
-
-    /** @param {Goal} goal */
-    #aim(goal) {
-        if (goal.test !== "never" || goal.breakpoints?.length) {
-            this.#host.watch();
-        }
-        this.#goal = goal;
-        this.#host.setGoal({ ...goal, entersLibrary: this.#focus.entersLibrary ?? false });
-    }
-
-    #save() {
-        const start = performance.now();
-        this.#checkpoints.save(this.#vm);
-        this.#writtenBy.set(this.#vm, { ...this.#recording.written });
-        this.#checkpointCost = performance.now() - start;
-        this.#unsaved = 0;
-    }
-
-    /**
-     * Waits for what the VM waits for, unless this is a replay, and gives it any input.
-     * @param {boolean} takesRealTime Whether sleeping threads sleep.
-     * @returns {Task<void>}
-     */
-    *#awaitTurn(takesRealTime) {
-        const [turn, recording] = [this.#vm, this.#recording];
-        if (turn.isIdle && !recording.isPast(turn) && (takesRealTime || turn.sleep === undefined)) {
-            yield* this.#sleep(turn.sleep ?? Infinity, () => recording.inputAfter(turn) !== undefined);
-        }
-        const input = recording.inputAfter(turn);
-        recording.leave(turn);
-        if (input) {
-            this.#host.giveInput(input);
-        }
-    }
-
-    /**
-     * @param {number} duration
-     * @param {() => boolean} isCutShort Asked after each command.
-     * @returns {Task<void>}
-     */
-    *#sleep(duration, isCutShort) {
-        const end = performance.now() + duration;
-        while (!isCutShort() && performance.now() < end) {
-            yield Math.min(Math.floor(end - performance.now()), LONGEST_TIMER);
-        }
-    }
-
-    #takeTurn() {
-        const start = performance.now();
-        this.#vm = this.#host.turn();
-        this.#unsaved += performance.now() - start;
-        this.#recording.hear(this.#vm);
-    }
-
-    /**
-     * Lets messages in.
-     * @returns {Task<void>}
-     */
-    *#breathe() {
-        if (performance.now() > this.#sliceEnd) {
-            yield 0;
-            while (this.#recording.isHeldUp && this.#vm.exitCode === undefined) {
-                yield;
-            }
-        }
-    }
 }
 
 /**
- * @param {Moment} one
- * @param {Moment} other
+ * @param {Turn} turn
+ * @param {string} cause
+ * @returns {Turn}
  */
-function isBefore(one, other) {
-    return one.beat < other.beat || one.beat === other.beat && one.step < other.step;
-}
-
-/**
- * @param {Turn | undefined} here
- * @returns {Standing}
- */
-function standingAt(here) {
-    if (!here) {
-        return "running";
-    }
-    return here.exitCode === undefined ? { paused: { moment: here.moment, cause: here.pause?.cause } } : "ended";
+function withCause(turn, cause) {
+    return { ...turn, pause: turn.pause && { ...turn.pause, cause } };
 }

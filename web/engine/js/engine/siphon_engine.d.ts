@@ -1,7 +1,7 @@
 // What wasm-bindgen makes of web/engine/src/lib.rs.
 
 import type { Command } from "./protocol.js";
-import type { Goal, Standing, Turn } from "./turns.js";
+import type { Findings, Goal, Standing, Turn, Variable } from "./turns.js";
 
 export interface Exports {
     memory: WebAssembly.Memory;
@@ -30,8 +30,10 @@ export class Host {
 
     // From src/debugger.rs.
     isRepeatable(): boolean;
-    turn(): Turn;
+    turn(): Omit<Turn, keyof Findings> & { findings: Findings };
     setGoal(goal: Goal): void;
+    variableAt(home: object): Variable | undefined;
+    isAt(landmark: object): boolean;
     watch(): void;
     giveInput(bytes: Uint8Array): void;
     inspect(focus: object, standing: Standing): void;

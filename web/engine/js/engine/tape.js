@@ -48,20 +48,18 @@ export class Tape {
     /** The tracks of the monotonic clock share this, so that no sleep seems too short to the program. */
     #nanos = 0;
     #entries = 0;
-    /** In a detour nothing is recorded, and what lies beyond the tape's end is read as it is. */
-    isLocked = false;
 
     /**
      * @param {number} which
      * @param {number} reading How many the track has had before, in this pass through the run.
-     * @param {number} fresh What the clock shows now.
+     * @param {number | undefined} fresh What the clock shows now. A detour gives nothing, since it must not record.
      */
     read(which, reading, fresh) {
         const track = this.#tracks[which];
         if (reading < track.length) {
             return track.replay(reading);
-        } else if (this.isLocked) {
-            return fresh;
+        } else if (fresh === undefined) {
+            return track.values.at(-1) ?? 0;
         }
         const leastStep = COARSENING * Math.max(0, this.#entries - FINE_ENTRIES);
         let value;

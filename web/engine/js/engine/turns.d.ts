@@ -1,4 +1,4 @@
-// What debugger.js and web/engine/src/debugger.rs say to each other.
+// What the debugger's two halves say to each other. vm/inspect/src/debugger.rs explains the terms.
 
 import type { Report } from "./protocol.js";
 
@@ -12,36 +12,82 @@ export interface Breakpoint {
     line: number;
     condition: string;
     hitCount: number;
+    hits?: number;
 }
+
+export interface Change {
+    beat: number;
+    lines: [string, number][];
+}
+
+export type Variable = { local: object } | { memory: { object: number } };
 
 /** `Goal` in vm/inspect/src/debugger/goal.rs. */
 export interface Goal {
-    test: string | { event: number } | { next: string };
-    from: Moment;
-    until?: Moment;
+    test?: string | { event: number } | { next: string };
+    breakpoints?: Breakpoint[];
+    looksBack?: boolean;
+    variable?: Variable;
     origin?: object;
-    breakpoints?: [string, number][];
     entersLibrary?: boolean;
+    from: Moment;
+    after?: object;
+    until?: Moment;
+    end?: object;
+    includesEnd?: boolean;
+    interim?: { beat: number; segment: number };
+    changes?: Change[];
+    detour?: number;
+    span?: number;
 }
 
+/** What is sought, whatever the stretch. */
+export type Quest = Omit<Goal, "from">;
+
+/** `Move` in web/protocol/src/moves.rs. */
 export type Move =
-    | { kind: "continue" | "pause" | "out" }
+    | { kind: "continue" | "pause" | "out" | "lastBreakpoint" | "cancel" }
     | { kind: "into" | "over" | "back"; of: "line" | "bytecode" }
+    | { kind: "lastWrite"; of: object }
     | { kind: "next"; of: string }
     | { kind: "event"; of: number }
-    | { kind: "moment"; of: Moment };
+    | { kind: "position"; of: string };
 
-export type Standing = "running" | "ended" | { paused: { moment: Moment; cause?: string } };
+export type Standing = "running" | "ended" | { paused: { position: string; cause?: string; isDetour: boolean } };
+
+/** `Findings` in vm/inspect/src/debugger.rs. */
+export interface Findings {
+    moment: Moment;
+    detour?: number;
+    segment: number;
+    collected: number;
+    changes: number;
+    previous?: Moment;
+    latestMatch?: Moment;
+    hasGap: boolean;
+    hits: number[];
+    write?: { before?: Moment; after: Moment };
+    arrival?: { beat: number; origin?: number };
+}
+
+export interface Pause {
+    verdict: "passed" | "breakpoint" | "limit" | "lost";
+    isSpoiled: boolean;
+    isAtEnd: boolean;
+    spot?: object;
+    landmark?: object;
+    cause?: string;
+}
 
 /** How the VM stands after it has run to the end of a turn, or to a pause in one. */
-export interface Turn {
+export interface Turn extends Findings {
     /** How many turns have ended. */
     number: number;
-    moment: Moment;
     /** The number of the latest event. */
     events: number;
-    pause?: { isSpoiled: boolean; spot?: object; cause?: string };
-    latestMatch?: Moment;
+    /** Whether any of the program's own code has been compiled by now. */
+    hasCompiled: boolean;
+    pause?: Pause;
     exitCode?: number;
     /** Whether no thread can run. */
     isIdle: boolean;
@@ -50,4 +96,6 @@ export interface Turn {
     wantsInput: boolean;
     output: ["stdout" | "stderr", Uint8Array][];
     reports: Report[];
+    /** In a detour: where that comes back to the real run. */
+    end?: Turn;
 }

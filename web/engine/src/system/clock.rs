@@ -10,6 +10,7 @@ use std::rc::Rc;
 
 use rand_chacha::ChaCha20Rng;
 use rand_chacha::rand_core::{RngCore, SeedableRng};
+use siphon_inspect::debugger::Debugger;
 use siphon_jdk::os::Timestamp;
 use wasm_bindgen::prelude::*;
 
@@ -23,7 +24,7 @@ extern "C" {
     /// `js/engine/tape.js`. It is outside this instance's memory, so going back does not rewind it.
     pub type Tape;
     #[wasm_bindgen(method)]
-    fn read(tape: &Tape, track: u32, reading: f64, fresh: f64) -> f64;
+    fn read(tape: &Tape, track: u32, reading: f64, fresh: Option<f64>) -> f64;
 }
 
 /// Who reads which clock. A detour repeats the program's readings, but not the scheduler's.
@@ -52,6 +53,7 @@ struct Recording {
     /// The VM advances it as it works. With a seed it is the time.
     work: Rc<Cell<u64>>,
     has_seed: bool,
+    debugger: OnceCell<Rc<Debugger>>,
     /// In a detour, the scheduler's time is the work since this much had been done.
     detour_start: Cell<Option<u64>>,
     entropy: RefCell<Entropy>,
@@ -75,6 +77,7 @@ pub fn record(tape: Tape, seed: Option<u32>) -> Rc<Cell<u64>> {
         is_in_turn: Cell::new(true),
         work: work.clone(),
         has_seed: seed.is_some(),
+        debugger: OnceCell::new(),
         detour_start: Cell::new(None),
         entropy: RefCell::new(entropy),
     };
@@ -101,8 +104,8 @@ pub fn on_record<T>(turn: impl FnOnce() -> T) -> T {
     result
 }
 
-pub fn begin_detour() {
-    recorded(|recording| recording.detour_start.set(Some(recording.work.get())));
+pub fn watch_for_detour(debugger: Rc<Debugger>) {
+    recorded(|recording| recording.debugger.set(debugger).ok());
 }
 
 pub fn is_recorded() -> bool {
@@ -124,6 +127,7 @@ impl Recording {
                 (_, true) => self.work.get() as f64,
                 (_, false) => real_nanos() as f64,
             };
+            let fresh = (!self.is_in_detour()).then_some(fresh);
             reader.latest.set(self.tape.read(track as u32, reader.readings.get() as f64, fresh));
             reader.readings.update(|count| count + 1);
         }
@@ -131,13 +135,18 @@ impl Recording {
     }
 
     fn scheduling_nanos(&self) -> u64 {
-        match self.detour_start.get() {
-            _ if self.has_seed => self.work.get(),
-            Some(start) => {
-                self.readers[Track::Scheduler as usize].latest.get() as u64 + self.work.get() - start
-            }
-            None => self.read(Track::Scheduler),
+        if self.has_seed {
+            return self.work.get();
+        } else if !self.is_in_detour() {
+            return self.read(Track::Scheduler);
         }
+        let start = self.detour_start.get().unwrap_or(self.work.get());
+        self.detour_start.set(Some(start));
+        self.readers[Track::Scheduler as usize].latest.get() as u64 + self.work.get() - start
+    }
+
+    fn is_in_detour(&self) -> bool {
+        self.debugger.get().is_some_and(|debugger| debugger.is_in_detour())
     }
 }
 

@@ -18,6 +18,7 @@ const HAPPENINGS: [(Happening, &str); 4] = [
     (Happening::Collection, "collection"),
 ];
 const UNITS: [(Unit, &str); 2] = [(Unit::Line, "Line"), (Unit::Bytecode, "Bytecode")];
+const LAST_BREAKPOINT: &str = "last-breakpoint";
 const PACES: [u32; 5] = [1, 2, 5, 10, 30];
 
 pub fn install() {
@@ -28,6 +29,7 @@ pub fn install() {
             ("F7", true) => || step(Move::Back),
             ("F10", false) => || step(Move::Over),
             ("F11", true) => || step(|_| Move::Out),
+            ("F4", true) => || step(|_| Move::LastBreakpoint),
             ("F4", false) => continue_or_pause,
             _ => return,
         };
@@ -39,6 +41,7 @@ pub fn install() {
 fn step(to: fn(Unit) -> Move) {
     let unit = store::read::<Settings>().unit;
     store::change(|model: &mut Model| model.is_playing = false);
+    model::show_state();
     model::go(to(unit));
 }
 
@@ -64,10 +67,13 @@ pub fn Controls() -> Html {
     let run_to = |event: Event| {
         let menu = event.target_unchecked_into::<HtmlSelectElement>();
         let chosen = HAPPENINGS.into_iter().find(|(_, name)| *name == menu.value());
+        let goes_back = menu.value() == LAST_BREAKPOINT;
         menu.set_value("");
         store::change(|model: &mut Model| model.is_playing = false);
         if let Some((happening, _)) = chosen {
             model::go(Move::Next(happening));
+        } else if goes_back {
+            step(|_| Move::LastBreakpoint);
         }
     };
     html! {
@@ -80,12 +86,42 @@ pub fn Controls() -> Html {
                 <button id="continue" title="F4" disabled={!is_paused && !model.is_running()}
                     onclick={|_| continue_or_pause()}>{if is_paused { "Continue" } else { "Pause" }}</button>
             </div>
-            <select id="run-to" aria-label="Run to the next event of a kind" onchange={run_to}>
+            <select id="run-to" aria-label="Run to the next event of a kind, or back to the last breakpoint" onchange={run_to}>
                 <option value="" selected=true>{"Run to…"}</option>
                 for (_, name) in HAPPENINGS {
                     <option value={name}>{"the next "}{name}</option>
                 }
+                <option value={LAST_BREAKPOINT} disabled={!run.can_move() || project.breakpoints.is_empty()}>
+                    {"back to the last breakpoint"}
+                </option>
             </select>
+        </>
+    }
+}
+
+/// What the user must know of the run, whichever view is shown.
+#[component]
+pub fn RunNotices() -> Html {
+    let model = use_store::<Model>();
+    let run = use_store::<Run>();
+    let project = use_store::<Project>();
+    let is_stale = model.paused_at().is_some() && project.files != run.project.files;
+    // The editor marks the current line only in a file that has not changed.
+    use_effect_with(is_stale.then(|| project.files.clone()), |_| model::publish());
+    html! {
+        <>
+            if is_stale {
+                <p id="older-source" class="notice" role="status">
+                    {"This run is of the source as it was before your edit. Run starts again with the new one."}
+                </p>
+            }
+            if let Some(share) = model.progress {
+                <p id="seeking" class="notice calm row" role="status">
+                    {"Replaying the run"}
+                    <progress aria-label="Position of the replay in the run" value={share.to_string()} />
+                    <button id="cancel-move" class="small" onclick={|_| model::go(Move::Cancel)}>{"Cancel"}</button>
+                </p>
+            }
         </>
     }
 }
@@ -110,10 +146,10 @@ pub fn SteppingBar() -> Html {
     });
     let enter_library =
         |event: Event| show_library(event.target_unchecked_into::<HtmlInputElement>().checked());
-    let cause = model.snapshot.as_ref().and_then(|snapshot| match &snapshot.standing {
-        Standing::Paused { cause, .. } => cause.clone(),
-        _ => None,
-    });
+    let (cause, is_detour) = match model.snapshot.as_ref().map(|snapshot| &snapshot.standing) {
+        Some(Standing::Paused { cause, is_detour, .. }) => (cause.clone(), *is_detour),
+        _ => (None, false),
+    };
     html! {
         <>
             <div class="bar">
@@ -137,10 +173,9 @@ pub fn SteppingBar() -> Html {
             if let Some(cause) = cause {
                 <p id="cause" class="notice" role="status">{cause}</p>
             }
-            if model.has_missed_breakpoints() {
-                <p id="missed-breakpoints" class="notice">
-                    {"No breakpoint was reached. Compiled code stops only at calls and polls: \
-                      to stop on any line of a hot method, add the VM option -Xint under Settings."}
+            if is_detour {
+                <p id="detour" class="notice calm note">
+                    {"Compiled code ran this part, and does not stop on every line. You see it replayed in the interpreter."}
                 </p>
             }
         </>

@@ -12,7 +12,7 @@ mod objects;
 mod occupancy;
 
 pub use self::classes::ClassesView;
-pub use self::controls::Controls;
+pub use self::controls::{Controls, RunNotices};
 pub use self::frames::StacksView;
 pub use self::model::{can_go_to_events, go_to_event, send_breakpoints};
 pub use self::objects::ObjectsView;

@@ -5,14 +5,14 @@ use std::time::Duration;
 
 use siphon_project::{Place, Project, View};
 use siphon_protocol::debugger::{Focus, Snapshot};
-use siphon_protocol::moves::{Breakpoint, Moment, Move, Standing, Unit};
+use siphon_protocol::moves::{Breakpoint, Move, Standing, Unit};
 use siphon_protocol::{Command, Report};
 use yew::platform::spawn_local;
 use yew::platform::time::sleep;
 use yew::prelude::*;
 
 use crate::editor::Marks;
-use crate::run::{self, Past, Run, RunEvent};
+use crate::run::{self, Past, Run, RunEvent, Status};
 use crate::store::{self, use_store};
 
 /// How long a view of a running program may be out of date.
@@ -38,12 +38,13 @@ pub struct Model {
     pub snapshot: Option<Snapshot>,
     pub focus: Focus,
     pub is_playing: bool,
-    has_paused: bool,
+    /// How far a slow move has come, from 0 to 1.
+    pub progress: Option<f64>,
     /// The move that is under way.
     moving: Option<Move>,
     queued: VecDeque<Move>,
     /// Where each of the latest steps began, so that Back undoes a step over a call as one.
-    trail: Vec<Moment>,
+    trail: Vec<String>,
     is_refresh_planned: bool,
     /// What the VM has been told.
     breakpoints: Vec<Breakpoint>,
@@ -54,16 +55,11 @@ pub struct Model {
 }
 
 impl Model {
-    pub fn paused_at(&self) -> Option<Moment> {
-        match self.snapshot.as_ref()?.standing {
-            Standing::Paused { moment, .. } => Some(moment),
+    pub fn paused_at(&self) -> Option<String> {
+        match &self.snapshot.as_ref()?.standing {
+            Standing::Paused { position, .. } => Some(position.clone()),
             _ => None,
         }
-    }
-
-    pub fn has_missed_breakpoints(&self) -> bool {
-        let has_ended = self.snapshot.as_ref().is_some_and(|snapshot| snapshot.standing == Standing::Ended);
-        has_ended && !self.has_paused && !self.breakpoints.is_empty()
     }
 
     /// Whether the program goes on by itself, as far as the user can tell.
@@ -72,19 +68,27 @@ impl Model {
     }
 }
 
-fn is_step(to: Move) -> bool {
+fn is_step(to: &Move) -> bool {
     matches!(to, Move::Into(_) | Move::Over(_) | Move::Out | Move::Back(_))
+}
+
+fn goes_back(to: &Move) -> bool {
+    matches!(to, Move::Back(_) | Move::LastBreakpoint | Move::LastWrite(_))
 }
 
 pub fn install() {
     run::listen(|event| match event {
         RunEvent::Begun => begin(),
         RunEvent::Report(Report::Snapshot(snapshot)) => arrive(snapshot),
+        &RunEvent::Report(&Report::Seeking { share }) => store::change(|model: &mut Model| {
+            model.progress = Some(share).filter(|_| share < 1.0 && model.moving.is_some());
+        }),
         RunEvent::Report(Report::Activity(_)) => plan_refresh(),
         RunEvent::Ended if !store::read::<Run>().can_move() => {
             store::change(|model: &mut Model| {
                 model.snapshot = None;
                 model.moving = None;
+                model.progress = None;
                 model.is_playing = false;
             });
             publish();
@@ -94,13 +98,15 @@ pub fn install() {
 }
 
 fn begin() {
-    let wanted = store::read::<Run>().project.paused_at.clone();
+    // Only a seed makes the run that has that position.
+    let project = store::read::<Run>().project.clone();
+    let wanted = project.paused_at.clone().filter(|_| project.seed.is_some());
     let first_move = store::change(|model: &mut Model| {
         let old = std::mem::take(model);
         model.is_playing = old.is_playing && old.first_move.is_some();
         model.focus.class_filter = old.focus.class_filter;
         let linked = wanted.filter(|text| Some(text) != old.published.as_ref());
-        old.first_move.or(linked.and_then(|text| Moment::parse(&text)).map(Move::Moment))
+        old.first_move.or(linked.map(Move::Position))
     });
     publish();
     send_breakpoints();
@@ -127,25 +133,32 @@ pub fn go_to_event(number: u64) {
 pub fn go(to: Move) {
     let can_move = store::read::<Run>().can_move();
     let is_live = store::read::<Run>().is_live();
-    let moving = store::read::<Model>().moving;
+    let moving = store::read::<Model>().moving.clone();
     let is_paused = store::read::<Model>().paused_at().is_some();
-    let is_in_same_run = matches!(to, Move::Back(_) | Move::Event(_));
+    let is_in_same_run = goes_back(&to) || matches!(to, Move::Event(_));
     match moving {
         _ if !can_move && matches!(to, Move::Event(_)) => {
             let project = store::read::<Run>().replay();
             start(project, to);
         }
-        _ if !can_move && matches!(to, Move::Back(_) | Move::Pause) => {}
+        _ if !can_move && (goes_back(&to) || matches!(to, Move::Pause | Move::Cancel)) => {}
         _ if !can_move || !(is_live || is_paused || is_in_same_run || moving.is_some()) => {
             let project = store::read::<Project>().clone();
             start(project, to);
         }
-        Some(Move::Continue | Move::Next(_)) if is_step(to) => send(Move::Pause),
-        Some(_) if is_step(to) => store::change(|model: &mut Model| {
+        Some(Move::Continue | Move::Next(_)) if is_step(&to) && !goes_back(&to) => send(Move::Pause),
+        // A step that has come to a prompt may never end.
+        Some(moving) if is_step(&to) && !(goes_back(&to) && is_under_way(&moving)) => store::change(|model: &mut Model| {
             model.queued.extend((model.queued.len() < MAX_QUEUED).then_some(to));
         }),
         _ => send(to),
     }
+}
+
+/// Whether the program runs on, and the move is not just about to end.
+fn is_under_way(moving: &Move) -> bool {
+    let awaits_input = store::read::<Run>().status == Status::AwaitingInput;
+    matches!(moving, Move::Continue | Move::Next(_)) || awaits_input && is_step(moving) && !goes_back(moving) && store::read::<Model>().paused_at().is_none()
 }
 
 fn start(project: Project, first_move: Move) {
@@ -158,15 +171,16 @@ fn start(project: Project, first_move: Move) {
 fn send(asked: Move) {
     let to = store::change(|model: &mut Model| {
         let to = match asked {
-            Move::Back(_) => model.trail.pop().map_or(asked, Move::Moment),
-            _ => asked,
+            Move::Back(_) => model.trail.pop().map_or(asked.clone(), Move::Position),
+            _ => asked.clone(),
         };
         match asked {
             Move::Back(_) => {}
-            _ if is_step(asked) => model.trail.extend(model.paused_at()),
+            _ if is_step(&asked) => model.trail.extend(model.paused_at()),
             _ => (model.trail, model.queued) = Default::default(),
         }
         model.moving = Some(asked);
+        model.progress = None;
         model.focus.frame = None;
         model.focus.move_number += 1;
         // A step is over too soon to be worth showing as a run.
@@ -217,7 +231,7 @@ pub fn use_model() -> std::cell::Ref<'static, Model> {
 }
 
 fn plan_refresh() {
-    let is_shown = matches!(store::read::<Project>().view, View::Stacks | View::Objects | View::Classes);
+    let is_shown = shows_state(store::read::<Project>().view);
     if !is_shown || store::read::<Model>().is_refresh_planned {
         return;
     }
@@ -243,7 +257,9 @@ pub fn send_breakpoints() {
             hit_count: condition.hit_count,
         })
     };
-    let breakpoints: Vec<Breakpoint> = project.breakpoints.iter().filter_map(in_class_file).collect();
+    let current = project.breakpoints.iter().filter(|place| !has_been_edited(&place.file));
+    let mut breakpoints: Vec<Breakpoint> = current.filter_map(in_class_file).collect();
+    breakpoints.extend(store::read::<Model>().breakpoints.iter().filter(|old| has_been_edited(&old.file)).cloned());
     if breakpoints != store::read::<Model>().breakpoints {
         run::send(&Command::SetBreakpoints { breakpoints: breakpoints.clone() });
         store::change(|model: &mut Model| model.breakpoints = breakpoints);
@@ -252,10 +268,10 @@ pub fn send_breakpoints() {
 
 fn arrive(snapshot: &Snapshot) {
     let is_running = snapshot.standing == Standing::Running;
-    let moving = store::read::<Model>().moving;
+    let moving = store::read::<Model>().moving.clone();
     let move_number = store::read::<Model>().focus.move_number;
     // On its way back the VM passes through states that the user has not asked for.
-    let is_replay = is_running && matches!(moving, Some(Move::Back(_) | Move::Event(_) | Move::Moment(_)));
+    let is_replay = is_running && moving.as_ref().is_some_and(|to| goes_back(to) || matches!(to, Move::Event(_) | Move::Position(_) | Move::Cancel));
     if snapshot.move_number != move_number || is_replay {
         return;
     }
@@ -265,7 +281,7 @@ fn arrive(snapshot: &Snapshot) {
             return None;
         }
         model.moving = None;
-        model.has_paused |= snapshot.standing != Standing::Ended;
+        model.progress = None;
         if !matches!(snapshot.standing, Standing::Paused { cause: None, .. }) {
             model.is_playing = false;
         }
@@ -275,11 +291,25 @@ fn arrive(snapshot: &Snapshot) {
         model.queued.pop_front()
     });
     publish();
+    if moving.as_ref() == Some(&Move::Continue) && matches!(snapshot.standing, Standing::Paused { .. }) {
+        show_state();
+    }
     if let Some(next) = next {
         send(next);
     } else if moving.is_some() && !is_running && store::read::<Model>().is_playing {
         spawn_local(play_on(move_number));
     }
+}
+
+/// Turns to Stacks, unless the view shows where the run stands already.
+pub fn show_state() {
+    if !shows_state(store::read::<Project>().view) {
+        store::change(|project: &mut Project| project.view = View::Stacks);
+    }
+}
+
+fn shows_state(view: View) -> bool {
+    matches!(view, View::Stacks | View::Objects | View::Classes)
 }
 
 async fn play_on(move_number: u32) {
@@ -299,18 +329,17 @@ pub fn step() {
 }
 
 /// Tells the rest of the page where the run stands.
-fn publish() {
+pub fn publish() {
     let model = store::read::<Model>();
-    let moment = model.paused_at();
+    let text = model.paused_at();
     let snapshot = model.snapshot.as_ref().filter(|_| model.paused_at().is_some());
     let past = snapshot.map(|snapshot| Past { printed: snapshot.printed, input_given: snapshot.input_given });
     let current = snapshot.and_then(current_line);
     drop(model);
-    store::change(|run: &mut Run| (run.is_paused, run.past) = (moment.is_some(), past));
+    store::change(|run: &mut Run| (run.is_paused, run.past) = (text.is_some(), past));
     if store::read::<Marks>().current != current {
         store::change(|marks: &mut Marks| marks.current = current);
     }
-    let text = moment.map(|moment| moment.to_string());
     if text.is_some() {
         store::change(|model: &mut Model| model.published.clone_from(&text));
     }
@@ -324,5 +353,11 @@ fn current_line(snapshot: &Snapshot) -> Option<Place> {
     let (thread, index) = snapshot.listing.as_ref()?.frame?;
     let frames = &snapshot.threads.iter().find(|other| other.id == thread)?.frames;
     let frame = frames.iter().find(|frame| frame.index >= index && !frame.is_library)?;
-    Some(Place { file: store::read::<Project>().file(frame.file.as_ref()?)?.name.clone(), line: frame.line? })
+    let file = store::read::<Project>().file(frame.file.as_ref()?)?.name.clone();
+    (!has_been_edited(&file)).then_some(Place { file, line: frame.line? })
+}
+
+/// Whether a file is not what the run was compiled from, so that its lines mean nothing to the run.
+pub fn has_been_edited(name: &str) -> bool {
+    store::read::<Project>().file(name) != store::read::<Run>().project.file(name)
 }

@@ -1,6 +1,7 @@
 //! The answer to each question. Most are one look at a part of the VM.
 
 use std::sync::Arc;
+use siphon_classfile::Liveness;
 
 use siphon_classfile::{BasicType, Kind};
 use siphon_jit::{
@@ -43,6 +44,7 @@ impl Questions for Answers<'_> {
     }
 
     fn body(&mut self, method: MethodId) -> Option<Arc<Body>> {
+        self.vm.note_compiled(self.compilation, method);
         self.vm.classes.body(method).ok()
     }
 
@@ -64,6 +66,21 @@ impl Questions for Answers<'_> {
         self.vm.broker.is_demanded(self.request)
             || self.vm.has_modifier(method)
             || self.vm.asks_to_deoptimize(method, bci)
+            || self.vm.has_breakpoint(method, bci)
+    }
+
+    fn liveness(&mut self, method: MethodId) -> Liveness {
+        let body = self.body(method).expect("only a method with bytecode has locals");
+        if !self.vm.keeps_variables(method) {
+            return Liveness::analyze(&body.code, &body.types);
+        }
+        self.vm.stepping.keeping_variables.insert(self.compilation);
+        Liveness::for_debugger(&body.class_file, &body.code, &body.types)
+    }
+
+    fn has_breakpoint(&self, method: MethodId, bci: u16) -> bool {
+        self.heeds_breakpoints.set(true);
+        self.vm.has_breakpoint(method, bci)
     }
 
     fn class(&self, id: ClassId) -> ClassInfo {
@@ -356,6 +373,7 @@ impl Questions for Answers<'_> {
         let advice = if is_told(Directive::Exclude)
             || is_told(Directive::DontInline)
             || self.vm.is_kept_interpreted(method)
+            || self.would_miss_breakpoint(method)
         {
             Advice::Never
         } else if is_told(Directive::Inline) {

@@ -83,6 +83,23 @@ impl Vm {
         self.emit_about(id, Event::Invalidate { request, tier: tier_name, reason });
     }
 
+    /// Invalidates the code in use that has some of the program's own in it.
+    pub(crate) fn invalidate_program(&mut self, reason: &str) {
+        let in_use = self.broker.units.values().flat_map(|unit| [unit.installed, unit.fallback]).flatten();
+        let doomed: Vec<CompilationId> = in_use.filter(|id| self.stepping.of_program.contains(id)).collect();
+        for id in doomed {
+            self.invalidate(id, reason.into());
+        }
+    }
+
+    /// Sends every call and every loop to the interpreter, and tells nobody.
+    pub(crate) fn deactivate_all(&mut self) {
+        let active = self.broker.units.iter().filter(|(_, unit)| unit.installed.is_some());
+        for request in active.map(|(&request, _)| request).collect::<Vec<Request>>() {
+            self.deactivate(request);
+        }
+    }
+
     /// Undoes [`activate`](Vm::activate).
     fn deactivate(&mut self, request: Request) {
         self.broker.unit(request).installed = None;

@@ -24,6 +24,7 @@ impl Vm {
         let site = &self.code[id];
         let reason = match site.resume {
             Resume::Reexecute(Reason::Yield) => return false,
+            Resume::Reexecute(Reason::Breakpoint) => return true,
             Resume::Reexecute(reason) if !is_throwing => reason,
             // Code leaves after a call only if that has thrown. The site has an origin if the tier bet that it would not.
             Resume::AfterCall if site.origin.is_some() => Reason::Speculation(Speculation::NoException),
