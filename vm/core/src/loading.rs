@@ -109,10 +109,12 @@ impl Vm {
             let module = self.boot_module_of(element).map_or("", Symbol::as_str);
             let Some(bytes) = self.host.boot_class(module, element) else { return Ok(None) };
             let file = Arc::new(ClassFile::parse(bytes.into())?);
+            let earlier = self.loaded_class_count();
             let mut load = |name: &str| self.boot_class(name)?.ok_or_else(|| no_class(name));
             let superclass = file.super_name().map(&mut load).transpose()?;
             let interfaces = file.interface_names().map(load).collect::<Result<_>>()?;
-            self.create_class(file, LoaderId::BOOT, superclass, interfaces, None)?;
+            let class = self.create_class(file, LoaderId::BOOT, superclass, interfaces, None)?;
+            self.note_load(class, earlier);
         }
         Ok(self.loaded_class(LoaderId::BOOT, name))
     }

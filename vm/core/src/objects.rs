@@ -6,6 +6,7 @@
 
 mod collection;
 mod errors;
+mod interned;
 mod raw;
 mod strings;
 

@@ -1,10 +1,14 @@
-//! Looking into a VM from outside: its events in words, the event [`log`], and the [`debugger`].
+//! Looking into a VM from outside: its events in words, the event [`log`], the [`debugger`] with its
+//! [`condition`]s, and the library's objects by their [`fields`].
 //!
 //! This crate only listens to the core and reads it. Nothing in the core needs it.
 #![warn(missing_docs)]
 
+pub mod collections;
+pub mod condition;
 pub mod debugger;
 mod description;
+pub mod fields;
 pub mod log;
 
 pub use description::describe;

@@ -33,6 +33,7 @@ pub(crate) struct Watch {
     thaws: FxHashMap<(Option<u32>, SiteId), u32>,
     /// All that a method's compiled code has had, in any tier.
     samples: FxHashMap<MethodId, u32>,
+    pub(super) load_triggers: FxHashMap<ClassId, Trigger>,
     pub(super) triggers: FxHashMap<ClassId, Trigger>,
     pub(super) verify_errors: FxHashMap<ClassId, VerifyError>,
 }

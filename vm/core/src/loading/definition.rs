@@ -63,6 +63,7 @@ impl Cx {
         if !is_hidden && (is_own_parent || self.scheduler.thread().deriving.contains(&deriving)) {
             return Err(Throw::new(well_known::CLASS_CIRCULARITY_ERROR, file.name()));
         }
+        let earlier = self.loaded_class_count();
         self.scheduler.thread_mut().deriving.push(deriving);
         let supertypes = self.load_supertypes(loader, &file).await;
         self.scheduler.thread_mut().deriving.pop();
@@ -87,6 +88,7 @@ impl Cx {
             format!("{}+{:#018x}", name.as_deref().unwrap_or(file.name()), self.loaded_class_count())
         });
         let class = self.create_class(file, loader, Some(superclass), interfaces, hidden_name)?;
+        self.note_load(class, earlier);
         if is_hidden {
             self.classes[class].nest_host = Some(nest_host.unwrap_or(class));
         }

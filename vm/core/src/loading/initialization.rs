@@ -7,6 +7,7 @@ use siphon_jit::{ClassId, Constant, Symbol, well_known};
 
 use super::no_class;
 use crate::classes::{ClassTable, State};
+use crate::events::Trigger;
 use crate::lending::{Cx, Pending};
 use crate::threads::Blocker;
 use crate::values::{Handle, Ref, Result, Throw, Value};
@@ -39,15 +40,22 @@ impl Cx {
     async fn verify(&mut self, class: ClassId) -> Result<()> {
         let constraints = verify(self[class].class_file(), &Ancestry { classes: self, class });
         for constraint in constraints.map_err(|error| self.note_verify_error(class, error))? {
-            let to = self.class_named_in(class, &constraint.to).await?;
+            let to = self.class_for_verifier(class, &constraint.to).await?;
             if !self[to].access_flags.is_interface() {
-                let from = self.class_named_in(class, &constraint.from).await?;
+                let from = self.class_for_verifier(class, &constraint.from).await?;
                 if !self.is_subtype(from, to) {
                     return Err(self.note_verify_error(class, constraint.error));
                 }
             }
         }
         Ok(())
+    }
+
+    async fn class_for_verifier(&mut self, class: ClassId, name: &str) -> Result<ClassId> {
+        let earlier = self.loaded_class_count();
+        let found = self.class_named_in(class, name).await?;
+        self.note_need(found, earlier, Trigger::Verification(class));
+        Ok(found)
     }
 
     pub(super) async fn class_named_in(&mut self, class: ClassId, name: &str) -> Result<ClassId> {

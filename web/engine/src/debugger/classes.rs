@@ -114,7 +114,7 @@ fn initialization(vm: &Vm, class: ClassId) -> String {
     match vm.class_report(class).trigger {
         None if vm[class].is_initialized() => "done before the program started".into(),
         None => "nothing has triggered it yet".into(),
-        Some(Trigger::Vm) => "triggered by the VM, to call it".into(),
+        Some(Trigger::Vm | Trigger::Verification(_)) => "triggered by the VM, to call it".into(),
         Some(Trigger::Subclass(subclass)) => {
             format!("triggered by that of its subclass {}", class_title(vm, subclass))
         }
