@@ -8,6 +8,7 @@ mod limits;
 mod page;
 mod stacks;
 mod start_up;
+mod state;
 mod student;
 mod tiers;
 

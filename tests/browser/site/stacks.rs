@@ -1,19 +1,15 @@
 //! The debugger, and the views of stacks, objects and classes.
 
-use std::fs;
-use std::process::Command;
-
 use serde_json::json;
 use siphon_browser::Brand;
-use siphon_project::{Contents, Example, File, Place, Project};
+use siphon_project::{Example, File, Place, Project};
 
-use crate::java_home;
 use crate::student::{Page, program};
 
-const CURRENT_BYTECODE: &str = ".bytecode .is-current code";
+pub const CURRENT_BYTECODE: &str = ".bytecode .is-current code";
 
 /// With a breakpoint on each line that ends with `// stop`.
-fn stopping(source: &str) -> Project {
+pub fn stopping(source: &str) -> Project {
     let lines = (1..).zip(source.lines()).filter(|(_, text)| text.ends_with("// stop"));
     let breakpoints = lines.map(|(line, _)| Place { file: "Main.java".into(), line }).collect();
     Project { breakpoints, ..program(source) }
@@ -30,7 +26,7 @@ impl Page {
     }
 
     #[track_caller]
-    fn pause_after(&self, action: impl FnOnce()) {
+    pub fn pause_after(&self, action: impl FnOnce()) {
         let before = self.moment();
         action();
         self.wait_until("a pause", || ![String::new(), before.clone()].contains(&self.moment()));
@@ -38,7 +34,7 @@ impl Page {
     }
 
     #[track_caller]
-    fn press(&self, button: &str) {
+    pub fn press(&self, button: &str) {
         self.pause_after(|| self.click(button));
     }
 
@@ -51,18 +47,18 @@ impl Page {
         self.pause_after(|| self.choose("#run-to", happening));
     }
 
-    fn begin(&self, project: &Project, unit: &str) {
+    pub fn begin(&self, project: &Project, unit: &str) {
         self.open(project);
         self.show_view("Stacks");
         self.click(&format!("#unit [data-title='{unit}']"));
     }
 
     /// The title and the line of the frame whose bytecode is listed.
-    fn place(&self) -> String {
+    pub fn place(&self) -> String {
         self.text(".heading:has([aria-pressed='true']) > :is(.title, .place)").replace('\n', " ")
     }
 
-    fn local(&self, name: &str) -> String {
+    pub fn local(&self, name: &str) -> String {
         self.text(&format!(".call:has(> .heading [aria-pressed='true']) > .locals [data-name='{name}'] dd"))
     }
 
@@ -320,28 +316,6 @@ fn pauses_an_endless_loop_and_replays_typed_input() {
 }
 
 #[test]
-fn values_are_spelled_as_java_prints_them() {
-    let source = r#"void main() {
-        double[] sizes = {1e7, 1e-5};
-        double small = 0.001, large = -1.25e300, nothing = 0.0 / 0;
-        float single = 9999999f;
-        char bell = 7;
-        String text = "é\"'\n";
-        IO.print(List.of(sizes, small, large, nothing, single, bell, text).size()); // stop
-    }"#;
-    Page::shared(|page| {
-        page.begin(&stopping(source), "Line");
-        page.press("#run");
-        let shown =
-            ["sizes", "small", "large", "nothing", "single", "bell", "text"].map(|name| page.local(name));
-        assert_eq!(
-            shown,
-            ["[1.0E7, 1.0E-5]", "0.001", "-1.25E300", "NaN", "9999999.0", r"'\u0007'", r#""é\"'\n""#]
-        );
-    });
-}
-
-#[test]
 fn a_breakpoint_belongs_to_one_of_two_files_with_the_same_name() {
     let node = |package: &str| {
         let text = format!(
@@ -357,118 +331,5 @@ fn a_breakpoint_belongs_to_one_of_two_files_with_the_same_name() {
         page.press("#run");
         assert_eq!(page.text("#output"), "a");
         assert_eq!(page.text("#file-tabs [aria-selected=true]"), "b/Node.java");
-    });
-}
-
-#[test]
-fn objects_are_readable_and_show_their_layout() {
-    let source = "import java.util.*;
-    public class Main {
-        static class Node { Node next; char mark = 'x'; }
-        public static void main(String[] args) {
-            Node ring = new Node();
-            ring.next = new Node();
-            ring.next.next = ring;
-            var ages = new TreeMap<>(Map.of(\"<b>Ada</b>\", 36, \"Bob\", 7));
-            var others = List.of(new HashSet<>(Set.of(1)), new LinkedList<>(List.of(2, 3)), new ArrayDeque<>(List.of(4)));
-            var many = new ArrayList<Integer>();
-            for (int i = 0; i < 1_000_000; i++) many.add(i);
-            System.out.println(List.of(args, ring, ages, others, many).size()); // stop
-        }
-    }";
-    Page::shared(|page| {
-        page.begin(&stopping(source), "Line");
-        page.press("#run");
-        assert_eq!(page.local("ages"), "{\"<b>Ada</b>\"=36, \"Bob\"=7}");
-        assert_eq!(page.local("many"), "[0, 1, 2, 3, 4, 5, 6, 7, 8, … 1000000 in all]");
-        page.click("[data-name='many'] button");
-        page.click(".box.chosen [aria-label='Last rows']");
-        page.wait_for(".box.chosen [data-name='999999'] code", "999999");
-        for (class, items) in [("HashSet", "1"), ("LinkedList", "2\n3"), ("ArrayDeque", "4")] {
-            assert_eq!(page.text(&format!(".box[data-class='{class}'] code")), items);
-        }
-        assert_eq!(page.text(".box[data-class='Main$Node'] [data-name='mark'] code"), "'x'\n'x'");
-        // Five variables, the ring's two, and the three of the list.
-        assert_eq!(page.count(".diagram .arrow"), 10);
-        page.click(".box[data-class='Main$Node'] .layout");
-        page.wait_for(".box[data-class='Main$Node']", "+4 markunlocked");
-        page.wait_for(".box[data-class='Main$Node'] .footing", "16 bytes, ");
-    });
-}
-
-#[test]
-fn monitors_name_their_threads_and_the_library_is_folded() {
-    let source = "public class Main {
-        public static void main(String[] args) throws Exception {
-            Object lock = new Object();
-            Thread waiter = new Thread(() -> { synchronized (lock) { try { lock.wait(); } catch (Exception e) {} } }, \"Wanda\");
-            Thread enterer = new Thread(() -> { synchronized (lock) {} }, \"Enzo\");
-            waiter.start();
-            while (waiter.getState() != Thread.State.WAITING) Thread.yield();
-            synchronized (lock) {
-                enterer.start();
-                while (enterer.getState() != Thread.State.BLOCKED) Thread.yield();
-                lock.notify(); // stop
-            }
-        }
-    }";
-    Page::shared(|page| {
-        page.begin(&stopping(source), "Line");
-        page.press("#run");
-        assert_eq!(page.text(".monitor :is(.holder, .entering, .waiting)"), "main\nEnzo\nWanda");
-        assert!(page.text("[data-thread='Enzo'] h3").contains("which \"main\" holds"));
-        assert!(!page.text("[data-thread='Wanda'] .title").contains("Object.wait"));
-        page.click("[data-thread='Wanda'] .fold");
-        page.wait_for("[data-thread='Wanda'] .title", "Object.wait()");
-        page.click("#library");
-    });
-}
-
-#[test]
-fn a_class_shows_its_loader_its_trigger_and_its_tables() {
-    let source = "public class Main {
-        public static void main(String[] args) {
-            Animal pet = new Dog();
-            System.out.println(pet.sound()); // stop
-        }
-    }
-    class Animal { String sound() { return \"...\"; } }
-    class Dog extends Animal { String sound() { return \"woof\"; } }";
-    Page::shared(|page| {
-        page.begin(&stopping(source), "Line");
-        page.press("#run");
-        page.show_view("Classes");
-        page.click_text(".class-entry", "Animal");
-        page.wait_for("#class [data-name='Initialization']", "its subclass Dog");
-        page.click_text(".class-entry", "Dog");
-        page.wait_for("#class [data-name='Initialization']", "new Dog in Main.main(String[]), line 3");
-        assert!(page.text("#class [data-name='Loader']").starts_with("\"app\""));
-        page.wait_for("#class tr", "String\"woof\"");
-        page.click("#class-tables [data-title='Dispatch table']");
-        page.wait_for("#class tr", "Dog.sound()overrides Animal's");
-        page.type_into("#class-filter", "java.lang.Object");
-        page.wait_for("#class [data-name='Loader']", "the boot loader");
-        page.type_into("#class-filter", &"\u{E003}".repeat(16));
-    });
-}
-
-#[test]
-fn a_verifier_error_is_shown_at_its_instruction() {
-    let folder = tempfile::tempdir().unwrap();
-    let source = "public class Bad { public static void main(String[] args) { int a = 3; a = a * a; } }";
-    fs::write(folder.path().join("Bad.java"), source).unwrap();
-    let javac = Command::new(java_home().join("bin/javac")).arg("Bad.java").current_dir(&folder).status();
-    assert!(javac.unwrap().success());
-    let mut bytes = fs::read(folder.path().join("Bad.class")).unwrap();
-    // iload_1; iload_1; imul, whose last becomes fmul.
-    let start = bytes.windows(3).position(|code| code == [0x1b, 0x1b, 0x68]).unwrap();
-    bytes[start + 2] = 0x6a;
-    Page::shared(|page| {
-        let files = vec![File { name: "Bad.class".into(), contents: Contents::Binary(bytes.into()) }];
-        page.open(&Project { files, ..program("") });
-        page.press_run();
-        page.click(".show-refusal");
-        page.wait_for("#verify-error", "Bad type on operand stack");
-        assert_eq!(page.text(CURRENT_BYTECODE), "fmul");
     });
 }

@@ -5,12 +5,20 @@
 //!
 //! Invariant: what a turn does and reports depends only on the turns and the input before it.
 
+mod atoms;
+mod big_numbers;
 mod classes;
-mod collections;
+mod dates;
+mod dispatch;
+mod history;
+mod lambdas;
 mod literals;
+mod members;
 mod objects;
 mod occupancy;
+mod rows;
 mod snapshot;
+mod text;
 mod values;
 pub mod watching;
 

@@ -20,12 +20,46 @@ pub struct Focus {
     pub raw_objects: Vec<ObjectId>,
     /// Objects with the first of their rows to show.
     pub first_rows: Vec<(ObjectId, u32)>,
-    /// An object to show whether or not it is near a frame.
+    /// The object whose text is shown at length.
     pub object: Option<ObjectId>,
+    /// The objects that get a box if a row refers to them, however many others have one.
+    pub opened_objects: Vec<ObjectId>,
     pub class: Option<u32>,
     /// A part of the names of the classes to list. Without one, only the program's own are.
     pub class_filter: String,
+    /// Has a part once for each time that more of it was asked for.
+    pub more: Vec<Part>,
 }
+
+impl Focus {
+    /// How much of a part to show. Each request for more doubles it, so that a few reach any end.
+    pub fn limit(&self, part: Part, at_first: usize) -> usize {
+        let requests = self.more.iter().filter(|&&other| other == part);
+        requests.fold(at_first, |limit, _| limit.saturating_mul(2))
+    }
+}
+
+/// What a snapshot cuts short, until it is asked for more.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Part {
+    Threads,
+    /// Of the thread with this `id`.
+    Frames(u32),
+    /// A frame's locals and operands, and a class's static fields.
+    Variables,
+    Instructions,
+    Monitors,
+    Roots,
+    Objects,
+    /// That of the chosen object.
+    Text,
+    Classes,
+    /// The rows of a class's tables.
+    Tables,
+}
+
+/// How many fields or items a box shows at a time.
+pub const ROWS_PER_PAGE: u32 = 10;
 
 /// An object's address, so it is good until the next collection. An eliminated object has a number above them all.
 pub type ObjectId = u64;
@@ -43,6 +77,7 @@ pub struct Snapshot {
     pub threads_left_out: u32,
     pub listing: Option<Listing>,
     pub monitors: Vec<Monitor>,
+    pub monitors_left_out: u32,
     /// The classes that the verifier has refused.
     pub refused: Vec<ClassEntry>,
     pub heap: Option<Heap>,
@@ -78,6 +113,7 @@ pub struct Frame {
     pub locals: Vec<Variable>,
     /// The top is last.
     pub operands: Vec<Variable>,
+    pub variables_left_out: u32,
 }
 
 /// A local, an operand, a field or an element.
@@ -88,6 +124,8 @@ pub struct Variable {
     /// `None` if the frame does not keep the value.
     pub text: Option<String>,
     pub object: Option<ObjectId>,
+    /// Whether its object gets no box unless it is asked for: the text says all, or it is the library's own business.
+    pub is_folded: bool,
     /// Where it is kept, if the debugger can look for writes to it.
     pub home: Option<Home>,
 }
@@ -99,6 +137,7 @@ pub struct Listing {
     pub title: String,
     /// Of a long method, those around the current one.
     pub instructions: Vec<Instruction>,
+    pub left_out: u32,
     pub current: Option<u16>,
     /// Of the current opcode.
     pub explanation: String,
@@ -123,12 +162,31 @@ pub struct Monitor {
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Heap {
-    /// Frames and classes, with the variables from which arrows start.
-    pub roots: Vec<(String, Vec<Variable>)>,
+    pub roots: Vec<Root>,
+    pub roots_left_out: u32,
     /// The nearest to the roots, nearest first.
     pub objects: Vec<Object>,
+    /// Whether their rows lead to others, for which there was no room.
+    pub has_more_objects: bool,
+    pub chosen: Option<Text>,
     pub samples: Vec<HeapSample>,
     pub collections: u64,
+}
+
+/// A frame or a class, with the variables from which arrows start.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Root {
+    pub title: String,
+    pub rows: Vec<Variable>,
+    pub left_out: u32,
+}
+
+/// An object in words.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Text {
+    pub text: String,
+    /// Whether more room would give more text.
+    pub is_cut: bool,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -140,6 +198,7 @@ pub struct Object {
     /// Its length or, for a layout, its size and place.
     pub note: String,
     pub is_eliminated: bool,
+    /// An entry of a map may take two, although it counts as one.
     pub rows: Vec<Variable>,
     pub first_row: u32,
     pub row_count: u32,
@@ -172,10 +231,15 @@ pub struct Class {
     pub entry: ClassEntry,
     /// Its loader, what initialized it, and so on.
     pub facts: Vec<(String, String)>,
-    /// Tables, as rows of cells.
-    pub fields: Vec<[String; 3]>,
-    pub dispatch_table: Vec<[String; 3]>,
-    pub constant_pool: Vec<[String; 3]>,
+    pub fields: Table,
+    pub dispatch_table: Table,
+    pub constant_pool: Table,
     /// The verifier's message, and the method at fault.
     pub verify_error: Option<(String, Option<Listing>)>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Table {
+    pub rows: Vec<[String; 3]>,
+    pub left_out: u32,
 }

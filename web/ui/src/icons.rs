@@ -8,6 +8,7 @@ pub const PENCIL: &str = "M3 13l.6-3L11 2.6 13.4 5 6 12.4zM9.5 4.1l2.4 2.4";
 pub const BIN: &str = "M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.7 9h6.6l.7-9";
 pub const CROSS: &str = "M4 4l8 8M12 4l-8 8";
 pub const MOON: &str = "M13.5 9.6A5.8 5.8 0 016.4 2.5a5.8 5.8 0 107.1 7.1z";
+pub const TURN_BACK: &str = "M6 2.5L3 5.5l3 3M3 5.5h6a3.75 3.75 0 010 7.5H6";
 pub const WIDEN: &str = "M2 3v10M14 8H5M8.5 4.5L5 8l3.5 3.5";
 pub const NARROW: &str = "M2 3v10M5 8h9M10.5 4.5L14 8l-3.5 3.5";
 

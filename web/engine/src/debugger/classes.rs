@@ -1,15 +1,18 @@
-//! Describes loaded classes: who loaded and initialized one, and its tables.
+//! Describes loaded classes: the list of them, and one with its facts and its tables.
 
 use siphon_classfile::{Constant, ConstantPool, VerifyError};
-use siphon_core::{ClassId, MethodId, Trigger, Vm};
-use siphon_protocol::debugger::{Class, ClassEntry, Classes, Focus, Listing};
+use siphon_core::{ClassId, Field, MethodId, Value, Vm};
+use siphon_inspect::fields;
+use siphon_protocol::debugger::{Class, ClassEntry, Classes, Focus, Listing, Part, Table};
 
-use super::values::{self, class_title, method_title, short_type};
-use super::{objects, snapshot};
+use super::values::{class_title, method_title, short_type};
+use super::{dispatch, history, literals, members, snapshot, text};
 
-const MAX_ENTRIES: usize = 200;
-const MAX_ROWS: usize = 2000;
-const MAX_TEXT_LENGTH: usize = 200;
+// How many are shown at first.
+const ENTRIES: usize = 200;
+const ROWS: usize = 500;
+/// A constant may repeat a long text, which is whole in its `Utf8` row.
+const MAX_REPEATED_TEXT: usize = 400;
 
 fn entry(vm: &Vm, class: ClassId) -> ClassEntry {
     let report = vm.class_report(class);
@@ -19,7 +22,7 @@ fn entry(vm: &Vm, class: ClassId) -> ClassEntry {
 
 pub fn refused(vm: &Vm, own: &[ClassId]) -> Vec<ClassEntry> {
     let classes = own.iter().copied().filter(|&class| vm.class_report(class).verify_error.is_some());
-    classes.take(MAX_ENTRIES).map(|class| entry(vm, class)).collect()
+    classes.take(ENTRIES).map(|class| entry(vm, class)).collect()
 }
 
 pub fn classes(vm: &Vm, focus: &Focus, own: &[ClassId]) -> Classes {
@@ -29,104 +32,86 @@ pub fn classes(vm: &Vm, focus: &Focus, own: &[ClassId]) -> Classes {
     let listed = if filter.is_empty() { own.to_vec() } else { with_files().filter(is_found).collect() };
     let chosen = with_files().find(|class| Some(class.as_u32()) == focus.class);
     let first_refused = listed.iter().find(|&&class| vm.class_report(class).verify_error.is_some());
+    let limit = focus.limit(Part::Classes, ENTRIES);
     Classes {
-        entries: listed.iter().take(MAX_ENTRIES).map(|&class| entry(vm, class)).collect(),
-        left_out: listed.len().saturating_sub(MAX_ENTRIES) as u32,
-        chosen: chosen.or(first_refused.or(listed.first()).copied()).map(|class| describe(vm, class)),
+        entries: listed.iter().take(limit).map(|&class| entry(vm, class)).collect(),
+        left_out: listed.len().saturating_sub(limit) as u32,
+        chosen: chosen.or(first_refused.or(listed.first()).copied()).map(|class| describe(vm, focus, class)),
     }
 }
 
-fn describe(vm: &Vm, id: ClassId) -> Class {
+fn describe(vm: &Vm, focus: &Focus, id: ClassId) -> Class {
     let class = &vm[id];
     let report = vm.class_report(id);
     let pool = &class.class_file().constant_pool;
-    let names = |classes: &[ClassId]| {
-        classes.iter().map(|&class| vm[class].java_name()).collect::<Vec<_>>().join(", ")
-    };
+    let instance = (!class.access_flags.is_abstract()).then(|| format!("{} bytes", report.instance_size));
     let facts = [
-        ("Loader", loader(vm, id)),
-        ("Module", vm.module_name(class.module).map_or("unnamed".into(), |name| name.to_string())),
-        ("Extends", names(class.superclass.as_slice())),
-        ("Implements", names(&class.interfaces)),
-        ("Initialization", initialization(vm, id)),
-        (
-            "An instance",
-            if class.access_flags.is_abstract() {
-                String::new()
-            } else {
-                format!("{} bytes", report.instance_size)
-            },
-        ),
+        ("Failure", history::failure(vm, id)),
+        ("Loader", Some(loader(vm, id))),
+        ("Module", Some(vm.module_name(class.module).map_or("unnamed".into(), |name| name.to_string()))),
+        ("Extends", class.superclass.map(|parent| vm[parent].java_name())),
+        ("Implements", interfaces(vm, id)),
+        ("Loading", Some(history::loading(vm, id))),
+        ("Initialization", Some(history::initialization(vm, id))),
+        ("An instance", instance),
     ];
-    let instance_fields = objects::instance_fields(vm, id).into_iter().map(|field| {
-        [
-            format!("+{}", field.offset),
-            format!("{} {}", short_type(&field.descriptor), field.name),
-            class_title(vm, field.class),
-        ]
-    });
-    let statics =
-        class.fields().map(|field| &vm[field]).filter(|field| field.access_flags.is_static()).map(|field| {
-            let value =
-                values::label(vm, vm.load_value(field.offset, field.basic_type), Some(field.basic_type));
-            [
-                "static".into(),
-                format!("{} {} = {value}", short_type(&field.descriptor), field.name),
-                class_title(vm, id),
-            ]
-        });
-    let inherited = class.superclass.map_or(&[][..], |parent| vm.class_report(parent).vtable);
-    let dispatch = report.vtable.iter().enumerate().map(|(index, &method)| {
-        let origin = match inherited.get(index) {
-            _ if vm[method].class != id => "inherited".into(),
-            Some(&overridden) => format!("overrides {}'s", class_title(vm, vm[overridden].class)),
-            None => "new".into(),
-        };
-        [index.to_string(), method_title(vm, method), origin]
-    });
+    let statics = class.fields().map(|field| &vm[field]).filter(|field| field.access_flags.is_static());
+    let fields = members::by_offset(vm, id).into_iter().chain(statics).map(|field| field_row(vm, field));
     let constants = pool.iter().filter_map(|(index, constant)| {
-        let (kind, text) = constant_row(pool, index, constant)?;
-        Some([format!("#{index}"), kind.into(), text.chars().take(MAX_TEXT_LENGTH).collect()])
+        let (kind, mut text) = constant_row(pool, index, constant)?;
+        if kind != "Utf8" && text.len() > MAX_REPEATED_TEXT {
+            text.replace_range(text.floor_char_boundary(MAX_REPEATED_TEXT).., "…");
+        }
+        Some([format!("#{index}"), kind.into(), text])
     });
     Class {
         entry: entry(vm, id),
-        facts: facts
-            .into_iter()
-            .filter(|fact| !fact.1.is_empty())
-            .map(|(name, text)| (name.into(), text))
-            .collect(),
-        fields: instance_fields.chain(statics).take(MAX_ROWS).collect(),
-        dispatch_table: dispatch.take(MAX_ROWS).collect(),
-        constant_pool: constants.take(MAX_ROWS).collect(),
-        verify_error: report.verify_error.map(|error| (error.to_string(), faulty_method(vm, id, error))),
+        facts: facts.into_iter().filter_map(|(name, text)| Some((name.into(), text?))).collect(),
+        fields: table(focus, fields),
+        dispatch_table: table(focus, dispatch::rows(vm, id).into_iter()),
+        constant_pool: table(focus, constants),
+        verify_error: report
+            .verify_error
+            .map(|error| (error.to_string(), faulty_method(vm, focus, id, error))),
     }
+}
+
+fn table(focus: &Focus, mut all: impl Iterator<Item = [String; 3]>) -> Table {
+    let rows = all.by_ref().take(focus.limit(Part::Tables, ROWS)).collect();
+    Table { rows, left_out: all.count() as u32 }
 }
 
 fn loader(vm: &Vm, class: ClassId) -> String {
     let Some(loader) = vm.loader_object(vm[class].loader).to_option() else {
         return "the boot loader".into();
     };
-    let name = values::reference(vm, loader, "name").and_then(|name| values::atom(vm, name));
-    format!("{}{}", name.map(|name| name + ", ").unwrap_or_default(), vm[vm.class_of(loader)].java_name())
+    let name = fields::reference(vm, loader, "name").map(|name| text::brief(vm, name).text + ", ");
+    format!("{}{}", name.unwrap_or_default(), vm[vm.class_of(loader)].java_name())
 }
 
-fn initialization(vm: &Vm, class: ClassId) -> String {
-    match vm.class_report(class).trigger {
-        None if vm[class].is_initialized() => "done before the program started".into(),
-        None => "nothing has triggered it yet".into(),
-        Some(Trigger::Vm | Trigger::Verification(_)) => "triggered by the VM, to call it".into(),
-        Some(Trigger::Subclass(subclass)) => {
-            format!("triggered by that of its subclass {}", class_title(vm, subclass))
-        }
-        Some(Trigger::Code(method, bci)) => {
-            let Some(body) = vm.body_of(method) else {
-                return format!("triggered by {}", method_title(vm, method));
-            };
-            let line = vm.line_number(method, bci).map(|line| format!(", line {line}")).unwrap_or_default();
-            let instruction = body.code.instruction_text(&body.class_file.constant_pool, bci);
-            format!("triggered by {instruction} in {}{line}", method_title(vm, method))
-        }
+/// Its own, and then those that it inherits.
+fn interfaces(vm: &Vm, id: ClassId) -> Option<String> {
+    let own = &vm[id].interfaces;
+    let mut names: Vec<String> = own.iter().map(|&interface| vm[interface].java_name()).collect();
+    for &interface in vm.class_report(id).interfaces.iter().filter(|interface| !own.contains(interface)) {
+        let through = vm[id].superclass.iter().chain(own).find(|&&parent| vm.is_subtype(parent, interface));
+        let name = vm[interface].java_name();
+        names.extend(through.map(|&parent| format!("{name} (through {})", class_title(vm, parent))));
     }
+    (!names.is_empty()).then(|| names.join(", "))
+}
+
+fn field_row(vm: &Vm, field: &Field) -> [String; 3] {
+    let declaration = format!("{} {}", short_type(&field.descriptor), field.name);
+    let holder = class_title(vm, field.class);
+    if !field.access_flags.is_static() {
+        return [format!("+{}", field.offset), declaration, holder];
+    }
+    let value = match vm.load_value(field.offset, field.basic_type) {
+        Value::Reference(object) if !object.is_null() => text::brief(vm, object).text,
+        value => literals::primitive(value, Some(field.basic_type)),
+    };
+    ["static".into(), format!("{declaration} = {value}"), holder]
 }
 
 fn constant_row(pool: &ConstantPool, index: u16, constant: Constant) -> Option<(&'static str, String)> {
@@ -157,7 +142,7 @@ fn constant_row(pool: &ConstantPool, index: u16, constant: Constant) -> Option<(
     })
 }
 
-fn faulty_method(vm: &Vm, class: ClassId, error: &VerifyError) -> Option<Listing> {
+fn faulty_method(vm: &Vm, focus: &Focus, class: ClassId, error: &VerifyError) -> Option<Listing> {
     let (name, bci) = error.location();
     let file = vm[class].class_file();
     let is_named = |&method: &MethodId| {
@@ -165,6 +150,6 @@ fn faulty_method(vm: &Vm, class: ClassId, error: &VerifyError) -> Option<Listing
         name == Some(&format!("{}.{}{}", file.name(), method.name, method.descriptor))
     };
     let method = vm[class].methods().find(is_named)?;
-    let listing = snapshot::listing(&file.code(&vm[method].declaration)?, &file.constant_pool, bci);
+    let listing = snapshot::listing(focus, &file.code(&vm[method].declaration)?, &file.constant_pool, bci);
     Some(Listing { title: method_title(vm, method), ..listing })
 }

@@ -2,8 +2,27 @@
 
 use std::fmt::{Debug, LowerExp};
 
+use siphon_classfile::BasicType;
+use siphon_core::Value;
+
+/// `declared` tells a `char` or a `boolean` from an `int`. Any reference is taken for null.
+pub fn primitive(value: Value, declared: Option<BasicType>) -> String {
+    match (value, declared) {
+        (Value::Int(value), Some(BasicType::Boolean)) => (value != 0).to_string(),
+        (Value::Int(value), Some(BasicType::Char)) => match char::from_u32(value as u32) {
+            Some(character) => quoted('\'', &character.to_string()),
+            None => format!("'\\u{value:04x}'"),
+        },
+        (Value::Int(value), _) => value.to_string(),
+        (Value::Long(value), _) => value.to_string(),
+        (Value::Float(value), _) => real(value),
+        (Value::Double(value), _) => real(value),
+        _ => "null".into(),
+    }
+}
+
 /// As `Double.toString` or `Float.toString` gives it.
-pub fn real(value: impl Copy + Debug + LowerExp + Into<f64>) -> String {
+fn real(value: impl Copy + Debug + LowerExp + Into<f64>) -> String {
     let size = value.into().abs();
     match format!("{value:e}").split_once('e') {
         Some((digits, exponent)) if size != 0.0 && !(1e-3..1e7).contains(&size) => {

@@ -1,20 +1,27 @@
 //! Describes a VM that stands still: its threads, their frames, the current bytecode and the monitors.
 //!
-//! Invariant: this only reads, and its size has a bound whatever the program does.
+//! Invariant: this only reads, and its size has a bound whatever the program does. What is left out is counted, and
+//! the [`Focus`] can ask for more of it.
+
+use std::collections::HashSet;
 
 use siphon_classfile::{Code, ConstantPool, Opcode};
-use siphon_core::{ClassId, FrameValues, Ref, StackFrame, ThreadId, Vm};
-use siphon_protocol::debugger::{Focus, Frame, Instruction, Listing, Monitor, Snapshot, Thread, Variable};
+use siphon_core::{ClassId, FrameValues, Held, Ref, StackFrame, ThreadId, Vm};
+use siphon_protocol::debugger::{
+    Focus, Frame, Instruction, Listing, Monitor, Part, Root, Snapshot, Thread, Variable,
+};
+use siphon_protocol::moves::Home;
 
 use super::values::{self, held_variable};
 use super::{classes, objects};
 
-const MAX_THREADS: usize = 16;
+// How many are shown at first.
+const THREADS: usize = 16;
+const VARIABLES: usize = 64;
+const MONITORS: usize = 32;
 /// A deep stack keeps so many of its innermost frames, and of its outermost.
 const INNERMOST: usize = 40;
 const OUTERMOST: usize = 6;
-const MAX_VARIABLES: usize = 64;
-const MAX_MONITORS: usize = 32;
 /// A listing has this many instructions on each side of the current one.
 const REACH: usize = 150;
 
@@ -23,10 +30,14 @@ pub fn take(vm: &Vm, focus: &Focus, earlier_classes: usize, entered_tier: Option
     let own = vm.loaded_classes().skip(earlier_classes).filter(|&class| vm[class].file.is_some());
     let own: Vec<ClassId> = own.filter(|&class| !values::is_library(vm, class)).collect();
     let paused = vm.is_paused().then(|| vm.current_thread());
-    let mut all = paused.into_iter().chain(vm.scheduler().threads().filter(|&id| Some(id) != paused));
-    let ids: Vec<(ThreadId, String)> =
-        all.by_ref().filter_map(|id| Some((id, vm.describe_thread(id)?))).take(MAX_THREADS).collect();
+    let all = paused.into_iter().chain(vm.scheduler().threads().filter(|&id| Some(id) != paused));
+    let mut all = all.filter_map(|id| Some((id, vm.describe_thread(id)?)));
+    let ids: Vec<(ThreadId, String)> = all.by_ref().take(focus.limit(Part::Threads, THREADS)).collect();
     let threads_left_out = all.count() as u32;
+    let shown: Vec<ThreadId> = ids.iter().map(|(id, _)| *id).collect();
+    let mut monitored = monitored_objects(vm, &shown).into_iter();
+    let monitors = monitored.by_ref().take(focus.limit(Part::Monitors, MONITORS));
+    let monitors = monitors.map(|object| monitor(vm, &shown, object)).collect();
     let mut values = Vec::new();
     let thread = |(id, activity): &(ThreadId, String)| Thread {
         id: id.as_u32(),
@@ -39,7 +50,8 @@ pub fn take(vm: &Vm, focus: &Focus, earlier_classes: usize, entered_tier: Option
         move_number: focus.move_number,
         threads_left_out,
         listing: frame_listing(vm, focus, &threads),
-        monitors: monitors(vm, ids.iter().map(|(id, _)| *id).collect()),
+        monitors,
+        monitors_left_out: monitored.len() as u32,
         refused: classes::refused(vm, &own),
         heap: focus.shows_objects.then(|| objects::heap(vm, focus, &own, roots(&threads), &values)),
         classes: focus.shows_classes.then(|| classes::classes(vm, focus, &own)),
@@ -57,11 +69,12 @@ fn frames(
 ) -> Vec<Frame> {
     let outermost_from = vm.frames(thread).count().saturating_sub(OUTERMOST);
     let mut frames: Vec<Frame> = Vec::new();
+    let innermost = focus.limit(Part::Frames(thread.as_u32()), INNERMOST);
     let mut shown = 0;
     for (index, (call, (is_inlined, read))) in vm.frames(thread).zip(vm.frame_readers(thread)).enumerate() {
         let is_library = vm.is_library_method(call.method);
         // The library's frames are mostly folded, so more of them fit.
-        if index < outermost_from && (shown >= INNERMOST || index >= 4 * INNERMOST) {
+        if index < outermost_from && (shown >= innermost || index / 4 >= innermost) {
             continue;
         }
         let is_open =
@@ -74,7 +87,7 @@ fn frames(
         }
         if is_open {
             let values = read();
-            (frame.locals, frame.operands) = variables(vm, call, &values);
+            add_variables(vm, &mut frame, thread, call, &values, focus.limit(Part::Variables, VARIABLES));
             all_values.push(values);
             shown += 1;
         }
@@ -97,37 +110,46 @@ fn describe(vm: &Vm, call: StackFrame, index: u32, is_inlined: bool) -> Frame {
         is_native: method.access_flags.is_native(),
         locals: Vec::new(),
         operands: Vec::new(),
+        variables_left_out: 0,
     }
 }
 
-fn variables(vm: &Vm, call: StackFrame, values: &FrameValues) -> (Vec<Variable>, Vec<Variable>) {
-    let Some(body) = vm.body_of(call.method) else { return Default::default() };
+fn add_variables(
+    vm: &Vm,
+    frame: &mut Frame,
+    thread: ThreadId,
+    call: StackFrame,
+    values: &FrameValues,
+    limit: usize,
+) {
+    let index = frame.index;
+    let local = |&(slot, held): &(u16, Held)| Some((declaration(vm, call, slot)?, slot, held));
+    let mut locals = values.locals.iter().filter_map(local);
+    for ((name, declared), slot, held) in locals.by_ref().take(limit) {
+        let home = Some(Home::Local { thread: thread.as_u32(), frame: index, slot });
+        frame.locals.push(Variable { home, ..held_variable(vm, values, name, declared, held) });
+    }
+    let (bottom, top) = values.operands.split_at(values.operands.len().saturating_sub(limit));
+    frame.operands = top.iter().map(|&held| held_variable(vm, values, String::new(), None, held)).collect();
+    frame.variables_left_out = (locals.count() + bottom.len()) as u32;
+}
+
+/// The name of a local, and its descriptor if that is known.
+fn declaration(vm: &Vm, call: StackFrame, slot: u16) -> Option<(String, Option<&str>)> {
+    let body = vm.body_of(call.method)?;
     let pool = &body.class_file.constant_pool;
     let table = &body.code.local_variables;
-    let locals = values.locals.iter().filter_map(|&(slot, held)| {
-        match table.iter().find(|row| row.slot == slot && (row.start..row.end).contains(&call.bci)) {
-            Some(row) => {
-                // Nothing has verified this table.
-                let declared = Some(pool.utf8(row.descriptor)).filter(|text| is_field_descriptor(text));
-                Some(held_variable(vm, values, pool.utf8(row.name).into(), declared, held))
-            }
-            // A variable that has gone out of scope, or one of javac's own.
-            None if !table.is_empty() => None,
-            None => {
-                let is_this = slot == 0 && !vm[call.method].access_flags.is_static();
-                Some(held_variable(
-                    vm,
-                    values,
-                    if is_this { "this".into() } else { format!("local {slot}") },
-                    None,
-                    held,
-                ))
-            }
+    match table.iter().find(|row| row.slot == slot && (row.start..row.end).contains(&call.bci)) {
+        Some(row) => {
+            // Nothing has verified this table.
+            let declared = Some(pool.utf8(row.descriptor)).filter(|text| is_field_descriptor(text));
+            Some((pool.utf8(row.name).into(), declared))
         }
-    });
-    let top = &values.operands[values.operands.len().saturating_sub(MAX_VARIABLES)..];
-    let operands = top.iter().map(|&held| held_variable(vm, values, String::new(), None, held));
-    (locals.take(MAX_VARIABLES).collect(), operands.collect())
+        // A variable that has gone out of scope, or one of javac's own.
+        None if !table.is_empty() => None,
+        None if slot == 0 && !vm[call.method].access_flags.is_static() => Some(("this".into(), None)),
+        None => Some((format!("local {slot}"), None)),
+    }
 }
 
 fn is_field_descriptor(text: &str) -> bool {
@@ -137,15 +159,16 @@ fn is_field_descriptor(text: &str) -> bool {
     )
 }
 
-fn roots(threads: &[Thread]) -> Vec<(String, Vec<Variable>)> {
+fn roots(threads: &[Thread]) -> Vec<Root> {
     let frames = threads.iter().flat_map(|thread| thread.frames.iter().map(move |frame| (thread, frame)));
     let root = |(thread, frame): (&Thread, &Frame)| {
         let operands = frame.operands.iter().filter(|operand| operand.object.is_some());
         let operands = operands.map(|operand| Variable { name: "operand".into(), ..operand.clone() });
         let owner = if threads.len() > 1 { format!("{}: ", thread.name) } else { String::new() };
-        (format!("{owner}{}", frame.title), frame.locals.iter().cloned().chain(operands).collect::<Vec<_>>())
+        let rows = frame.locals.iter().cloned().chain(operands).collect();
+        Root { title: format!("{owner}{}", frame.title), rows, left_out: frame.variables_left_out }
     };
-    frames.map(root).filter(|(_, variables)| !variables.is_empty()).collect()
+    frames.map(root).filter(|root| !root.rows.is_empty()).collect()
 }
 
 fn frame_listing(vm: &Vm, focus: &Focus, threads: &[Thread]) -> Option<Listing> {
@@ -155,19 +178,21 @@ fn frame_listing(vm: &Vm, focus: &Focus, threads: &[Thread]) -> Option<Listing> 
     let (thread, frame) = chosen.or_else(in_view)?;
     let call = vm.frames(ThreadId::from_u32(thread)).nth(frame.index as usize)?;
     let listing = match vm.body_of(call.method) {
-        Some(body) => listing(&body.code, &body.class_file.constant_pool, Some(call.bci)),
-        None => listing(&Code::default(), &vm[vm[call.method].class].class_file().constant_pool, None),
+        Some(body) => listing(focus, &body.code, &body.class_file.constant_pool, Some(call.bci)),
+        None => listing(focus, &Code::default(), &vm[vm[call.method].class].class_file().constant_pool, None),
     };
     Some(Listing { frame: Some((thread, frame.index)), title: frame.title.clone(), ..listing })
 }
 
 /// Code that has not been verified is listed for as far as it can be decoded.
-pub fn listing(code: &Code, pool: &ConstantPool, current: Option<u16>) -> Listing {
+pub fn listing(focus: &Focus, code: &Code, pool: &ConstantPool, current: Option<u16>) -> Listing {
+    let reach = focus.limit(Part::Instructions, REACH);
     let next = |&bci: &u16| code.decode(bci).ok().map(|(_, next)| next);
     let bcis: Vec<u16> = std::iter::successors(Some(0), |bci| next(bci).filter(|&next| next < code.end()))
         .take(code.end().into())
         .collect();
-    let first = bcis.iter().position(|&bci| Some(bci) >= current).unwrap_or(0).saturating_sub(REACH);
+    let first = bcis.iter().position(|&bci| Some(bci) >= current).unwrap_or(0).saturating_sub(reach);
+    let shown = &bcis[first..bcis.len().min(first + 2 * reach)];
     let opcode = |bci: u16| Opcode::of(*code.bytecode.get(usize::from(bci))?);
     let instruction = |&bci: &u16| Instruction {
         bci,
@@ -180,35 +205,39 @@ pub fn listing(code: &Code, pool: &ConstantPool, current: Option<u16>) -> Listin
     Listing {
         frame: None,
         title: String::new(),
-        instructions: bcis.iter().skip(first).take(2 * REACH).map(instruction).collect(),
+        instructions: shown.iter().map(instruction).collect(),
+        left_out: (bcis.len() - shown.len()) as u32,
         current,
         explanation: current.and_then(opcode).map_or("", |opcode| opcode.explanation).into(),
     }
 }
 
-fn monitors(vm: &Vm, threads: Vec<ThreadId>) -> Vec<Monitor> {
-    let mut objects: Vec<Ref> = Vec::new();
-    for object in threads.iter().flat_map(|&thread| {
-        vm.locked_objects(thread).into_iter().chain(vm.scheduler().awaited_monitor(thread))
-    }) {
-        if objects.len() < MAX_MONITORS && !objects.contains(&object) {
-            objects.push(object);
-        }
-    }
-    let monitor = |object: Ref| {
-        let names = |is_waiting| {
-            let claims = |thread: &&ThreadId| {
-                vm.scheduler().awaited_monitor(**thread) == Some(object)
-                    && vm.scheduler().awaits_notification(**thread) == is_waiting
-            };
-            threads.iter().filter(claims).map(|&thread| vm.thread_name(thread)).collect()
+/// Those that the threads hold or await, each once.
+fn monitored_objects(vm: &Vm, threads: &[ThreadId]) -> Vec<Ref> {
+    let of_thread =
+        |&thread| vm.locked_objects(thread).into_iter().chain(vm.scheduler().awaited_monitor(thread));
+    let mut seen = HashSet::new();
+    threads.iter().flat_map(of_thread).filter(|&object| seen.insert(object)).collect()
+}
+
+/// Of the threads that claim it, only those that are `shown` are named.
+fn monitor(vm: &Vm, shown: &[ThreadId], object: Ref) -> Monitor {
+    let scheduler = vm.scheduler();
+    let names = |is_waiting| {
+        let claims = |&thread: &ThreadId| {
+            scheduler.awaited_monitor(thread) == Some(object)
+                && scheduler.awaits_notification(thread) == is_waiting
         };
-        Monitor {
-            object: values::variable(vm, String::new(), None, object.into()),
-            holder: vm.scheduler().monitor_owner(object).map(|thread| vm.thread_name(thread)),
-            entering: names(false),
-            waiting: names(true),
-        }
+        let mut names: Vec<String> =
+            shown.iter().copied().filter(claims).map(|thread| vm.thread_name(thread)).collect();
+        let unnamed = scheduler.threads().filter(claims).count() - names.len();
+        names.extend((unnamed > 0).then(|| format!("{unnamed} not listed above")));
+        names
     };
-    objects.into_iter().map(monitor).collect()
+    Monitor {
+        object: values::variable(vm, String::new(), None, object.into()),
+        holder: scheduler.monitor_owner(object).map(|thread| vm.thread_name(thread)),
+        entering: names(false),
+        waiting: names(true),
+    }
 }

@@ -1,18 +1,22 @@
 //! The Classes view: the loaded classes, and all about one of them.
 
-use siphon_protocol::debugger::{Class, Classes};
+use siphon_protocol::debugger::{Class, Classes, Part};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::listing::Bytecode;
-use super::{frames, model};
+use super::{frames, model, parts};
 use crate::widgets::{self, Tabs};
 
 const TABLES: [(&str, [&str; 3]); 3] = [
     ("Constant pool", ["Index", "Kind", "Value"]),
-    ("Dispatch table", ["Index", "invokevirtual selects", "Origin"]),
+    ("Dispatch table", ["Slot", "A call runs", "Origin"]),
     ("Fields", ["Offset", "Field", "Declared in"]),
 ];
+const DISPATCH_TABLE: usize = 1;
+const DISPATCH_LEGEND: &str = "A call of a class's method goes through its slot. An override has a second slot if it is \
+    package-private or has a narrower result. A call of an interface's method needs none: the VM searches once, and \
+    remembers the answer.";
 
 #[component]
 pub fn ClassesView() -> Html {
@@ -53,14 +57,14 @@ fn list(classes: &Classes) -> Html {
                 </button>
             }
             if classes.left_out > 0 {
-                <p class="note">{format!("and {} more", classes.left_out)}</p>
+                {parts::more(Part::Classes, format!("and {} more", classes.left_out))}
             }
         </div>
     }
 }
 
 fn details(class: &Class, table: &UseStateHandle<usize>) -> Html {
-    let rows = [&class.constant_pool, &class.dispatch_table, &class.fields][**table];
+    let shown = [&class.constant_pool, &class.dispatch_table, &class.fields][**table];
     let choose = table.setter();
     html! {
         <div id="class" class="scrolls">
@@ -86,11 +90,15 @@ fn details(class: &Class, table: &UseStateHandle<usize>) -> Html {
             <table class="table">
                 <thead><tr>for heading in TABLES[**table].1 { <th>{heading}</th> }</tr></thead>
                 <tbody>
-                    for row in rows {
+                    for row in &shown.rows {
                         <tr>for cell in row { <td>{cell}</td> }</tr>
                     }
                 </tbody>
             </table>
+            {parts::left_out(Part::Tables, shown.left_out, "row")}
+            if **table == DISPATCH_TABLE {
+                <p class="note legend">{DISPATCH_LEGEND}</p>
+            }
         </div>
     }
 }

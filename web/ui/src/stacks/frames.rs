@@ -1,13 +1,14 @@
 //! The Stacks view: each thread's frames, innermost first, beside the current bytecode.
 
 use siphon_project::{Project, View};
-use siphon_protocol::debugger::{Frame, Monitor, Snapshot, Thread, Variable};
+use siphon_protocol::debugger::{Frame, Part, Snapshot, Thread};
 use siphon_protocol::moves::Standing;
 use yew::prelude::*;
 
 use super::controls::{self, SteppingBar};
 use super::listing::Bytecode;
 use super::model::{self, Model, Settings};
+use super::parts::{self, value};
 use crate::store::{self, use_store};
 use crate::widgets;
 
@@ -25,10 +26,8 @@ pub fn StacksView() -> Html {
                         for thread in &snapshot.threads {
                             {Drawing { snapshot, thread, enters_library }.thread()}
                         }
-                        if snapshot.threads_left_out > 0 {
-                            <p class="note">{format!("{} more threads are not shown.", snapshot.threads_left_out)}</p>
-                        }
-                        {monitors(&snapshot.monitors)}
+                        {parts::left_out(Part::Threads, snapshot.threads_left_out, "thread")}
+                        {monitors(snapshot)}
                     </div>
                     if let Some(listing) = &snapshot.listing {
                         <Bytecode listing={listing.clone()} />
@@ -92,18 +91,17 @@ impl Drawing<'_> {
             .chunk_by(|inner, outer| inner.is_inlined && inner.index + 1 == outer.index)
             .collect();
         let is_folded = |calls: &[Frame]| !self.enters_library && calls.iter().all(|call| call.is_library);
-        let mut parts = Vec::new();
+        let mut pieces = Vec::new();
         let mut next_index = 0;
         for group in hosts.chunk_by(|inner, outer| is_folded(inner) && is_folded(outer)) {
             let first = &group[0][0];
             let last = group.iter().flat_map(|calls| *calls).last();
             if first.index > next_index {
-                parts.push(
-                    html! { <p class="gap note">{format!("{} more frames", first.index - next_index)}</p> },
-                );
+                let gap = parts::left_out(Part::Frames(self.thread.id), first.index - next_index, "frame");
+                pieces.push(html! { <p class="gap">{gap}</p> });
             }
             next_index = last.map_or(0, |last| last.index + 1);
-            parts.push(if is_folded(group[0]) {
+            pieces.push(if is_folded(group[0]) {
                 fold(first, next_index - first.index)
             } else {
                 self.host(group[0])
@@ -112,7 +110,7 @@ impl Drawing<'_> {
         html! {
             <section class="thread" data-thread={self.thread.name.clone()}>
                 <h3>{&self.thread.name}{" "}<span class="note">{&self.thread.activity}</span></h3>
-                {for parts}
+                {for pieces}
             </section>
         }
     }
@@ -148,11 +146,12 @@ impl Drawing<'_> {
                         for local in &frame.locals {
                             <div data-name={local.name.clone()}>
                                 <dt><span class="note">{&local.type_name}</span>{" "}{&local.name}</dt>
-                                <dd>{value(local)}</dd>
+                                <dd>{value(local)}{parts::last_write(local)}</dd>
                             </div>
                         }
                     </dl>
                 }
+                {parts::left_out(Part::Variables, frame.variables_left_out, "variable")}
                 if !frame.operands.is_empty() || is_listed && !frame.is_native {
                     <div class="operands">
                         <span class="note">{if frame.operands.is_empty() { "No operands" } else { "Operands" }}</span>
@@ -181,25 +180,12 @@ fn fold(innermost: &Frame, count: u32) -> Html {
     }
 }
 
-/// An object leads to its box.
-fn value(variable: &Variable) -> Html {
-    let Some(text) = &variable.text else {
-        return html! { <i class="note" title="The code has no further use for this value here.">{"not kept"}</i> };
-    };
-    let Some(object) = variable.object else { return html! { <code>{text}</code> } };
-    let show = move |_| {
-        store::change(|model: &mut Model| model.focus.object = Some(object));
-        store::change(|project: &mut Project| project.view = View::Objects);
-    };
-    html! { <button class="reference" title="Show this object" onclick={show}><code>{text}</code></button> }
-}
-
-pub fn monitors(monitors: &[Monitor]) -> Html {
+pub fn monitors(snapshot: &Snapshot) -> Html {
     html! {
-        if !monitors.is_empty() {
+        if !snapshot.monitors.is_empty() {
             <section class="monitors">
                 <h3>{"Monitors"}</h3>
-                for monitor in monitors {
+                for monitor in &snapshot.monitors {
                     <dl class="card facts monitor">
                         <dt>{"Of"}</dt><dd><code>{monitor.object.text.clone()}</code></dd>
                         <dt>{"Held by"}</dt><dd class="holder">{monitor.holder.as_deref().unwrap_or("nobody")}</dd>
@@ -211,6 +197,7 @@ pub fn monitors(monitors: &[Monitor]) -> Html {
                         }
                     </dl>
                 }
+                {parts::left_out(Part::Monitors, snapshot.monitors_left_out, "monitor")}
             </section>
         }
     }

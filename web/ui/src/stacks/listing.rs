@@ -1,8 +1,10 @@
 //! A method's bytecode, with the current instruction marked and explained.
 
-use siphon_protocol::debugger::Listing;
+use siphon_protocol::debugger::{Listing, Part};
 use web_sys::HtmlElement;
 use yew::prelude::*;
+
+use super::parts;
 
 #[derive(Properties, PartialEq)]
 pub struct Props {
@@ -36,6 +38,7 @@ pub fn Bytecode(Props { listing }: &Props) -> Html {
                     </li>
                 }
             </ol>
+            {parts::left_out(Part::Instructions, listing.left_out, "instruction")}
         </section>
     }
 }

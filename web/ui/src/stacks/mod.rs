@@ -5,11 +5,14 @@
 
 mod classes;
 mod controls;
+mod diagram;
 mod frames;
 mod listing;
 mod model;
 mod objects;
 mod occupancy;
+mod parts;
+mod routes;
 
 pub use self::classes::ClassesView;
 pub use self::controls::Controls;
