@@ -76,7 +76,9 @@ impl Vm {
     /// For each of a thread's frames in memory, innermost first: a number for its address and its link, and how many
     /// of the [calls](Vm::frames) it stands for.
     pub fn frame_keys(&self, thread: ThreadId) -> impl Iterator<Item = (u64, u32)> {
-        self.frames_in_memory(thread).map(|(address, link)| (u64::from(address) << 32 | u64::from(link.word()), self.calls_in(link) as u32))
+        self.frames_in_memory(thread).map(|(address, link)| {
+            (u64::from(address) << 32 | u64::from(link.word()), self.calls_in(link) as u32)
+        })
     }
 
     pub(crate) fn calls_in(&self, link: Link) -> usize {

@@ -37,11 +37,7 @@ pub(crate) struct Interpreter {
 
 impl Interpreter {
     pub fn new(memory: Memory, options: &Options) -> Interpreter {
-        Interpreter {
-            memory,
-            routines: Routines::default(),
-            counters: Counters::new(options),
-        }
+        Interpreter { memory, routines: Routines::default(), counters: Counters::new(options) }
     }
 
     /// The instruction that a method's record starts with. It says how the method is entered.

@@ -50,7 +50,9 @@ impl Heap {
 
         let moves = Moves::new(marker.bits);
         if let Some(followed) = &mut self.followed {
-            let mut live = successors(next_marked(&moves.bits, OLD_SPACE), |&word| next_marked(&moves.bits, word + ALIGNMENT));
+            let mut live = successors(next_marked(&moves.bits, OLD_SPACE), |&word| {
+                next_marked(&moves.bits, word + ALIGNMENT)
+            });
             followed.origin = live.find(|&word| moves.destination(word) == followed.address);
         }
         roots.update(|object| moves.destination(object));

@@ -28,11 +28,16 @@ impl Heap {
     }
 
     /// Where an object was before the latest scavenge, given the spaces that were occupied then.
-    pub(crate) fn before_scavenge(&self, copy: Address, [eden, survivors, old]: [Range<Address>; 3]) -> Option<Address> {
+    pub(crate) fn before_scavenge(
+        &self,
+        copy: Address,
+        [eden, survivors, old]: [Range<Address>; 3],
+    ) -> Option<Address> {
         if !is_young(copy) && copy < old.end {
             return Some(copy);
         }
-        let mut young = [eden, survivors].into_iter().flat_map(|space| space.step_by(object::ALIGNMENT as usize));
+        let mut young =
+            [eden, survivors].into_iter().flat_map(|space| space.step_by(object::ALIGNMENT as usize));
         young.find(|&object| self.memory.read::<Address>(object + object::CLASS) == copy + FORWARDED)
     }
 }

@@ -229,7 +229,8 @@ impl Stepper for Debugger {
 
 impl Search {
     fn needs_steps(&self) -> bool {
-        self.now.beat >= self.goal.from.beat && (self.pursuit.found_event.is_some() || self.goal.looks_at_steps())
+        self.now.beat >= self.goal.from.beat
+            && (self.pursuit.found_event.is_some() || self.goal.looks_at_steps())
     }
 
     fn due_change(&self) -> Option<&Change> {

@@ -3,8 +3,8 @@
 //! Invariant: asking runs no Java, and nothing collects during a compilation. `None` means that the instruction
 //! cannot be linked without running Java, or that linking it throws. Either way it is the interpreter's to do.
 
-use std::sync::Arc;
 use siphon_classfile::Liveness;
+use std::sync::Arc;
 
 use siphon_classfile::BasicType;
 use siphon_layout::Address;

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use siphon_classfile::{AccessFlags, BasicType, ClassFile, Code, FrameTypes, Kind};
+use siphon_classfile::{AccessFlags, BasicType, ClassFile, Code, FrameTypes, Kind, Liveness};
 use siphon_layout::Address;
 
 use crate::{ClassId, FieldId, MethodId, Symbol};
@@ -16,6 +16,16 @@ pub struct Body {
     pub code: Code,
     /// The basic blocks, and what the locals and the operands hold at the start of each.
     pub types: FrameTypes,
+}
+
+impl Body {
+    /// Which locals matter where. If it `keeps_variables`, those are all that a debugger may show.
+    pub fn liveness(&self, keeps_variables: bool) -> Liveness {
+        match keeps_variables {
+            true => Liveness::for_debugger(&self.class_file, &self.code, &self.types),
+            false => Liveness::analyze(&self.code, &self.types),
+        }
+    }
 }
 
 /// What [`Questions::method`](crate::Questions::method) says of a method.

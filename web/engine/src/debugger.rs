@@ -29,9 +29,9 @@ use std::rc::Rc;
 
 use siphon_core::{ThreadId, Vm};
 use siphon_inspect::debugger::{self as stepping, Landmark, Variable};
+use siphon_protocol::Report;
 use siphon_protocol::debugger::Focus;
 use siphon_protocol::moves::{Home, SEED_OPTION, Standing};
-use siphon_protocol::Report;
 use wasm_bindgen::prelude::*;
 
 use self::occupancy::Occupancy;
@@ -130,7 +130,9 @@ impl Host {
     pub fn variable_at(&mut self, home: JsValue) -> Result<JsValue, JsError> {
         let vm = &self.program().machine.vm;
         let variable = match serde_wasm_bindgen::from_value(home)? {
-            Home::Local { thread, frame, slot } => Variable::local(vm, ThreadId::from_u32(thread), frame as usize, slot),
+            Home::Local { thread, frame, slot } => {
+                Variable::local(vm, ThreadId::from_u32(thread), frame as usize, slot)
+            }
             Home::Memory { object, offset, size } => Some(Variable::memory(vm, object, offset, size.into())),
         };
         Ok(serde_wasm_bindgen::to_value(&variable)?)

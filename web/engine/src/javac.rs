@@ -114,7 +114,9 @@ pub fn launch_rehearsal(system: &Rc<System>) -> Result<Machine, Refusal> {
 
 fn encode_request(compilation: &Compilation) -> Vec<u8> {
     let mut request = Writer(Vec::new());
-    request.list(&javac_options(&compilation.options), |request, option| request.blob(option.as_bytes()));
+    let mut options = javac_options(&compilation.options);
+    options.extend(compilation.keeps_names.then_some("-g"));
+    request.list(&options, |request, option| request.blob(option.as_bytes()));
     request.list(&compilation.sources, Writer::file);
     let api =
         siphon_jdk::API_CLASSES.iter().map(|&(path, bytes)| File { path: path.into(), bytes: bytes.into() });
@@ -140,8 +142,6 @@ fn javac_options(vm_options: &[String]) -> Vec<&str> {
     let mut options = Vec::new();
     while let Some(option) = vm_options.next() {
         match option.split_once('=').map_or((option, None), |(name, value)| (name, Some(value))) {
-            // A run that can be stepped through needs the names of its variables.
-            ("-XX:Seed", _) => options.push("-g"),
             ("--enable-preview", _) => options.extend([option, "--source=25", "-Xlint:-preview"]),
             (name @ ("--add-exports" | "--add-modules" | "--limit-modules"), value) => {
                 options.push(name);

@@ -51,12 +51,15 @@ pub enum Command {
 }
 
 #[derive(Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 pub struct Compilation {
     pub sources: Vec<File>,
     /// The class path.
     pub classes: Vec<File>,
     /// The options that the program will run with. A few of them concern javac too.
     pub options: Vec<String>,
+    /// Whether to keep the names of variables, for the debugger.
+    pub keeps_names: bool,
 }
 
 #[derive(Debug, Serialize, Deserialize)]

@@ -56,7 +56,7 @@ function perform(host, commands, maxSlices = MAX_SLICES) {
  */
 async function compileAndRun(compiler, paths, maxSlices = MAX_SLICES) {
     const sources = paths.map(path => ({ path: path.replace(/.*\//, ""), bytes: readFileSync(path) }));
-    const result = perform(compiler, [{ kind: "compile", sources, classes: [], options: [] }]).at(-1);
+    const result = perform(compiler, [{ kind: "compile", sources, classes: [], options: [], keepsNames: true }]).at(-1);
     if (result?.kind !== "compiled" || !result.succeeded) {
         throw new Error(`${paths} did not compile: ${result?.kind === "compiled" ? result.diagnostics : ""}`);
     }

@@ -44,14 +44,22 @@ impl Liveness {
         for (bci, instruction) in code.instructions().filter(|&(bci, _)| types.stack_height(bci).is_some()) {
             let next = code.instruction_at(bci).1;
             // A read makes a local live all the way back to its write, so the ends of its ranges are enough.
-            let may_lose = matches!(instruction, Instruction::Store(..)) || next == code.end() || types.is_block_start(next);
+            let may_lose = matches!(instruction, Instruction::Store(..))
+                || next == code.end()
+                || types.is_block_start(next);
             let in_scope = code.local_variables.iter().filter(|row| (row.start..row.end).contains(&bci));
             let mut rows = in_scope.filter(|row| may_lose || row.end == next).peekable();
             if rows.peek().is_some() {
                 // Nothing has verified the table, so the types say whether there is a value.
                 let kinds = types.frame_at(class_file, code, bci).locals;
-                let slots = |slot: u16| slot..slot + kinds.get(usize::from(slot)).copied().flatten().map_or(0, Kind::slots);
-                reads.extend(rows.flat_map(|row| slots(row.slot)).map(|local| Access { local, bci, is_read: true }));
+                let slots = |slot: u16| {
+                    slot..slot + kinds.get(usize::from(slot)).copied().flatten().map_or(0, Kind::slots)
+                };
+                reads.extend(rows.flat_map(|row| slots(row.slot)).map(|local| Access {
+                    local,
+                    bci,
+                    is_read: true,
+                }));
             }
         }
         Liveness::solve(code, types, reads)

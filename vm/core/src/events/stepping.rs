@@ -92,8 +92,8 @@ pub(crate) struct Stepping {
     pub of_program: FxHashSet<CompilationId>,
     /// Those that keep its variables while they are in scope.
     pub keeping_variables: FxHashSet<CompilationId>,
-    /// The methods of which a frame has lost its dead locals.
-    pub thawed: FxHashMap<MethodId, Liveness>,
+    /// The methods of which a frame has lost its dead locals, each with whether its variables were always kept.
+    pub thawed: FxHashMap<MethodId, (Liveness, bool)>,
     /// The instructions whose latest deoptimized frame has lost live ones too.
     pub hollow: FxHashSet<(MethodId, u16)>,
 }
@@ -173,8 +173,10 @@ impl Vm {
         let keeps_variables = self.stepping.keeping_variables.contains(&self.code.owner(id));
         for frame in &site.frames {
             let is_kept = keeps_variables && !self.classes.is_library_method(frame.method);
-            if !is_kept && !self.stepping.thawed.contains_key(&frame.method) && let Ok(body) = self.classes.body(frame.method) {
-                self.stepping.thawed.insert(frame.method, Liveness::analyze(&body.code, &body.types));
+            let is_known =
+                self.stepping.thawed.get(&frame.method).is_some_and(|&(_, was_kept)| is_kept || !was_kept);
+            if !is_known && let Ok(body) = self.classes.body(frame.method) {
+                self.stepping.thawed.insert(frame.method, (body.liveness(is_kept), is_kept));
             }
         }
         let Some(place) = site.frames.last().map(|frame| (frame.method, frame.bci)) else { return };
@@ -188,7 +190,10 @@ impl Vm {
     pub(crate) fn take_step(&mut self, has_host_frames: bool, entered_tier: Option<&'static str>) -> bool {
         let link = Link::below(self.memory, self.scheduler.thread().stack.top_address());
         let (resumes, is_hollow) = match link {
-            Link::Before(pc) if let routine = self.interpreter.routine_at(pc) && routine.is_stub_starting_at(pc) => {
+            Link::Before(pc)
+                if let routine = self.interpreter.routine_at(pc)
+                    && routine.is_stub_starting_at(pc) =>
+            {
                 (true, self.stepping.hollow.contains(&(routine.method, routine.position(pc).bci)))
             }
             _ => (false, false),

@@ -49,7 +49,9 @@ impl Vm {
     /// For each of a thread's [`frames`](Vm::frames): whether it is inlined into the next, and a way to read it.
     pub fn frame_readers(&self, thread: ThreadId) -> impl Iterator<Item = (bool, impl Fn() -> FrameValues)> {
         self.frames_in_memory(thread).flat_map(move |(address, link)| {
-            (0..self.calls_in(link)).rev().map(move |index| (index > 0, move || self.read_frame(address, link, index)))
+            (0..self.calls_in(link))
+                .rev()
+                .map(move |index| (index > 0, move || self.read_frame(address, link, index)))
         })
     }
 
@@ -72,7 +74,10 @@ impl Vm {
     fn lost_locals(&self, method: MethodId, bci: u16) -> impl Fn(u16, Value) -> bool {
         let liveness = self.stepping.thawed.get(&method);
         let is_hollow = self.stepping.hollow.contains(&(method, bci));
-        move |slot, value| value.bits() == 0 && (is_hollow || liveness.is_some_and(|liveness| !liveness.is_live(bci, slot)))
+        move |slot, value| {
+            value.bits() == 0
+                && (is_hollow || liveness.is_some_and(|(liveness, _)| !liveness.is_live(bci, slot)))
+        }
     }
 
     fn read_interpreted(&self, frame: &mut FrameValues, pc: Address, passed: u16) {

@@ -128,8 +128,9 @@ impl Translator<'_> {
 
     fn translate_literally(&mut self, instruction: &Instruction) {
         use Instruction::*;
-        let is_shared =
-            matches!(instruction, PutField(_) | PutStatic(_) | ArrayStore(_) | MonitorEnter | Invoke(..));
+        let is_load = matches!(instruction, GetField(_) | GetStatic(_) | ArrayLoad(_));
+        let is_store = matches!(instruction, PutField(_) | PutStatic(_) | ArrayStore(_));
+        let is_shared = is_load || is_store || matches!(instruction, MonitorEnter | Invoke(..));
         // A stub for a call must start with the call.
         if is_shared && self.offset() > 0 {
             self.output.emit(Decoded::new(Op::Preempt));

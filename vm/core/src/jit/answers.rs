@@ -102,7 +102,9 @@ impl<'a> Answers<'a> {
 
     fn would_miss_breakpoint(&self, method: MethodId) -> bool {
         let mut instructions = self.vm.body_of(method).into_iter().flat_map(|body| body.code.instructions());
-        !self.heeds_breakpoints.get() && self.vm.keeps_variables(method) && instructions.any(|(bci, _)| self.vm.has_breakpoint(method, bci))
+        !self.heeds_breakpoints.get()
+            && self.vm.keeps_variables(method)
+            && instructions.any(|(bci, _)| self.vm.has_breakpoint(method, bci))
     }
 
     fn tier_name(&self) -> &'static str {

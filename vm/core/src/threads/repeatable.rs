@@ -2,7 +2,7 @@
 //!
 //! The clock advances by a rough model of what the work costs, so a turn of the host ends at the same instruction on
 //! every machine. Time slices have random lengths. The program's own interpreted code can also be pre-empted before
-//! any store, lock or call, so that even a short program shows its races.
+//! any load, store, lock or call, so that even a short program shows its races.
 //!
 //! Invariant: nothing here depends on the real time, or on whether anybody is looking.
 

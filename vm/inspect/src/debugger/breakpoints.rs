@@ -66,7 +66,9 @@ struct Trap {
 impl Armed {
     pub fn new(breakpoints: &[Breakpoint]) -> Armed {
         let arm = |breakpoint: &Breakpoint| Trap {
-            condition: Some(breakpoint.condition.trim()).filter(|text| !text.is_empty()).map(Condition::parse),
+            condition: Some(breakpoint.condition.trim())
+                .filter(|text| !text.is_empty())
+                .map(Condition::parse),
             hit_count: breakpoint.hit_count,
             hits: breakpoint.hits,
         };

@@ -80,7 +80,8 @@ impl Search {
     }
 
     fn is_at_end(&self, vm: &Vm, place: Place) -> bool {
-        self.goal.after.is_none() && self.goal.end.as_ref().is_some_and(|end| end.is_here(vm, place.method, place.bci))
+        self.goal.after.is_none()
+            && self.goal.end.as_ref().is_some_and(|end| end.is_here(vm, place.method, place.bci))
     }
 
     fn verdict(&mut self, vm: &Vm, step: Step, place: Option<Place>, is_at_end: bool) -> Option<Verdict> {
@@ -130,7 +131,9 @@ impl Search {
     }
 
     fn is_past_interim(&self) -> bool {
-        self.goal.interim.is_some_and(|interim| self.now.beat >= interim.beat || interim.segment.is_some_and(|segment| segment != self.segment))
+        self.goal.interim.is_some_and(|interim| {
+            self.now.beat >= interim.beat || interim.segment.is_some_and(|segment| segment != self.segment)
+        })
     }
 
     /// A detour cannot go on where the real run has let another thread in, or has done something else.
@@ -142,7 +145,9 @@ impl Search {
         let has_switched = self.segment > start;
         let is_too_long = pursuit.steps > MAX_STEPS_PER_BEAT * self.goal.span.max(1);
         let is_lost = match &self.goal.end {
-            Some(end) if is_at_end => pursuit.writes.as_ref().is_some_and(|writes| writes.has_strayed(vm, end)),
+            Some(end) if is_at_end => {
+                pursuit.writes.as_ref().is_some_and(|writes| writes.has_strayed(vm, end))
+            }
             Some(_) => has_switched || is_too_long,
             None if self.goal.until.is_some() => false,
             None if has_switched || pursuit.absence > LONGEST_ABSENCE => return Some(Verdict::Limit),
@@ -153,7 +158,10 @@ impl Search {
 
     /// Whether the goal steps over the call that this is in.
     fn is_passed_over(&mut self, vm: &Vm, place: Place) -> bool {
-        let Some(origin) = self.goal.origin.filter(|_| matches!(self.goal.test, Test::OverLine | Test::Out)) else { return false };
+        let Some(origin) = self.goal.origin.filter(|_| matches!(self.goal.test, Test::OverLine | Test::Out))
+        else {
+            return false;
+        };
         origin.thread != vm.current_thread() || self.depth(vm, place) > origin.depth
     }
 
@@ -166,7 +174,11 @@ impl Search {
 
     /// Neither has a return to an interpreted method of the program.
     fn opening(&self, vm: &Vm, place: Place) -> Opening {
-        let is_plain = || vm.frames(vm.current_thread()).nth(1).is_some_and(|caller| caller.tier.is_none() && !vm.is_library_method(caller.method));
+        let is_plain = || {
+            vm.frames(vm.current_thread())
+                .nth(1)
+                .is_some_and(|caller| caller.tier.is_none() && !vm.is_library_method(caller.method))
+        };
         if place.opening == Opening::Return && is_plain() { Opening::None } else { place.opening }
     }
 
@@ -188,11 +200,14 @@ impl Search {
     }
 
     fn is_retry(&mut self, vm: &Vm, place: Place) -> bool {
-        let Some(begun) = self.pursuit.begun.get_mut(&vm.current_thread()).filter(|begun| !begun.is_empty()) else {
+        let Some(begun) = self.pursuit.begun.get_mut(&vm.current_thread()).filter(|begun| !begun.is_empty())
+        else {
             return false;
         };
         let attempt = (self.depths.current(vm) - place.covered_by, place.method, place.bci);
-        while begun.pop_if(|other| other.0 >= attempt.0 && (*other != attempt || place.may_repeat)).is_some() {}
+        while begun.pop_if(|other| other.0 >= attempt.0 && (*other != attempt || place.may_repeat)).is_some()
+        {
+        }
         begun.last() == Some(&attempt)
     }
 
@@ -202,7 +217,9 @@ impl Search {
             // Compiled code has no step at the start of most lines, so its steps stand in for those.
             return place.starts_line || self.detour.is_none() && (place.is_compiled || step.resumes);
         }
-        let Some(origin) = self.goal.origin.filter(|_| self.goal.is_stepping()) else { return self.goal.is_stepping() };
+        let Some(origin) = self.goal.origin.filter(|_| self.goal.is_stepping()) else {
+            return self.goal.is_stepping();
+        };
         if origin.thread != vm.current_thread() {
             let stays_in_thread = matches!(test, Test::OverBytecode | Test::OverLine | Test::Out);
             return !(stays_in_thread && vm.scheduler().is_alive(origin.thread));

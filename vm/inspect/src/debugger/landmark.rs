@@ -40,10 +40,16 @@ struct Call {
 impl Landmark {
     /// `None` if the current thread is in none of the program's own methods.
     pub fn here(vm: &Vm) -> Option<Landmark> {
-        let calls = own_calls(vm).map(|(method, bci, read)| Call { method, bci, digests: digests(vm, &read()) });
+        let calls =
+            own_calls(vm).map(|(method, bci, read)| Call { method, bci, digests: digests(vm, &read()) });
         let calls: Vec<Call> = calls.collect();
         let statics = statics(vm, calls.first()?.method);
-        Some(Landmark { thread: vm.current_thread(), calls, statics, allocation_top: vm.read(global::ALLOCATION_TOP) })
+        Some(Landmark {
+            thread: vm.current_thread(),
+            calls,
+            statics,
+            allocation_top: vm.read(global::ALLOCATION_TOP),
+        })
     }
 
     /// Whether the top frame, which is at this instruction, has reached it.
@@ -53,13 +59,21 @@ impl Landmark {
         }
         let mut calls = own_calls(vm);
         let is_next = |wanted: &Call| {
-            let Some((_, _, read)) = calls.next().filter(|call| (call.0, call.1) == (wanted.method, wanted.bci)) else {
+            let Some((_, _, read)) =
+                calls.next().filter(|call| (call.0, call.1) == (wanted.method, wanted.bci))
+            else {
                 return false;
             };
             let frame = read();
-            wanted.digests.iter().all(|wanted| digest_of_local(vm, &frame, wanted.0).is_none_or(|digest| digest == wanted.1))
+            wanted
+                .digests
+                .iter()
+                .all(|wanted| digest_of_local(vm, &frame, wanted.0).is_none_or(|digest| digest == wanted.1))
         };
-        self.thread == vm.current_thread() && self.calls.iter().all(is_next) && calls.next().is_none() && self.statics == statics(vm, method)
+        self.thread == vm.current_thread()
+            && self.calls.iter().all(is_next)
+            && calls.next().is_none()
+            && self.statics == statics(vm, method)
     }
 
     /// Whether the top frame has reached it.
@@ -90,12 +104,16 @@ fn digest_of_local(vm: &Vm, frame: &FrameValues, slot: u16) -> Option<u32> {
                 Some(BasicType::Reference) => vm.array_length(object).hash(&mut hasher),
                 Some(element) => {
                     let size = vm.array_length(object) * element.size();
-                    (size, vm.read_bytes(address + array::ELEMENTS, size.min(MAX_ARRAY_BYTES))).hash(&mut hasher);
+                    (size, vm.read_bytes(address + array::ELEMENTS, size.min(MAX_ARRAY_BYTES)))
+                        .hash(&mut hasher);
                 }
                 None => {
-                    let fields = vm.superclasses(class).flat_map(|class| vm[class].fields()).map(|field| &vm[field]);
+                    let fields =
+                        vm.superclasses(class).flat_map(|class| vm[class].fields()).map(|field| &vm[field]);
                     // Compiled code may know a string's hash code without storing it.
-                    for field in fields.filter(|field| !field.access_flags.is_static() && !field.name.starts_with("hash")) {
+                    for field in fields
+                        .filter(|field| !field.access_flags.is_static() && !field.name.starts_with("hash"))
+                    {
                         plain_bits(vm, address, field).hash(&mut hasher);
                     }
                 }
@@ -111,7 +129,9 @@ fn digest_of_local(vm: &Vm, frame: &FrameValues, slot: u16) -> Option<u32> {
 /// Those of the method's class.
 fn statics(vm: &Vm, method: MethodId) -> u32 {
     let mut hasher = FxHasher::default();
-    for field in vm[vm[method].class].fields().map(|field| &vm[field]).filter(|field| field.access_flags.is_static()) {
+    for field in
+        vm[vm[method].class].fields().map(|field| &vm[field]).filter(|field| field.access_flags.is_static())
+    {
         plain_bits(vm, 0, field).hash(&mut hasher);
     }
     hasher.finish() as u32

@@ -90,7 +90,8 @@ impl Variable {
             None => vm.loaded_classes().collect(),
         };
         let mut fields = classes.into_iter().flat_map(|class| vm[class].fields()).map(|field| &vm[field]);
-        let field = fields.find(|field| field.offset == offset && field.access_flags.is_static() == (object == 0));
+        let field =
+            fields.find(|field| field.offset == offset && field.access_flags.is_static() == (object == 0));
         let field = field.map(|field| (vm[field.class].name.to_string(), field.name.to_string()));
         Variable::Memory { object, offset, size, field }
     }
@@ -113,8 +114,11 @@ impl Variable {
             Variable::Local { thread, .. } if !vm.scheduler().is_alive(thread) => Sighting::Gone,
             Variable::Local { thread, depth: wanted, method, slot } => {
                 let index = depth(thread).checked_sub(wanted);
-                let call = index.and_then(|index| vm.frames(thread).zip(vm.frame_readers(thread)).nth(index as usize));
-                let Some((_, (_, read))) = call.filter(|call| call.0.method == method) else { return Sighting::Gone };
+                let call = index
+                    .and_then(|index| vm.frames(thread).zip(vm.frame_readers(thread)).nth(index as usize));
+                let Some((_, (_, read))) = call.filter(|call| call.0.method == method) else {
+                    return Sighting::Gone;
+                };
                 match read().locals.iter().find(|local| local.0 == slot) {
                     Some((_, Held::Value(value))) => Sighting::Bits(0, value.bits()),
                     Some(_) => Sighting::Unknown,
@@ -136,8 +140,14 @@ impl Variable {
             }
         };
         match (body.code.instruction_at(place.bci).0, self) {
-            (Instruction::Store(_, local) | Instruction::Increment(local, _), Variable::Local { slot, .. }) => local == *slot,
-            (Instruction::PutStatic(index), Variable::Memory { object: 0, field: Some((class, name)), .. }) => {
+            (
+                Instruction::Store(_, local) | Instruction::Increment(local, _),
+                Variable::Local { slot, .. },
+            ) => local == *slot,
+            (
+                Instruction::PutStatic(index),
+                Variable::Memory { object: 0, field: Some((class, name)), .. },
+            ) => {
                 let member = pool.member(index);
                 member.name == name && pool.class_name(member.class) == class
             }
@@ -145,7 +155,8 @@ impl Variable {
                 pool.member(index).name == name && operand(1) == Some(*object)
             }
             (Instruction::ArrayStore(_), &Variable::Memory { object, offset, size, field: None }) => {
-                operand(2) == Some(object) && operand(1) == offset.saturating_sub(array::ELEMENTS).checked_div(size)
+                operand(2) == Some(object)
+                    && operand(1) == offset.saturating_sub(array::ELEMENTS).checked_div(size)
             }
             _ => false,
         }
@@ -186,7 +197,8 @@ impl Search {
     /// `None` outside the stretch that the goal looks at.
     fn writes(&mut self) -> Option<&mut Writes> {
         // After its last beat, the object may be elsewhere.
-        let is_over = self.watches_memory() && self.goal.until.is_some_and(|until| self.now.beat > until.beat);
+        let is_over =
+            self.watches_memory() && self.goal.until.is_some_and(|until| self.now.beat > until.beat);
         self.pursuit.writes.as_mut().filter(|_| self.goal.from <= self.now && !is_over)
     }
 
@@ -232,17 +244,26 @@ impl Search {
         }
         let Some(writes) = self.writes() else { return };
         let is_its_call = match writes.variable {
-            Variable::Local { depth: wanted, method, .. } => depth == wanted && place.is_some_and(|place| place.method == method),
+            Variable::Local { depth: wanted, method, .. } => {
+                depth == wanted && place.is_some_and(|place| place.method == method)
+            }
             Variable::Memory { .. } => true,
         };
         // Reading a frame is slow, and an interpreted one changes only by the instructions below.
         let is_local = matches!(writes.variable, Variable::Local { .. });
         let is_interpreted = place.is_some_and(|place| !place.is_compiled);
-        let is_known = is_local && is_its_call && is_interpreted && !step.resumes && matches!(writes.seen, Sighting::Bits(..));
+        let is_known = is_local
+            && is_its_call
+            && is_interpreted
+            && !step.resumes
+            && matches!(writes.seen, Sighting::Bits(..));
         if !is_known && !step.is_hollow {
             writes.compare(writes.variable.sight(vm, |_| depth), change);
         }
-        if is_its_call && is_interpreted && place.is_some_and(|place| place.writes && writes.variable.is_written_at(vm, place)) {
+        if is_its_call
+            && is_interpreted
+            && place.is_some_and(|place| place.writes && writes.variable.is_written_at(vm, place))
+        {
             writes.latest = Some(Write { before: Some(now), after: Moment { step: now.step + 1, ..now } });
             writes.seen = Sighting::Unknown;
         }

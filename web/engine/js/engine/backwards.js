@@ -59,8 +59,7 @@ export class Backwards {
             return { ...inDetour, end: here.end };
         }
         const { match } = yield* this.#latest(lastRealMoment(here), quest);
-        const isLate = this.#breakpoints.areLateAfter(match?.changes ?? Math.min(1, here.changes))
-            || !match && this.#replayer.changes[0]?.beat > this.#replayer.beats.first;
+        const isLate = this.#breakpoints.areLateAfter(match?.changes ?? 0);
         // A detour follows one thread for as long as that has its turn. So they are taken one after the other.
         /** @type {Turn | undefined} */
         let end = here;

@@ -41,7 +41,10 @@ export class Breakpoints {
 
     /** @param {number} count Whether any is late from the point where so many changes have been made. */
     areLateAfter(count) {
-        const inForce = [{ beat: 0, lines: [] }, ...this.#replayer.changes].slice(count);
+        const { changes, beats } = this.#replayer;
+        // Nothing has been compiled when the program begins.
+        const made = Math.max(count, changes.filter(change => change.beat <= beats.first).length);
+        const inForce = [{ beat: 0, lines: [] }, ...changes].slice(made);
         return !inForce.every(change => this.#areAllIn(change));
     }
 

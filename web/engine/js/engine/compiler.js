@@ -107,7 +107,8 @@ async function compileNow(setup, compilation, signal) {
 function isSame(one, other) {
     /** @type {(one: File, other: File) => boolean} */
     const isSameFile = (one, other) => one.path === other.path && areSame(one.bytes, other.bytes);
-    return areSame(one.options, other.options)
+    return one.keepsNames === other.keepsNames
+        && areSame(one.options, other.options)
         && areSame(one.sources, other.sources, isSameFile)
         && areSame(one.classes, other.classes, isSameFile);
 }

@@ -11,6 +11,7 @@ export interface Compilation {
     sources: File[];
     classes: File[];
     options: string[];
+    keepsNames: boolean;
 }
 
 export interface Launch {

@@ -74,7 +74,7 @@ export class Session {
         let compiled = [];
         if (needsJavac) {
             this.#report({ kind: "compiling" });
-            const result = await compile(setup, { sources, classes, options }, this.signal);
+            const result = await compile(setup, { sources, classes, options, keepsNames: observe }, this.signal);
             this.#report(result);
             if (!result.succeeded) {
                 return this.#report({ kind: "exited", code: 1 });
@@ -132,7 +132,7 @@ export async function warmUp(request, onReport) {
         const setup = await download(true, (loaded, total) => onReport({ kind: "downloading", loaded, total }));
         onReport({ kind: "compiling" });
         keepSpare(setup, true);
-        onReport(await compile(setup, { sources, classes, options }, new AbortController().signal));
+        onReport(await compile(setup, { sources, classes, options, keepsNames: true }, new AbortController().signal));
         // Without it, as in a private window, the playground only needs the network.
         navigator.serviceWorker?.register(new URL("../offline.js", import.meta.url)).catch(() => {});
     } catch (error) {

@@ -45,7 +45,9 @@ impl Stop {
             Verdict::Passed => ("passed", None),
             Verdict::After(event) => ("passed", Some(cause(vm, event))),
             Verdict::Breakpoint(None) => ("breakpoint", Some("At a breakpoint.".into())),
-            Verdict::Breakpoint(Some(fault)) => ("breakpoint", Some(format!("At a breakpoint whose condition has no value. {fault}"))),
+            Verdict::Breakpoint(Some(fault)) => {
+                ("breakpoint", Some(format!("At a breakpoint whose condition has no value. {fault}")))
+            }
             Verdict::Limit => ("limit", None),
             Verdict::Lost => ("lost", None),
         };

@@ -148,9 +148,11 @@ pub fn go(to: Move) {
         }
         Some(Move::Continue | Move::Next(_)) if is_step(&to) && !goes_back(&to) => send(Move::Pause),
         // A step that has come to a prompt may never end.
-        Some(moving) if is_step(&to) && !(goes_back(&to) && is_under_way(&moving)) => store::change(|model: &mut Model| {
-            model.queued.extend((model.queued.len() < MAX_QUEUED).then_some(to));
-        }),
+        Some(moving) if is_step(&to) && !(goes_back(&to) && is_under_way(&moving)) => {
+            store::change(|model: &mut Model| {
+                model.queued.extend((model.queued.len() < MAX_QUEUED).then_some(to));
+            })
+        }
         _ => send(to),
     }
 }
@@ -158,7 +160,11 @@ pub fn go(to: Move) {
 /// Whether the program runs on, and the move is not just about to end.
 fn is_under_way(moving: &Move) -> bool {
     let awaits_input = store::read::<Run>().status == Status::AwaitingInput;
-    matches!(moving, Move::Continue | Move::Next(_)) || awaits_input && is_step(moving) && !goes_back(moving) && store::read::<Model>().paused_at().is_none()
+    matches!(moving, Move::Continue | Move::Next(_))
+        || awaits_input
+            && is_step(moving)
+            && !goes_back(moving)
+            && store::read::<Model>().paused_at().is_none()
 }
 
 fn start(project: Project, first_move: Move) {
@@ -259,7 +265,8 @@ pub fn send_breakpoints() {
     };
     let current = project.breakpoints.iter().filter(|place| !has_been_edited(&place.file));
     let mut breakpoints: Vec<Breakpoint> = current.filter_map(in_class_file).collect();
-    breakpoints.extend(store::read::<Model>().breakpoints.iter().filter(|old| has_been_edited(&old.file)).cloned());
+    breakpoints
+        .extend(store::read::<Model>().breakpoints.iter().filter(|old| has_been_edited(&old.file)).cloned());
     if breakpoints != store::read::<Model>().breakpoints {
         run::send(&Command::SetBreakpoints { breakpoints: breakpoints.clone() });
         store::change(|model: &mut Model| model.breakpoints = breakpoints);
@@ -271,7 +278,10 @@ fn arrive(snapshot: &Snapshot) {
     let moving = store::read::<Model>().moving.clone();
     let move_number = store::read::<Model>().focus.move_number;
     // On its way back the VM passes through states that the user has not asked for.
-    let is_replay = is_running && moving.as_ref().is_some_and(|to| goes_back(to) || matches!(to, Move::Event(_) | Move::Position(_) | Move::Cancel));
+    let is_replay = is_running
+        && moving.as_ref().is_some_and(|to| {
+            goes_back(to) || matches!(to, Move::Event(_) | Move::Position(_) | Move::Cancel)
+        });
     if snapshot.move_number != move_number || is_replay {
         return;
     }

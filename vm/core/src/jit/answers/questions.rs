@@ -1,7 +1,7 @@
 //! The answer to each question. Most are one look at a part of the VM.
 
-use std::sync::Arc;
 use siphon_classfile::Liveness;
+use std::sync::Arc;
 
 use siphon_classfile::{BasicType, Kind};
 use siphon_jit::{
@@ -71,11 +71,11 @@ impl Questions for Answers<'_> {
 
     fn liveness(&mut self, method: MethodId) -> Liveness {
         let body = self.body(method).expect("only a method with bytecode has locals");
-        if !self.vm.keeps_variables(method) {
-            return Liveness::analyze(&body.code, &body.types);
+        let keeps_variables = self.vm.keeps_variables(method);
+        if keeps_variables {
+            self.vm.stepping.keeping_variables.insert(self.compilation);
         }
-        self.vm.stepping.keeping_variables.insert(self.compilation);
-        Liveness::for_debugger(&body.class_file, &body.code, &body.types)
+        body.liveness(keeps_variables)
     }
 
     fn has_breakpoint(&self, method: MethodId, bci: u16) -> bool {
