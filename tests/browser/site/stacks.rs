@@ -1,4 +1,4 @@
-//! The debugger, and the views of stacks, objects and classes.
+//! Stepping through a run.
 
 use serde_json::json;
 use siphon_browser::Brand;
@@ -20,7 +20,7 @@ fn example(name: &str) -> Project {
 }
 
 impl Page {
-    fn moment(&self) -> String {
+    pub fn moment(&self) -> String {
         let script = "return document.querySelector('.stacks')?.dataset.moment ?? '';";
         self.script(script, json!([])).as_str().unwrap().to_owned()
     }
@@ -38,7 +38,7 @@ impl Page {
         self.pause_after(|| self.click(button));
     }
 
-    fn choose(&self, menu: &str, value: &str) {
+    pub fn choose(&self, menu: &str, value: &str) {
         self.click(&format!("{menu} option[value='{value}']"));
     }
 
@@ -82,32 +82,34 @@ const CALLS: &str = "public class Main {
 
 #[test]
 fn steps_by_line_and_back() {
-    Page::shared(|page| {
-        page.begin(&program(CALLS), "Line");
-        for (button, place) in [
-            ("#step-into", "Main.main(String[]) line 3"),
-            ("#step-into", "Main.main(String[]) line 4"),
-            ("#step-into", "Main.add(int, int) line 9"),
-            ("#step-over", "Main.add(int, int) line 10"),
-            ("#step-out", "Main.main(String[]) line 4"),
-            ("#step-back", "Main.add(int, int) line 10"),
-        ] {
-            page.press(button);
-            assert_eq!(page.place(), place, "after {button}");
-        }
-        assert_eq!([page.local("a"), page.local("result")], ["2", "5"]);
-        assert_eq!(page.text("#status"), "Paused");
-        page.wait_for("#source .is-current", "return result;");
+    Page::shared(steps_by_line);
+}
 
-        page.click("#continue");
-        assert_eq!(page.finish(), "before\nsum 50\n");
-        // Going back takes output back too, and going on does not print it twice.
-        page.press("#step-back");
-        page.press("#step-back");
-        assert_eq!([page.place(), page.text("#output")], ["Main.main(String[]) line 5", "before\n"]);
-        page.click("#continue");
-        assert_eq!(page.finish(), "before\nsum 50\n");
-    });
+fn steps_by_line(page: &Page) {
+    page.begin(&program(CALLS), "Line");
+    for (button, place) in [
+        ("#step-into", "Main.main(String[]) line 3"),
+        ("#step-into", "Main.main(String[]) line 4"),
+        ("#step-into", "Main.add(int, int) line 9"),
+        ("#step-over", "Main.add(int, int) line 10"),
+        ("#step-out", "Main.main(String[]) line 4"),
+        ("#step-back", "Main.add(int, int) line 10"),
+    ] {
+        page.press(button);
+        assert_eq!(page.place(), place, "after {button}");
+    }
+    assert_eq!([page.local("a"), page.local("result")], ["2", "5"]);
+    assert_eq!(page.text("#status"), "Paused");
+    page.wait_for("#source .is-current", "return result;");
+
+    page.click("#continue");
+    assert_eq!(page.finish(), "before\nsum 50\n");
+    // Going back takes output back too, and going on does not print it twice.
+    page.press("#step-back");
+    page.press("#step-back");
+    assert_eq!([page.place(), page.text("#output")], ["Main.main(String[]) line 5", "before\n"]);
+    page.click("#continue");
+    assert_eq!(page.finish(), "before\nsum 50\n");
 }
 
 #[test]
@@ -160,23 +162,23 @@ fn compiled_frames_show_their_tier_their_inlined_calls_and_their_values() {
         assert_eq!(page.text(".frame.tier-optimizing [data-name='m'] dd"), "299999");
         assert_eq!(page.text("[data-name='point'] dd"), "Main$Point, never allocated");
 
-        // Each call that compiled code makes is a step.
-        for _ in 0..3 {
-            page.press("#step-back");
-        }
-        assert_eq!(page.count(".frame.tier-interpreter"), 0);
-        let earlier = (page.place(), page.text(".threads"));
-        page.press("#step-into");
-        page.press("#step-back");
-        assert_eq!((page.place(), page.text(".threads")), earlier);
         page.show_view("Objects");
         page.wait_for(".box.eliminated [data-name='y']", "7");
 
-        // A line that is compiled to no site cannot be stopped at, and the page says so.
-        let plain = stopping(&source.replace("String.valueOf(k).length() + k", "0"));
-        page.begin(&Project { options: "-XX:Tiers=baseline".into(), ..plain }, "Line");
-        page.press_run();
-        page.wait_for("#missed-breakpoints", "-Xint");
+        // Back and Step go through each line, although compiled code has a site on few.
+        page.show_view("Stacks");
+        for (button, place) in [
+            ("#step-back", "Main.apart(int) line 14"),
+            ("#step-back", "Main.inner(int) line 12"),
+            ("#step-back", "Main.outer(int) line 10"),
+            ("#step-back", "Main$Point.<init>(int, int) line 2"),
+            ("#step-back", "Main.outer(int) line 9"),
+            ("#step-over", "Main.outer(int) line 10"),
+        ] {
+            page.press(button);
+            assert_eq!(page.place(), place);
+        }
+        assert_eq!((page.local("n"), page.count("#detour")), ("299999".into(), 1));
     });
 }
 
@@ -210,7 +212,7 @@ fn looking_does_not_change_what_the_jit_does() {
         let source = example("welcome").files[0].text().unwrap().to_owned();
         let plain = page.script(RECORD, json!([source, 1, []]));
         let stepped = page.script(RECORD, json!([source, 1, moves]));
-        assert!(stepped["pauses"].as_array().unwrap().iter().all(|pause| pause["moment"].is_object()));
+        assert!(stepped["pauses"].as_array().unwrap().iter().all(|pause| pause["position"].is_string()));
         assert_eq!(stepped["output"], plain["output"]);
         let [plain, stepped] = [&plain, &stepped].map(|record| record["events"].as_array().unwrap());
         assert_eq!(plain.iter().zip(stepped).find(|(one, other)| one != other), None);
@@ -250,12 +252,15 @@ fn a_seed_decides_the_interleaving_the_time_and_the_random_numbers() {
 }
 
 #[test]
-fn another_browser_has_the_same_events_and_the_same_moments() {
+fn firefox_steps_and_has_the_same_events_and_moments() {
     let source = example("race").files[0].text().unwrap().to_owned();
     let moves = json!([{ "kind": "next", "of": "osr" }, { "kind": "into", "of": "line" }, { "kind": "back", "of": "line" }]);
     let firefox = Page::blank(Brand::Firefox);
     firefox.tab.visit(&format!("{}licenses.html", firefox.site.url)).unwrap();
     let elsewhere = firefox.script(RECORD, json!([source, 7, moves]));
+    firefox.load("");
+    steps_by_line(&firefox);
+    crate::going_back::goes_back_through_compiled_loops(&firefox);
     drop(firefox);
     Page::shared(|page| assert!(page.script(RECORD, json!([source, 7, moves])) == elsewhere));
 }
@@ -263,7 +268,7 @@ fn another_browser_has_the_same_events_and_the_same_moments() {
 #[test]
 fn runs_to_each_kind_of_event_and_a_link_returns_there() {
     Page::shared(|page| {
-        page.begin(&example("welcome"), "Line");
+        page.begin(&Project { seed: Some(1), ..example("welcome") }, "Line");
         page.run_to("compilation");
         assert!(page.text("#cause").starts_with("The baseline tier has compiled Square."));
         page.run_to("OSR");

@@ -273,3 +273,27 @@ fn the_native_area_keeps_an_eighth_for_stacks() {
     let moved = area.reallocate(block, 7500).unwrap();
     assert_eq!([world.memory.read(moved + 96), area.size_of(block), area.size_of(moved)], [7, 0, 7504]);
 }
+
+#[test]
+fn a_collection_says_where_the_followed_object_has_come_from() {
+    let scopes = [Scope::Young, Scope::Young, Scope::Young, Scope::Full];
+    // An object dies before each collection, so the last one moves in a compaction too.
+    let replay = |count: usize, followed: Option<Address>| {
+        let mut world = World::new(Testing::default());
+        for number in 0..5 {
+            world.push_node(number);
+        }
+        world.heap.follow(followed);
+        for (place, &scope) in scopes[..count].iter().enumerate() {
+            world.stack.0[place] = 0;
+            world.collect(scope);
+        }
+        (world.stack.0[4], world.heap.origin())
+    };
+    let addresses: Vec<Address> = (0..=scopes.len()).map(|count| replay(count, None).0).collect();
+    assert!(addresses[2] == addresses[3] && addresses[3] != addresses[4]);
+    for count in 1..=scopes.len() {
+        assert_eq!(replay(count, Some(addresses[count])).1, Some(addresses[count - 1]));
+    }
+    assert_eq!(replay(1, Some(addresses[0])).1, None);
+}

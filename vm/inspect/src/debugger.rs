@@ -80,8 +80,9 @@ pub struct Findings {
     pub detour: Option<u64>,
     /// The beat since which the current thread has run without a break. No detour can start before it.
     pub segment: u64,
-    /// The beat that the latest collection began.
-    pub collected: u64,
+    /// The beats that collections have begun since the last findings. Compiled code cannot leave there, so no detour
+    /// can start there.
+    pub collections: Vec<u64>,
     /// How many of the goal's `changes` are in force.
     pub changes: usize,
     /// The latest step in view before this one.
@@ -110,7 +111,7 @@ struct Search {
     now: Moment,
     detour: Option<u64>,
     segment: u64,
-    collected: u64,
+    collections: Vec<u64>,
     /// Those that are in force, oldest first.
     changes: Vec<Change>,
     /// Where OSR or deoptimization has happened already, by whether it was OSR, and with the compilation.
@@ -137,13 +138,14 @@ impl Debugger {
 
     /// As of now.
     pub fn findings(&self) -> Findings {
-        let search = self.search.borrow();
+        let mut search = self.search.borrow_mut();
+        let collections = std::mem::take(&mut search.collections);
         let pursuit = &search.pursuit;
         Findings {
             moment: search.now,
             detour: search.detour,
             segment: search.segment,
-            collected: search.collected,
+            collections,
             changes: search.changes.len(),
             previous: pursuit.previous,
             latest_match: pursuit.latest_match,
@@ -245,7 +247,7 @@ impl Search {
             Some(Event::Compile { .. }) => self.places = Places::default(),
             Some(Event::ThreadSwitch { .. }) => self.segment = self.now.beat,
             Some(Event::Collection { .. }) => {
-                self.collected = self.now.beat;
+                self.collections.push(self.now.beat);
                 self.follow_variable(vm);
             }
             None => self.depths = Depths::default(),

@@ -106,6 +106,7 @@ pub fn launch_rehearsal(system: &Rc<System>) -> Result<Machine, Refusal> {
             sources,
             classes: Vec::new(),
             options: Vec::new(),
+            keeps_names: true,
         }));
     }
     machine.end_input();

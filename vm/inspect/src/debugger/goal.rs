@@ -108,6 +108,8 @@ pub struct Spot {
     pub bci: u16,
     /// Whether that call runs in compiled code, and not in the interpreter.
     pub is_compiled: bool,
+    /// Whether that instruction is the first of a line.
+    pub starts_line: bool,
     pub(super) opening: Opening,
 }
 

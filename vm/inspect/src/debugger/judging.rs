@@ -248,6 +248,7 @@ impl Search {
             method: frame.method,
             bci: frame.bci,
             is_compiled: place.map_or(frame.tier.is_some(), |place| place.is_compiled),
+            starts_line: place.is_some_and(|place| place.starts_line),
             opening: place.map_or(Opening::Return, |place| self.opening(vm, place)),
         })
     }

@@ -12,6 +12,7 @@ import { detourTo, isLost } from "./forwards.js";
 
 /** In beats: how far a detour goes back for a line or a write. */
 const REACH = 8;
+const STAND_INS = 4;
 const GROWTH = 8;
 const LAST_STEP = 2 ** 32 - 1;
 
@@ -41,11 +42,22 @@ export class Backwards {
         if (inDetour) {
             return { ...inDetour, end: here.end };
         }
-        const { match, hasGap } = yield* this.#latest(lastRealMoment(here), { test });
-        const mayHide = here.hasCompiled && (hasGap || here.end) && !this.#replayer.entersLibrary;
-        const end = here.pause?.landmark ? here : undefined;
-        const hidden = mayHide && match && (yield* end ? this.#before(end, match, { test }, REACH) : this.#after(match, here, { test }));
-        return hidden || match;
+        // A step of compiled code stands in for the start of its line, which a detour may find before it.
+        let fallback;
+        for (let end = here, tries = 0; tries < STAND_INS; tries++) {
+            const { match, hasGap } = yield* this.#latest(lastRealMoment(end), { test });
+            if (!match || !here.hasCompiled || this.#replayer.entersLibrary) {
+                return match;
+            }
+            const search = end.pause?.landmark ? this.#before(end, match, { test }, REACH) : this.#after(match, end, { test });
+            const hidden = hasGap || end.end ? yield* search : undefined;
+            if (hidden || test === "bytecode" || match.pause?.spot?.startsLine) {
+                return hidden ?? match;
+            }
+            fallback ??= match;
+            end = match;
+        }
+        return fallback;
     }
 
     /**
@@ -106,12 +118,12 @@ export class Backwards {
             return match;
         }
         // The real run shows no write of compiled code that leaves the value as it was.
-        const recent = yield* this.#before(here, match, { variable }, REACH);
+        const recent = yield* this.#before(here, match, { variable }, GROWTH * REACH);
         if (recent || !match?.hasCompiled || !after) {
             return recent ?? match;
         }
         const next = yield* replayer.run({ from: after, test: "bytecode" }, turn => turn.isIdle && turn.moment.beat > after.beat);
-        const isNear = next.pause?.landmark && next.collected <= after.beat && next.moment.beat - match.moment.beat <= REACH;
+        const isNear = next.pause?.landmark && next.moment.beat - match.moment.beat <= REACH;
         return isNear && (yield* this.#before(next, match, { variable: real.variable }, REACH)) || match;
     }
 
@@ -180,8 +192,7 @@ export class Backwards {
      * @returns {Task<Turn | undefined>}
      */
     *#before(end, match, quest, reach) {
-        // An object has another address before a collection.
-        const earliest = Math.max(end.segment, match?.moment.beat ?? 0, quest.variable && "memory" in quest.variable ? end.collected : 0);
+        const earliest = Math.max(end.segment, match?.moment.beat ?? 0);
         const last = lastRealMoment(end).beat;
         for (let beats = 1; earliest <= last && beats <= reach; beats *= GROWTH) {
             const start = Math.max(earliest, last - beats);

@@ -219,7 +219,10 @@ export class Debugger {
             return (yield* this.#backwards.step(here, test)) ?? (yield* this.#replayer.run({ from: START, test }, turn => turn.isIdle));
         } else if (move.kind === "lastWrite") {
             const found = yield* this.#backwards.toWrite(here, move.of);
-            return found ? withCause(found, "The last write is about to happen, in this line or in what it calls.") : yield* this.#stay(here, "It has not been written since the program began.");
+            const where = found?.pause?.spot?.isCompiled ? "in compiled code, before its next step" : "in this instruction or in what it calls";
+            return found
+                ? withCause(found, `The last write is about to happen, ${where}.`)
+                : yield* this.#stay(here, "It has not been written since the program began.");
         }
         const found = yield* this.#backwards.toBreakpoint(here);
         return found ? withCause(found, "At a breakpoint.") : yield* this.#stay(here, "No breakpoint was hit before this.");

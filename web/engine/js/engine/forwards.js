@@ -129,11 +129,14 @@ export class Forwards {
 /**
  * The part of a goal that makes it a detour.
  * @param {Replayer} replayer
- * @param {number} beat At which it begins, if the program has begun by then.
+ * @param {number} beat At which it begins, or as near to that as it can.
  * @param {Turn} end
  */
 export function detourTo(replayer, beat, end) {
-    const detour = Math.max(beat, replayer.beats.first);
+    let detour = Math.max(beat, replayer.beats.first);
+    while (replayer.collections.has(detour) && detour > replayer.beats.first) {
+        detour--;
+    }
     const span = Math.max(1, end.moment.beat - detour + 1);
     return { detour, from: { beat: detour, step: 0 }, end: end.pause?.landmark, span };
 }

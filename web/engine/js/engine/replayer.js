@@ -40,6 +40,8 @@ export class Replayer {
     entersLibrary = false;
     /** The first beat of the program, and the latest that the real run has ever begun. */
     beats = { first: 0, furthest: 0 };
+    /** @type {Set<number>} The beats that a collection has begun. */
+    collections = new Set();
     #sliceEnd = 0;
     /** The running time since the latest checkpoint was made or restored, and what making one took. */
     #unsaved = 0;
@@ -191,7 +193,7 @@ export class Replayer {
     }
 
     #saveIfDue() {
-        const isPlain = !this.goal.until && (this.goal.test ?? "never") === "never" && !this.isReplaying;
+        const isPlain = !this.goal.breakpoints?.length && this.goal.test === "never" && !this.isReplaying;
         const { least, multiple } = isPlain ? SPACING.running : SPACING.stepping;
         if (this.vm.detour === undefined && this.#unsaved > Math.max(least, multiple * this.#checkpointCost)) {
             this.#save();
@@ -230,6 +232,7 @@ export class Replayer {
         this.#unsaved += performance.now() - start;
         if (findings.detour === undefined) {
             this.beats.furthest = Math.max(this.beats.furthest, findings.moment.beat);
+            findings.collections.forEach(beat => this.collections.add(beat));
             this.recording.hear(this.vm);
         }
     }

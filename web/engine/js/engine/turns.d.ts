@@ -60,7 +60,7 @@ export interface Findings {
     moment: Moment;
     detour?: number;
     segment: number;
-    collected: number;
+    collections: number[];
     changes: number;
     previous?: Moment;
     latestMatch?: Moment;
@@ -74,7 +74,7 @@ export interface Pause {
     verdict: "passed" | "breakpoint" | "limit" | "lost";
     isSpoiled: boolean;
     isAtEnd: boolean;
-    spot?: object;
+    spot?: { isCompiled: boolean; startsLine: boolean };
     landmark?: object;
     cause?: string;
 }
