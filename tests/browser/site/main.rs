@@ -2,6 +2,7 @@
 
 mod api;
 mod compilation;
+mod conditions;
 mod examples;
 mod java;
 mod limits;

@@ -328,7 +328,7 @@ fn whatever_is_cut_off_can_be_opened() {
             page.click(more);
             page.wait_until(selector, || page.count(selector) == count);
         };
-        open(".bytecode .more", ".bytecode li:first-child:has(code[title^='ldc'])", 1);
+        open(".bytecode .more", ".bytecode li:nth-child(300)", 1);
         open(".threads > .more", ".thread", 21);
         open(".gap .more", "[data-thread='main'] .call", 63);
         page.click("[data-name='text'] .reference");
