@@ -1,9 +1,12 @@
 //! Tests of the built site, in Chromium, served under a sub-path.
 
 mod api;
+mod breakpoint_gutter;
 mod compilation;
 mod conditions;
+mod console;
 mod examples;
+mod hosting;
 mod java;
 mod limits;
 mod page;

@@ -11,6 +11,7 @@ export interface Compilation {
     sources: File[];
     classes: File[];
     options: string[];
+    keepsNames: boolean;
 }
 
 export interface Launch {
@@ -22,7 +23,7 @@ export interface Launch {
 }
 
 export type Command =
-    | { kind: "startCompiler" }
+    | { kind: "startCompiler"; isRoomy?: boolean }
     | ({ kind: "compile" } & Compilation)
     | { kind: "startStandby"; options: string[]; jars: string[]; isRecorded: boolean }
     | ({ kind: "run" } & Launch)
