@@ -28,7 +28,11 @@ const HOLDING_FIELDS: [&str; 7] =
 /// A box with no rows yet, and those of them that belong on its page.
 fn page(class: String, note: String, row_count: u32, first_row: u32) -> (Object, Range<u32>) {
     let first_row = first_row.min(row_count.saturating_sub(1));
-    let note = if row_count == 0 && note.is_empty() { "no fields".into() } else { note };
+    let note = match row_count {
+        0 if note.is_empty() => "no fields".into(),
+        _ if note.is_empty() && row_count > ROWS_PER_PAGE => format!("{row_count} fields"),
+        _ => note,
+    };
     let object = Object { class, note, first_row, row_count, ..Object::default() };
     (object, first_row..row_count.min(first_row + ROWS_PER_PAGE))
 }

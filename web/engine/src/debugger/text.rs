@@ -19,13 +19,17 @@ const MAX_DEPTH: u32 = 4;
 #[derive(Clone, Copy)]
 struct Room {
     atom: usize,
+    /// For an atom inside another object.
+    inner_atom: usize,
     /// A collection takes no further item once it is this long.
     items: usize,
     /// Likewise for the fields of an object.
     fields: usize,
+    /// Whether a plain object lists the fields that lead to other objects, as its arrows do.
+    has_links: bool,
 }
 
-const BRIEF: Room = Room { atom: 200, items: 24, fields: 48 };
+const BRIEF: Room = Room { atom: 200, inner_atom: 60, items: 24, fields: 48, has_links: false };
 
 /// For a row.
 pub fn brief(vm: &Vm, object: Ref) -> Text {
@@ -33,7 +37,8 @@ pub fn brief(vm: &Vm, object: Ref) -> Text {
 }
 
 pub fn at_length(vm: &Vm, object: Ref, room: usize) -> Text {
-    Writer::write(vm, object, Room { atom: room, items: room, fields: room }, 0).text
+    let room = Room { atom: room, inner_atom: room, items: room, fields: room, has_links: true };
+    Writer::write(vm, object, room, 0).text
 }
 
 /// The brief text, if it says all that there is to say of the object.
@@ -87,7 +92,8 @@ impl<'a> Writer<'a> {
     fn object(&mut self, object: Ref, depth: u32) {
         let vm = self.vm;
         let class = vm.class_of(object);
-        if let Some(atom) = atoms::text(vm, object, self.room.atom) {
+        let room = if depth == 0 { self.room.atom } else { self.room.inner_atom };
+        if let Some(atom) = atoms::text(vm, object, room) {
             self.append(atom);
         } else if depth >= MAX_DEPTH {
             self.name(object);
@@ -97,15 +103,34 @@ impl<'a> Writer<'a> {
             let name = vm[class].name.as_str().rsplit(['/', '$']).next().unwrap_or_default();
             // The name of a local class starts with a number.
             self.push(name.trim_start_matches(|digit: char| digit.is_ascii_digit()));
-            self.fields(object, members::all(vm, class), ["[", "]"], depth + 1);
+            self.push("[");
+            self.fields(object, members::all(vm, class), depth + 1);
+            self.push("]");
         } else if fields::is_a(vm, object, "java/lang/Throwable") {
             self.throwable(object, depth + 1);
         } else if self.holder(object, depth + 1).is_none() {
             self.name(object);
-            let own = members::own(vm, class);
-            if depth == 0 && !own.is_empty() {
-                self.fields(object, own, [" {", "}"], depth + 1);
+            if depth == 0 {
+                self.own_fields(object);
             }
+        }
+    }
+
+    fn own_fields(&mut self, object: Ref) {
+        let vm = self.vm;
+        let is_link = |Member { field, .. }: &Member| match vm
+            .load_value(object.address() + field.offset, field.basic_type)
+        {
+            Value::Reference(other) => !other.is_null() && atoms::text(vm, other, 0).is_none(),
+            _ => false,
+        };
+        let own = members::own(vm, vm.class_of(object)).into_iter();
+        let (shown, links): (Vec<_>, Vec<_>) =
+            own.partition(|member| self.room.has_links || !is_link(member));
+        if !shown.is_empty() {
+            self.push(" {");
+            let is_whole = self.fields(object, shown, 1);
+            self.push(if is_whole && !links.is_empty() { ", …}" } else { "}" });
         }
     }
 
@@ -134,14 +159,14 @@ impl<'a> Writer<'a> {
         self.push(close);
     }
 
-    fn fields(&mut self, object: Ref, members: Vec<Member>, [open, close]: [&str; 2], depth: u32) {
-        self.push(open);
+    /// Whether there was room for all.
+    fn fields(&mut self, object: Ref, members: Vec<Member>, depth: u32) -> bool {
         let start = self.text.text.len();
         for (count, Member { name, field }) in members.into_iter().enumerate() {
             self.push(if count > 0 { ", " } else { "" });
             if self.text.text.len() - start >= self.room.fields {
                 self.append(Text { text: "…".into(), is_cut: true });
-                break;
+                return false;
             }
             self.push(&name);
             self.push("=");
@@ -151,7 +176,7 @@ impl<'a> Writer<'a> {
                 depth,
             );
         }
-        self.push(close);
+        true
     }
 
     fn throwable(&mut self, object: Ref, depth: u32) {

@@ -51,7 +51,7 @@ pub struct Diagram {
 }
 
 pub fn has_footing(object: &Object) -> bool {
-    !object.note.is_empty() || object.row_count > ROWS_PER_PAGE
+    !object.note.is_empty()
 }
 
 impl Diagram {

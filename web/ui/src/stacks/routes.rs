@@ -20,6 +20,9 @@ const MIN_CLEARANCE: u32 = 4;
 /// An arrow goes so far out of its way to have a corridor to itself.
 const DETOUR: u32 = 120;
 
+/// Beyond so many lanes, a narrow gap is worth more than arrows that do not cross.
+const TIDY_LANES: usize = 20;
+
 #[derive(Clone, Copy, PartialEq)]
 pub struct Point {
     pub x: u32,
@@ -82,14 +85,20 @@ impl Routes {
         // Most arrows go down. They do not cross if the one that starts lower turns sooner.
         let mut stretches: Vec<_> = stretches.into_iter().collect();
         stretches.sort_by_key(|&(key, stretch)| std::cmp::Reverse((stretch, key)));
-        let mut taken: Vec<Vec<(u32, u32)>> = vec![Vec::new(); self.lane_counts.len()];
+        // For each lane of each gap, how far up it is taken.
+        let mut gaps: Vec<Vec<u32>> = vec![Vec::new(); self.lane_counts.len()];
         for ((gap, end), (top, bottom)) in stretches {
-            let is_free = |lane: &u32| {
-                !taken[gap].iter().any(|&(other, other_top)| other == *lane && other_top <= bottom + LANE)
+            let tops = &mut gaps[gap];
+            let is_free = |&other_top: &u32| other_top > bottom + LANE;
+            let outside = tops.iter().rposition(|top| !is_free(top)).map_or(0, |lane| lane + 1);
+            let lane = if outside < TIDY_LANES {
+                outside
+            } else {
+                tops.iter().position(is_free).unwrap_or(tops.len())
             };
-            let lane = (0..).find(is_free).expect("there is always one more lane");
-            taken[gap].retain(|&(other, _)| other != lane);
-            taken[gap].push((lane, top));
+            tops.resize(tops.len().max(lane + 1), top);
+            tops[lane] = top;
+            let lane = lane as u32;
             self.lanes.insert((gap, end), lane);
             self.lane_counts[gap] = self.lane_counts[gap].max(lane + 1);
         }
