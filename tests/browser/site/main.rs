@@ -3,6 +3,7 @@
 mod api;
 mod breakpoint_gutter;
 mod compilation;
+mod conditions;
 mod console;
 mod examples;
 mod going_back;
