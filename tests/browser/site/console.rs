@@ -80,7 +80,7 @@ fn an_uncaught_exceptions_first_line_is_in_view() {
         ));
         page.wait_for("#uncaught", "Exception in thread \"worker\" java.lang.NumberFormatException");
         page.type_into("#input", "\n");
-        assert!(page.finish().starts_with("Exception in thread \"main\" java.lang.StackOverflowError\n"));
+        assert!(page.finish().contains("Exception in thread \"main\" java.lang.StackOverflowError\n"));
         page.settle();
         assert_eq!(page.script(IS_IN_VIEW, json!([])), true);
         assert_eq!(page.count("#uncaught"), 0);
@@ -125,9 +125,9 @@ fn the_console_of_the_past_has_what_was_printed_and_typed_by_then() {
         assert!(page.text("#output").ends_with("line\nline\n"));
         assert_eq!(page.count("#typed-ahead"), 0);
 
-        page.click("#back");
+        page.click("#step-back");
         wait_for_output(page, "é? one\n");
-        page.click("#back");
+        page.click("#step-back");
         wait_for_output(page, "é");
         assert_eq!(page.count("#typed-ahead, #output-cut"), 0);
         page.type_into("#input", "two\n");

@@ -39,8 +39,12 @@ impl CodeLines {
         let source_path = Some(package_folder(&tokens) + file.base_name());
         let mut with_code = BTreeSet::new();
         for class in classes.iter().filter(|class| class.source_path() == source_path) {
-            for code in class.methods.iter().filter_map(|method| class.code(method)) {
-                with_code.extend(code.line_numbers.iter().map(|row| u32::from(row.line)));
+            let is_implicit = is_implicit(class, &tokens);
+            for method in &class.methods {
+                // javac gives the constructor of a compact source file the line of whatever is declared first.
+                let is_unwritten = is_implicit && class.constant_pool.utf8(method.name) == "<init>";
+                let rows = class.code(method).map(|code| code.line_numbers).unwrap_or_default();
+                with_code.extend(rows.iter().skip(is_unwritten.into()).map(|row| u32::from(row.line)));
             }
         }
         Some(CodeLines { with_code, members: members(&tokens) })
@@ -52,6 +56,12 @@ impl CodeLines {
         let last = member.map_or(line, |member| *member.end());
         self.with_code.range(line..=last).next().copied()
     }
+}
+
+/// Whether it is the class of a compact source file (JLS 8.1.8).
+fn is_implicit(class: &ClassFile, tokens: &[Token]) -> bool {
+    let is_heading = |index| declares_class(tokens, index) && tokens[index + 1].text == class.name();
+    !class.name().contains(['/', '$']) && !(0..tokens.len().saturating_sub(1)).any(is_heading)
 }
 
 /// As in `java/util/`, or empty.

@@ -17,6 +17,9 @@ const SCRIPT: &str = include_str!("../offline/offline.js");
 /// These are not stored with a release.
 const LEFT_OUT: [&str; 6] = ["jdk", "book", ENGINE.module, PAGE.module, "openjdk-notices.txt", NAME];
 
+/// The module image ends with the lists of its folders, in which javac looks a package up.
+const DIRECTORY_CHUNKS: u32 = 4;
+
 pub fn write_service_worker(site: &Path, pack: &Pack) -> Result<()> {
     let mut files = vec![NAME.to_owned()];
     let mut checksum = crc32(0, SCRIPT.as_bytes());
@@ -32,8 +35,8 @@ pub fn write_service_worker(site: &Path, pack: &Pack) -> Result<()> {
     let chunks = files_below(&site.join(&jdk))?;
     let chunk_bytes = chunks.iter().map(|chunk| Ok(fs::metadata(chunk)?.len())).sum::<Result<u64>>()?;
     // The files after the module image are small, and everyday programs read them: time zones, for one.
-    let after_image = pack.jdk.files[1].first_chunk as usize..chunks.len();
-    files.extend(after_image.map(|number| format!("{jdk}/{number}.bin")));
+    let tail = (pack.jdk.files[1].first_chunk - DIRECTORY_CHUNKS) as usize..chunks.len();
+    files.extend(tail.map(|number| format!("{jdk}/{number}.bin")));
 
     let release = json!({
         "version": format!("{checksum:08x}"),

@@ -20,6 +20,7 @@ struct Drawer {
 }
 
 pub fn install() {
+    input::install();
     run::listen(|event| {
         if let RunEvent::Begun = event {
             store::change(|drawer: &mut Drawer| drawer.shows_settings = false);

@@ -100,9 +100,11 @@ export class Recording {
 
     flush() {
         const pieces = this.#unsent.splice(0).filter(piece => piece.text);
-        if (pieces.length > 0) {
+        // Streams that alternate make very many pieces, and the page answers the user only between reports.
+        const piecesPerReport = 1000;
+        for (let start = 0; start < pieces.length; start += piecesPerReport) {
             this.#unheard++;
-            postMessage({ kind: "output", pieces });
+            postMessage({ kind: "output", pieces: pieces.slice(start, start + piecesPerReport) });
         }
     }
 

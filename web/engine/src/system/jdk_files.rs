@@ -100,7 +100,10 @@ impl JdkFiles {
             Entry::Occupied(entry) => entry.into_mut(),
             Entry::Vacant(entry) => entry.insert(self.download(kind, number).map_err(|reason| {
                 // This ends the run. Java would only see a puzzling NoClassDefFoundError.
-                browser::fail(format!("A part of the class library could not be loaded: {reason}"));
+                browser::fail(format!(
+                    "A part of the class library could not be loaded: {reason}. \
+                     It is not stored in this browser, so the program needs the network."
+                ));
                 Errno::IO
             })?),
         };
