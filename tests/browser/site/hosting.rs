@@ -1,6 +1,7 @@
 //! The playground when its host fails or moves on to a new release.
 
 use std::fs;
+use std::os::unix::fs::symlink;
 use std::process::Command;
 
 use serde_json::json;
@@ -20,8 +21,17 @@ fn set_fault(page: &Page, fault: Option<Fault>) {
     *page.site.traffic.fault.lock().unwrap() = fault;
 }
 
+/// The hosted site is made of links to the built one, which must stay as it is.
 fn replace(page: &Page, name: &str, change: impl Fn(String) -> String) {
     let path = page.site.folder.join(name);
+    let folder = path.parent().unwrap();
+    if let Ok(built) = fs::read_link(folder) {
+        fs::remove_file(folder).unwrap();
+        fs::create_dir(folder).unwrap();
+        for entry in fs::read_dir(built).unwrap().map(Result::unwrap) {
+            symlink(entry.path(), folder.join(entry.file_name())).unwrap();
+        }
+    }
     let text = change(fs::read_to_string(&path).unwrap());
     fs::remove_file(&path).unwrap();
     fs::write(&path, text).unwrap();
@@ -65,10 +75,10 @@ fn the_stored_copy_serves_when_the_host_fails_and_a_new_release_is_offered() {
     assert!(output.starts_with(&expected) && output.ends_with("INFO: logged\n"), "{output}");
     page.run(RARITY);
     page.wait_for("#failure", "A part of the class library could not be loaded");
+    page.open_example("welcome");
     page.click("#store-all");
     page.wait_for("#notice", "the host could not be reached");
 
-    page.open_example("welcome");
     for fault in
         [Fault::Answers("503 Service Unavailable"), Fault::Answers("404 Not Found"), Fault::NeverAnswers]
     {
@@ -96,6 +106,6 @@ fn the_stored_copy_serves_when_the_host_fails_and_a_new_release_is_offered() {
 
     page.tab.click("#reload").unwrap();
     page.wait_for("#failure", "the second release");
-    page.wait_for("#offline", "The whole library is stored");
+    page.wait_until("the stored library", || page.text("#offline").contains("The whole library is stored"));
     assert_eq!(page.count("#new-release"), 0);
 }

@@ -6,6 +6,7 @@ static final String LOCALES = "en|de|fr|it|ja|ko|zh|es|pt|nl|sv|pl|ru|tr|hi|ar";
 void main() throws IOException {
     read("java.base", "(?!com/sun/crypto|javax/net|sun/(launcher|net/ftp)|sun/security/(ssl|tools|validator|pkcs|x509)).*");
     read("java.compiler", ".*");
+    read("java.desktop", "java/awt/(geom/|Color|Dimension|Paint|Point|Rectangle|Shape|Toolkit|Transparency).*");
     read("java.logging", ".*");
     read("java.management", "java/lang/management/.*");
     read("java.sql", ".*");
