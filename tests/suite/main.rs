@@ -9,6 +9,7 @@ mod book;
 mod boot_image;
 mod command_line;
 mod compiler;
+mod downloaded;
 mod event_log;
 mod fuzz;
 mod intrinsics;
@@ -43,6 +44,7 @@ fn main() -> Result<()> {
         mutants::trials(),
         limits::trials(),
         sources::trials(),
+        downloaded::trials(),
         compiler::trials(),
         event_log::trials(),
         machine_code::trials(),

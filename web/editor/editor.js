@@ -135,7 +135,7 @@ export class Editor {
             }
         });
         const extensions = [
-            java(), syntaxHighlighting(highlighter), indentUnit.of("    "), indentOnInput(),
+            name.endsWith(".java") ? java() : [], syntaxHighlighting(highlighter), indentUnit.of("    "), indentOnInput(),
             history(), bracketMatching(), closeBrackets(), breakpoints, lineMarks, problemNotes, report,
             keymap.of([
                 // The page runs the program on this key, and takes dropped files.

@@ -168,6 +168,7 @@ fn bad_requests_say_what_is_wrong() {
             json!({ "classes": { "a": [], "a/b": [] }, "mainClass": "A" }),
             "a/b cannot be stored: Not a directory",
         ),
+        (json!({ "mainClass": "A", "files": { "a": 1 } }), "files[\"a\"], if not a string, must be"),
         (json!({ "mainClass": "A", "args": [1] }), "args must be an array of strings"),
         (json!({ "mainClass": "A", "options": ["Xint"] }), "\"Xint\" is not an option"),
         (json!({ "mainClass": "A", "options": ["-m", "m/A"] }), "Say what to run with mainClass"),

@@ -3,9 +3,11 @@
 mod api;
 mod compilation;
 mod examples;
+mod files;
 mod java;
 mod limits;
 mod page;
+mod saving;
 mod stacks;
 mod start_up;
 mod student;

@@ -1,4 +1,4 @@
-//! The playground's frame: editing, running, saving and sharing.
+//! The playground's frame: editing, running and sharing.
 
 use std::fs;
 use std::path::Path;
@@ -6,40 +6,40 @@ use std::process::Command;
 
 use serde_json::json;
 use siphon_browser::Brand;
-use siphon_project::{File, Link, Place, Project, Target, View};
+use siphon_project::{File, Link, Project, Target};
 use tempfile::TempDir;
 
 use crate::java_home;
 use crate::student::{Page, program};
 
 // WebDriver's names for keys.
-const RELEASE: char = '\u{E000}';
+pub const RELEASE: char = '\u{E000}';
 const TAB: char = '\u{E004}';
 const ENTER: char = '\u{E007}';
-const CONTROL: char = '\u{E009}';
+pub const CONTROL: char = '\u{E009}';
 const ESCAPE: char = '\u{E00C}';
-const HOME: char = '\u{E011}';
+pub const HOME: char = '\u{E011}';
 const RIGHT: char = '\u{E014}';
-const DOWN: char = '\u{E015}';
+pub const DOWN: char = '\u{E015}';
 const F9: char = '\u{E039}';
 
-const EDITOR: &str = "#source .cm-content";
+pub const EDITOR: &str = "#source .cm-content";
 
 impl Page {
-    fn source(&self) -> String {
+    pub fn source(&self) -> String {
         self.text("#source .cm-line")
     }
 
-    fn retype(&self, source: &str) {
+    pub fn retype(&self, source: &str) {
         self.type_into(EDITOR, &format!("{CONTROL}a{RELEASE}{source}"));
     }
 
-    fn add_files(&self, folder: &Path, names: &[&str]) {
+    pub fn add_files(&self, folder: &Path, names: &[&str]) {
         let paths: Vec<String> = names.iter().map(|name| folder.join(name).display().to_string()).collect();
         self.type_into("#file-chooser", &paths.join("\n"));
     }
 
-    fn shared_project(&self) -> Project {
+    pub fn shared_project(&self) -> Project {
         self.click("#share");
         let link = self.text("#link");
         self.click("#close-share");
@@ -84,7 +84,7 @@ fn errors_are_shown_at_their_place_and_as_text() {
 }
 
 #[test]
-fn settings_and_typed_input_reach_the_program_and_its_link() {
+fn settings_reach_the_program_and_its_link_and_typed_input_only_the_program() {
     Page::shared(|page| {
         page.open(&program(
             r#"void main(String[] args) {
@@ -101,6 +101,7 @@ fn settings_and_typed_input_reach_the_program_and_its_link() {
         page.type_into("#arguments", "\"");
         page.type_into("#options", "-Dmood=calm");
         page.type_into("#given-input", "Ada\n");
+        page.click("#deterministic");
         page.type_into("#seed", &format!("{CONTROL}a{RELEASE}42{TAB}"));
         page.press_run();
         page.wait_for("#output", "Hello, Ada\nName? ");
@@ -111,34 +112,36 @@ fn settings_and_typed_input_reach_the_program_and_its_link() {
         assert_eq!(page.finish(), "[one, two words]calm\nName? Hello, Ada\nName? Zoë\nHello, Zoë\nName? ");
 
         let shared = page.shared_project();
-        assert_eq!(shared.seed, Some(42));
-        page.open(&shared);
+        assert_eq!((shared.seed, &*shared.input, shared.input_ends), (Some(42), "Ada\n", false));
+        page.open(&Project { input_ends: true, ..shared });
         page.press_run();
-        assert_eq!(page.finish(), "[one, two words]calm\nName? Hello, Ada\nName? Hello, Zoë\nName? ");
+        assert_eq!(page.finish(), "[one, two words]calm\nName? Hello, Ada\nName? ");
     });
 }
 
 #[test]
 fn files_are_made_renamed_and_removed() {
-    Page::shared(|page| {
-        page.open(&program("void main() { IO.print(p.Answer.VALUE); }"));
-        page.click("#new-file");
-        page.type_into("#file-name", "Main\n");
-        assert_eq!(page.text("#name-refusal"), "There is already a file called Main.java.");
-        page.type_into("#file-name", "2\n");
-        assert!(page.has_focus(EDITOR));
-        page.retype("package p; public interface Answer { int VALUE = 42; }");
-        page.click("#rename-file");
-        page.type_into("#file-name", &format!("{CONTROL}a{RELEASE}p/Answer.java\n"));
-        page.click("#remove-file");
-        assert_eq!(page.text("#file-tabs button"), "Main.java");
-        page.click("#remove-file");
-        page.click("#undo");
-        page.click("#undo");
-        assert_eq!(page.text("#file-tabs button"), "Main.java\np/Answer.java");
-        page.press_run();
-        assert_eq!(page.finish(), "42");
-    });
+    Page::shared(make_rename_and_remove_files);
+}
+
+pub fn make_rename_and_remove_files(page: &Page) {
+    page.open(&program("void main() { IO.print(p.Answer.VALUE); }"));
+    page.click("#new-file");
+    page.type_into("#file-name", "Main\n");
+    assert_eq!(page.text("#name-refusal"), "There is already a file called Main.java.");
+    page.type_into("#file-name", "2\n");
+    assert!(page.has_focus(EDITOR));
+    page.retype("package p; public interface Answer { int VALUE = 42; }");
+    page.click("#rename-file");
+    page.type_into("#file-name", &format!("{CONTROL}a{RELEASE}p/Answer.java\n"));
+    page.click("#remove-file");
+    assert_eq!(page.text("#file-tabs button"), "Main.java");
+    page.click("#remove-file");
+    page.click("#undo");
+    page.click("#undo");
+    assert_eq!(page.text("#file-tabs button"), "Main.java\np/Answer.java");
+    page.press_run();
+    assert_eq!(page.finish(), "42");
 }
 
 #[test]
@@ -154,7 +157,7 @@ fn sources_classes_and_jars_from_the_disk_just_run() {
         "User.java",
         "\u{FEFF}package c;\r\nclass User { void main() { IO.print(\"é\" + a.b.Tool.n()); } }\r\n".as_bytes(),
     );
-    write("notes.txt", b"");
+    write("empty.jar", b"");
     for (tool, arguments) in [("javac", "-d . Tool.java"), ("jar", "cfe tool.jar a.b.Tool a")] {
         let mut command = Command::new(java_home().join("bin").join(tool));
         assert!(command.args(arguments.split(' ')).current_dir(disk).status().unwrap().success());
@@ -169,85 +172,22 @@ fn sources_classes_and_jars_from_the_disk_just_run() {
             assert_eq!(page.finish(), "tool");
         }
 
-        page.add_files(disk, &["User.java", "notes.txt"]);
-        page.wait_for("#notice", "notes.txt is not a .java, .class or .jar file.");
+        page.add_files(disk, &["User.java", "empty.jar"]);
+        page.wait_for("#notice", "empty.jar is damaged, or is not a jar.");
         page.press_run();
         assert_eq!(page.finish(), "é7");
 
         let drop = "const dataTransfer = new DataTransfer();
             dataTransfer.items.add(new File([arguments[0]], 'User.java'));
-            dataTransfer.items.add(new File([''], 'README.md'));
+            dataTransfer.items.add(new File([''], 'empty.jar'));
             const event = new DragEvent('drop', { dataTransfer, bubbles: true, cancelable: true });
             document.querySelector('.cm-content').dispatchEvent(event);";
         page.script(drop, json!(["// dropped"]));
-        page.wait_for("#notice", "README.md is not a .java, .class or .jar file. Replaced User.java.");
+        page.wait_for("#notice", "empty.jar is damaged, or is not a jar. Replaced User.java.");
         page.wait_until("the dropped text", || page.source() == "// dropped");
         page.click("#undo");
         assert!(page.source().starts_with("package c;\nclass User"));
     });
-}
-
-#[test]
-fn work_survives_reloads_links_and_other_tabs() {
-    let page = Page::first_visit(Brand::Chromium);
-    page.retype("// mine");
-    page.reload();
-    assert_eq!(page.source(), "// mine");
-
-    let mut theirs = program("// theirs\nvoid main() {}");
-    theirs.view = View::Intrinsics;
-    theirs.breakpoints.insert(Place { file: "Main.java".into(), line: 2 });
-    let link = Link::encode(&theirs).unwrap();
-    page.load(&format!("#{link}"));
-    assert_eq!(page.text("#view-tabs [aria-selected=true]"), "Intrinsics");
-    assert_eq!(page.count("#source .breakpoint"), 1);
-    page.type_into(EDITOR, &format!("{CONTROL}{HOME}{RELEASE}// edited\n"));
-    page.reload();
-    assert_eq!(page.source(), "// edited\n// theirs\nvoid main() {}");
-    assert_eq!(page.shared_project().breakpoints.first().unwrap().line, 3);
-
-    page.click_text("#programs option", "(edited)");
-    assert_eq!(page.source(), "// mine");
-    page.follow(&link[..link.len() - 9]);
-    page.wait_for("#notice", "This link is damaged");
-    assert_eq!(page.source(), "// mine");
-
-    let as_another_tab = "for (const [key, json] of Object.entries(localStorage))
-        localStorage.setItem(key, json.replace('// mine', '// from another tab'));";
-    page.script(as_another_tab, json!([]));
-    page.retype("// from this tab");
-    page.load("");
-    assert_eq!(page.source(), "// from this tab");
-    page.click_text("#console-tabs button", "Settings");
-    page.click("#delete-program");
-    page.click_text("#programs option", "(edited)");
-    assert_eq!(page.source(), "// from another tab");
-
-    let saved = || page.script("return JSON.stringify(Object.entries(localStorage).sort());", json!([]));
-    let before = saved();
-    page.load("index.html?embed#example=recursion&view=classes");
-    assert_eq!(page.text("#view-tabs [aria-selected=true]"), "Classes");
-    assert_eq!((page.count("#programs"), page.text("#status")), (0, "Ready".into()));
-    page.retype("void main() { IO.print(5); }");
-    page.press_run();
-    assert_eq!(page.finish(), "5");
-    page.load(&format!("?embed#{link}"));
-    assert_eq!(page.source(), "// theirs\nvoid main() {}");
-    assert_eq!(saved(), before);
-}
-
-#[test]
-fn work_that_the_storage_refuses_can_be_had_back() {
-    let page = Page::first_visit(Brand::Chromium);
-    let fill = "for (let size = 1 << 23; size > 0; size >>= 1)
-        try { localStorage.setItem('filler' + size, 'x'.repeat(size)); } catch {}";
-    page.script(fill, json!([]));
-    page.retype("// mine");
-    page.wait_for("#notice", "your work is not saved");
-    page.click("#programs [value='example=recursion']");
-    page.wait_for("#notice", "was closed without being saved");
-    page.click("#undo");
-    page.wait_until("the text", || page.source() == "// mine");
 }
 
 #[test]

@@ -140,11 +140,14 @@ impl Program {
             debugger.turns += 1;
             debugger.sample_heap(vm);
         }
-        let reports = browser::collect_reports(|| match &mut self.observer {
-            Some(observer) if vm.is_paused() => observer.report_events(),
-            Some(observer) if outcome == Outcome::Yielded => observer.report(vm, Some(0)),
-            Some(observer) => observer.report(vm, sleep.map(|millis| millis as u32)),
-            None => {}
+        let reports = browser::collect_reports(|| {
+            match &mut self.observer {
+                Some(observer) if vm.is_paused() => return observer.report_events(),
+                Some(observer) if outcome == Outcome::Yielded => observer.report(vm, Some(0)),
+                Some(observer) => observer.report(vm, sleep.map(|millis| millis as u32)),
+                None => return,
+            }
+            self.machine.system.report_written_files(outcome);
         });
         let mut streams = self.machine.system.streams.borrow_mut();
         let output: Vec<_> = streams.output.drain(..).map(|(stream, bytes)| (stream, bytes.into())).collect();
@@ -239,8 +242,12 @@ impl Host {
 
     pub fn inspect(&mut self, focus: JsValue, standing: JsValue) -> Result<(), JsError> {
         let focus = serde_wasm_bindgen::from_value(focus)?;
+        let standing = serde_wasm_bindgen::from_value(standing)?;
         let program = self.program();
-        program.debugger.inspect(&program.machine.vm, &focus, serde_wasm_bindgen::from_value(standing)?);
+        if let Standing::Paused { .. } = standing {
+            program.machine.system.report_written_files_at_pause();
+        }
+        program.debugger.inspect(&program.machine.vm, &focus, standing);
         Ok(())
     }
 

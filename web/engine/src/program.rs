@@ -94,6 +94,10 @@ impl Program {
             let stored = self.machine.system.add_file(&format!("{CLASSES}/{path}"), bytes);
             stored.map_err(|errno| Refusal::Host(format!("{path} cannot be stored: {errno}")))?;
         }
+        for File { path, bytes } in &launch.files {
+            let stored = self.machine.system.add_given_file(path, bytes);
+            stored.map_err(|errno| Refusal::Host(format!("{path} cannot be stored: {errno}")))?;
+        }
         let main_class =
             launch.main_class.map_or_else(|| main_class::infer(&launch.compiled, &launch.classes), Ok);
         let main_class =

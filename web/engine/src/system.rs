@@ -1,6 +1,7 @@
 //! The operating system that a Java program sees in the browser: a small Linux whose files are in memory.
 //!
-//! Each run gets a new one, with an empty working directory and `/tmp`, and the JDK mounted read-only.
+//! Each run gets a new one, with its data files in the working directory, an empty `/tmp`, and the JDK
+//! mounted read-only.
 
 pub mod clock;
 mod jdk_files;
@@ -8,6 +9,7 @@ mod mappings;
 mod node;
 mod streams;
 mod tree;
+mod written;
 
 use std::cell::{Cell, LazyCell, RefCell};
 use std::io::SeekFrom;
@@ -27,6 +29,7 @@ use self::mappings::Mappings;
 use self::node::{Contents, Node, READ, WRITE};
 use self::streams::Streams;
 use self::tree::Tree;
+use self::written::Written;
 
 pub const JAVA_HOME: &str = "/jdk";
 /// The start of the class path. It must exist while the VM boots, or the library takes it for a jar.
@@ -44,6 +47,7 @@ pub struct System {
     /// By descriptor.
     open_files: RefCell<Vec<Option<Rc<OpenFile>>>>,
     mappings: Mappings,
+    written: RefCell<Written>,
 }
 
 struct OpenFile {
@@ -61,6 +65,7 @@ impl System {
             jdk_files,
             open_files: RefCell::default(),
             mappings: Mappings::default(),
+            written: RefCell::default(),
         };
         let tree = &system.tree;
         tree.add_with_parents(WORKING_DIRECTORY, Node::directory(0o755))?;

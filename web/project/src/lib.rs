@@ -2,15 +2,25 @@
 //!
 //! This crate knows nothing of browsers, so its tests run natively. Its errors are sentences for the user.
 
+mod archive;
 mod examples;
+mod file;
 mod files;
+mod import;
 mod link;
 mod problems;
 mod project;
+mod removal;
 mod stored;
+mod work;
+pub mod zip;
 
 pub use examples::Example;
+pub use file::{Contents, File, Kind};
+pub use files::MAX_FILES;
+pub use import::{DiskFile, Import, check_import, is_zip};
 pub use link::{Link, Target};
 pub use problems::Problem;
-pub use project::{Condition, Contents, File, Place, Project, View};
-pub use stored::Work;
+pub use project::{Condition, MAX_TITLE, Place, Project, View, plain_title};
+pub use removal::Removal;
+pub use work::Work;

@@ -6,22 +6,34 @@
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use miniz_oxide::deflate::compress_to_vec_zlib;
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+use serde::{Deserialize, Serialize};
 
-use crate::stored::{StoredProject, VERSION};
-use crate::{Example, Project, View};
+use crate::stored::StoredProject;
+use crate::{Example, Project, View, plain_title};
+
+const VERSION: u32 = 1;
 
 /// In characters. Firefox takes addresses of up to about a million.
 const MAX_DATA: usize = 500_000;
 const MAX_JSON: usize = 4_000_000;
 
 const DAMAGED: &str = "This link is damaged. Part of it may have been lost when it was copied.";
-const TOO_LARGE: &str =
-    "The program is too large for a link, which holds 500,000 characters, or 4 MB unpacked.";
+const TOO_LARGE: &str = "The program is too large for a link, which holds 500,000 characters, or 4 MB unpacked. A zip holds more.";
 
 pub struct Link {
     pub target: Target,
     /// Takes the place of the project's own.
     pub view: Option<View>,
+    /// The name of the project that it holds.
+    pub title: Option<String>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Payload {
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    title: String,
+    #[serde(flatten)]
+    project: StoredProject,
 }
 
 pub enum Target {
@@ -36,7 +48,15 @@ pub enum Target {
 impl Link {
     /// Gives a fragment, without the `#`.
     pub fn encode(project: &Project) -> Result<String, String> {
-        let json = serde_json::to_vec(&StoredProject::new(project.clone())).expect("it is plain data");
+        Link::encode_with_title(project, "")
+    }
+
+    pub fn encode_with_title(project: &Project, title: &str) -> Result<String, String> {
+        if project.size() > MAX_JSON {
+            return Err(TOO_LARGE.into());
+        }
+        let payload = Payload { title: title.to_owned(), project: StoredProject::whole(project) };
+        let json = serde_json::to_vec(&payload).expect("it is plain data");
         if json.len() > MAX_JSON {
             return Err(TOO_LARGE.into());
         }
@@ -53,8 +73,12 @@ impl Link {
         }
         let view =
             value("view").map(|name| View::named(name).ok_or_else(|| no_such("view", name))).transpose()?;
+        let mut title = None;
         let target = if let (Some(VERSION), Some(data)) = (version, value("program")) {
-            Target::Project(unpack(data)?)
+            let payload = unpack(data)?;
+            title = plain_title(&payload.title);
+            let project = payload.project.open_whole();
+            Target::Project(project.map_err(|reason| format!("This link cannot be opened. {reason}"))?)
         } else if let Some(name) = value("example") {
             Target::Example(Example::named(name).ok_or_else(|| no_such("example", name))?)
         } else if let Some(key) = value("work") {
@@ -64,7 +88,7 @@ impl Link {
         } else {
             return Err(DAMAGED.into());
         };
-        Ok(Link { target, view })
+        Ok(Link { target, view, title })
     }
 }
 
@@ -72,7 +96,7 @@ fn no_such(kind: &str, name: &str) -> String {
     format!("This link asks for the {kind} “{name:.40}”, and there is none of that name.")
 }
 
-fn unpack(data: &str) -> Result<Project, String> {
+fn unpack(data: &str) -> Result<Payload, String> {
     if data.len() > MAX_DATA {
         return Err(TOO_LARGE.into());
     }
@@ -81,6 +105,5 @@ fn unpack(data: &str) -> Result<Project, String> {
     let packed = BASE64_URL_SAFE_NO_PAD.decode(data).map_err(|_| DAMAGED)?;
     let json = decompress_to_vec_zlib_with_limit(&packed, MAX_JSON)
         .map_err(|error| if error.status == TINFLStatus::HasMoreOutput { TOO_LARGE } else { DAMAGED })?;
-    let stored: StoredProject = serde_json::from_slice(&json).map_err(|_| DAMAGED)?;
-    stored.open().map_err(|reason| format!("This link cannot be opened. {reason}"))
+    serde_json::from_slice(&json).map_err(|_| DAMAGED.into())
 }

@@ -1,9 +1,10 @@
 //! A program, how to run it, and what to look at. It is all that a link or saved work holds.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
+
+use crate::file::{File, Kind, base_name};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Project {
@@ -26,20 +27,6 @@ pub struct Project {
     pub view: View,
     /// The position in a run at which to pause, in the debugger's own notation.
     pub paused_at: Option<String>,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub struct File {
-    /// Relative, as in `Main.java` or `p/A.class`.
-    pub name: String,
-    pub contents: Contents,
-}
-
-#[derive(Clone, Debug, PartialEq)]
-pub enum Contents {
-    Source(String),
-    /// A class file or a jar.
-    Binary(Rc<[u8]>),
 }
 
 /// A line of a source file. The first line is 1.
@@ -94,35 +81,6 @@ fn options_for_seed(seed: u32) -> Vec<String> {
     vec![format!("-XX:Seed={seed}")]
 }
 
-impl File {
-    pub fn source(name: &str, text: &str) -> File {
-        File { name: name.to_owned(), contents: Contents::Source(text.to_owned()) }
-    }
-
-    pub fn text(&self) -> Option<&str> {
-        match &self.contents {
-            Contents::Source(text) => Some(text),
-            Contents::Binary(_) => None,
-        }
-    }
-
-    /// Without its folders, as a class file's `SourceFile` attribute has it.
-    pub fn base_name(&self) -> &str {
-        base_name(&self.name)
-    }
-
-    pub fn size(&self) -> usize {
-        match &self.contents {
-            Contents::Source(text) => text.len(),
-            Contents::Binary(bytes) => bytes.len(),
-        }
-    }
-}
-
-fn base_name(name: &str) -> &str {
-    name.rsplit('/').next().unwrap_or_default()
-}
-
 impl Project {
     /// For whoever asks for a seed and names none.
     pub const DEFAULT_SEED: u32 = 1;
@@ -137,6 +95,28 @@ impl Project {
         let typed = shell_words::split(&self.options);
         let typed = typed.map_err(|_| "A quotation mark in the VM options is not closed.")?;
         Ok(self.seed.into_iter().flat_map(options_for_seed).chain(typed).collect())
+    }
+
+    /// Whether they differ at most in how they are looked at: in view, breakpoints and paused position.
+    pub fn is_same_program(&self, other: &Project) -> bool {
+        self.files == other.files
+            && self.main_class == other.main_class
+            && self.arguments == other.arguments
+            && self.options == other.options
+            && self.input == other.input
+            && self.input_ends == other.input_ends
+            && self.seed == other.seed
+    }
+
+    /// The one that was typed, or else that of the first jar that has one, if all the code is in jars.
+    /// Otherwise the engine finds it.
+    pub fn class_to_run(&self) -> Option<String> {
+        let is_all_in_jars = self.files.iter().all(|file| matches!(file.kind(), Kind::Jar | Kind::Data));
+        match self.main_class.trim() {
+            "" if is_all_in_jars => self.files.iter().find_map(File::declared_main_class),
+            "" => None,
+            name => Some(name.to_owned()),
+        }
     }
 
     /// A file's name without its folders, unless that would fit two files. A folder need not be its package.
@@ -154,4 +134,13 @@ impl Project {
     pub fn line(&self, place: &Place) -> Option<&str> {
         self.file(&place.file)?.text()?.lines().nth((place.line as usize).checked_sub(1)?)
     }
+}
+
+/// The most characters in a program's name.
+pub const MAX_TITLE: usize = 60;
+
+/// A program's name as the menu can show it, unless nothing is left of it.
+pub fn plain_title(wanted: &str) -> Option<String> {
+    let title: String = wanted.trim().chars().filter(|c| !c.is_control()).take(MAX_TITLE).collect();
+    (!title.is_empty()).then_some(title)
 }

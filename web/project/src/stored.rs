@@ -1,7 +1,7 @@
-//! A project as JSON, for links and saved work.
+//! A project as JSON, for links, saved work and zips.
 //!
 //! Invariant: whatever an earlier release wrote still opens. So a key may be added, with a default, but none may
-//! change its meaning unless [`VERSION`] grows.
+//! change its meaning unless the version of each of those formats grows.
 
 use std::collections::BTreeSet;
 
@@ -9,8 +9,6 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use serde::{Deserialize, Serialize};
 
 use crate::{Condition, Contents, File, Place, Project, View};
-
-pub(crate) const VERSION: u32 = 1;
 
 #[derive(Default, Serialize, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
@@ -32,32 +30,63 @@ pub(crate) struct StoredProject {
 #[derive(Serialize, Deserialize)]
 #[serde(untagged)]
 enum StoredFile {
-    Source { name: String, text: String },
-    Binary { name: String, base64: String },
+    Text {
+        name: String,
+        text: String,
+    },
+    Binary {
+        name: String,
+        base64: String,
+    },
+    /// Its bytes are kept beside the JSON, under an identifier.
+    Attached {
+        name: String,
+        attachment: String,
+    },
 }
 
 impl StoredProject {
-    pub fn new(project: Project) -> StoredProject {
-        let files = project.files.into_iter().map(|File { name, contents }| match contents {
-            Contents::Source(text) => StoredFile::Source { name, text },
-            Contents::Binary(bytes) => StoredFile::Binary { name, base64: BASE64_STANDARD.encode(bytes) },
+    /// With every file inside it.
+    pub fn whole(project: &Project) -> StoredProject {
+        StoredProject::new(project, &mut |_| None)
+    }
+
+    /// `attach` gives an identifier for each file that the caller keeps elsewhere.
+    pub fn new(project: &Project, attach: &mut dyn FnMut(&File) -> Option<String>) -> StoredProject {
+        let files = project.files.iter().map(|file| {
+            let name = file.name.clone();
+            match (attach(file), &file.contents) {
+                (Some(attachment), _) => StoredFile::Attached { name, attachment },
+                (None, Contents::Text(text)) => StoredFile::Text { name, text: text.clone() },
+                (None, Contents::Binary(bytes)) => {
+                    StoredFile::Binary { name, base64: BASE64_STANDARD.encode(bytes) }
+                }
+            }
         });
         StoredProject {
             files: files.collect(),
-            main_class: project.main_class,
-            arguments: project.arguments,
-            options: project.options,
-            input: project.input,
+            main_class: project.main_class.clone(),
+            arguments: project.arguments.clone(),
+            options: project.options.clone(),
+            input: project.input.clone(),
             input_ends: project.input_ends,
             seed: project.seed,
-            breakpoints: project.breakpoints,
-            conditions: project.conditions.into_iter().collect(),
+            breakpoints: project.breakpoints.clone(),
+            conditions: project.conditions.clone().into_iter().collect(),
             view: project.view.name().to_owned(),
-            paused_at: project.paused_at,
+            paused_at: project.paused_at.clone(),
         }
     }
 
-    pub fn open(self) -> Result<Project, String> {
+    pub fn open_whole(self) -> Result<Project, String> {
+        if self.files.iter().any(|file| matches!(file, StoredFile::Attached { .. })) {
+            return Err("It lacks the contents of a file.".into());
+        }
+        self.open(&mut |_, _| None)
+    }
+
+    /// `fetch` is given the name and the identifier of each attached file. One that it cannot find is left out.
+    pub fn open(self, fetch: &mut dyn FnMut(&str, &str) -> Option<Contents>) -> Result<Project, String> {
         let mut project = Project {
             files: Vec::new(),
             main_class: self.main_class,
@@ -73,53 +102,35 @@ impl StoredProject {
         };
         for file in self.files {
             project.add_file(match file {
-                StoredFile::Source { name, text } => File { name, contents: Contents::Source(text) },
+                StoredFile::Text { name, text } => File { name, contents: Contents::Text(text) },
                 StoredFile::Binary { name, base64 } => {
                     let bytes = BASE64_STANDARD.decode(base64).map_err(|_| format!("{name} is garbled."))?;
                     File { name, contents: Contents::Binary(bytes.into()) }
                 }
+                StoredFile::Attached { name, attachment } => match fetch(&name, &attachment) {
+                    Some(contents) => File { name, contents },
+                    None => continue,
+                },
             })?;
         }
         Ok(project)
     }
 }
 
-/// A project that the browser keeps between visits.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Work {
-    pub title: String,
-    /// In milliseconds since 1970.
-    pub saved_at: u64,
-    pub project: Project,
-}
-
-#[derive(Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-struct StoredWork {
-    version: u32,
-    title: String,
-    saved_at: u64,
-    project: StoredProject,
-}
-
-impl Work {
-    pub fn into_json(self) -> String {
-        let Work { title, saved_at, project } = self;
-        let stored = StoredWork { version: VERSION, title, saved_at, project: StoredProject::new(project) };
-        serde_json::to_string(&stored).expect("it is plain data")
+/// Reads JSON that has a `version`, unless that is above `latest`. `what` is the subject of the error.
+pub(crate) fn read_versioned<T: for<'a> Deserialize<'a>>(
+    json: &[u8],
+    latest: u32,
+    what: &str,
+) -> Result<T, String> {
+    #[derive(Deserialize)]
+    struct Header {
+        version: u32,
     }
 
-    pub fn from_json(json: &str) -> Result<Work, String> {
-        #[derive(Deserialize)]
-        struct Header {
-            version: u32,
-        }
-
-        let damaged = |error| format!("The saved program is damaged: {error}.");
-        if serde_json::from_str::<Header>(json).map_err(damaged)?.version > VERSION {
-            return Err("The program was saved by a later release of Siphon.".into());
-        }
-        let StoredWork { title, saved_at, project, .. } = serde_json::from_str(json).map_err(damaged)?;
-        Ok(Work { title, saved_at, project: project.open()? })
+    let damaged = |error| format!("{what} is damaged: {error}.");
+    if serde_json::from_slice::<Header>(json).map_err(damaged)?.version > latest {
+        return Err(format!("{what} comes from a later release of Siphon."));
     }
+    serde_json::from_slice(json).map_err(damaged)
 }

@@ -19,7 +19,6 @@ fn a_file_that_is_of_no_use_says_why() {
         ("A.java", &large, "A.java is larger than 1 MB"),
         ("A.class", b"class A {}", "A.class cannot be loaded"),
         ("a.jar", b"PK", "a.jar is damaged"),
-        ("A.kt", b"", "A.kt is not a .java, .class or .jar file"),
     ] {
         let message = File::import(name, bytes).unwrap_err();
         assert!(message.starts_with(reason), "{message}");
@@ -34,8 +33,51 @@ fn breakpoints_go_with_their_file() {
         Project { files, breakpoints: [place("A.java"), place("B.java")].into(), ..Project::default() };
     assert!(project.rename_file("A.java", "B.java").is_err());
     project.rename_file("A.java", "p/C.java").unwrap();
-    project.remove_file("B.java").unwrap();
+    let removal = project.remove_file("B.java").unwrap();
     assert_eq!(project.breakpoints, [place("p/C.java")].into());
+    assert_eq!(project.undo(&removal), Ok(None));
+    assert_eq!(project.breakpoints, [place("B.java"), place("p/C.java")].into());
+}
+
+#[test]
+fn a_data_file_keeps_its_bytes_until_it_is_edited_and_its_line_ends_after_that() {
+    let large = vec![b'x'; 1_000_001];
+    for bytes in [&b""[..], b"\xEF\xBB\xBFa\r\nb\nc\r", b"caf\xE9", b"a\0b\0", &large] {
+        let mut file = File::import("data/a.csv", bytes).unwrap();
+        file.edit(&file.text_to_edit().unwrap_or_default());
+        assert_eq!(file.bytes(), bytes);
+    }
+    let mut file = File::import("a.csv", b"\xEF\xBB\xBFa\r\n").unwrap();
+    assert_eq!(file.text_to_edit().unwrap(), "a\n");
+    file.edit("a\nb\n");
+    assert_eq!(file.bytes(), b"\xEF\xBB\xBFa\r\nb\r\n");
+}
+
+#[test]
+fn the_files_of_a_program_could_lie_on_a_disk() {
+    let mut project = Project { files: vec![File::source("data/a.txt", "")], ..Project::default() };
+    for (name, reason) in [
+        ("data", "already a folder"),
+        ("data/a.txt/b", "cannot be the folder"),
+        ("/etc/a", "not a plain name"),
+        ("a.jar", "the file is text"),
+        ("siphon-run/arguments", "is taken"),
+    ] {
+        let message = project.add_file(File::source(name, "")).unwrap_err();
+        assert!(message.contains(reason), "{message}");
+    }
+}
+
+#[test]
+fn undoing_a_replacement_keeps_later_edits() {
+    let mut project = Project { files: vec![File::source("a.txt", "first")], ..Project::default() };
+    let removal = project.put_files(vec![File::source("a.txt", "second")], &mut Vec::new()).unwrap();
+    assert_eq!(project.clone().undo(&removal), Ok(None));
+    project.files[0].edit("third");
+    let displaced = project.undo(&removal).unwrap().unwrap();
+    assert_eq!(project.files[0].text(), Some("first"));
+    assert_eq!(project.undo(&displaced), Ok(None));
+    assert_eq!(project.files[0].text(), Some("third"));
 }
 
 #[test]

@@ -1,15 +1,22 @@
 //! Links and saved work.
 
+use std::rc::Rc;
+
 use base64::prelude::{BASE64_URL_SAFE_NO_PAD, Engine};
 use fastrand::Rng;
 use miniz_oxide::deflate::compress_to_vec_zlib;
-use siphon_project::{Contents, Example, File, Link, Place, Project, Target, View, Work};
+use miniz_oxide::inflate::decompress_to_vec_zlib;
+use siphon_project::{Condition, Contents, Example, File, Link, Place, Project, Target, View, Work};
 
 fn decode(fragment: &str) -> Result<Project, String> {
     match Link::decode(fragment)?.target {
         Target::Project(project) => Ok(project),
         _ => Err("no project".into()),
     }
+}
+
+fn open_work(json: &str) -> Result<Work, String> {
+    Work::from_json(json, |_| None).map(|(work, _)| work)
 }
 
 fn link_holding(json: &[u8]) -> String {
@@ -37,13 +44,32 @@ fn version_1_still_opens() {
         input_ends: true,
         seed: Some(42),
         breakpoints: [Place { file: "p/Main.java".into(), line: 3 }].into(),
+        conditions: [].into(),
         view: View::Compilation,
         paused_at: Some("12.34".into()),
     };
     assert_eq!(decode(include_str!("version-1/link.txt").trim()), Ok(project.clone()));
     let project = Project { paused_at: None, ..project };
-    let work = Work { title: "Week 3".into(), saved_at: 1_790_000_000_000, project };
-    assert_eq!(Work::from_json(include_str!("version-1/work.json")), Ok(work));
+    assert_eq!(open_work(include_str!("version-1/work.json")), Ok(Work { project, removals: Vec::new() }));
+}
+
+#[test]
+fn a_link_keeps_the_name() {
+    let title = |title: &str| {
+        Link::decode(&Link::encode_with_title(&Project::default(), title).unwrap()).unwrap().title
+    };
+    assert_eq!(title("Übung <3> & 4"), Some("Übung <3> & 4".into()));
+    assert_eq!(title(&"é\n".repeat(1000)), Some("é".repeat(60)));
+    assert_eq!(title(" "), None);
+}
+
+#[test]
+fn work_whose_attachment_is_lost_opens_and_names_it() {
+    let files = vec![File::source("A.java", ""), File::from_bytes("a.jar", b"PK").unwrap()];
+    let work = Work { project: Project { files, ..Project::default() }, removals: Vec::new() };
+    let (opened, missing) = Work::from_json(&work.to_json(|_| "lost".into()), |_| None).unwrap();
+    assert_eq!(opened.project.files, work.project.files[..1]);
+    assert_eq!(missing, ["a.jar"]);
 }
 
 #[test]
@@ -56,12 +82,9 @@ fn what_cannot_be_opened_says_why() {
     }
     is_refused(&link_holding(br#"{"seed":-1}"#), "damaged");
     is_refused(&link_holding(br#"{"files":[{"name":"../A.java","text":""}]}"#), "not a plain name");
-    is_refused(
-        &link_holding(br#"{"files":[{"name":"A.java","base64":""}]}"#),
-        "must end with .class or .jar",
-    );
-    assert!(Work::from_json(r#"{"version":2}"#).unwrap_err().contains("a later release"));
-    assert!(Work::from_json(r#"{"version":1,"#).unwrap_err().contains("damaged"));
+    is_refused(&link_holding(br#"{"files":[{"name":"A.java","base64":""}]}"#), "cannot be edited as text");
+    assert!(open_work(r#"{"version":3}"#).unwrap_err().contains("a later release"));
+    assert!(open_work(r#"{"version":1,"#).unwrap_err().contains("damaged"));
 }
 
 #[test]
@@ -104,6 +127,12 @@ fn random_project(random: &mut Rng) -> Project {
         breakpoints: (0..random.usize(..3))
             .map(|_| Place { file: text(random), line: random.u32(..) })
             .collect(),
+        conditions: (0..random.usize(..3))
+            .map(|_| {
+                let place = Place { file: text(random), line: random.u32(..) };
+                (place, Condition { expression: text(random), hit_count: random.u32(..) })
+            })
+            .collect(),
         view: random.choice(View::ALL).unwrap(),
         paused_at: random.bool().then(|| text(random)),
     }
@@ -134,11 +163,18 @@ fn a_link_gives_its_own_project_or_none() {
         );
         assert_eq!(decode(&link).as_ref(), Ok(&project), "seed {seed}");
 
-        let work = Work { title: project.input.clone(), saved_at: seed, project: project.clone() };
-        let json = work.clone().into_json();
-        assert_eq!(Work::from_json(&json), Ok(work), "seed {seed}");
+        let mut work = Work { project: project.clone(), removals: Vec::new() };
+        work.removals.extend(work.project.remove_file("0.jar"));
+        let mut attachments: Vec<Rc<[u8]>> = Vec::new();
+        let json = work.to_json(|bytes| {
+            attachments.push(bytes.clone());
+            (attachments.len() - 1).to_string()
+        });
+        let opened = Work::from_json(&json, |index| Some(attachments[index.parse::<usize>().ok()?].clone()));
+        assert_eq!(opened, Ok((work, Vec::new())), "seed {seed}");
 
-        let inner = &json.as_bytes()[json.find(r#"{"files""#).unwrap()..json.len() - 1];
+        let packed = BASE64_URL_SAFE_NO_PAD.decode(link.rsplit('=').next().unwrap()).unwrap();
+        let inner = &decompress_to_vec_zlib(&packed).unwrap();
         for _ in 0..10 {
             let damaged = String::from_utf8_lossy(&damage(&mut random, link.as_bytes())).into_owned();
             assert!(decode(&damaged).ok().is_none_or(|opened| opened == project), "seed {seed}: {damaged}");

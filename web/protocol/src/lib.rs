@@ -6,11 +6,13 @@
 
 pub mod debugger;
 pub mod moves;
+pub mod written;
 
 use serde::{Deserialize, Serialize};
 
 use crate::debugger::{Focus, Snapshot};
 use crate::moves::{Breakpoint, Move};
+use crate::written::WrittenFiles;
 
 /// What a Worker is told. It holds one VM in its life: either the compiler's, or a program's.
 ///
@@ -66,9 +68,11 @@ pub struct Launch {
     pub compiled: Vec<File>,
     /// Class files and resources that came ready-made.
     pub classes: Vec<File>,
+    /// What the working directory starts with.
+    pub files: Vec<File>,
     pub main_class: Option<String>,
     pub args: Vec<String>,
-    /// Whether to send [`Report::Activity`] and [`Report::Events`].
+    /// Whether to send [`Report::Activity`], [`Report::Events`] and the written files.
     pub observe: bool,
 }
 
@@ -106,6 +110,10 @@ pub enum Report {
         lines: String,
     },
     Snapshot(Box<Snapshot>),
+    /// What has changed since the last such report.
+    WrittenFiles(WrittenFiles),
+    /// All of them where the run is paused. Of a large file there is only the start.
+    WrittenFilesAtPause(WrittenFiles),
     /// A move is taking long. This much of the way, from 0 to 1, has been gone or searched.
     Seeking {
         share: f64,

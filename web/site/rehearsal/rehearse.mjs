@@ -63,7 +63,7 @@ async function compileAndRun(compiler, paths, maxSlices = MAX_SLICES) {
     const host = await newHost([library]);
     perform(host, [
         { kind: "startStandby", options: [], jars: [], isRecorded: false },
-        { kind: "run", compiled: result.classes, classes: [], mainClass: undefined, args: ["/tmp"], observe: false },
+        { kind: "run", compiled: result.classes, classes: [], files: [], mainClass: undefined, args: ["/tmp"], observe: false },
         { kind: "input", bytes: new TextEncoder().encode("5 bob\nmore\n") },
         { kind: "endInput" },
     ], maxSlices);

@@ -12,10 +12,10 @@ use crate::views::{Layout, Views};
 use crate::workspace::{self, Workspace};
 use crate::{browser, run};
 
-pub fn install() {
+pub async fn install() {
     editor::install();
     console::install();
-    workspace::install();
+    workspace::install().await;
     // Course notes may hold many frames, and most are never run.
     if !browser::is_embedded() {
         run::warm_up();

@@ -18,6 +18,16 @@ pub fn storage() -> Option<Storage> {
     window().local_storage().ok().flatten()
 }
 
+/// Like [`storage`], but for this tab alone. It outlasts a reload.
+pub fn tab_storage() -> Option<Storage> {
+    window().session_storage().ok().flatten()
+}
+
+/// Of the address, without the `#`.
+pub fn fragment() -> String {
+    window().location().hash().unwrap_or_default().trim_start_matches('#').to_owned()
+}
+
 /// Whether the address has `?embed`.
 pub fn is_embedded() -> bool {
     let query = window().location().search().unwrap_or_default();
@@ -52,6 +62,12 @@ fn address(fragment: &str) -> String {
 pub fn focus(selector: &str) {
     if let Ok(Some(element)) = root().query_selector(selector) {
         let _ = element.unchecked_into::<HtmlElement>().focus();
+    }
+}
+
+pub fn click(selector: &str) {
+    if let Ok(Some(element)) = root().query_selector(selector) {
+        element.unchecked_into::<HtmlElement>().click();
     }
 }
 

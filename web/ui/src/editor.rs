@@ -3,13 +3,17 @@
 mod code_mirror;
 mod file_bar;
 mod import;
+mod preview;
+mod written;
 
-use siphon_project::{Contents, File, Place, Problem, Project};
+use siphon_project::{File, Kind, Place, Problem, Project};
 use siphon_protocol::Report;
 use yew::prelude::*;
 
 use self::code_mirror::Sheet;
 use self::file_bar::FileBar;
+use self::preview::{describe_size, preview};
+use self::written::WrittenFilesBar;
 use crate::run::{self, RunEvent};
 use crate::store::{self, use_store};
 use crate::widgets;
@@ -46,6 +50,7 @@ impl Showing {
 
 pub(crate) fn install() {
     import::install();
+    written::install();
     run::listen(|event| match event {
         RunEvent::Begun => store::change(|showing: &mut Showing| {
             showing.problems = Some(Vec::new());
@@ -83,7 +88,7 @@ fn scroll_to(place: &Place) {
     }
 }
 
-fn show(name: &str) {
+pub(crate) fn show(name: &str) {
     store::change(|showing: &mut Showing| showing.name = name.to_owned());
 }
 
@@ -92,22 +97,32 @@ pub(crate) fn Editor() -> Html {
     let project = use_store::<Project>();
     let showing = use_store::<Showing>();
     let instead = match showing.file(&project) {
-        None => {
-            Some(widgets::empty("No files", "Add a file with +, or drop .java, .class or .jar files here."))
-        }
-        Some(file @ File { contents: Contents::Binary(bytes), .. }) => {
-            let start = file.declared_main_class().map(|name| format!(" Its main class is {name}."));
-            let size = bytes.len().div_ceil(1000);
-            let text = format!("This file of {size} kB is on the class path.{}", start.unwrap_or_default());
-            Some(widgets::empty(&file.name, &text))
-        }
-        Some(_) => None,
+        None => Some(widgets::empty("No files", "Add a file with +, or drop files or folders here.")),
+        Some(file) => file.text().is_none().then(|| binary_file(file)),
     };
     html! {
         <section class="panel editor" aria-label="Editor">
             <FileBar />
             <Sheet is_hidden={instead.is_some()} />
             {instead}
+            <WrittenFilesBar />
         </section>
+    }
+}
+
+fn binary_file(file: &File) -> Html {
+    let size = describe_size(file.bytes().len());
+    if file.kind() != Kind::Data {
+        let start = file.declared_main_class().map(|name| format!(" Its main class is {name}."));
+        let text = format!("This file of {size} is on the class path.{}", start.unwrap_or_default());
+        return widgets::empty(&file.name, &text);
+    }
+    html! {
+        <div id="binary-file" class="section">
+            <p class="note">
+                {format!("This file of {size} is in the working directory. Only UTF-8 text of up to 1 MB can be edited.")}
+            </p>
+            {preview(file.bytes(), file.bytes().len())}
+        </div>
     }
 }

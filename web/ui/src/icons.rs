@@ -4,6 +4,8 @@ use yew::prelude::*;
 
 pub const PLUS: &str = "M8 3v10M3 8h10";
 pub const FOLDER: &str = "M2 12.5v-9h4l1.5 2H14v7z";
+pub const UPLOAD: &str = "M8 10V2.5M4.8 5.5L8 2.5l3.2 3M2.5 10v3.5h11V10";
+pub const DOWNLOAD: &str = "M8 2.5V10M4.8 7L8 10l3.2-3M2.5 10v3.5h11V10";
 pub const PENCIL: &str = "M3 13l.6-3L11 2.6 13.4 5 6 12.4zM9.5 4.1l2.4 2.4";
 pub const BIN: &str = "M2.5 4.5h11M6 4.5v-2h4v2M4 4.5l.7 9h6.6l.7-9";
 pub const CROSS: &str = "M4 4l8 8M12 4l-8 8";

@@ -28,6 +28,7 @@ mod app;
 mod browser;
 mod compilation;
 mod console;
+mod disk;
 mod divider;
 pub mod editor;
 mod icons;
@@ -52,6 +53,8 @@ use wasm_bindgen::prelude::wasm_bindgen;
 #[wasm_bindgen(start)]
 fn start() {
     views::install();
-    app::install();
-    yew::Renderer::<app::App>::new().render();
+    yew::platform::spawn_local(async {
+        app::install().await;
+        yew::Renderer::<app::App>::new().render();
+    });
 }

@@ -1,7 +1,7 @@
 //! The page's handle on a VM that runs a project. `engine/session.js` does the work, as it does for `siphon.js`.
 
 use js_sys::{Array, Object, Reflect, Uint8Array};
-use siphon_project::{Contents, Example, Project};
+use siphon_project::{Example, Kind, Project};
 use siphon_protocol::{Command, Report};
 use wasm_bindgen::prelude::*;
 use yew::Callback;
@@ -56,7 +56,7 @@ impl Drop for Session {
 
 /// Gets the compiler and a VM ready while the user reads the page. What is wrong with the project can wait for Run.
 pub fn warm_up(project: &Project, on_report: Callback<Report>) {
-    let has_source = project.files.iter().any(|file| file.text().is_some());
+    let has_source = project.files.iter().any(|file| file.kind() == Kind::Source);
     let own = request(project).ok().filter(|_| has_source);
     let request = own.or_else(|| request(&Example::all()[0].project()).ok()).expect("an example can be run");
     js_warm_up(&request, listen(on_report).into_js_value());
@@ -64,21 +64,25 @@ pub fn warm_up(project: &Project, on_report: Callback<Report>) {
 
 /// As `siphon.js` takes it.
 fn request(project: &Project) -> Result<Object, String> {
-    if project.files.is_empty() {
-        return Err("There is nothing to run. Add a file first.".into());
+    if project.files.iter().all(|file| file.kind() == Kind::Data) {
+        return Err("There is nothing to run. Add a .java, .class or .jar file first.".into());
     }
     let request = Object::new();
     let sources = Object::new();
     let classes = Object::new();
+    // A data file may be called `__proto__`.
+    let files = Object::create(JsValue::NULL.unchecked_ref::<Object>());
     for file in &project.files {
-        match &file.contents {
-            Contents::Source(text) => set(&sources, &file.name, text),
-            Contents::Binary(bytes) => set(&classes, &file.name, Uint8Array::from(&bytes[..])),
+        match file.kind() {
+            Kind::Source => set(&sources, &file.name, file.text()),
+            Kind::Class | Kind::Jar => set(&classes, &file.name, Uint8Array::from(file.bytes())),
+            Kind::Data => set(&files, &file.name, Uint8Array::from(file.bytes())),
         }
     }
     let list = |words: Vec<String>| words.into_iter().map(JsValue::from).collect::<Array>();
     set(&request, "sources", sources);
     set(&request, "classes", classes);
+    set(&request, "files", files);
     set(&request, "mainClass", project.class_to_run());
     set(&request, "args", list(project.program_arguments()?));
     set(&request, "options", list(project.vm_options()?));

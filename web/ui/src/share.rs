@@ -1,33 +1,73 @@
 //! The dialog that gives a link to what is on the page.
+//!
+//! Invariant: what was typed into the console is in a link only as far as its paused position needs it, and the
+//! dialog then shows it.
 
 use siphon_project::{Link, Project};
+use siphon_protocol::moves::SEED_OPTION;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{HtmlDialogElement, HtmlInputElement};
+use web_sys::HtmlInputElement;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use crate::run::Run;
-use crate::{browser, icons, notice, store};
+use crate::widgets::Dialog;
+use crate::workspace::Workspace;
+use crate::{browser, notice, store};
 
-/// A paused position can only be reached again by the very run that led to it, with the input that was typed.
-fn fragment() -> Result<String, String> {
-    let mut project = store::read::<Project>().clone();
+const NO_SEED: &str = "The link has neither the paused position nor what you typed into the console. This run has \
+                       no seed, so no other would pass the same point. To share a position, choose a seed in \
+                       Settings and run again.";
+const EDITED: &str = "The link has neither the paused position nor what you typed into the console, since the \
+                      program or its settings have changed since this run began.";
+const NOT_PAUSED: &str = "What you type into the console is not in the link.";
+
+/// Where the run is paused, and what leads another run there.
+#[derive(Clone, PartialEq)]
+struct Position {
+    paused_at: String,
+    /// What the program had read from the console by then.
+    typed: String,
+    input_ends: bool,
+}
+
+/// The error says why a link cannot have one.
+fn position() -> Result<Position, &'static str> {
+    let project = store::read::<Project>();
     let run = store::read::<Run>();
-    let Project { breakpoints, conditions, view, paused_at, .. } = project.clone();
-    if project == (Project { breakpoints, conditions, view, paused_at, ..(*run.project).clone() }) {
-        let replay = run.replay();
-        project.input = replay.input;
-        project.input_ends = replay.input_ends;
-    } else {
-        project.paused_at = None;
+    let paused_at = project.paused_at.clone().ok_or(NOT_PAUSED)?;
+    let replay = run.replay();
+    if !replay.vm_options().is_ok_and(|options| options.iter().any(|option| option.starts_with(SEED_OPTION)))
+    {
+        return Err(NO_SEED);
     }
-    Link::encode(&project)
+    let typed = replay.input.strip_prefix(&project.input).ok_or(EDITED)?;
+    if !project.is_same_program(&Project {
+        input: project.input.clone(),
+        input_ends: project.input_ends,
+        ..replay.clone()
+    }) {
+        return Err(EDITED);
+    }
+    let given = run.past.map_or(0, |past| past.input_given as usize).saturating_sub(project.input.len());
+    let input_ends = replay.input_ends && given >= typed.len();
+    Ok(Position { paused_at, typed: typed[..typed.ceil_char_boundary(given)].to_owned(), input_ends })
+}
+
+fn fragment(position: Option<&Position>) -> Result<String, String> {
+    let mut project = store::read::<Project>().clone();
+    project.paused_at = position.map(|position| position.paused_at.clone());
+    if let Some(position) = position {
+        project.input += &position.typed;
+        project.input_ends = position.input_ends;
+    }
+    Link::encode_with_title(&project, &store::read::<Workspace>().title)
 }
 
 /// Takes an embedded program, as it is now, to a page of its own.
 #[component]
 pub fn OpenInPlayground() -> Html {
-    let open = |_| match fragment() {
+    let open = |_| match fragment(position().ok().as_ref()) {
         Ok(fragment) => {
             let address = format!("{}#{fragment}", browser::plain_address());
             let _ = browser::window().open_with_url_and_target_and_features(&address, "_blank", "noopener");
@@ -39,37 +79,66 @@ pub fn OpenInPlayground() -> Html {
 
 #[component]
 pub fn Share() -> Html {
-    let dialog = use_node_ref();
-    let shared = use_state(|| None::<Result<String, String>>);
-    use_effect_with((dialog.clone(), shared.is_some()), |(dialog, is_open)| {
-        if let Some(dialog) = dialog.cast::<HtmlDialogElement>() {
-            if *is_open { _ = dialog.show_modal() } else { dialog.close() }
-        }
-    });
-    let setter = shared.setter();
-    let set = Callback::from(move |fragment| setter.set(fragment));
+    let is_open = use_state(|| false);
+    let setter = is_open.setter();
+    let set_open = Callback::from(move |is_open| setter.set(is_open));
+    html! {
+        <>
+            <button id="share" onclick={set_open.reform(|_| true)}>{"Share"}</button>
+            if *is_open {
+                <Dialog name="share" title="Share this program" on_close={set_open.reform(|()| false)}>
+                    <Links />
+                </Dialog>
+            }
+        </>
+    }
+}
+
+#[component]
+fn Links() -> Html {
+    let position = use_memo((), |()| position());
+    let wants_position = use_state(|| true);
+    let toggle = {
+        let wants_position = wants_position.clone();
+        move |_| wants_position.set(!*wants_position)
+    };
+    let included = position.as_ref().as_ref().ok().filter(|_| *wants_position);
+    let fragment = match fragment(included) {
+        Ok(fragment) => fragment,
+        Err(message) => return html! { <p id="share-failure" class="notice bad">{message}</p> },
+    };
     let address = browser::plain_address();
     html! {
         <>
-            <button id="share" onclick={set.reform(|_| Some(fragment()))}>{"Share"}</button>
-            <dialog class="share" ref={dialog} aria-labelledby="share-title" onclose={set.reform(|_| None)}>
-                <h2 id="share-title">{"Share this program"}</h2>
-                if let Some(Ok(fragment)) = &*shared {
-                    <p>
-                        {"The link itself holds the files, settings, input, breakpoints, view and paused position. \
-                          Nothing is uploaded."}
-                    </p>
-                    <Copyable id="link" label="Link" text={format!("{address}#{fragment}")} />
-                    <Copyable id="embedding" label="HTML for your course notes" text={format!(
-                        r#"<iframe src="{}" title="Siphon" width="100%" height="600"></iframe>"#,
-                        format!("{address}?embed#{fragment}").replace('&', "&amp;"),
-                    )} />
-                }
-                if let Some(Err(message)) = &*shared {
-                    <p id="share-failure" class="notice bad">{message}</p>
-                }
-                {icons::button("close-share", icons::CROSS, "Close", set.reform(|_| None))}
-            </dialog>
+            <p>
+                {"The link itself holds the program's name, files, breakpoints and view, and all that is in Settings. \
+                  Nothing is uploaded."}
+            </p>
+            <div id="share-position">
+                {match &*position {
+                    Err(reason) => html! { <p>{*reason}</p> },
+                    Ok(Position { typed, .. }) => html! {
+                        <>
+                            <label>
+                                <input id="with-position" type="checkbox" checked={*wants_position} onchange={toggle} />
+                                if typed.is_empty() {
+                                    {"Include the paused position"}
+                                } else {
+                                    {"Include the paused position, and what you typed into the console to get there"}
+                                }
+                            </label>
+                            if *wants_position && !typed.is_empty() {
+                                <pre id="shared-input" class="card">{typed}</pre>
+                            }
+                        </>
+                    },
+                }}
+            </div>
+            <Copyable id="link" label="Link" text={format!("{address}#{fragment}")} />
+            <Copyable id="embedding" label="HTML for your course notes" text={format!(
+                r#"<iframe src="{}" title="Siphon" width="100%" height="600"></iframe>"#,
+                format!("{address}?embed#{fragment}").replace('&', "&amp;"),
+            )} />
         </>
     }
 }

@@ -7,7 +7,7 @@ use yew::prelude::*;
 use crate::run::{self, Run};
 use crate::share::{OpenInPlayground, Share};
 use crate::store::use_store;
-use crate::workspace::{self, Workspace};
+use crate::workspace::{self, Library, Workspace};
 use crate::{browser, icons, stacks};
 
 /// `start.js` reads it before anything is drawn.
@@ -21,7 +21,12 @@ pub fn Toolbar() -> Html {
             <img src="icon.svg" alt="" width="26" height="26" />
             <h1>{"Siphon"}</h1>
             if !is_embedded {
-                <Programs />
+                <div class="programs">
+                    <Programs />
+                    {icons::button("new-program", icons::PLUS, "New program", Callback::from(new_program))}
+                    {icons::button("download", icons::DOWNLOAD, "Download the program as a zip",
+                        Callback::from(|_| workspace::download()))}
+                </div>
             }
             <RunAndStop />
             <div class="stepping"><stacks::Controls /></div>
@@ -58,18 +63,30 @@ fn StatusLine() -> Html {
     run.status.view(run.is_paused, run.number)
 }
 
-/// An option's value is the fragment that opens it.
+/// A double click makes one program.
+fn new_program(event: MouseEvent) {
+    if event.detail() < 2 {
+        workspace::open_blank();
+    }
+}
+
+/// An option's value is the fragment that opens it. The arrow keys choose each option that they pass, so choosing
+/// one must change nothing that is saved.
 #[component]
 fn Programs() -> Html {
-    const NEW: &str = "new";
     let workspace = use_store::<Workspace>();
     let menu = use_node_ref();
-    let chosen = match (&workspace.key, workspace.example) {
-        (Some(key), _) => format!("work={key}"),
+    let library = use_store::<Library>();
+    let open = match (&workspace.entry, workspace.example) {
+        (Some(entry), _) => workspace::address_of(entry),
         (None, Some(example)) => format!("example={}", example.name),
         (None, None) => String::new(),
     };
-    let is_unlisted = chosen.is_empty();
+    let is_listed = match &workspace.entry {
+        Some(entry) => library.entries.iter().any(|other| other.key == entry.key),
+        None => workspace.example.is_some(),
+    };
+    let chosen = workspace.awaited.clone().unwrap_or(open.clone());
     use_effect({
         let menu = menu.clone();
         move || {
@@ -78,26 +95,32 @@ fn Programs() -> Html {
             }
         }
     });
-    let choose = |event: Event| match event.target_unchecked_into::<HtmlSelectElement>().value().as_str() {
-        NEW => workspace::open_blank(),
-        fragment => workspace::go_to(fragment),
+    let choose = |event: Event| workspace::go_to(&event.target_unchecked_into::<HtmlSelectElement>().value());
+    let group = |label: &'static str, is_deleted: bool| {
+        let entries: Vec<_> =
+            library.entries.iter().filter(|entry| entry.is_deleted() == is_deleted).collect();
+        html! {
+            if !entries.is_empty() {
+                <optgroup {label}>
+                    for entry in entries {
+                        <option value={workspace::address_of(entry)}>{&entry.title}</option>
+                    }
+                </optgroup>
+            }
+        }
     };
     html! {
         <select id="programs" ref={menu} aria-label="Examples and your programs" onchange={choose}>
-            if is_unlisted {
-                <option value="">{&workspace.title}</option>
+            if !is_listed {
+                <option value={open}>{&workspace.title}</option>
             }
             <optgroup label="Examples">
                 for example in Example::all() {
                     <option value={format!("example={}", example.name)}>{&example.title}</option>
                 }
             </optgroup>
-            <optgroup label="Your programs">
-                for entry in &workspace.entries {
-                    <option value={format!("work={}", entry.key)}>{&entry.title}</option>
-                }
-                <option value={NEW}>{"New program…"}</option>
-            </optgroup>
+            {group("Your programs", false)}
+            {group("Deleted in the last 30 days", true)}
         </select>
     }
 }

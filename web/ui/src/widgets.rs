@@ -1,8 +1,10 @@
 //! Small parts that several views draw alike. `static/base.css` styles them.
 
 use wasm_bindgen::JsCast;
-use web_sys::{Element, HtmlElement};
+use web_sys::{Element, HtmlDialogElement, HtmlElement};
 use yew::prelude::*;
+
+use crate::icons;
 
 /// The class that sets `--tone` and `--shape` for a tier. `None` is the interpreter.
 pub fn tier_class(tier: Option<&str>) -> &'static str {
@@ -49,6 +51,9 @@ pub fn Tabs(props: &TabsProps) -> Html {
     let list = use_node_ref();
     let chosen = props.chosen;
     let count = props.titles.len();
+    use_effect_with((list.clone(), chosen, props.titles.clone()), |(list, chosen, _)| {
+        scroll_to_tab(list, *chosen)
+    });
     let move_on = {
         let list = list.clone();
         let on_choose = props.on_choose.clone();
@@ -78,5 +83,48 @@ pub fn Tabs(props: &TabsProps) -> Html {
                     onclick={props.on_choose.reform(move |_| index)}>{title}</button>
             }
         </div>
+    }
+}
+
+/// Scrolls the row alone. `scrollIntoView` would move the page too.
+fn scroll_to_tab(list: &NodeRef, index: usize) {
+    let Some(list) = list.cast::<Element>() else { return };
+    let Some(tab) = list.child_nodes().item(index as u32) else { return };
+    let row = list.get_bounding_client_rect();
+    let tab = tab.unchecked_into::<Element>().get_bounding_client_rect();
+    let distance = (tab.right() - row.right()).ceil().max(0.0).min((tab.left() - row.left()).floor());
+    list.set_scroll_left(list.scroll_left() + distance as i32);
+}
+
+#[derive(Properties, PartialEq)]
+pub struct DialogProps {
+    /// The ids of its parts are made from this.
+    pub name: &'static str,
+    pub title: AttrValue,
+    pub on_close: Callback<()>,
+    pub children: Html,
+}
+
+/// A modal dialog, which is open for as long as it is drawn.
+#[component]
+pub fn Dialog(DialogProps { name, title, on_close, children }: &DialogProps) -> Html {
+    let dialog = use_node_ref();
+    use_effect_with(dialog.clone(), |dialog| {
+        _ = dialog.cast::<HtmlDialogElement>().map(|dialog| dialog.show_modal())
+    });
+    // Closed in the browser's own way, it gives the focus back.
+    let close = {
+        let dialog = dialog.clone();
+        move |_| dialog.cast::<HtmlDialogElement>().iter().for_each(HtmlDialogElement::close)
+    };
+    html! {
+        <dialog id={format!("{name}-dialog")} class="dialog" ref={dialog} aria-labelledby={format!("{name}-title")}
+            onclose={on_close.reform(|_| ())}>
+            <h2 id={format!("{name}-title")}>{title}</h2>
+            {children.clone()}
+            <button id={format!("close-{name}")} class="icon quiet close" aria-label="Close" onclick={close}>
+                {icons::icon(icons::CROSS)}
+            </button>
+        </dialog>
     }
 }

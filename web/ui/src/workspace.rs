@@ -1,14 +1,17 @@
 //! Which program is open: an example, a link's program or saved work, as the address says.
 
+pub mod deletion;
+pub mod removals;
 mod saving;
 
-use siphon_project::{Example, File, Link, Project, Target, Work};
+use siphon_project::{Example, File, Link, Project, Removal, Target};
 use web_sys::Event;
+use yew::platform::spawn_local;
 
-use self::saving::{save, unused_title, write};
+use self::saving::{Change, save, write};
 use crate::browser::{push_address, replace_address};
-use crate::saved::{self, Entry};
-use crate::{browser, notice, run, store};
+use crate::saved::{self, Attachments, Entry, Found, Kept};
+use crate::{browser, disk, notice, run, store};
 
 const NEW_PROGRAM: &str = "void main() {\n    IO.println(\"Hello\");\n}\n";
 
@@ -17,170 +20,215 @@ pub struct Workspace {
     pub title: String,
     /// What the program began as. Its advice stays while the user experiments.
     pub example: Option<&'static Example>,
-    /// Where it is saved, once it is.
-    pub key: Option<String>,
-    pub entries: Vec<Entry>,
-    /// Counts the programs that have been opened.
-    pub generation: u32,
+    /// As this tab last read or wrote it, once the program is saved.
+    pub entry: Option<Entry>,
+    /// The fragment whose program is on its way.
+    pub awaited: Option<String>,
+    /// Names this opening of the program, in this tab.
+    writer: String,
     /// The project as it was last opened or saved.
-    kept: Project,
-    /// What the key held then.
-    kept_json: Option<String>,
-    /// The storage has refused it.
-    is_unsaved: bool,
+    last_saved: Project,
+    removals: Vec<Removal>,
+    attachments: Attachments,
+    /// How much of it the storage took.
+    kept: Kept,
 }
 
-pub fn install() {
-    open_address();
-    browser::listen("hashchange", |_: Event| open_address());
-    browser::listen("storage", |_: Event| list_again());
+/// All saved programs, the one that was edited last first.
+#[derive(Default)]
+pub struct Library {
+    pub entries: Vec<Entry>,
+}
+
+impl Workspace {
+    /// Whether another tab has edited the program since this one read it.
+    pub fn is_stale(&self, library: &Library) -> bool {
+        let Some(entry) = &self.entry else { return false };
+        library.entries.iter().any(|other| other.key == entry.key && !entry.has_all_edits_of(other))
+    }
+
+    pub fn is_deleted(&self) -> bool {
+        self.entry.as_ref().is_some_and(Entry::is_deleted)
+    }
+}
+
+impl Library {
+    fn unused_title(&self, wanted: &str) -> String {
+        let is_unused =
+            |title: &String| self.entries.iter().all(|entry| entry.is_deleted() || entry.title != *title);
+        let numbered = (2..).map(|number| format!("{wanted} {number}"));
+        [wanted.to_owned()].into_iter().chain(numbered).find(is_unused).expect("there is no last number")
+    }
+}
+
+/// Ends when the first program is open.
+pub async fn install() {
+    let is_readable = browser::is_embedded() || list_again().await;
+    open_address().await;
+    if !browser::is_embedded() {
+        deletion::offer_undo();
+        saved::watch(|| spawn_local(async { _ = list_again().await }));
+    }
+    if !is_readable {
+        notice::complain(format!("{} Download your work to keep it.", saved::UNREADABLE));
+    }
+    browser::listen("hashchange", |_: Event| spawn_local(open_address()));
     saving::install();
 }
 
 /// Shows a fragment in the address, and opens what it names. The browser's Back button leads back.
 pub fn go_to(fragment: &str) {
-    save();
-    push_address(fragment);
-    open_address();
+    spawn_local(visit(fragment.to_owned()));
 }
 
-pub fn open_new(title: &str, files: Vec<File>) {
-    open_unsaved(title, Project { files, ..Project::default() });
+async fn visit(fragment: String) {
+    save();
+    push_address(&fragment);
+    open_address().await;
+}
+
+/// Opens a project, and saves it as a new program.
+pub fn open_new(title: &str, project: Project) {
+    save();
+    push_address("");
+    open(Workspace { title: title.to_owned(), last_saved: project, ..Workspace::default() });
+    write(Change::Edit);
 }
 
 pub fn open_blank() {
-    open_new("Untitled", vec![File::source("Main.java", NEW_PROGRAM)]);
+    open_new(
+        "Untitled",
+        Project { files: vec![File::source("Main.java", NEW_PROGRAM)], ..Project::default() },
+    );
 }
 
-/// Whether what is open is an example or a link's program, as it came.
-pub fn is_untouched() -> bool {
+/// Looking around in an example, with breakpoints and views, does not make it the user's own.
+pub fn is_untouched_example() -> bool {
     let workspace = store::read::<Workspace>();
-    workspace.key.is_none() && is_same_program(&workspace.kept, &store::read::<Project>())
+    let is_unchanged = workspace.last_saved.is_same_program(&store::read::<Project>());
+    workspace.example.is_some() && workspace.entry.is_none() && is_unchanged
 }
 
 pub fn rename(title: &str) {
     store::change(|workspace: &mut Workspace| workspace.title = title.to_owned());
-    write();
+    write(Change::Edit);
 }
 
-pub fn delete() {
+pub fn download() {
     let title = store::read::<Workspace>().title.clone();
-    let project = store::read::<Project>().clone();
-    store::change(|workspace: &mut Workspace| {
-        if let Some(key) = &workspace.key.take() {
-            saved::remove(key);
-        }
-        workspace.kept = project.clone();
-        workspace.is_unsaved = false;
-    });
-    go_to("");
-    notice::offer_undo(format!("“{title}” has been deleted."), move || {
-        open_unsaved(&title, project.clone())
+    disk::download_zip(&title, |time| store::read::<Project>().to_zip(&title, time));
+}
+
+/// Reads the open program from the storage again.
+pub fn reopen() {
+    save();
+    spawn_local(async {
+        let address = store::read::<Workspace>().entry.as_ref().map(address_of);
+        address.iter().for_each(|address| replace_address(address));
+        open_address().await;
     });
 }
 
-fn open_unsaved(title: &str, project: Project) {
-    save();
-    notice::dismiss();
-    push_address("");
-    open(Workspace { title: unused_title(title), kept: project, ..Workspace::default() });
-    write();
+/// The fragment that opens it.
+pub fn address_of(entry: &Entry) -> String {
+    format!("work={}", entry.key)
 }
 
-fn open_address() {
-    // Saving may change the address.
-    let fragment = browser::window().location().hash().unwrap_or_default();
+async fn open_address() {
+    let fragment = browser::fragment();
+    store::change(|workspace: &mut Workspace| workspace.awaited = Some(fragment.clone()));
     save();
-    replace_address(fragment.trim_start_matches('#'));
-    notice::dismiss();
-    let found = Link::decode(&fragment).and_then(|Link { target, view }| {
-        let mut workspace = find(target)?;
-        workspace.kept.view = view.unwrap_or(workspace.kept.view);
-        Ok(workspace)
-    });
+    let found = find(&fragment).await;
+    // The user may have typed meanwhile, or have asked for another program.
+    save();
+    if store::change(|workspace: &mut Workspace| workspace.awaited.take_if(|awaited| *awaited == fragment))
+        .is_none()
+    {
+        return;
+    }
     match found {
-        Ok(workspace) => open(workspace),
-        Err(message) => {
-            notice::complain(message);
-            if store::read::<Workspace>().generation == 0 {
-                open(find(Target::Nothing).unwrap_or_else(|_| of_example(&Example::all()[0])));
+        Ok((workspace, missing)) => {
+            workspace.entry.iter().for_each(|entry| replace_address(&address_of(entry)));
+            open(workspace);
+            if !missing.is_empty() {
+                notice::complain(format!(
+                    "The browser did not keep {}. Please add it again.",
+                    missing.join(", ")
+                ));
             }
         }
+        Err(message) => {
+            if store::read::<Workspace>().writer.is_empty() {
+                open(find("").await.map_or_else(|_| of_example(&Example::all()[0]), |(latest, _)| latest));
+            }
+            notice::complain(message);
+        }
     }
 }
 
-fn find(target: Target) -> Result<Workspace, String> {
-    match target {
-        Target::Nothing => match saved::list().into_iter().next().filter(|_| !browser::is_embedded()) {
-            Some(latest) => find(Target::Work(latest.key)),
-            None => Ok(of_example(&Example::all()[0])),
-        },
-        Target::Example(example) => Ok(of_example(example)),
-        Target::Project(kept) => {
-            Ok(Workspace { title: "Shared program".into(), kept, ..Workspace::default() })
+/// Also gives the names of the files that are missing from it.
+async fn find(fragment: &str) -> Result<(Workspace, Vec<String>), String> {
+    let Link { target, view, title } = Link::decode(fragment)?;
+    let latest = store::read::<Library>().entries.iter().find(|entry| !entry.is_deleted()).cloned();
+    let (mut workspace, missing) = match (target, latest) {
+        (Target::Work(key), _) | (Target::Nothing, Some(Entry { key, .. })) => of_saved_work(&key).await?,
+        (Target::Nothing, None) => (of_example(&Example::all()[0]), Vec::new()),
+        (Target::Example(example), _) => (of_example(example), Vec::new()),
+        (Target::Project(last_saved), _) => {
+            let title = title.unwrap_or("Shared program".into());
+            (Workspace { title, last_saved, ..Workspace::default() }, Vec::new())
         }
-        Target::Work(key) => {
-            let json = saved::read(&key).ok_or(
-                "This address names a program that is not saved in this browser. \
-                 To pass a program on, use the link that Share gives.",
-            )?;
-            let Work { title, project, .. } = Work::from_json(&json)?;
-            Ok(Workspace {
-                title,
-                key: Some(key),
-                kept: project,
-                kept_json: Some(json),
-                ..Workspace::default()
-            })
-        }
-    }
+    };
+    workspace.last_saved.view = view.unwrap_or(workspace.last_saved.view);
+    Ok((workspace, missing))
+}
+
+async fn of_saved_work(key: &str) -> Result<(Workspace, Vec<String>), String> {
+    let Found { entry, work, attachments, missing } = saved::read(key).await?.ok_or(
+        "This address names a program that is not saved in this browser. \
+         To pass a program on, use the link that Share gives.",
+    )?;
+    let workspace = Workspace {
+        title: entry.title.clone(),
+        entry: Some(entry),
+        last_saved: work.project,
+        removals: work.removals,
+        attachments,
+        ..Workspace::default()
+    };
+    Ok((workspace, missing))
 }
 
 fn of_example(example: &'static Example) -> Workspace {
     let title = example.title.clone();
-    let mut kept = example.project();
+    let mut last_saved = example.project();
     // The text around a figure says what will happen in it.
     if browser::is_embedded() {
-        kept.seed.get_or_insert(Project::DEFAULT_SEED);
+        last_saved.seed.get_or_insert(Project::DEFAULT_SEED);
     }
-    Workspace { title, example: Some(example), kept, ..Workspace::default() }
+    Workspace { title, example: Some(example), last_saved, ..Workspace::default() }
 }
 
 fn open(new: Workspace) {
     // Ending the last run may change its project, so that comes first.
     run::clear();
-    let old = store::read::<Workspace>();
-    let project = store::read::<Project>().clone();
-    let refused = old.is_unsaved.then(|| old.title.clone());
-    drop(old);
-    if let Some(title) = refused {
-        notice::offer_undo(format!("“{title}” was closed without being saved."), move || {
-            open_unsaved(&title, project.clone())
-        });
+    notice::clear();
+    let resumes = new.last_saved.paused_at.is_some();
+    let project = store::change(|project: &mut Project| std::mem::replace(project, new.last_saved.clone()));
+    let new = Workspace { writer: saved::new_identifier(), ..new };
+    let old = store::change(|workspace: &mut Workspace| std::mem::replace(workspace, new));
+    removals::offer_all();
+    if old.kept != Kept::All {
+        saving::offer_back(old.title, project);
     }
-    let resumes = new.kept.paused_at.is_some();
-    store::change(|project: &mut Project| project.clone_from(&new.kept));
-    store::change(|workspace: &mut Workspace| {
-        *workspace = Workspace { generation: workspace.generation + 1, entries: saved::list(), ..new };
-    });
     if resumes {
         run::start();
     }
 }
 
-/// Looking around in an example, with breakpoints and views, does not make it the user's own.
-fn is_same_program(one: &Project, other: &Project) -> bool {
-    let breakpoints = one.breakpoints.clone();
-    let conditions = one.conditions.clone();
-    *one == Project {
-        view: one.view,
-        paused_at: one.paused_at.clone(),
-        breakpoints,
-        conditions,
-        ..other.clone()
-    }
-}
-
-fn list_again() {
-    store::change(|workspace: &mut Workspace| workspace.entries = saved::list());
+/// Gives whether all could be read.
+async fn list_again() -> bool {
+    let listing = saved::list().await;
+    store::change(|library: &mut Library| library.entries = listing.entries);
+    listing.is_whole
 }

@@ -16,6 +16,7 @@ export interface Compilation {
 export interface Launch {
     compiled: File[];
     classes: File[];
+    files: File[];
     mainClass: string | undefined;
     args: string[];
     observe: boolean;
@@ -42,6 +43,7 @@ export interface Compiled {
 export type Report =
     | { kind: "downloading"; loaded: number; total: number }
     | { kind: "compiling" | "started" | "activity" | "snapshot" }
+    | { kind: "writtenFiles" | "writtenFilesAtPause" }
     | { kind: "seeking"; share: number }
     | { kind: "events"; lines: string }
     | Compiled

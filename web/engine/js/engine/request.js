@@ -2,7 +2,7 @@
 
 /** @import { File } from "./protocol.js" */
 
-const FIELDS = ["sources", "classes", "mainClass", "args", "stdin", "options", "signal"];
+const FIELDS = ["sources", "classes", "files", "mainClass", "args", "stdin", "options", "signal"];
 const BYTE_ORDER_MARK = /^\uFEFF/;
 
 /**
@@ -14,21 +14,21 @@ export function checkRequest(request) {
     for (const field of Object.keys(request)) {
         check(FIELDS.includes(field), `"${field}" is not a field of a request; those are ${FIELDS.join(", ")}`);
     }
-    const sources = files(request.sources, "sources", (text, path) => {
+    const sources = filesIn(request.sources, "sources", (text, path) => {
         check(path.endsWith(".java"), `the name of the source "${path}" must end with .java`);
         check(typeof text === "string", `sources["${path}"] must be a string`);
         return new TextEncoder().encode(text.replace(BYTE_ORDER_MARK, ""));
     });
-    const classes = files(request.classes, "classes", (contents, path) => bytes(contents, `classes["${path}"]`));
+    const classes = filesIn(request.classes, "classes", (contents, path) => bytes(contents, `classes["${path}"]`));
+    const files = filesIn(request.files, "files", (contents, path) => textOrBytes(contents, `files["${path}"]`));
     const mainClass = request.mainClass ?? undefined;
     check(mainClass === undefined || typeof mainClass === "string", "mainClass must be a string");
     check(sources.length + classes.length > 0 || !!mainClass, "there is nothing to run: give sources or classes");
     const signal = request.signal ?? undefined;
     check(signal === undefined || signal instanceof AbortSignal, "signal must be an AbortSignal");
-    const input = request.stdin ?? "";
-    const stdin = typeof input === "string" ? new TextEncoder().encode(input) : bytes(input, "stdin, if not a string,");
+    const stdin = textOrBytes(request.stdin ?? "", "stdin");
     const args = strings(request.args, "args");
-    return { sources, classes, mainClass, args, stdin, options: strings(request.options, "options"), signal };
+    return { sources, classes, files, mainClass, args, stdin, options: strings(request.options, "options"), signal };
 }
 
 /**
@@ -37,7 +37,7 @@ export function checkRequest(request) {
  * @param {(contents: unknown, path: string) => Uint8Array} toBytes
  * @returns {File[]}
  */
-function files(record, field, toBytes) {
+function filesIn(record, field, toBytes) {
     record ??= {};
     check(isRecord(record), `${field} must be an object whose keys are file names`);
     return Object.entries(record).map(([path, contents]) => {
@@ -54,6 +54,14 @@ function files(record, field, toBytes) {
 function bytes(value, what) {
     check(value instanceof Uint8Array || value instanceof ArrayBuffer, `${what} must be a Uint8Array or an ArrayBuffer`);
     return new Uint8Array(value instanceof ArrayBuffer ? value.slice(0) : value);
+}
+
+/**
+ * @param {unknown} value
+ * @param {string} what
+ */
+function textOrBytes(value, what) {
+    return typeof value === "string" ? new TextEncoder().encode(value) : bytes(value, `${what}, if not a string,`);
 }
 
 /**

@@ -54,7 +54,7 @@ export class Session {
      * @param {ReturnType<typeof checkRequest>} request
      * @param {boolean} observe
      */
-    async #start({ sources, classes, mainClass, args, options }, observe) {
+    async #start({ sources, classes, files, mainClass, args, options }, observe) {
         const needsJavac = sources.length > 0;
         const setup = await download(needsJavac, (loaded, total) => this.#report({ kind: "downloading", loaded, total }));
         this.signal.throwIfAborted();
@@ -86,7 +86,7 @@ export class Session {
         this.#vm = vm ??= takeSpare(setup, observe);
         this.#outlivesProgram = observe;
         this.#typedAhead.splice(0).forEach(command => this.send(command));
-        this.send({ kind: "run", compiled, classes, mainClass, args, observe });
+        this.send({ kind: "run", compiled, classes, files, mainClass, args, observe });
         vm.listen(report => {
             this.#report(report);
             if (report.kind === "output") {

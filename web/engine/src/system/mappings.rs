@@ -135,6 +135,10 @@ impl HostMemory for Mappings {
     }
 
     fn write(&self, address: HostAddress, source: &[u8]) {
+        if let Some(Mapping::Shared { file, position, .. }) = self.all.borrow().get(&name(address.get())) {
+            let start = position.saturating_add(address.get() as u32 as usize);
+            file.note_change(start..start.saturating_add(source.len()));
+        }
         self.access(address.get(), source.len(), |bytes| bytes.copy_from_slice(&source[..bytes.len()]));
     }
 

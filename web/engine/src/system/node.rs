@@ -2,6 +2,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeMap;
+use std::ops::Range;
 use std::rc::Rc;
 
 use siphon_jdk::os::{Errno, FileKind, Metadata, Result};
@@ -22,6 +23,7 @@ const USER: u32 = 1000;
 thread_local! {
     static BYTES_IN_USE: Cell<u64> = const { Cell::new(0) };
     static LAST_INODE: Cell<u64> = const { Cell::new(0) };
+    static CHANGES: Cell<u64> = const { Cell::new(0) };
 }
 
 pub type Entries = BTreeMap<Vec<u8>, Rc<Node>>;
@@ -41,12 +43,19 @@ pub struct Node {
     pub contents: Contents,
     /// Whether it is on the read-only part of the file system.
     pub is_read_only: Cell<bool>,
+    /// Covers all bytes that have changed since this was last emptied.
+    pub changed_part: RefCell<Option<Range<usize>>>,
     /// All but the size.
     metadata: Cell<Metadata>,
 }
 
 pub fn free_space() -> u64 {
     CAPACITY - BYTES_IN_USE.get()
+}
+
+/// How often any file or directory has changed.
+pub fn changes() -> u64 {
+    CHANGES.get()
 }
 
 impl Node {
@@ -73,7 +82,12 @@ impl Node {
             created: Some(time),
             ..Metadata::default()
         };
-        Rc::new(Node { contents, is_read_only: Cell::new(false), metadata: Cell::new(metadata) })
+        Rc::new(Node {
+            contents,
+            is_read_only: Cell::new(false),
+            changed_part: RefCell::default(),
+            metadata: Cell::new(metadata),
+        })
     }
 
     pub fn directory(permissions: u32) -> Rc<Node> {
@@ -109,6 +123,14 @@ impl Node {
 
     pub fn mark_modified(&self) {
         self.change_metadata(|metadata| metadata.modified = metadata.changed);
+        CHANGES.set(CHANGES.get() + 1);
+    }
+
+    pub fn note_change(&self, part: Range<usize>) {
+        let mut changed = self.changed_part.borrow_mut();
+        let earlier = changed.take().unwrap_or(part.clone());
+        *changed = Some(earlier.start.min(part.start)..earlier.end.max(part.end));
+        CHANGES.set(CHANGES.get() + 1);
     }
 
     /// Checks for some of [`READ`], [`WRITE`] and [`EXECUTE`].
@@ -138,6 +160,9 @@ impl Node {
         bytes.resize(length as usize, 0);
         bytes.shrink_to(2 * length as usize);
         BYTES_IN_USE.set(BYTES_IN_USE.get() - old_length + length);
+        if length != old_length {
+            self.note_change(old_length.min(length) as usize..length as usize);
+        }
         self.mark_modified();
         Ok(())
     }
@@ -147,6 +172,7 @@ impl Node {
         if !source.is_empty() {
             self.set_length(self.size().max(position.saturating_add(source.len() as u64)))?;
             bytes.borrow_mut()[position as usize..][..source.len()].copy_from_slice(source);
+            self.note_change(position as usize..position as usize + source.len());
         }
         Ok(())
     }

@@ -30,6 +30,10 @@ impl Tree {
         Tree { root: Node::directory(0o755) }
     }
 
+    pub fn root(&self) -> Rc<Node> {
+        self.root.clone()
+    }
+
     /// With `follow` false, a symbolic link in the last place is itself the file.
     pub fn locate(&self, path: &[u8], follow: bool) -> Result<Place> {
         if path.is_empty() {

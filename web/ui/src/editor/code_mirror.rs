@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 
 use serde::{Deserialize, Serialize};
-use siphon_project::{Contents, Place, Project};
+use siphon_project::{Place, Project};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::prelude::*;
@@ -90,7 +90,7 @@ fn edit(Source { name, text, breakpoints }: Source) {
     store::change(|showing: &mut Showing| showing.revealed = None);
     store::change(|project: &mut Project| {
         if let Some(file) = project.files.iter_mut().find(|file| file.name == name) {
-            file.contents = Contents::Source(text);
+            file.edit(&text);
             project.breakpoints.retain(|place| place.file != name);
             project
                 .breakpoints
@@ -130,7 +130,7 @@ fn sources() -> Vec<Source> {
     let sources = project.files.iter().filter_map(|file| {
         let breakpoints = project.breakpoints.iter().filter(|place| place.file == file.name);
         let breakpoints = breakpoints.map(|place| place.line).collect();
-        Some(Source { name: file.name.clone(), text: file.text()?.to_owned(), breakpoints })
+        Some(Source { name: file.name.clone(), text: file.text_to_edit()?, breakpoints })
     });
     sources.collect()
 }

@@ -1,13 +1,14 @@
-//! The files' tabs, and adding, renaming and removing files.
+//! The files' tabs, and adding, downloading, renaming and removing files.
 
-use siphon_project::{File, Project};
+use siphon_project::{File, Kind, Project};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
 use super::{Showing, import, show};
 use crate::store::{self, use_store};
 use crate::widgets::Tabs;
-use crate::{browser, icons, notice};
+use crate::workspace::removals;
+use crate::{browser, disk, icons};
 
 #[derive(Clone, PartialEq)]
 enum Naming {
@@ -20,20 +21,13 @@ pub fn FileBar() -> Html {
     let project = use_store::<Project>();
     let showing = use_store::<Showing>();
     let naming = use_state(|| None);
-    let chooser = use_node_ref();
     let names: Vec<AttrValue> = project.files.iter().map(|file| file.name.clone().into()).collect();
     let shown = showing.file(&project).map(|file| file.name.clone());
     let setter = naming.setter();
     let set_naming = Callback::from(move |naming| setter.set(naming));
-    let choose = {
-        let chooser = chooser.clone();
-        Callback::from(move |_| chooser.cast::<HtmlInputElement>().iter().for_each(|chooser| chooser.click()))
-    };
-    let add_chosen = |event: Event| {
-        let chooser = event.target_unchecked_into::<HtmlInputElement>();
-        chooser.files().iter().for_each(import::add_files);
-        // Or choosing the same file again would do nothing.
-        chooser.set_value("");
+    let act = |name: &str, action: fn(&str)| {
+        let name = name.to_owned();
+        Callback::from(move |_| action(&name))
     };
     html! {
         <>
@@ -43,18 +37,18 @@ pub fn FileBar() -> Html {
                     on_choose={move |index: usize| show(&names[index])} />
                 {icons::button("new-file", icons::PLUS, "New file", set_naming.reform(|_| Some(Naming::NewFile)))}
                 <span class="push" />
-                {icons::button("add-files", icons::FOLDER, "Add .java, .class or .jar files", choose)}
-                <input id="file-chooser" type="file" hidden=true multiple=true accept=".java,.class,.jar"
-                    ref={chooser} onchange={add_chosen} />
+                {icons::button("add-files", icons::UPLOAD, "Add sources, jars or data files, or open a zip",
+                    act("#file-chooser", browser::click))}
+                <input id="file-chooser" type="file" hidden=true multiple=true onchange={add_picked} />
+                {icons::button("add-folder", icons::FOLDER, "Add a folder", act("#folder-chooser", browser::click))}
+                <input id="folder-chooser" type="file" hidden=true webkitdirectory=true onchange={add_picked} />
                 if let Some(name) = shown {
+                    {icons::button("download-file", icons::DOWNLOAD, &format!("Download {name}"), act(&name, download))}
                     {icons::button("rename-file", icons::PENCIL, &format!("Rename {name}"), {
                         let name = name.clone();
                         set_naming.reform(move |_| Some(Naming::Renaming(name.clone())))
                     })}
-                    {icons::button("remove-file", icons::BIN, &format!("Remove {name}"), Callback::from({
-                        let name = name.clone();
-                        move |_| remove(&name)
-                    }))}
+                    {icons::button("remove-file", icons::BIN, &format!("Remove {name}"), act(&name, remove))}
                 }
             </header>
             if let Some(naming) = (*naming).clone() {
@@ -64,13 +58,22 @@ pub fn FileBar() -> Html {
     }
 }
 
+fn add_picked(event: Event) {
+    let chooser = event.target_unchecked_into::<HtmlInputElement>();
+    chooser.files().iter().for_each(import::add_picked);
+    // Or choosing the same file again would do nothing.
+    chooser.set_value("");
+}
+
+fn download(name: &str) {
+    if let Some(file) = store::read::<Project>().file(name) {
+        disk::download(name, file.bytes());
+    }
+}
+
 fn remove(name: &str) {
-    if let Some(file) = store::change(|project: &mut Project| project.remove_file(name)) {
-        notice::offer_undo(format!("{name} has been removed."), move || {
-            store::change(|project: &mut Project| project.add_file(file.clone()))
-                .unwrap_or_else(notice::complain);
-            show(&file.name);
-        });
+    if let Some(removal) = store::change(|project: &mut Project| project.remove_file(name)) {
+        removals::add(removal);
     }
 }
 
@@ -107,7 +110,7 @@ fn NameForm(NameFormProps { naming, on_done }: &NameFormProps) -> Html {
     html! {
         <form class="bar naming" onsubmit={move |event| _ = submit.emit(event)}
             onkeydown={move |event| _ = escape.emit(event)}>
-            <input id="file-name" class="code" ref={field} aria-label="File name" placeholder="Name.java" required=true
+            <input id="file-name" class="code" ref={field} aria-label="File name" placeholder="Name.java, or data.txt" required=true
                 autocomplete="off" autocapitalize="off" spellcheck="false" />
             <button class="small primary">{if *naming == Naming::NewFile { "Create" } else { "Rename" }}</button>
             <button class="small" type="button" onclick={finish.reform(|_| ())}>{"Cancel"}</button>
@@ -117,7 +120,8 @@ fn NameForm(NameFormProps { naming, on_done }: &NameFormProps) -> Html {
 }
 
 fn apply(naming: &Naming, typed: &str) -> Result<(), String> {
-    let name = if typed.contains('.') { typed.to_owned() } else { format!("{typed}.java") };
+    let was_data = matches!(naming, Naming::Renaming(old) if Kind::of(old) == Kind::Data);
+    let name = if typed.contains('.') || was_data { typed.to_owned() } else { format!("{typed}.java") };
     store::change(|project: &mut Project| match naming {
         Naming::NewFile => project.add_file(File::source(&name, "")),
         Naming::Renaming(old) => project.rename_file(old, &name),

@@ -1,12 +1,16 @@
-//! Files from the user's disk, dropped anywhere on the page or picked in a dialog.
+//! Files and folders from the user's disk, dropped anywhere on the page or picked in a dialog.
+//!
+//! Invariant: adding takes nothing away. A file that is replaced can be had back.
 
-use js_sys::Uint8Array;
-use siphon_project::{File, Project};
-use wasm_bindgen_futures::JsFuture;
+use siphon_project::{DiskFile, File, Import, Kind, Project, check_import, is_zip, plain_title};
 use web_sys::{DataTransfer, DragEvent, FileList};
 use yew::platform::spawn_local;
 
-use crate::{browser, notice, store, workspace};
+use crate::disk::{self, Chosen};
+use crate::workspace::{self, removals};
+use crate::{browser, notice, store};
+
+const REFUSALS_SHOWN: usize = 3;
 
 pub fn install() {
     browser::listen("dragover", |event: DragEvent| show_target(take(&event).is_some()));
@@ -15,7 +19,14 @@ pub fn install() {
     });
     browser::listen("drop", |event: DragEvent| {
         show_target(false);
-        take(&event).and_then(|transfer| transfer.files()).iter().for_each(add_files);
+        if let Some(dropped) = take(&event).as_ref().map(disk::dropped) {
+            spawn_local(async {
+                match dropped.await {
+                    Ok(chosen) => add_chosen(chosen).await,
+                    Err(message) => notice::complain(message),
+                }
+            });
+        }
     });
 }
 
@@ -30,56 +41,72 @@ fn show_target(is_shown: bool) {
     let _ = browser::root().toggle_attribute_with_force("data-dropping", is_shown);
 }
 
-pub fn add_files(list: &FileList) {
-    let chosen: Vec<web_sys::File> = (0..list.length()).filter_map(|index| list.get(index)).collect();
-    spawn_local(async move {
-        let mut files = Vec::new();
-        let mut refusals = Vec::new();
-        for file in chosen {
-            match read(&file).await {
-                Ok(file) => files.push(file),
-                Err(refusal) => refusals.push(refusal),
-            }
-        }
-        add(files, &mut refusals);
-        if !refusals.is_empty() {
-            refusals.dedup();
-            notice::complain(refusals[..refusals.len().min(3)].join(" "));
-        }
-    });
-}
-
-async fn read(file: &web_sys::File) -> Result<File, String> {
-    let name = file.name();
-    File::check_import(&name, file.size() as u64)?;
-    let buffer =
-        JsFuture::from(file.array_buffer()).await.map_err(|_| format!("{name} could not be read."))?;
-    File::import(&name, &Uint8Array::new(&buffer).to_vec())
-}
-
-fn add(files: Vec<File>, refusals: &mut Vec<String>) {
-    let Some(first) = files.first() else { return };
-    // Someone who drops a program on an example means to run that program. A library is for what is open.
-    let is_program = files.iter().any(|file| !file.is_jar() || file.declared_main_class().is_some());
-    notice::withdraw_complaint();
-    if is_program && workspace::is_untouched() {
-        workspace::open_new(first.base_name().split('.').next().unwrap_or_default(), Vec::new());
+pub fn add_picked(list: &FileList) {
+    if list.length() > 0 {
+        spawn_local(add_chosen(disk::picked(list)));
     }
-    super::show(&first.name);
-    let mut replaced = Vec::new();
-    for file in files {
-        match store::change(|project: &mut Project| project.put_file(file)) {
-            Ok(old) => replaced.extend(old),
+}
+
+async fn add_chosen(chosen: Vec<Chosen>) {
+    notice::withdraw_complaint();
+    let mut refusals = Vec::new();
+    match read(chosen, &mut refusals).await {
+        Ok(Import::Program { title, project }) => workspace::open_new(&title, project),
+        Ok(Import::Files(files)) => add(files, &mut refusals),
+        Err(refusal) => refusals.insert(0, refusal),
+    }
+    complain_of(refusals);
+}
+
+async fn read(mut chosen: Vec<Chosen>, refusals: &mut Vec<String>) -> Result<Import, String> {
+    if chosen.is_empty() {
+        return Err("There are no files in that folder.".into());
+    }
+    chosen.sort_by_cached_key(Chosen::path);
+    chosen.retain(|file| {
+        let refusal = File::check_size(&file.path(), file.size()).err().filter(|_| !is_zip(&file.path()));
+        refusal.map(|refusal| refusals.push(refusal)).is_none()
+    });
+    let paths: Vec<String> = chosen.iter().map(Chosen::path).collect();
+    check_import(paths.iter().map(String::as_str).zip(chosen.iter().map(Chosen::size)))?;
+    let mut files = Vec::new();
+    for (path, file) in paths.into_iter().zip(chosen) {
+        match file.read().await {
+            Ok(bytes) => files.push(DiskFile { path, bytes }),
             Err(refusal) => refusals.push(refusal),
         }
     }
-    if !replaced.is_empty() {
-        let names: Vec<&str> = replaced.iter().map(|file| file.name.as_str()).collect();
-        notice::offer_undo(format!("Replaced {}.", names.join(", ")), move || {
-            for file in &replaced {
-                let restored = store::change(|project: &mut Project| project.put_file(file.clone()));
-                restored.map(drop).unwrap_or_else(notice::complain);
-            }
-        });
+    Import::of(files, refusals)
+}
+
+fn add(files: Vec<File>, refusals: &mut Vec<String>) {
+    // Someone who drops a program on an example means to run that program. All else is for what is open.
+    let start = files.iter().filter(|file| file.has_main()).min_by_key(|file| file.kind() != Kind::Source);
+    let start = start.map(|file| file.name.clone());
+    if let Some(start) = start.as_ref().filter(|_| workspace::is_untouched_example()) {
+        let title = plain_title(start.split(['/', '.']).next().unwrap_or_default());
+        workspace::open_new(&title.unwrap_or("Untitled".into()), Project::default());
+    }
+    put(files, refusals);
+    start.iter().for_each(|name| super::show(name));
+}
+
+/// Adds files to the open program, and shows the first.
+pub fn put(files: Vec<File>, refusals: &mut Vec<String>) {
+    files.iter().take(1).for_each(|file| super::show(&file.name));
+    if let Some(replaced) = store::change(|project: &mut Project| project.put_files(files, refusals)) {
+        removals::add(replaced);
+    }
+}
+
+pub fn complain_of(mut refusals: Vec<String>) {
+    refusals.dedup();
+    let unshown = refusals.len().saturating_sub(REFUSALS_SHOWN);
+    refusals.truncate(REFUSALS_SHOWN);
+    if unshown > 0 {
+        refusals.push(format!("{unshown} more could not be added."));
+    }
+    if !refusals.is_empty() {
+        notice::complain(refusals.join(" "));
     }
 }

@@ -1,4 +1,4 @@
-//! When the open program is saved, and where.
+//! When the open program is saved, and what the user is told of it.
 //!
 //! Invariant: saved work is only ever overwritten by edits to that same work. The first edit of an example or of a
 //! link's program saves it as new work, and so does an edit of work that another tab has changed meanwhile.
@@ -10,21 +10,27 @@ use web_sys::Event;
 use yew::platform::spawn_local;
 use yew::platform::time::sleep;
 
-use super::{Workspace, is_untouched};
-use crate::saved::{self, Entry};
+use super::{Library, Workspace, address_of, list_again, open_new};
+use crate::saved::{self, Entry, Kept, Receipt};
 use crate::{browser, notice, store};
 
 const DELAY: Duration = Duration::from_millis(400);
-const PARTLY_SAVED: &str =
-    "The browser has no room for the largest jar or class file. Add it again after a reload.";
-const NOT_SAVED: &str =
-    "The browser's storage is full or switched off, so your work is not saved. Share keeps it in a link.";
+const PARTLY_SAVED: &str = "The browser has no room for this program's jars or other binary files, so only its \
+                            text is saved. Download the program to keep all of it.";
+const NOT_SAVED: &str = "The browser's storage is full or switched off, so your work is not saved. Download the \
+                         program to keep it.";
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Change {
+    /// A view, a breakpoint or the like. It never makes a program the latest, nor takes the place of an edit.
+    Look,
+    Edit,
+    Deletion,
+}
 
 #[derive(Default)]
 struct Saving {
     is_due: bool,
-    /// What the user was last told about a failure, which need not be said after each key.
-    complaint: Option<&'static str>,
 }
 
 pub fn install() {
@@ -32,16 +38,17 @@ pub fn install() {
     browser::listen("visibilitychange", |_: Event| save());
     browser::listen("beforeunload", |event: Event| {
         save();
-        if store::read::<Workspace>().is_unsaved {
+        if saved::is_at_risk() || store::read::<Workspace>().kept != Kept::All {
             event.prevent_default();
         }
     });
     store::watch::<Project>(|| {
-        if !store::change(|saving: &mut Saving| std::mem::replace(&mut saving.is_due, true)) {
+        // The first save changes the address, which a reload must already find.
+        if store::read::<Workspace>().entry.is_none() {
+            save();
+        } else if !store::change(|saving: &mut Saving| std::mem::replace(&mut saving.is_due, true)) {
             spawn_local(async {
-                // The first save changes the address, which a reload must already find.
-                let is_first = store::read::<Workspace>().key.is_none();
-                sleep(if is_first { Duration::ZERO } else { DELAY }).await;
+                sleep(DELAY).await;
                 store::change(|saving: &mut Saving| saving.is_due = false);
                 save();
             });
@@ -56,66 +63,102 @@ fn project_to_save() -> Project {
 
 /// Writes the program if it has changed.
 pub fn save() {
-    if !is_untouched() && store::read::<Workspace>().kept != project_to_save() {
-        write();
+    let workspace = store::read::<Workspace>();
+    let is_edited = !workspace.last_saved.is_same_program(&store::read::<Project>());
+    let has_new_look = workspace.entry.is_some() && workspace.last_saved != project_to_save();
+    drop(workspace);
+    if is_edited {
+        write(Change::Edit);
+    } else if has_new_look {
+        write(Change::Look);
     }
 }
 
-pub fn write() {
+pub fn write(change: Change) {
     if browser::is_embedded() {
         return;
     }
     let project = project_to_save();
-    let (key, title) = destination();
-    let (json, complaint) = write_what_fits(&key, &title, project.clone());
-    if store::change(|saving: &mut Saving| std::mem::replace(&mut saving.complaint, complaint)) != complaint {
-        complaint.into_iter().for_each(notice::complain);
-    }
-    store::change(|workspace: &mut Workspace| workspace.is_unsaved = json.is_none());
-    if json.is_some() {
-        browser::replace_address(&format!("work={key}"));
-        store::change(|workspace: &mut Workspace| {
-            workspace.entries.retain(|entry| entry.key != key);
-            workspace.entries.insert(0, Entry { key: key.clone(), title: title.clone() });
-            workspace.key = Some(key);
-            workspace.title = title;
-            workspace.kept = project;
-            workspace.kept_json = json;
+    let (entry, writer, receipt) = store::change(|workspace: &mut Workspace| {
+        let entry = workspace.next_entry(change);
+        let work = Work { project: project.clone(), removals: workspace.removals.clone() };
+        let receipt = saved::write(&entry, &workspace.writer, &work, &mut workspace.attachments);
+        workspace.last_saved = work.project;
+        workspace.adopt(entry.clone());
+        (entry, workspace.writer.clone(), receipt)
+    });
+    if change != Change::Look {
+        store::change(|library: &mut Library| {
+            library.entries.retain(|other| other.key != entry.key);
+            library.entries.insert(0, entry.clone());
         });
     }
-}
-
-/// Leaves binary files out, the largest first, until there is room. Gives what was written, and what to tell the user.
-fn write_what_fits(key: &str, title: &str, mut project: Project) -> (Option<String>, Option<&'static str>) {
-    let mut complaint = None;
-    loop {
-        let saved_at = js_sys::Date::now() as u64;
-        let json = Work { title: title.to_owned(), saved_at, project: project.clone() }.into_json();
-        if saved::write(key, &json) {
-            return (Some(json), complaint);
+    spawn_local(async move {
+        let receipt = receipt.await;
+        let is_listed = store::read::<Library>().entries.iter().any(|other| other.key == receipt.entry.key);
+        let is_as_expected = is_listed && receipt.entry.key == entry.key && receipt.kept != Kept::Nothing;
+        if store::read::<Workspace>().writer == writer {
+            hear(&entry, receipt);
+        } else if receipt.kept != Kept::All && change == Change::Edit {
+            offer_back(entry.title, project);
         }
-        let binaries = project.files.iter().enumerate().filter(|(_, file)| file.text().is_none());
-        let Some((largest, _)) = binaries.max_by_key(|(_, file)| file.size()) else {
-            return (None, Some(NOT_SAVED));
+        if !is_as_expected {
+            list_again().await;
+        }
+    });
+}
+
+impl Workspace {
+    fn next_entry(&self, change: Change) -> Entry {
+        let mut entry = match &self.entry {
+            Some(entry) => entry.clone().with_title(&self.title),
+            None => {
+                let suffix = if self.example.is_some() { " (edited)" } else { "" };
+                Entry::new(store::read::<Library>().unused_title(&format!("{}{suffix}", self.title)))
+            }
         };
-        project.files.remove(largest);
-        complaint = Some(PARTLY_SAVED);
+        // Two states must differ in time, even if the clock is coarse or has been set back.
+        entry.saved_at = js_sys::Date::now().max(entry.saved_at + 1.0);
+        if change != Change::Look {
+            *entry.version.entry(self.writer.clone()).or_default() += 1.0;
+            entry.edited_at = entry.saved_at;
+            entry.deleted_at = (change == Change::Deletion).then_some(entry.saved_at);
+        }
+        entry
+    }
+
+    fn adopt(&mut self, entry: Entry) {
+        if self.awaited.is_none() && browser::fragment() != address_of(&entry) {
+            browser::replace_address(&address_of(&entry));
+        }
+        self.title.clone_from(&entry.title);
+        self.entry = Some(entry);
     }
 }
 
-/// The key and the title to save under.
-fn destination() -> (String, String) {
-    let Workspace { key, title, example, kept_json, .. } = &*store::read();
-    match key {
-        Some(key) if saved::read(key) == *kept_json => (key.clone(), title.clone()),
-        None if example.is_some() => (saved::new_key(), unused_title(&format!("{title} (edited)"))),
-        _ => (saved::new_key(), unused_title(title)),
+/// Hears how a write of the open program went.
+fn hear(written: &Entry, Receipt { entry: stored, kept }: Receipt) {
+    // There may have been later writes, and the receipt of an earlier one may have brought the news.
+    let current = store::read::<Workspace>().entry.clone().filter(|current| current.key == written.key);
+    if let Some(mut current) = current.filter(|_| stored.key != written.key) {
+        current.key = stored.key;
+        store::change(|workspace: &mut Workspace| workspace.adopt(current.with_title(&stored.title)));
+        notice::complain(format!(
+            "Another tab had changed “{}”, so this version is saved as “{}”.",
+            written.title, stored.title
+        ));
+    }
+    match (store::change(|workspace: &mut Workspace| std::mem::replace(&mut workspace.kept, kept)), kept) {
+        (before, now) if before == now => {}
+        (_, Kept::All) => notice::withdraw_complaint(),
+        (_, Kept::Text) => notice::complain(PARTLY_SAVED),
+        (_, Kept::Nothing) => notice::complain(NOT_SAVED),
     }
 }
 
-pub fn unused_title(wanted: &str) -> String {
-    let entries = saved::list();
-    let numbered = (2..).map(|number| format!("{wanted} {number}"));
-    let mut titles = [wanted.to_owned()].into_iter().chain(numbered);
-    titles.find(|title| entries.iter().all(|entry| entry.title != *title)).expect("there is no last number")
+/// For a program that was closed although the storage had refused it.
+pub fn offer_back(title: String, project: Project) {
+    notice::offer_undo(format!("“{title}” was closed without being saved."), move || {
+        open_new(&title, project.clone())
+    });
 }
