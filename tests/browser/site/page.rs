@@ -31,7 +31,13 @@ impl Page {
     }
 
     pub fn retype(&self, source: &str) {
-        self.type_into(EDITOR, &format!("{CONTROL}a{RELEASE}{source}"));
+        self.type_over(EDITOR, source);
+    }
+
+    /// Firefox holds Control down until the last of the keys that it is sent together.
+    fn type_over(&self, selector: &str, text: &str) {
+        self.type_into(selector, &format!("{CONTROL}a"));
+        self.type_into(selector, text);
     }
 
     pub fn add_files(&self, folder: &Path, names: &[&str]) {
@@ -133,7 +139,7 @@ pub fn make_rename_and_remove_files(page: &Page) {
     assert!(page.has_focus(EDITOR));
     page.retype("package p; public interface Answer { int VALUE = 42; }");
     page.click("#rename-file");
-    page.type_into("#file-name", &format!("{CONTROL}a{RELEASE}p/Answer.java\n"));
+    page.type_over("#file-name", "p/Answer.java\n");
     page.click("#remove-file");
     assert_eq!(page.text("#file-tabs button"), "Main.java");
     page.click("#remove-file");

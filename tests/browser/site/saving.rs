@@ -34,7 +34,7 @@ impl Page {
         self.text("#programs [label='Your programs'] option")
     }
 
-    fn choose(&self, title: &str) {
+    fn choose_program(&self, title: &str) {
         let find = "return [...document.querySelectorAll('#programs option')]
             .find(option => option.textContent === arguments[0]).value;";
         let fragment = self.script(find, json!([title]));
@@ -100,15 +100,17 @@ fn version_1_is_migrated(page: &Page) {
 
     // An old tab goes on with its own text, after this one has changed the program.
     page.retype("// new tab");
+    assert_eq!(page.source(), "// new tab");
     let later = VERSION_1.replace("1790000000000", "1790000000001").replace("Zoë", "the old tab");
-    page.choose("(unreadable)");
+    page.choose_program("(unreadable)");
     page.wait_for("#notice", "The saved program is damaged");
+    assert_eq!(page.source(), "{ damaged");
     as_an_old_tab("a1", &later);
     page.wait_for("#programs", "Week 3 (copy)");
     page.script("localStorage.clear();", json!([]));
-    page.choose("Week 3 (copy)");
+    page.choose_program("Week 3 (copy)");
     page.wait_for("#source", "the old tab says");
-    page.choose("Week 3");
+    page.choose_program("Week 3");
     page.wait_for_source("// new tab");
     assert_eq!(page.text("#file-tabs button"), "p/Main.java\nlib.jar");
 }
@@ -156,7 +158,7 @@ fn a_link_is_added_to_and_survives_reloads(page: &Page) {
 }
 
 fn a_stale_tab_overwrites_nothing(page: &Page) {
-    page.choose("Week 3");
+    page.choose_program("Week 3");
     page.wait_for_source("// new tab");
     page.script(EDIT_IN_ANOTHER_TAB, json!(["// other tab "]));
     page.wait_for("#standing", "Another tab has changed this program");
@@ -169,7 +171,7 @@ fn a_stale_tab_overwrites_nothing(page: &Page) {
     page.script(EDIT_IN_ANOTHER_TAB, json!(["// again "]));
     page.retype("// stale tab");
     page.wait_for("#notice", "this version is saved as “Week 3 (copy)”");
-    page.choose("Week 3");
+    page.choose_program("Week 3");
     page.wait_for_source("// again // other tab // new tab");
 }
 
@@ -219,9 +221,9 @@ fn text_is_kept_without_a_database(page: &Page) {
     page.script(fill_database, json!([]));
     page.click("#new-program");
     page.retype("// in the journal");
-    page.choose("Week 3");
+    page.choose_program("Week 3");
     page.wait_for("#source", "// again");
-    page.choose("Untitled");
+    page.choose_program("Untitled");
     page.wait_for_source("// in the journal");
 
     page.script(fill_journal, json!([]));

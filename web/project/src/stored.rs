@@ -123,14 +123,18 @@ pub(crate) fn read_versioned<T: for<'a> Deserialize<'a>>(
     latest: u32,
     what: &str,
 ) -> Result<T, String> {
+    let damaged = |error| format!("{what} is damaged: {error}.");
+    if version_of(json).map_err(damaged)? > latest {
+        return Err(format!("{what} comes from a later release of Siphon."));
+    }
+    serde_json::from_slice(json).map_err(damaged)
+}
+
+pub(crate) fn version_of(json: &[u8]) -> serde_json::Result<u32> {
     #[derive(Deserialize)]
     struct Header {
         version: u32,
     }
 
-    let damaged = |error| format!("{what} is damaged: {error}.");
-    if serde_json::from_slice::<Header>(json).map_err(damaged)?.version > latest {
-        return Err(format!("{what} comes from a later release of Siphon."));
-    }
-    serde_json::from_slice(json).map_err(damaged)
+    serde_json::from_slice(json).map(|Header { version }| version)
 }

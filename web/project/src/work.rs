@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::stored::{StoredProject, read_versioned};
+use crate::stored::{StoredProject, read_versioned, version_of};
 use crate::{Contents, File, Project, Removal};
 
 const VERSION: u32 = 2;
@@ -71,5 +71,13 @@ impl Work {
             }
         }
         Ok((Work { project, removals }, missing))
+    }
+
+    /// For damaged work: a program whose one file is the JSON, from which the user can copy what is left.
+    /// Work of a later release is not damaged, and must stay as it is.
+    pub fn salvage(json: &str) -> Option<Work> {
+        let is_later = version_of(json.as_bytes()).is_ok_and(|version| version > VERSION);
+        let project = Project { files: vec![File::source("damaged.json", json)], ..Project::default() };
+        (!is_later).then_some(Work { project, removals: Vec::new() })
     }
 }

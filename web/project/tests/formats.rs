@@ -84,6 +84,7 @@ fn what_cannot_be_opened_says_why() {
     is_refused(&link_holding(br#"{"files":[{"name":"../A.java","text":""}]}"#), "not a plain name");
     is_refused(&link_holding(br#"{"files":[{"name":"A.java","base64":""}]}"#), "cannot be edited as text");
     assert!(open_work(r#"{"version":3}"#).unwrap_err().contains("a later release"));
+    assert_eq!(Work::salvage(r#"{"version":3}"#), None);
     assert!(open_work(r#"{"version":1,"#).unwrap_err().contains("damaged"));
 }
 

@@ -80,8 +80,8 @@ pub struct Found {
     pub entry: Entry,
     pub work: Work,
     pub attachments: Attachments,
-    /// The names of binary files that did not reach the storage.
-    pub missing: Vec<String>,
+    /// What the user must be told, if it is not whole.
+    pub flaw: Option<String>,
 }
 
 #[derive(Deserialize)]
@@ -126,8 +126,17 @@ pub async fn read(key: &str) -> Result<Option<Found>, String> {
         Some((identifier, Rc::from(bytes.to_vec())))
     });
     let attachments = Attachments(attachments.collect());
-    let (work, missing) = Work::from_json(&stored.json, |identifier| attachments.0.get(identifier).cloned())?;
-    Ok(Some(Found { entry: stored.entry, work, attachments, missing }))
+    let (work, flaw) =
+        match Work::from_json(&stored.json, |identifier| attachments.0.get(identifier).cloned()) {
+            Ok((work, missing)) if missing.is_empty() => (work, None),
+            Ok((work, missing)) => {
+                (work, Some(format!("The browser did not keep {}. Add that again.", missing.join(", "))))
+            }
+            Err(reason) => {
+                (Work::salvage(&stored.json).ok_or(&reason)?, Some(reason + " This is what was stored."))
+            }
+        };
+    Ok(Some(Found { entry: stored.entry, work, attachments, flaw }))
 }
 
 /// The text is safe from a reload once this returns. `attachments` are those of the work's last state, and become

@@ -147,15 +147,10 @@ async fn open_address() {
         return;
     }
     match found {
-        Ok((workspace, missing)) => {
+        Ok((workspace, flaw)) => {
             workspace.entry.iter().for_each(|entry| replace_address(&address_of(entry)));
             open(workspace);
-            if !missing.is_empty() {
-                notice::complain(format!(
-                    "The browser did not keep {}. Please add it again.",
-                    missing.join(", ")
-                ));
-            }
+            flaw.into_iter().for_each(notice::complain);
         }
         Err(message) => {
             if store::read::<Workspace>().writer.is_empty() {
@@ -166,25 +161,25 @@ async fn open_address() {
     }
 }
 
-/// Also gives the names of the files that are missing from it.
-async fn find(fragment: &str) -> Result<(Workspace, Vec<String>), String> {
+/// Also gives what is wrong with it, if it opens all the same.
+async fn find(fragment: &str) -> Result<(Workspace, Option<String>), String> {
     let Link { target, view, title } = Link::decode(fragment)?;
     let latest = store::read::<Library>().entries.iter().find(|entry| !entry.is_deleted()).cloned();
-    let (mut workspace, missing) = match (target, latest) {
+    let (mut workspace, flaw) = match (target, latest) {
         (Target::Work(key), _) | (Target::Nothing, Some(Entry { key, .. })) => of_saved_work(&key).await?,
-        (Target::Nothing, None) => (of_example(&Example::all()[0]), Vec::new()),
-        (Target::Example(example), _) => (of_example(example), Vec::new()),
+        (Target::Nothing, None) => (of_example(&Example::all()[0]), None),
+        (Target::Example(example), _) => (of_example(example), None),
         (Target::Project(last_saved), _) => {
             let title = title.unwrap_or("Shared program".into());
-            (Workspace { title, last_saved, ..Workspace::default() }, Vec::new())
+            (Workspace { title, last_saved, ..Workspace::default() }, None)
         }
     };
     workspace.last_saved.view = view.unwrap_or(workspace.last_saved.view);
-    Ok((workspace, missing))
+    Ok((workspace, flaw))
 }
 
-async fn of_saved_work(key: &str) -> Result<(Workspace, Vec<String>), String> {
-    let Found { entry, work, attachments, missing } = saved::read(key).await?.ok_or(
+async fn of_saved_work(key: &str) -> Result<(Workspace, Option<String>), String> {
+    let Found { entry, work, attachments, flaw } = saved::read(key).await?.ok_or(
         "This address names a program that is not saved in this browser. \
          To pass a program on, use the link that Share gives.",
     )?;
@@ -196,7 +191,7 @@ async fn of_saved_work(key: &str) -> Result<(Workspace, Vec<String>), String> {
         attachments,
         ..Workspace::default()
     };
-    Ok((workspace, missing))
+    Ok((workspace, flaw))
 }
 
 fn of_example(example: &'static Example) -> Workspace {
