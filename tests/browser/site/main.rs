@@ -1,15 +1,19 @@
 //! Tests of the built site, in Chromium, served under a sub-path.
 
 mod api;
+mod breakpoint_gutter;
 mod compilation;
+mod console;
 mod examples;
 mod files;
+mod hosting;
 mod java;
 mod limits;
 mod page;
 mod saving;
 mod stacks;
 mod start_up;
+mod state;
 mod student;
 mod tiers;
 

@@ -133,13 +133,13 @@ fn files_are_made_renamed_and_removed() {
 pub fn make_rename_and_remove_files(page: &Page) {
     page.open(&program("void main() { IO.print(p.Answer.VALUE); }"));
     page.click("#new-file");
-    page.type_into("#file-name", "Main\n");
+    page.type_into("#file-name", &format!("Main{ENTER}"));
     assert_eq!(page.text("#name-refusal"), "There is already a file called Main.java.");
-    page.type_into("#file-name", "2\n");
+    page.type_into("#file-name", &format!("2{ENTER}"));
     assert!(page.has_focus(EDITOR));
     page.retype("package p; public interface Answer { int VALUE = 42; }");
     page.click("#rename-file");
-    page.type_over("#file-name", "p/Answer.java\n");
+    page.type_over("#file-name", &format!("p/Answer.java{ENTER}"));
     page.click("#remove-file");
     assert_eq!(page.text("#file-tabs button"), "Main.java");
     page.click("#remove-file");

@@ -3,6 +3,7 @@
 mod code_mirror;
 mod file_bar;
 mod import;
+mod placing;
 mod preview;
 mod written;
 
@@ -51,6 +52,7 @@ impl Showing {
 pub(crate) fn install() {
     import::install();
     written::install();
+    placing::install();
     run::listen(|event| match event {
         RunEvent::Begun => store::change(|showing: &mut Showing| {
             showing.problems = Some(Vec::new());

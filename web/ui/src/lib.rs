@@ -31,6 +31,7 @@ mod console;
 mod disk;
 mod divider;
 pub mod editor;
+mod hosting;
 mod icons;
 mod intrinsics;
 mod notice;

@@ -4,7 +4,6 @@
 //! dialog then shows it.
 
 use siphon_project::{Link, Project};
-use siphon_protocol::moves::SEED_OPTION;
 use wasm_bindgen_futures::JsFuture;
 use web_sys::HtmlInputElement;
 use yew::platform::spawn_local;
@@ -37,16 +36,12 @@ fn position() -> Result<Position, &'static str> {
     let run = store::read::<Run>();
     let paused_at = project.paused_at.clone().ok_or(NOT_PAUSED)?;
     let replay = run.replay();
-    if !replay.vm_options().is_ok_and(|options| options.iter().any(|option| option.starts_with(SEED_OPTION)))
-    {
+    if replay.seed.is_none() {
         return Err(NO_SEED);
     }
     let typed = replay.input.strip_prefix(&project.input).ok_or(EDITED)?;
-    if !project.is_same_program(&Project {
-        input: project.input.clone(),
-        input_ends: project.input_ends,
-        ..replay.clone()
-    }) {
+    let as_begun = Project { input: project.input.clone(), input_ends: project.input_ends, ..replay.clone() };
+    if !project.is_same_program(&as_begun) {
         return Err(EDITED);
     }
     let given = run.past.map_or(0, |past| past.input_given as usize).saturating_sub(project.input.len());

@@ -80,7 +80,10 @@ pub fn install() {
     run::listen(|event| match event {
         RunEvent::Begun => store::change(|written: &mut Written| *written = Written::default()),
         RunEvent::Report(Report::WrittenFiles(report)) => {
-            store::change(|written: &mut Written| written.latest.update(report));
+            store::change(|written: &mut Written| {
+                written.latest.update(report);
+                written.at_pause = State::default();
+            });
         }
         RunEvent::Report(Report::WrittenFilesAtPause(report)) => {
             store::change(|written: &mut Written| written.at_pause = State::at_pause(report));
