@@ -161,8 +161,12 @@ impl Host {
 
     pub fn inspect(&mut self, focus: JsValue, standing: JsValue) -> Result<(), JsError> {
         let focus = serde_wasm_bindgen::from_value(focus)?;
+        let standing = serde_wasm_bindgen::from_value(standing)?;
         let program = self.program();
-        program.debugger.inspect(&program.machine.vm, &focus, serde_wasm_bindgen::from_value(standing)?);
+        if let Standing::Paused { .. } = standing {
+            program.machine.system.report_written_files_at_pause();
+        }
+        program.debugger.inspect(&program.machine.vm, &focus, standing);
         Ok(())
     }
 
