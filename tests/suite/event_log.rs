@@ -1,13 +1,14 @@
-//! What the command logs of `tests/compiler/Watched.java`, as the playground's reader understands it.
+//! What the command logs of `Watched.java` and `Guarded.java` in `tests/compiler`, as the playground's reader understands it.
 
+use std::collections::BTreeSet;
 use std::fs;
 
 use anyhow::{Context, Result, ensure};
 use libtest_mimic::Trial;
 use siphon_history::graph::{Change, Stage};
 use siphon_history::listing::{self, Listing};
-use siphon_history::{Compilation, History, Reader, What};
-use siphon_tests::{siphon, test_data};
+use siphon_history::{Compilation, History, Reader, What, guards};
+use siphon_tests::{run, siphon, test_data};
 use tempfile::NamedTempFile;
 
 use crate::compiler::launch;
@@ -17,14 +18,39 @@ pub fn trials() -> Vec<Trial> {
     macro_rules! named {
         ($($test:ident),*) => { vec![$(trial(format!("event_log::{}", stringify!($test)), $test)),*] };
     }
-    named![counters, excuses, code, questions, deoptimization, library_details, logging_changes_nothing]
+    named![
+        counters,
+        excuses,
+        code,
+        questions,
+        deoptimization,
+        library_details,
+        logging_changes_nothing,
+        failed_guards,
+        names,
+        triggers,
+        copies,
+        options_cost_only_the_image_code_that_they_change
+    ]
 }
 
 fn history(options: &str) -> Result<History> {
+    history_of("Watched", options)
+}
+
+/// Each method but the small ones gets code of its own.
+fn guarded() -> Result<History> {
+    history_of(
+        "Guarded",
+        "-XX:CompileCommand=exclude,Guarded::main -XX:CompileCommand=dontinline,Guarded::twice",
+    )
+}
+
+fn history_of(class: &str, options: &str) -> Result<History> {
     let file = NamedTempFile::new()?;
     let mut history = History::default();
     let log = format!("-XX:EventLog={}", file.path().display());
-    launch(siphon()?.arg(log), &format!("-Xbatch {options} Watched"))?.expect_exit_code(0)?;
+    launch(siphon()?.arg(log), &format!("-Xbatch {options} {class}"))?.expect_exit_code(0)?;
     Reader::default().read(&fs::read_to_string(&file)?, &mut history)?;
     Ok(history)
 }
@@ -142,18 +168,16 @@ fn questions() -> Result<()> {
 fn deoptimization() -> Result<()> {
     let history = history("")?;
     let found = history.events.iter().find_map(|event| match &event.what {
-        What::Deoptimized { method, bci, reason, frames, .. }
-            if history.methods[*method].name == "Watched::step" =>
-        {
-            Some((&history.compilations[event.compilation?], *bci, reason, frames.as_ref()?))
+        What::Deoptimized { method, frames, .. } if history.methods[*method].name == "Watched::step" => {
+            Some((event, frames.as_ref()?))
         }
         _ => None,
     });
-    let (code, bci, reason, thaw) = found.context("step was not deoptimized")?;
+    let (event, thaw) = found.context("step was not deoptimized")?;
     ensure!(
-        listing::guards(code, "Watched::step", bci, reason)
+        guards::failed(&history, event)
             .last()
-            .is_some_and(|guard| guard.starts_with("guard"))
+            .is_some_and(|guard| guard.starts_with("guard_not[branch_check]"))
     );
     ensure!(
         thaw.frames.iter().map(|frame| &*frame.about.method).eq(["Watched::loop", "Watched::step"]),
@@ -193,5 +217,155 @@ fn logging_changes_nothing() -> Result<()> {
     };
     let plain = compilations(&[])?;
     ensure!(plain.len() > 10 && plain == compilations(&[format!("-XX:EventLog={}", file.path().display())])?);
+    Ok(())
+}
+
+fn failed_guards() -> Result<()> {
+    let history = guarded()?;
+    let mut failures = Vec::new();
+    for event in &history.events {
+        if let What::Deoptimized { guard: Some(guard), method, .. } = &event.what
+            && !history.methods[*method].is_library
+            && guard.seen.is_some()
+        {
+            let text = guards::failed(&history, event);
+            ensure!(
+                text.last().is_some_and(|line| line.contains(&guard.check.replace(' ', "_"))),
+                "{text:?}"
+            );
+            failures.push(guard.to_string().replace("Guarded$", ""));
+        }
+    }
+    let expected = [
+        "receiver check: expected Circle or Square, saw Triangle",
+        "branch check: expected anything but java.lang.String, saw java.lang.String",
+        "cast check: expected Square, saw Triangle",
+    ];
+    ensure!(
+        failures.iter().map(|failure| failure.replace("Square or Circle", "Circle or Square")).eq(expected),
+        "{failures:?}"
+    );
+    Ok(())
+}
+
+fn names() -> Result<()> {
+    let history = guarded()?;
+    let code = first_code(&history, "Guarded::constants", "optimizing")?;
+    let total = first_code(&history, "Guarded::total", "optimizing")?;
+    let text: String =
+        code.graphs.iter().chain(&total.graphs).filter_map(|graph| graph.1.as_deref()).collect();
+    for name in [
+        "store[Guarded.kept:object] v",
+        "load[int[]] Guarded.TABLE, v",
+        "Guarded$Square.class",
+        r#""a \u007bb7\u007d  \u003b \u0022c\u0022""#,
+        "call Guarded.twice, v0",
+        ", class[Guarded$Circle]",
+        "guard[null_check]",
+        "guard[bounds_check]",
+        "guard[divisor_check]",
+        "guard[receiver_check]",
+    ] {
+        ensure!(text.contains(name), "{name} is not in\n{text}");
+    }
+    let has_address = text.split(|letter: char| !letter.is_ascii_digit()).any(|number| number.len() > 4);
+    ensure!(!has_address && !text.contains("guard v"), "{text}");
+    let stages = Stage::all(&code.graphs);
+    ensure!(
+        stages[0].blocks.iter().all(|block| !block.successors.contains(&7)),
+        "a string was read as an edge"
+    );
+    Ok(())
+}
+
+fn triggers() -> Result<()> {
+    let history = guarded()?;
+    ensure!(history.compilations.iter().all(|code| code.trigger.is_some()));
+    let triggers = |name: &str| -> Vec<&str> {
+        let own = history.compilations.iter().filter(|code| history.methods[code.method].name == name);
+        own.filter_map(|code| code.trigger.as_deref()).collect()
+    };
+    let called = triggers("Guarded::twice");
+    ensure!(
+        called == ["the interpreter had called it 1000 times", "its compiled code had been sampled 4 times"],
+        "{called:?}"
+    );
+    let looped = triggers("Guarded::mapped");
+    ensure!(
+        looped.starts_with(&["the interpreter had run the loop 10000 times", "one of its loops was hot"]),
+        "{looped:?}"
+    );
+
+    let history = self::history("")?;
+    let again =
+        history.compilations.iter().enumerate().rfind(|(_, code)| {
+            history.methods[code.method].name == "Watched::shapes" && code.entry.is_some()
+        });
+    let (index, again) = again.context("shapes was not compiled")?;
+    ensure!(
+        again.trigger.as_deref() == Some("it was still hot after its code had been invalidated"),
+        "{:?}",
+        again.trigger
+    );
+    ensure!(
+        history
+            .invalidation_before(index)
+            .is_some_and(|reason| reason.starts_with("Watched$Circle was loaded"))
+    );
+    Ok(())
+}
+
+/// In both tiers, each call of a method that is inlined twice leads to its own copy, and the method's line to both.
+fn copies() -> Result<()> {
+    let history = guarded()?;
+    let source = fs::read_to_string(test_data("compiler/Guarded.java"))?;
+    for tier in ["baseline", "optimizing"] {
+        let listing = Listing::of(&history, first_code(&history, "Guarded::twice", tier)?, |_| Some(&source));
+        let wasm = &listing.columns.last().context("there is no column")?.rows;
+        let lit = |text: &str| -> Result<Vec<&str>> {
+            let line = listing.columns[0].rows.iter().find(|row| row.text.contains(text));
+            let pointed = line.and_then(|row| row.origin).context("the line is not there")?;
+            let rows =
+                wasm.iter().filter(|row| row.origin.is_some_and(|own| listing.are_related(pointed, own)));
+            Ok(rows.filter(|row| row.text == "i32.popcnt").map(|row| &*row.label).collect())
+        };
+        let low = lit("int low")?;
+        let high = lit("int high")?;
+        ensure!(
+            low.len() == 1 && high.len() == 1 && lit("bitCount")? == [low[0], high[0]],
+            "{tier}: {low:?}, {high:?}"
+        );
+    }
+    Ok(())
+}
+
+fn options_cost_only_the_image_code_that_they_change() -> Result<()> {
+    let from_image = |options: &str| -> Result<BTreeSet<String>> {
+        let file = NamedTempFile::new()?;
+        let mut command = siphon()?;
+        command
+            .arg(format!("-XX:EventLog={}", file.path().display()))
+            .arg("-Xbatch")
+            .args(options.split_whitespace());
+        run(command.arg(test_data("boot_image/Facts.java")).arg("hot"), "")?.expect_exit_code(0)?;
+        let mut history = History::default();
+        Reader::default().read(&fs::read_to_string(&file)?, &mut history)?;
+        let adopted = history.compilations.iter().filter(|code| code.is_installed && code.reason.is_some());
+        Ok(adopted.map(|code| history.methods[code.method].name.clone()).collect())
+    };
+    let all = from_image("")?;
+    for (option, lost) in [
+        ("-XX:DisableIntrinsic=Math::sqrt", None),
+        ("-XX:DisableIntrinsic=arraycopy", Some("java.util.Arrays::copyOf")),
+        ("-XX:CompileCommand=exclude,java.util.HashMap::putVal", Some("java.util.HashMap::putVal")),
+        ("-XX:CompileCommand=dontinline,java.util.HashMap::hash", Some("java.util.HashMap::getNode")),
+    ] {
+        let left = from_image(option)?;
+        ensure!(left.len() > all.len() * 9 / 10, "with {option}, {} of {} are left", left.len(), all.len());
+        ensure!(
+            lost.is_none_or(|lost| all.contains(lost) && !left.contains(lost)),
+            "with {option}, {lost:?} is not lost"
+        );
+    }
     Ok(())
 }

@@ -3,12 +3,13 @@
 //! Invariant: Wasm's stack is empty at a jump, and holds only the condition at a branch.
 
 use siphon_classfile::{BasicType, Kind};
-use siphon_jit::{CompilerInterface, Helper, MethodId, Signature};
+use siphon_jit::{CompilerInterface, Helper, Signature};
 use siphon_layout::{Address, global};
 use wasm_encoder::Instruction::{self, *};
 use wasm_encoder::{BranchHint, Encode, Function, Ieee32, Ieee64, MemArg, MemArgTarget, ValType};
 
 use crate::graph::{Block, Exit, Graph};
+use crate::origins::Origins;
 use crate::{Label, Likelihood, Mark};
 
 /// A Wasm local or parameter.
@@ -74,8 +75,8 @@ pub struct Assembler {
     scratch: [Option<Local>; 4],
     /// That of the latest mark. It carries over into the blocks that are begun next.
     tag: Option<u32>,
-    /// The instructions that [`FrameProtocol::mark`](crate::FrameProtocol::mark) has used as tags.
-    pub(crate) marked: Vec<(MethodId, u16)>,
+    /// What the tags of [`FrameProtocol::mark`](crate::FrameProtocol::mark) stand for.
+    pub(crate) origins: Origins,
     /// Whether the code may take long without a loop or a call: it allocates or passes over an array.
     pub(crate) has_bulk_work: bool,
 }
@@ -91,7 +92,7 @@ impl Assembler {
             locals,
             scratch: [None; 4],
             tag: None,
-            marked: Vec::new(),
+            origins: Origins::default(),
             has_bulk_work: false,
         }
     }

@@ -6,7 +6,6 @@
 use siphon_classfile::{BasicType, Kind};
 use siphon_jit::{
     ClassInfo, Compiled, CompilerInterface, Helper, ImplicitException, MethodId, Request, Signature,
-    SourceMark,
 };
 use siphon_layout::{MAX_LAPS, UNCHECKED_FRAME_SIZE, global, method, status};
 use wasm_encoder::Instruction::*;
@@ -245,8 +244,8 @@ impl FrameProtocol {
     /// Call this before each instruction, so that its Wasm, a trap and a panic can be traced to it. Under
     /// `-XX:+CheckTiers` a loop that never polls is stopped.
     pub fn mark(&self, asm: &mut Assembler, vm: &mut CompilerInterface, method: MethodId, bci: u16) {
-        asm.mark(asm.marked.len() as u32);
-        asm.marked.push((method, bci));
+        let tag = asm.origins.tag(method, bci);
+        asm.mark(tag);
         let Some(mark) = vm.mark(method, bci) else { return };
         asm.store_global(global::MARK, Operand::word(mark));
         if vm.body(method).is_some_and(|body| body.types.is_loop_header(bci)) {
@@ -390,14 +389,9 @@ impl FrameProtocol {
 impl FrameProtocol {
     /// Writes the entry and the exits, and ends the function. The VM is told which bytecode each part came from.
     pub fn finish(self, mut asm: Assembler, vm: &mut CompilerInterface) -> Compiled {
-        let marked = std::mem::take(&mut asm.marked);
+        let origins = std::mem::take(&mut asm.origins);
         let (compiled, marks) = self.finish_with_marks(asm, vm);
-        let locate = |mark: Mark| SourceMark {
-            offset: mark.offset as u32,
-            origin: marked.get(mark.tag as usize).copied(),
-            node: None,
-        };
-        vm.report_source_map(marks.into_iter().map(locate).collect());
+        origins.report(vm, &marks, compiled.function.byte_len());
         compiled
     }
 

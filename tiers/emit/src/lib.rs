@@ -17,6 +17,7 @@ mod frame_protocol;
 mod graph;
 mod locks;
 mod objects;
+mod origins;
 
 pub use assembler::{Assembler, Local, Operand};
 pub use control_flow::{ControlFlow, Dominators};

@@ -3,7 +3,7 @@
 use std::sync::{LazyLock, PoisonError, RwLock};
 
 use rustc_hash::FxHashMap;
-use siphon_jit::{CompilerInterface, MethodId};
+use siphon_jit::{CompilerInterface, MethodId, names_intrinsic};
 
 use crate::{Intrinsic, table};
 
@@ -77,37 +77,15 @@ fn look_up(vm: &CompilerInterface, target: MethodId) -> Option<Result<&'static I
 }
 
 impl Intrinsic {
-    /// Whether `-XX:DisableIntrinsic` means this row by a name: that of its method, its class, or both. HotSpot's
-    /// form, such as `_bitCount_i`, names all the methods called `bitCount`.
+    /// Whether `-XX:DisableIntrinsic` means this row by a name.
     fn is_named(&self, name: &str) -> bool {
-        let method = self.name;
-        let name = name.replace("::", "/").replace('.', "/");
-        if let Some(rest) = name.strip_prefix('_') {
-            return rest.split('_').next() == Some(method);
-        }
-        let tail = format!("/{name}");
-        [format!("/{}", self.class), format!("/{}/{method}", self.class)]
-            .iter()
-            .any(|path| path.ends_with(&tail))
+        names_intrinsic(name, self.class, self.name)
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use siphon_classfile::InvokeKind;
-
     use super::*;
-
-    #[test]
-    fn a_row_has_several_names() {
-        let row = Intrinsic::new("java/lang/Long", "bitCount(J)I", InvokeKind::Static);
-        for name in ["bitCount", "Long", "Long.bitCount", "java.lang.Long::bitCount", "_bitCount_l"] {
-            assert!(row.is_named(name), "{name}");
-        }
-        for name in ["", "Count", "lang", "Integer::bitCount", "ong::bitCount", "_bit"] {
-            assert!(!row.is_named(name), "{name}");
-        }
-    }
 
     #[test]
     fn no_method_has_two_rows() {

@@ -9,6 +9,8 @@
 
 mod cfg;
 mod dependence;
+mod names;
+mod notes;
 mod op;
 mod text;
 mod verifier;
@@ -16,6 +18,8 @@ mod verifier;
 pub use cfg::{Cfg, Loop, Precedence};
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 pub use dependence::{Claim, Contract, Dependences, Needs, Question, Test, Tests};
+pub(crate) use names::MAX_LITERAL_LENGTH;
+pub(crate) use notes::{Record, Source};
 pub use op::{Call, Class, OnThrow, Op, Place};
 use rustc_hash::FxHashMap;
 use siphon_classfile::{BasicType, Kind};
@@ -151,6 +155,7 @@ pub struct Graph {
     /// For OSR, the slot of the interpreter's frame that each parameter of the entry is read from.
     pub osr_slots: Vec<u16>,
     constants: FxHashMap<(Op, Kind), Value>,
+    pub(crate) notes: notes::Notes,
 }
 
 impl Block {

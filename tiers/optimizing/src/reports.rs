@@ -4,9 +4,9 @@ use std::hash::{Hash, Hasher};
 
 use rustc_hash::FxHasher;
 use siphon_emit::Mark;
-use siphon_jit::{CompilerInterface, MethodId, NodeOrigin, SourceMark};
+use siphon_jit::{CompilerInterface, InlinedCall, MethodId, NodeOrigin, Reason, SourceMark, Speculation};
 
-use crate::ir::{Graph, Op, Value};
+use crate::ir::{Graph, Op, Origin, Value};
 use crate::passes::is_on;
 
 /// Most passes change nothing, and finding that out costs far less than writing the graph.
@@ -46,11 +46,11 @@ pub(crate) fn report_lowering(graph: &Graph, vm: &mut CompilerInterface, marks: 
     if vm.wants_graphs() {
         let describe = |value: Value| {
             let (method, bci) = origin(graph, value)?;
-            let note =
-                if let Op::Guard(_, reason) = graph[value].op { Some(reason.to_string()) } else { None };
-            Some(NodeOrigin { number: value.as_u32(), method, bci, note })
+            Some(NodeOrigin { number: value.as_u32(), method, bci, note: describe_guard(graph, vm, value) })
         };
-        vm.report_nodes(graph.nodes.keys().filter_map(describe).collect());
+        let nodes = graph.nodes.keys().filter_map(describe).collect();
+        vm.report_nodes(nodes);
+        vm.report_inlined_calls(inlined_calls(graph));
     }
     let locate = |mark: &Mark| {
         let node = Some(mark.tag).filter(|&tag| tag != Mark::NOTHING);
@@ -58,6 +58,36 @@ pub(crate) fn report_lowering(graph: &Graph, vm: &mut CompilerInterface, marks: 
         SourceMark { offset: mark.offset as u32, origin, node }
     };
     vm.report_source_map(marks.iter().map(locate).collect());
+}
+
+/// Such as `cast check for String: an object does not fit a cast`.
+fn describe_guard(graph: &Graph, vm: &CompilerInterface, value: Value) -> Option<String> {
+    let Op::Guard(_, reason) = graph[value].op else { return None };
+    let Some(check) = graph.notes.checks.get(&value) else { return Some(reason.to_string()) };
+    let mut words = check.to_string();
+    for (index, class) in graph.tested_classes(value, vm).into_iter().enumerate() {
+        words += if index == 0 { " for " } else { " or " };
+        words += &vm.short_class_name(class);
+    }
+    if reason == Reason::Speculation(Speculation::InvariantCheck) {
+        words += ", moved out of the loop";
+    }
+    Some(format!("{words}: {}", check.failure()))
+}
+
+/// One for each scope but the first.
+fn inlined_calls(graph: &Graph) -> Vec<InlinedCall> {
+    let position = |origin: Origin| usize::from(origin.scope).checked_sub(1);
+    let call = |origin: Origin| {
+        InlinedCall::new(graph.scopes[usize::from(origin.scope)].method, origin.bci, position(origin))
+    };
+    let mut calls: Vec<InlinedCall> = graph.scopes.iter().filter_map(|scope| scope.call).map(call).collect();
+    for (value, node) in &graph.nodes {
+        if let Some(position) = position(node.origin) {
+            calls[position].nodes.push(value.as_u32());
+        }
+    }
+    calls
 }
 
 fn origin(graph: &Graph, value: Value) -> Option<(MethodId, u16)> {

@@ -12,7 +12,7 @@ mod table;
 
 use std::ops::{Index, IndexMut};
 
-pub(crate) use batch::Batch;
+pub(crate) use batch::{Batch, Callees};
 use cranelift_entity::{EntityRef, PrimaryMap};
 pub(crate) use map::CodeMap;
 use rustc_hash::FxHashMap;

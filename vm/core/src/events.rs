@@ -13,7 +13,7 @@ use std::mem::take;
 use std::rc::Rc;
 
 pub use classes::{ClassReport, Trigger};
-pub use details::{Assembly, AssemblyLine, CodeReport, Question, RebuiltObject, Thaw};
+pub use details::{Assembly, AssemblyLine, CodeReport, FailedGuard, Question, RebuiltObject, Thaw};
 use siphon_jit::{ClassId, Directive, MethodId, Options, Reason, Request};
 pub(crate) use stepping::Stepping;
 pub use stepping::{Step, Stepper};
@@ -254,6 +254,11 @@ impl Vm {
     /// The number of the compilation that the event being heard is about. It is the log's `id`.
     pub fn heard_compilation(&self) -> Option<u32> {
         self.watch.heard_compilation
+    }
+
+    /// While a listener hears [`Event::Deoptimize`], the guard that has failed, if the tier describes its guards.
+    pub fn heard_guard(&self) -> Option<&FailedGuard> {
+        self.watch.heard_guard.as_ref()
     }
 
     /// Whether a compilation of the method would have its details kept, if it began now.

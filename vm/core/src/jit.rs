@@ -23,7 +23,7 @@ mod deopt;
 mod whereabouts;
 
 pub(crate) use broker::{Broker, HOT, SavedCode};
-pub use broker::{MethodHeat, Precompiler};
+pub use broker::{CompileCause, MethodHeat, Precompiler};
 pub use deopt::FrameModifier;
 pub(crate) use deopt::Modifiers;
 pub(crate) use whereabouts::Marks;

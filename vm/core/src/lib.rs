@@ -69,7 +69,7 @@ pub use frames::{EliminatedObject, FrameValues, Held, StackFrame};
 pub use host::{Engine, Host, HostAddress, HostMemory, JavaAddress, ProcessorTime};
 pub use ids::{LoaderId, ModuleId, ThreadId};
 pub use image_file::{BootImage, ImageSource};
-pub use jit::{MethodHeat, Precompiler};
+pub use jit::{CompileCause, MethodHeat, Precompiler};
 pub use lazy::Lazy;
 pub use lending::{Cx, Pending};
 pub use loading::Definition;
@@ -91,7 +91,7 @@ pub use vm::Vm;
 pub mod compiler {
     pub use siphon_jit::*;
 
-    pub use crate::events::{Assembly, AssemblyLine, CodeReport, Question};
+    pub use crate::events::{Assembly, AssemblyLine, CodeReport, FailedGuard, Question};
     pub use crate::frames::LiveFrame;
     pub use crate::host::{Engine, MachineCode, MachineInstruction};
     pub use crate::jit::{FrameModifier, trapped_instruction, whereabouts};

@@ -3,6 +3,8 @@
 use siphon_core::compiler::{Assembly, Request};
 use siphon_core::{Event, MethodId, Vm};
 
+use crate::causes;
+
 /// One line for people, after the milliseconds since the start. As in HotSpot, `%` marks OSR.
 pub fn describe(vm: &Vm, event: &Event) -> String {
     let name = |method: MethodId| vm.qualified_name(method);
@@ -14,7 +16,8 @@ pub fn describe(vm: &Vm, event: &Event) -> String {
         Event::ClassLoad { class } => format!("  loaded {}", vm[*class].java_name()),
         Event::Compile { request, tier, size, is_from_image } => {
             let origin = if *is_from_image { ", from the boot image" } else { "" };
-            format!("{} ({size} bytes of Wasm{origin})", unit(request, tier))
+            let trigger = causes::trigger(vm, *request).map(|trigger| format!(": {trigger}"));
+            format!("{} ({size} bytes of Wasm{origin}){}", unit(request, tier), trigger.unwrap_or_default())
         }
         Event::CompileFailure { request, tier, reason } => {
             format!("{} not compiled: {reason}", unit(request, tier))
@@ -48,7 +51,8 @@ pub fn describe(vm: &Vm, event: &Event) -> String {
         Event::Wasm { text } => format!("  Wasm:\n{}", text.trim_end()),
         Event::Osr { method, bci, tier } => format!("% {tier:<10} {} @ {bci} entered", name(*method)),
         Event::Deoptimize { method, bci, tier, reason } => {
-            format!("  {tier:<10} {} @ {bci} deoptimized: {reason}", name(*method))
+            let guard = causes::failed_guard(vm).map(|guard| format!(" ({guard})")).unwrap_or_default();
+            format!("  {tier:<10} {} @ {bci} deoptimized: {reason}{guard}", name(*method))
         }
         Event::Collection { is_full, before, after, nanos } => {
             let kind = if *is_full { "full" } else { "young" };

@@ -3,6 +3,7 @@
 //! This crate only listens to the core and reads it. Nothing in the core needs it.
 #![warn(missing_docs)]
 
+mod causes;
 pub mod debugger;
 mod description;
 pub mod log;

@@ -12,6 +12,7 @@ use siphon_core::{Event, MethodId, Vm};
 use siphon_log::record::{self, About, Envelope, Happening, Kind};
 
 pub use self::counters::CounterLog;
+use crate::causes;
 
 /// The first two lines: the header, and what the VM is made of. Like every other line, each ends with a newline.
 pub fn opening(vm: &Vm) -> String {
@@ -61,6 +62,11 @@ fn happening(vm: &Vm, event: &Event) -> Option<(Kind, Happening)> {
     };
     let of_entry =
         |request: Request, tier: &str| Happening { entry: request.osr_bci, ..of(request.method, tier) };
+    let of_compilation = |request: Request, tier: &str| Happening {
+        line: request.osr_bci.and_then(|bci| line_number(vm, request.method, bci)),
+        trigger: causes::trigger(vm, request),
+        ..of_entry(request, tier)
+    };
     let at = |method: MethodId, bci: u16, rest: Happening| Happening {
         bci: Some(bci),
         line: line_number(vm, method, bci),
@@ -76,18 +82,21 @@ fn happening(vm: &Vm, event: &Event) -> Option<(Kind, Happening)> {
     Some(match *event {
         Event::Compile { request, tier, size, is_from_image } => {
             let happening = Happening {
-                line: request.osr_bci.and_then(|bci| line_number(vm, request.method, bci)),
                 installed: Some(true),
                 size: Some(size as u64),
                 reason: is_from_image
                     .then(|| "it was compiled ahead of time, and comes from the boot image".into()),
-                ..of_entry(request, tier)
+                ..of_compilation(request, tier)
             };
             (Kind::Compile, happening)
         }
         Event::CompileFailure { request, tier, ref reason } => (
             Kind::Compile,
-            Happening { installed: Some(false), reason: Some(reason.clone()), ..of_entry(request, tier) },
+            Happening {
+                installed: Some(false),
+                reason: Some(reason.clone()),
+                ..of_compilation(request, tier)
+            },
         ),
         Event::Invalidate { request, tier, ref reason } => {
             (Kind::Invalidate, Happening { reason: Some(reason.clone()), ..of_entry(request, tier) })
@@ -113,6 +122,7 @@ fn happening(vm: &Vm, event: &Event) -> Option<(Kind, Happening)> {
                 Happening {
                     reason: Some(reason.to_string()),
                     instruction,
+                    guard: causes::failed_guard(vm),
                     ..at(method, bci, of(method, tier))
                 },
             )

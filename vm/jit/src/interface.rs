@@ -10,8 +10,8 @@ use siphon_layout::Address;
 
 use crate::{
     Advice, Assumed, Assumption, Body, BoxCache, CallSite, ClassId, ClassInfo, Constant, Declined, FieldId,
-    FieldSite, FlagValue, ImplicitException, MemberOffsets, MethodId, MethodInfo, NodeOrigin, Profile,
-    Signature, Site, SourceMark, Speculation, Symbol,
+    FieldSite, FlagValue, ImplicitException, InlinedCall, MemberOffsets, MethodId, MethodInfo, NodeOrigin,
+    Profile, Signature, Site, SourceMark, Speculation, Symbol,
 };
 
 /// A tier's view of the VM during one compilation. It has the methods of [`Questions`] and [`Output`], and neither
@@ -274,6 +274,9 @@ pub trait Output: Questions {
 
     /// Tells the listeners which instruction each node of the graph comes from. It replaces any earlier list.
     fn report_nodes(&mut self, nodes: Vec<NodeOrigin>);
+
+    /// Tells the listeners which code was made for each inlined call. It is wanted when graphs are.
+    fn report_inlined_calls(&mut self, calls: Vec<InlinedCall>);
 
     /// The marks are in ascending order. Of several with one offset, the last counts.
     fn report_source_map(&mut self, marks: Vec<SourceMark>);

@@ -28,6 +28,7 @@
 #![warn(missing_docs)]
 
 mod assumptions;
+mod guard;
 mod helpers;
 mod ids;
 mod interface;
@@ -45,17 +46,18 @@ mod tier;
 pub mod well_known;
 
 pub use assumptions::{Assumed, Assumption};
+pub use guard::{Check, ClassTest, Guard};
 pub use helpers::{Helper, ImplicitException, OffHeapAccess};
 pub use ids::{ClassId, FieldId, MethodId};
 pub use interface::{CompilerInterface, Output, Questions};
 pub use linkage::{Body, CallSite, ClassInfo, Constant, Dispatch, FieldSite, MemberOffsets, MethodInfo};
 pub use options::{
     AssemblyTarget, CompileCommands, DeferredClass, Directive, Flag, FlagError, FlagValue, Options,
-    Rehearsal, parse_size,
+    Rehearsal, names_intrinsic, parse_size,
 };
 pub use policy::{Candidate, Policy, Tiered};
 pub use profile::{Profile, Receivers};
-pub use reports::{IntrinsicSummary, NodeOrigin, SourceMark};
+pub use reports::{InlinedCall, IntrinsicSummary, NodeOrigin, SourceMark};
 pub use signature::Signature;
 pub use site::{BoxCache, FrameState, Location, Reason, Resume, Site, VirtualObject};
 pub use speculation::{Advice, Speculation};

@@ -3,11 +3,13 @@
 mod assembly_target;
 mod compile_command;
 mod flags;
+mod intrinsic_names;
 mod rehearsal;
 
 pub use assembly_target::AssemblyTarget;
 pub use compile_command::{CompileCommands, Directive};
 pub use flags::{Flag, FlagError, FlagValue, parse_size};
+pub use intrinsic_names::names_intrinsic;
 pub use rehearsal::{DeferredClass, Rehearsal};
 use siphon_layout::MemoryMap;
 

@@ -1,5 +1,7 @@
 //! What a tier tells those who watch it work: where each piece of its Wasm comes from, and which intrinsics it has.
 
+use std::ops::Range;
+
 use siphon_classfile::InvokeKind;
 
 use crate::MethodId;
@@ -24,8 +26,31 @@ pub struct NodeOrigin {
     pub method: MethodId,
     /// That instruction's offset in the method's bytecode.
     pub bci: u16,
-    /// For a guard, the reason that it gives for leaving.
+    /// For a guard, which check it is and when it fails.
     pub note: Option<String>,
+}
+
+/// One call that was inlined, with the code that was made for it, but not for the calls inlined inside it. It tells
+/// the copies of a method apart.
+#[derive(Clone, Debug)]
+pub struct InlinedCall {
+    /// The method that has the call.
+    pub caller: MethodId,
+    /// The call's offset in the caller's bytecode.
+    pub bci: u16,
+    /// If the caller is inlined too, the position of that call in the list. It is an earlier one.
+    pub inside: Option<usize>,
+    /// The numbers of its nodes, if the tier has a graph.
+    pub nodes: Vec<u32>,
+    /// Or else its Wasm, in bytes from the start of the function's body.
+    pub wasm: Vec<Range<u32>>,
+}
+
+impl InlinedCall {
+    /// One that has no code yet.
+    pub fn new(caller: MethodId, bci: u16, inside: Option<usize>) -> InlinedCall {
+        InlinedCall { caller, bci, inside, nodes: Vec::new(), wasm: Vec::new() }
+    }
 }
 
 /// A row of a table of intrinsics, for people.

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use siphon_classfile::{BasicType, Kind};
 use siphon_layout::Address;
 
-use crate::{ClassId, MethodId, Speculation};
+use crate::{ClassId, Guard, MethodId, Speculation};
 
 /// One place in compiled code, with all that it takes to go on from there in the interpreter.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,10 +28,12 @@ pub struct Site {
     pub locks: Vec<Location>,
     /// The instruction whose bet is lost if the code leaves here.
     pub origin: Option<(MethodId, u16)>,
+    /// The guard that leaves here, if the tier says.
+    pub guard: Option<Box<Guard>>,
 }
 
 impl Site {
-    /// A site with no other references, no virtual objects, no locks and no origin.
+    /// A site with no other references, no virtual objects, no locks, no origin and no guard.
     pub fn new(frame_size: u32, resume: Resume, frames: Vec<FrameState>) -> Site {
         Site {
             frame_size,
@@ -41,6 +43,7 @@ impl Site {
             objects: Vec::new(),
             locks: Vec::new(),
             origin: None,
+            guard: None,
         }
     }
 

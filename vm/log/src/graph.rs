@@ -3,12 +3,12 @@
 //! ```text
 //! b3(v7: int) x0.5:
 //!     v8: int = add v7, 1
-//!     guard v8 {v7}  ; v9
+//!     guard[divisor_check] v8 {v7}  ; v9
 //!     jump b4(v8)
 //! ```
 //!
 //! A block's last line is its exit, which names its successors. A node is `v` and a number, which is at the start of
-//! its line or of its comment. Braces hold a state.
+//! its line or of its comment. Braces hold a state. A string is in quotation marks, and has neither those nor braces inside.
 //!
 //! Invariant: any text can be read. What is not in this form has no blocks.
 
@@ -66,7 +66,7 @@ impl<'a> Block<'a> {
 }
 
 impl<'a> Line<'a> {
-    /// Those before the state, without punctuation: `["v8", "int", "=", "add", "v7", "1"]`.
+    /// Those before the state, without punctuation and strings: `["v8", "int", "=", "add", "v7", "1"]`.
     pub fn words(&self) -> Vec<&'a str> {
         words(self.code.split('{').next().unwrap_or_default())
     }
@@ -78,7 +78,9 @@ impl<'a> Line<'a> {
 }
 
 fn words(text: &str) -> Vec<&str> {
-    let words = text.split([' ', ',', '(', ')']).map(|word| word.trim_end_matches(':'));
+    let outside_strings = text.split('"').step_by(2);
+    let words = outside_strings.flat_map(|part| part.split([' ', ',', '(', ')']));
+    let words = words.map(|word| word.trim_end_matches(':'));
     words.filter(|word| !word.is_empty()).collect()
 }
 

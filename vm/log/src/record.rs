@@ -4,6 +4,8 @@
 //! or have more, and must open either way.
 #![expect(missing_docs, reason = "the book says what each key holds")]
 
+use std::fmt;
+
 use serde::{Deserialize, Serialize, Serializer};
 
 /// What the header calls the format.
@@ -89,6 +91,8 @@ pub struct Happening {
     pub bci: Option<u16>,
     pub line: Option<u32>,
     pub reason: Option<String>,
+    pub trigger: Option<String>,
+    pub guard: Option<Guard>,
     pub installed: Option<bool>,
     pub size: Option<u64>,
     pub caller: Option<String>,
@@ -103,6 +107,41 @@ pub struct Happening {
     pub pass: Option<String>,
     pub text: Option<String>,
     pub lines: Option<Vec<AssemblyLine>>,
+}
+
+/// The one that has failed, in a deoptimization.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Guard {
+    /// Such as `null check`.
+    pub check: String,
+    pub node: u32,
+    /// The classes that pass, if it tests one.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub expected: Vec<String>,
+    /// Whether it is all the other classes that pass.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub negated: bool,
+    /// The class that has not passed, or `null`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub seen: Option<String>,
+}
+
+impl Guard {
+    /// Such as `Square or Circle`.
+    pub fn expectation(&self) -> String {
+        format!("{}{}", if self.negated { "anything but " } else { "" }, self.expected.join(" or "))
+    }
+}
+
+/// Such as `receiver check: expected Square, saw Circle`.
+impl fmt::Display for Guard {
+    fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
+        match &self.seen {
+            Some(seen) => write!(formatter, "{}: expected {}, saw {seen}", self.check, self.expectation()),
+            None => formatter.write_str(&self.check),
+        }
+    }
 }
 
 /// What the VM is made of, and how it is set.
@@ -153,13 +192,32 @@ pub struct Code {
     /// In hexadecimal.
     pub wasm: String,
     pub marks: Vec<Mark>,
-    /// The node's number, the position of its method, its bci, and a guard's reason.
+    /// The node's number, the position of its method, its bci, and a guard's description.
     pub nodes: Vec<(u32, usize, u16, Option<String>)>,
     /// The compiled one first.
     pub methods: Vec<Bytecode>,
+    #[serde(default)]
+    pub calls: Vec<InlinedCall>,
     pub assumptions: Vec<String>,
     /// The function, its arguments and its answer.
     pub questions: Vec<(String, String, String)>,
+}
+
+/// A call that was inlined, with the code that was made for it, but not for the calls inlined inside it.
+#[derive(Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct InlinedCall {
+    /// The position of the method that has the call.
+    pub caller: usize,
+    pub bci: u16,
+    /// The position of the call for which the caller was inlined.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inside: Option<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub nodes: Vec<u32>,
+    /// Each from a start to an end.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub wasm: Vec<(u32, u32)>,
 }
 
 /// The Wasm from an offset on, the position of its method, its bci and its node.

@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use crate::record::{
-    About, AssemblyLine, Code, Collection, Counters, Description, Envelope, Frame, Frames, Happening, Kind,
-    Value,
+    About, AssemblyLine, Code, Collection, Counters, Description, Envelope, Frame, Frames, Guard, Happening,
+    Kind, Value,
 };
 
 /// Later events are only counted. With the next two, it bounds the memory of a run that never ends.
@@ -29,6 +29,8 @@ pub struct History {
     start: Option<u64>,
     decision_count: usize,
     method_indices: HashMap<(String, String), usize>,
+    /// By a method's name, each installed compilation that has taken a call of it in, with the decision's position.
+    pub(crate) taken_in: HashMap<String, Vec<(usize, usize)>>,
     /// What has been said of compilations that have not ended yet.
     drafts: HashMap<Draft, Work>,
     compilation_indices: HashMap<u32, usize>,
@@ -78,6 +80,8 @@ pub struct Compilation {
     pub size: u64,
     /// Why it was declined. For code that is installed, where it comes from if this run did not compile it.
     pub reason: Option<String>,
+    /// What has led to it.
+    pub trigger: Option<String>,
     /// Why calls no longer reach it.
     pub invalidation: Option<String>,
     pub event: usize,
@@ -134,6 +138,7 @@ pub enum What {
         line: Option<u32>,
         instruction: Option<String>,
         reason: String,
+        guard: Option<Box<Guard>>,
         frames: Option<Box<Frames>>,
         modified: Option<Box<Frame>>,
     },
@@ -162,10 +167,7 @@ impl History {
         name: &'a str,
         descriptor: &'a str,
     ) -> impl Iterator<Item = (usize, &'a Decision)> {
-        self.decisions().filter(move |(_, decision)| {
-            decision.target == name
-                && decision.target_descriptor.as_ref().is_none_or(|given| given == descriptor)
-        })
+        self.decisions().filter(move |(_, decision)| decision.is_about(name, descriptor))
     }
 
     pub fn decisions(&self) -> impl Iterator<Item = (usize, &Decision)> {
@@ -182,6 +184,14 @@ impl History {
             .filter(|code| code.invalidation.is_none())
             .map(|code| &*code.tier)
             .or_else(counted)
+    }
+
+    /// Why the code before this one, for the same method or loop, was invalidated, if it was.
+    pub fn invalidation_before(&self, index: usize) -> Option<&str> {
+        let code = &self.compilations[index];
+        let earlier = self.methods[code.method].compilations.iter().rev().filter(|&&other| other < index);
+        let mut earlier = earlier.map(|&other| &self.compilations[other]);
+        earlier.find(|other| other.is_installed && other.entry == code.entry)?.invalidation.as_deref()
     }
 
     /// Where the method's code comes from, if this run did not compile it.
@@ -357,6 +367,11 @@ impl History {
         let index = self.compilations.len();
         self.compilation_indices.extend(happening.id.map(|id| (id, index)));
         self.methods[method].compilations.push(index);
+        for (position, call) in decisions.iter().enumerate() {
+            if call.is_yes && happening.installed == Some(true) {
+                self.taken_in.entry(call.target.clone()).or_default().push((index, position));
+            }
+        }
         let event = self.push(envelope, Some(method), Some(index), What::Compiled);
         self.compilations.push(Compilation {
             method,
@@ -366,6 +381,7 @@ impl History {
             is_installed: happening.installed == Some(true),
             size: happening.size.unwrap_or(0),
             reason: happening.reason,
+            trigger: happening.trigger,
             invalidation: None,
             event,
             decisions,
@@ -390,7 +406,7 @@ impl History {
         // Without an id, nothing tells which code a deoptimized frame had.
         let compilation =
             self.compilation_of(method, &happening, |code| is_osr && code.entry == happening.bci);
-        let Happening { tier, bci, line, prologue, values, instruction, reason, .. } = happening;
+        let Happening { tier, bci, line, prologue, values, instruction, reason, guard, .. } = happening;
         let bci = bci.unwrap_or(0);
         let (count, latest) = self.places.entry((is_osr, compilation, method, bci)).or_default();
         if *count == TIMES_TOLD {
@@ -416,6 +432,7 @@ impl History {
                     line,
                     instruction,
                     reason,
+                    guard: guard.map(Box::new),
                     frames: None,
                     modified: None,
                 }
@@ -449,6 +466,12 @@ impl History {
             self.methods[method].events.push(index);
         }
         index
+    }
+}
+
+impl Decision {
+    pub(crate) fn is_about(&self, name: &str, descriptor: &str) -> bool {
+        self.target == name && self.target_descriptor.as_ref().is_none_or(|given| given == descriptor)
     }
 }
 

@@ -6,14 +6,18 @@
 //! Invariant: a log is untrusted. Whatever it says, nothing here panics, and every index in a `History` is valid.
 
 pub mod graph;
+pub mod guards;
 mod history;
+mod hosts;
 pub mod layout;
 pub mod listing;
 mod reader;
+pub mod source;
 pub mod switches;
 pub mod timeline;
 pub mod wasm_text;
 
 pub use history::{Compilation, Counts, Decision, Event, History, Method, What};
+pub use hosts::Host;
 pub use reader::{MAX_LOG_SIZE, ReadError, Reader};
 pub use siphon_log::record;

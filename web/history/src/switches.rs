@@ -1,13 +1,19 @@
 //! Reads and rewrites the VM options that the views have controls for. Other options are left as they are.
 
+use siphon_jit::names_intrinsic;
+
+use crate::record::{Description, Intrinsic};
+
+const INTRINSICS_OFF: &str = "DisableIntrinsic";
+
 /// The words of a command line.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Switches(pub Vec<String>);
 
 impl Switches {
-    /// The value of the last `-XX:FLAG=VALUE`.
-    pub fn value(&self, flag: &str) -> Option<&str> {
-        self.0.iter().rev().find_map(|word| value_of(word, flag))
+    /// Those that a VM had.
+    pub fn of(vm: &Description) -> Switches {
+        Switches(vm.flags.iter().map(|flag| format!("-XX:{}={}", flag.name, flag.value)).collect())
     }
 
     /// `None` takes the flag away.
@@ -31,11 +37,47 @@ impl Switches {
         self.set(flag, Some(&*list).filter(|list| !list.is_empty()));
     }
 
+    /// `method` is such as `java.lang.Math::sqrt`. The flag may have any of its names.
+    pub fn has_intrinsic(&self, method: &str) -> bool {
+        !self.names(INTRINSICS_OFF).into_iter().any(|name| means(name, method))
+    }
+
+    /// `all` are the intrinsics that the VM has. If a name means others too, those stay off.
+    pub fn set_intrinsic(&mut self, all: &[Intrinsic], method: &str, is_on: bool) {
+        let mut names = Vec::new();
+        for name in self.names(INTRINSICS_OFF) {
+            match means(name, method) {
+                true => names.extend(
+                    all.iter().map(|row| &*row.method).filter(|&other| other != method && means(name, other)),
+                ),
+                false => names.push(name),
+            }
+        }
+        names.extend((!is_on).then_some(method));
+        names.dedup();
+        let list = names.join(",");
+        self.set(INTRINSICS_OFF, Some(&*list).filter(|list| !list.is_empty()));
+    }
+
+    /// The calls after which a method is compiled, unless that is the default.
+    pub fn threshold(&self) -> Option<&str> {
+        self.0
+            .iter()
+            .rev()
+            .find_map(|word| if word == "-Xcomp" { Some("0") } else { value_of(word, "CompileThreshold") })
+    }
+
+    pub fn set_threshold(&mut self, calls: Option<&str>) {
+        self.0.retain(|word| word != "-Xcomp");
+        self.set("CompileThreshold", calls);
+    }
+
     pub fn has_tier(&self, tier: &str) -> bool {
         let list = self
             .0
             .iter()
             .rev()
+            .take_while(|&word| word != "-Xmixed")
             .find_map(|word| if word == "-Xint" { Some("") } else { value_of(word, "Tiers") });
         list.is_none_or(|list| list.split(',').any(|name| name == tier))
     }
@@ -64,6 +106,10 @@ impl Switches {
             self.0.push(word);
         }
     }
+}
+
+fn means(name: &str, intrinsic: &str) -> bool {
+    intrinsic.split_once("::").is_some_and(|(class, method)| names_intrinsic(name, class, method))
 }
 
 fn value_of<'a>(word: &'a str, flag: &str) -> Option<&'a str> {

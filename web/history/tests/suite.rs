@@ -3,13 +3,15 @@
 use siphon_history::graph::{Change, Stage};
 use siphon_history::layout::{BLOCK_WIDTH, Layout, block_height};
 use siphon_history::listing::{self, Listing};
+use siphon_history::record::Intrinsic;
 use siphon_history::switches::Switches;
 use siphon_history::timeline::{Scale, Timeline};
 use siphon_history::wasm_text::{self, Names};
-use siphon_history::{History, ReadError, Reader, What};
+use siphon_history::{History, ReadError, Reader, guards, source};
 
 const BARE: &str = include_str!("logs/version-1-bare.jsonl");
 const DETAILED: &str = include_str!("logs/version-1-detailed.jsonl");
+const WATCHED: &str = include_str!("../../../tests/compiler/Watched.java");
 const HEADER: &str = r#"{"format":"siphon-events","kind":"header","version":1}"#;
 
 fn read(text: &str) -> (History, Result<(), ReadError>) {
@@ -223,6 +225,78 @@ fn switches_leave_other_options_alone() {
     assert_eq!(switches.0, ["-ea", "-XX:DisablePass=loads,escape", "-XX:CompileCommand=log,A$$Lambda*::run"]);
 }
 
+#[test]
+fn an_intrinsic_is_off_by_any_of_its_names() {
+    let rows = ["Math::abs", "Math::sqrt", "StrictMath::sqrt"].map(|name| Intrinsic {
+        method: format!("java.lang.{name}"),
+        descriptor: String::new(),
+        invoke: String::new(),
+        effects: Vec::new(),
+    });
+    for (name, are_on, after) in [
+        ("Math::sqrt", [true, false, true], vec![]),
+        ("Math", [false, false, true], vec!["-XX:DisableIntrinsic=java.lang.Math::abs"]),
+        ("_sqrt", [true, false, false], vec!["-XX:DisableIntrinsic=java.lang.StrictMath::sqrt"]),
+    ] {
+        let mut switches = Switches(vec![format!("-XX:DisableIntrinsic={name}")]);
+        assert_eq!(rows.each_ref().map(|row| switches.has_intrinsic(&row.method)), are_on, "{name}");
+        switches.set_intrinsic(&rows, "java.lang.Math::sqrt", true);
+        assert_eq!(switches.0, after);
+    }
+}
+
+#[test]
+fn only_the_log_s_own_source_fits_it() {
+    let history = open(DETAILED);
+    let fits = |text: &str| source::fits(&history, &source::files(&history)["Watched.java"], text);
+    assert!(fits(WATCHED) && fits(&WATCHED.replace('\n', "\r\n")));
+    for other in [
+        format!("\n{WATCHED}"),
+        WATCHED.replace("bitCount", "reverse"),
+        "int x;\n".repeat(100),
+        String::new(),
+    ] {
+        assert!(!fits(&other), "{other}");
+    }
+}
+
+#[test]
+fn a_method_knows_the_code_that_it_is_a_part_of() {
+    let compile = |id, tier| {
+        format!(
+            r#"{{"kind":"inline","method":"A::f","id":{id},"caller":"A::f","target":"A::g","inlined":true}}
+            {{"kind":"compile","method":"A::f","id":{id},"tier":"{tier}","installed":true}}"#
+        )
+    };
+    let counters = r#"{"kind":"counters","methods":[{"method":"A::g","calls":9,"iterations":0,"samples":0,"profile":[]}]}"#;
+    let log = format!("{HEADER}\n{counters}\n{}\n{}\n", compile(1, "baseline"), compile(2, "optimizing"));
+    let hosts = |log: &str| {
+        open(log).hosts(0).iter().map(|host| (host.compilation, host.is_in_use)).collect::<Vec<_>>()
+    };
+    assert_eq!(hosts(&log), [(1, true), (0, false)]);
+    assert_eq!(hosts(&(log + r#"{"kind":"invalidate","method":"A::f","id":2}"#)), [(0, true), (1, false)]);
+}
+
+/// Such a log does not tell the copies apart, so either call lights up both.
+#[test]
+fn an_early_log_lights_up_a_method_that_is_inlined_twice() {
+    let call =
+        r#"{"kind":"inline","method":"A::f","id":1,"caller":"A::f","target":"A::g","inlined":true,"bci":"#;
+    let code =
+        r#"{"kind":"code","method":"A::f","id":1,"whole":true,"wasm":"0001010b","marks":[[1,1,0]],"nodes":[],
+        "methods":[{"method":"A::f","instructions":[[0,1,"g"],[3,2,"g"],[6,3,"return"]]},{"method":"A::g"}],
+        "assumptions":[],"questions":[]}"#
+            .replace('\n', "");
+    let history = open(&format!(
+        "{HEADER}\n{call}0}}\n{call}3}}\n{code}\n{}",
+        r#"{"kind":"compile","method":"A::f","id":1}"#
+    ));
+    let listing = Listing::of(&history, &history.compilations[0], |_| None);
+    let inlined = listing.columns[1].rows[0].origin.unwrap();
+    let calls = listing.columns[0].rows.iter().filter_map(|row| row.origin);
+    assert_eq!(calls.map(|call| listing.are_related(call, inlined)).collect::<Vec<_>>(), [true, true, false]);
+}
+
 /// Works out all that a view could ask for.
 fn look_at_everything(history: &History) {
     let methods: Vec<usize> = (0..history.methods.len()).collect();
@@ -234,6 +308,7 @@ fn look_at_everything(history: &History) {
     for &method in &methods {
         history.current_tier(method);
         history.origin(method);
+        history.hosts(method);
     }
     for (index, code) in history.compilations.iter().enumerate() {
         assert_eq!(history.events[code.event].compilation, Some(index));
@@ -246,16 +321,17 @@ fn look_at_everything(history: &History) {
         if let Some(layout) = &Layout::of(&stages) {
             stages.iter().for_each(|stage| _ = layout.edges(&stage.blocks));
         }
-        listing::guard_reasons(code);
+        guards::descriptions(code);
+        history.invalidation_before(index);
         for (_, call) in code.inlining_tree().into_iter().filter(|(_, call)| call.is_intrinsic) {
             listing::wasm_of_call(history, code, &call.caller, call.bci);
         }
     }
     for event in &history.events {
-        if let (What::Deoptimized { method, bci, reason, .. }, Some(code)) = (&event.what, event.compilation)
-        {
-            listing::guards(&history.compilations[code], &history.methods[*method].name, *bci, reason);
-        }
+        guards::failed(history, event);
+    }
+    for methods in source::files(history).values() {
+        source::fits(history, methods, WATCHED);
     }
 }
 

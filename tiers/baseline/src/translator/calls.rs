@@ -84,8 +84,10 @@ impl<'a> Translator<'a, '_> {
     fn inline(&mut self, callee: &'a Plan, count: usize) -> Flow {
         let base = self.state.start_of(count);
         self.state.slots.resize(base + usize::from(callee.body.code.max_locals), None);
+        self.asm.begin_inlined_call(self.plan().method, self.scope().bci);
         self.scopes.push(Scope::new(callee, base));
         self.translate_from(0);
+        self.asm.end_inlined_call();
         let returns = self.scopes.pop().expect("it was pushed above").returns;
         if returns.is_empty() {
             return Flow::Ended;

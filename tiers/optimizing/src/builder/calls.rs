@@ -1,7 +1,7 @@
 //! Calls and returns. Once its method is known, a call becomes an intrinsic, the callee's own code, or a real call.
 
 use siphon_classfile::{BasicType, Condition, InvokeKind, Kind, descriptor};
-use siphon_jit::{CallSite, Constant, Dispatch, MethodId, Reason};
+use siphon_jit::{CallSite, Check, Constant, Dispatch, MethodId, Reason};
 
 use super::{Builder, Step, Stop};
 use crate::ir::{Call, Exit, OnThrow, Op, Value};
@@ -55,7 +55,7 @@ impl Builder<'_, '_> {
         }
         let info = self.vm.method(method);
         let is_recursive = method == self.request.method && self.request.osr_bci.is_none();
-        let record = self.graph.int(info.record as i32);
+        let record = self.method_record(method);
         self.call(
             if is_recursive { Call::Recursive } else { Call::Plain },
             record,
@@ -80,7 +80,7 @@ impl Builder<'_, '_> {
         let operands: Vec<Value> = receiver.into_iter().chain(member).collect();
         let record = self.compute(Op::Target(self.graph.call_sites.len() as u32 - 1), &operands, Kind::Int);
         if matches!(site.dispatch, Dispatch::Interface | Dispatch::Member { selects: true, .. }) {
-            self.guard(record, true, Reason::Exception)?;
+            self.guard(Check::Interface, record, true, Reason::Exception)?;
         }
         if matches!(site.dispatch, Dispatch::Virtual(_))
             && siphon_intrinsics::find(self.vm, site.method).is_some_and(|row| row.has_code())
@@ -97,7 +97,7 @@ impl Builder<'_, '_> {
 
     /// Many classes inherit `Object.hashCode`, so its intrinsic is worth a test of the selected record.
     fn call_unless_inherited(&mut self, method: MethodId, record: Value, call: &Invocation) -> Step {
-        let records = [record, self.graph.int(self.vm.method(method).record as i32)];
+        let records = [record, self.method_record(method)];
         let is_inherited = self.compute(Op::Test(Condition::Equal), &records, Kind::Int);
         let mut paths = Vec::new();
         self.fork(is_inherited, true, 0.3, |builder| {

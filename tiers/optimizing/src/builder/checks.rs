@@ -3,7 +3,7 @@
 //! A check is a guard until it has been seen to fail. After that it is a branch to code that throws.
 
 use siphon_classfile::{Condition, Kind};
-use siphon_jit::{ClassId, ImplicitException, Reason, Speculation};
+use siphon_jit::{Check, ClassId, ImplicitException, Reason, Speculation};
 
 use super::facts::Fact;
 use super::{Builder, Step, Stop};
@@ -18,31 +18,56 @@ impl Builder<'_, '_> {
         self.vm.may_speculate(self.method(), self.scope().bci, speculation)
     }
 
-    pub(super) fn guard(&mut self, condition: Value, expected: bool, reason: Reason) -> Step {
+    /// Leaves for the interpreter unless the condition's truth is as expected.
+    pub(super) fn guard(&mut self, check: Check, condition: Value, expected: bool, reason: Reason) -> Step {
         let truth = self.truth(condition);
         if truth != Some(expected) {
-            let state = self.checkpoint();
             let condition = truth.map_or(condition, |truth| self.graph.int(truth));
-            self.emit(Op::Guard(expected, reason), &[condition], None, Some(state));
+            self.emit_guard(check, Op::Guard(expected, reason), &[condition]);
             self.learn(condition, expected);
         }
         if truth == Some(!expected) { Err(Stop::Ended) } else { Ok(()) }
     }
 
+    /// Bets that a receiver has one class, if it has none of those that were tested for before.
+    pub(super) fn guard_receiver(&mut self, is_match: Value, classes_before: Vec<ClassId>) -> Step {
+        let reason = Reason::Speculation(Speculation::ReceiverClass);
+        if self.truth(is_match).is_some() {
+            return self.guard(Check::Receiver, is_match, true, reason);
+        }
+        let guard = self.emit_guard(Check::Receiver, Op::Guard(true, reason), &[is_match]);
+        self.graph.notes.classes_before.insert(guard, classes_before);
+        self.learn(is_match, true);
+        Ok(())
+    }
+
+    fn emit_guard(&mut self, check: Check, op: Op, arguments: &[Value]) -> Value {
+        let state = self.checkpoint();
+        let guard = self.emit(op, arguments, None, Some(state));
+        self.graph.notes.checks.insert(guard, check);
+        guard
+    }
+
     /// Leaves an instruction that cannot be linked yet to the interpreter.
     pub(super) fn linked<T>(&mut self, answer: Option<T>) -> Step<T> {
         let is_linked = self.graph.int(answer.is_some());
-        self.guard(is_linked, true, Reason::Unlinked)?;
+        self.guard(Check::Link, is_linked, true, Reason::Unlinked)?;
         answer.ok_or(Stop::Ended)
     }
 
     /// Throws unless the condition holds. The details are for the message.
-    fn check(&mut self, condition: Value, exception: ImplicitException, details: [Value; 2]) -> Step {
+    fn check(
+        &mut self,
+        check: Check,
+        condition: Value,
+        exception: ImplicitException,
+        details: [Value; 2],
+    ) -> Step {
         if self.may_bet(Speculation::NoException) {
-            return self.guard(condition, true, Reason::Speculation(Speculation::NoException));
+            return self.guard(check, condition, true, Reason::Speculation(Speculation::NoException));
         }
         let Some(class) = self.vm.exception_class(exception) else {
-            return self.guard(condition, true, Reason::Exception);
+            return self.guard(check, condition, true, Reason::Exception);
         };
         self.fork(condition, true, PASSING, |builder| {
             let state = builder.current_state();
@@ -55,14 +80,14 @@ impl Builder<'_, '_> {
 
     pub(super) fn check_null(&mut self, object: Value) -> Step {
         let none = self.graph.int(0);
-        self.check(object, ImplicitException::NullPointer, [none; 2])
+        self.check(Check::Null, object, ImplicitException::NullPointer, [none; 2])
     }
 
     pub(super) fn check_divisor(&mut self, divisor: Value) -> Step {
         let is_nonzero = self.test_zero(Condition::NotEqual, divisor);
         let none = self.graph.int(0);
         let is_nonzero = self.as_boolean(is_nonzero);
-        self.check(is_nonzero, ImplicitException::DivisionByZero, [none; 2])
+        self.check(Check::Divisor, is_nonzero, ImplicitException::DivisionByZero, [none; 2])
     }
 
     pub(super) fn check_index(&mut self, array: Value, index: Value) -> Step {
@@ -72,7 +97,7 @@ impl Builder<'_, '_> {
         }
         let length = self.length(array);
         let is_inside = self.compute(Op::Below, &[index, length], Kind::Int);
-        self.check(is_inside, ImplicitException::IndexOutOfBounds, [index, length])
+        self.check(Check::Bounds, is_inside, ImplicitException::IndexOutOfBounds, [index, length])
     }
 
     pub(super) fn check_cast(&mut self, object: Value, class: ClassId) -> Step {
@@ -83,21 +108,16 @@ impl Builder<'_, '_> {
             return Ok(());
         }
         let is_instance = self.instance_of(object, class);
-        let details = [object, self.graph.int(self.class(class).record as i32)];
+        let details = [object, self.class_record(class)];
         if fact.is_object {
-            self.check(is_instance, ImplicitException::ClassCast, details)?;
+            self.check(Check::Cast, is_instance, ImplicitException::ClassCast, details)?;
         } else if self.may_bet(Speculation::NoException) {
-            let state = self.checkpoint();
-            self.emit(
-                Op::Guard(true, Reason::Speculation(Speculation::NoException)),
-                &[is_instance, object],
-                None,
-                Some(state),
-            );
+            let op = Op::Guard(true, Reason::Speculation(Speculation::NoException));
+            self.emit_guard(Check::Cast, op, &[is_instance, object]);
         } else {
             let one = self.graph.int(1);
             let passes = self.compute(Op::Select, &[object, is_instance, one], Kind::Int);
-            self.check(passes, ImplicitException::ClassCast, details)?;
+            self.check(Check::Cast, passes, ImplicitException::ClassCast, details)?;
         }
         self.path.facts.insert(object, self.narrowed(object, class));
         Ok(())
@@ -109,6 +129,6 @@ impl Builder<'_, '_> {
         }
         let is_initialized = self.compute(Op::IsInitialized(class), &[], Kind::Int);
         // Compiling again later would remove this guard, as for an instruction that was not linked.
-        self.guard(is_initialized, true, Reason::Unlinked)
+        self.guard(Check::Initialization, is_initialized, true, Reason::Unlinked)
     }
 }

@@ -4,7 +4,7 @@
 //! which costs nothing but an assumption; or the profile has seen one or two classes, which are tested for.
 
 use siphon_classfile::{Condition, Kind};
-use siphon_jit::{CallSite, ClassId, Dispatch, MethodId, Reason, Receivers, Speculation};
+use siphon_jit::{CallSite, Check, ClassId, Dispatch, MethodId, Reason, Receivers, Speculation};
 
 use super::calls::Invocation;
 use super::paths::Path;
@@ -87,7 +87,7 @@ impl Builder<'_, '_> {
                 return Ok(None);
             }
             let implements = self.instance_of(receiver, holder);
-            self.guard(implements, true, Reason::Exception)?;
+            self.guard(Check::Interface, implements, true, Reason::Exception)?;
         }
         Ok(Some(self.vm.assume(answer)))
     }
@@ -120,11 +120,11 @@ impl Builder<'_, '_> {
         paths: &mut Vec<Path>,
     ) -> Step<bool> {
         for (index, &(class, method)) in targets.iter().enumerate() {
-            let records = [self.class_of(call.arguments[0]), self.graph.int(self.class(class).record as i32)];
+            let records = [self.class_of(call.arguments[0]), self.class_record(class)];
             let is_match = self.compute(Op::Test(Condition::Equal), &records, Kind::Int);
             let left = (targets.len() - index) as f32;
             if left == 1.0 && may_bet {
-                self.guard(is_match, true, Reason::Speculation(Speculation::ReceiverClass))?;
+                self.guard_receiver(is_match, targets[..index].iter().map(|target| target.0).collect())?;
                 return self.call_method(method, call).map(|()| true);
             }
             self.fork(is_match, false, 1.0 - 0.9 / left, |builder| {

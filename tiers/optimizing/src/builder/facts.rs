@@ -3,12 +3,12 @@
 //! Facts come from where a value is made, and from the tests that the current path has passed. They remove checks
 //! before those are ever emitted, and they turn virtual calls into direct ones.
 
-use siphon_classfile::Kind;
-use siphon_jit::{ClassId, Constant};
+use siphon_classfile::{self as classfile, Kind};
+use siphon_jit::{ClassId, Constant, MethodId};
 
 use super::Builder;
 use super::paths::Path;
-use crate::ir::{Class, Op, Question, Value};
+use crate::ir::{Class, MAX_LITERAL_LENGTH, Op, Question, Record, Source, Value};
 use crate::passes::fold;
 
 #[derive(Clone, Copy, Default, PartialEq)]
@@ -68,6 +68,35 @@ impl Builder<'_, '_> {
                 value
             }
         }
+    }
+
+    /// If it is an object, the graph's text names it after the first source that it has.
+    pub(super) fn constant_from(&mut self, constant: Constant, source: Source) -> Value {
+        let value = self.constant(constant);
+        if self.root(value).is_some() {
+            self.graph.notes.sources.entry(value).or_insert(source);
+        }
+        value
+    }
+
+    /// One that is at this index of the current method's constant pool.
+    pub(super) fn pool_constant(&mut self, constant: Constant, index: u16) -> Value {
+        let pool = &self.scope().flow.body.class_file.constant_pool;
+        let classfile::Constant::String { utf8 } = pool.get(index) else { return self.constant(constant) };
+        let start = pool.utf8(utf8).chars().take(MAX_LITERAL_LENGTH + 1).collect();
+        self.constant_from(constant, Source::Literal(start))
+    }
+
+    pub(super) fn class_record(&mut self, class: ClassId) -> Value {
+        let record = self.vm.class(class).record;
+        self.graph.notes.records.insert(record.into(), Record::Class(class));
+        self.graph.int(record as i32)
+    }
+
+    pub(super) fn method_record(&mut self, method: MethodId) -> Value {
+        let record = self.vm.method(method).record;
+        self.graph.notes.records.insert(record.into(), Record::Method(method));
+        self.graph.int(record as i32)
     }
 
     pub(super) fn root(&self, value: Value) -> Option<siphon_layout::Address> {
@@ -140,7 +169,7 @@ impl Builder<'_, '_> {
     /// The record of an object that is not null.
     pub(super) fn class_of(&mut self, object: Value) -> Value {
         match self.fact(object).exact_class() {
-            Some(class) => self.graph.int(self.class(class).record as i32),
+            Some(class) => self.class_record(class),
             None => self.compute(Op::ClassOf, &[object], Kind::Int),
         }
     }

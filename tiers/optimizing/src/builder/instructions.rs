@@ -1,7 +1,7 @@
 //! Runs one instruction. Arithmetic and branches are here, and the rest is handed on.
 
 use siphon_classfile::{BasicType, Condition, Instruction, Kind, Operator, Switch};
-use siphon_jit::{Reason, Speculation};
+use siphon_jit::{Check, Reason, Speculation};
 
 use super::{Builder, Step, Stop};
 use crate::ir::{Exit, Op, Value};
@@ -25,7 +25,7 @@ impl Builder<'_, '_> {
             Ldc(index) => {
                 let constant = self.vm.constant_at(self.method(), index);
                 let constant = self.linked(constant)?;
-                let value = self.constant(constant);
+                let value = self.pool_constant(constant, index);
                 self.push(value);
             }
             Load(_, local) => self.push(self.local(local)),
@@ -217,7 +217,12 @@ impl Builder<'_, '_> {
             && taken.max(not_taken) >= MIN_EVIDENCE
             && !flow.is_awaited(self.scope().block, cold);
         if is_one_sided && self.truth(condition).is_none() && self.may_bet(Speculation::ColdBranch) {
-            self.guard(condition, truth == (taken > 0), Reason::Speculation(Speculation::ColdBranch))?;
+            self.guard(
+                Check::Branch,
+                condition,
+                truth == (taken > 0),
+                Reason::Speculation(Speculation::ColdBranch),
+            )?;
             self.discard(operands);
             return self.jump(hot);
         }

@@ -3,12 +3,12 @@
 
 use siphon_classfile::{Condition, Kind};
 use siphon_intrinsics::{Intrinsic, Special, recognize};
-use siphon_jit::{Constant, MethodId, Reason, Speculation};
+use siphon_jit::{Check, Constant, MethodId, Reason, Speculation};
 
 use super::calls::Invocation;
 use super::facts::Fact;
 use super::{Builder, Step};
-use crate::ir::{Op, Value};
+use crate::ir::{Op, Source, Value};
 
 impl Builder<'_, '_> {
     /// Says whether it has dealt with the call.
@@ -99,7 +99,7 @@ impl Builder<'_, '_> {
                     (Op::Below, [arguments[0], arguments[1]], true),
                 ] {
                     let condition = self.compute(op, &operands, Kind::Int);
-                    self.guard(condition, truth, Reason::Speculation(Speculation::FastPath))?;
+                    self.guard(Check::Bounds, condition, truth, Reason::Speculation(Speculation::FastPath))?;
                 }
                 arguments[0]
             }
@@ -107,8 +107,8 @@ impl Builder<'_, '_> {
                 if allocates && let Ok(layout) = siphon_intrinsics::box_layout(self.vm, basic_type) =>
             {
                 let cached = layout.cache.zip(self.graph.bits(arguments[0]));
-                match cached.and_then(|(cache, bits)| self.vm.cached_box(cache, bits)) {
-                    Some(constant) => self.constant(constant),
+                match cached.and_then(|(cache, bits)| Some((self.vm.cached_box(cache, bits)?, bits))) {
+                    Some((constant, bits)) => self.constant_from(constant, Source::Box(bits)),
                     None => {
                         self.allocate(
                             Op::Box(self.class(layout.class), basic_type, layout.offset, layout.cache),
@@ -136,7 +136,7 @@ impl Builder<'_, '_> {
             }
             Special::NewArray if self.may_bet(Speculation::FastPath) => {
                 let record = self.emit(Op::ArrayClass, &arguments[..1], Some(Kind::Int), None);
-                self.guard(record, true, Reason::Speculation(Speculation::FastPath))?;
+                self.guard(Check::Intrinsic, record, true, Reason::Speculation(Speculation::FastPath))?;
                 self.allocate_like(Op::NewAnyArray, &[record, arguments[1]], Fact::default())
             }
             Special::Clone if let Some(component) = self.component(arguments[0]) => {

@@ -1,11 +1,11 @@
 //! Fields, arrays and allocation. What can never change is read now, and becomes a constant.
 
 use siphon_classfile::{BasicType, Condition, Kind};
-use siphon_jit::{ClassId, FieldSite, Reason};
+use siphon_jit::{Check, ClassId, FieldSite, Reason};
 
 use super::facts::Fact;
 use super::{Builder, Step};
-use crate::ir::{Op, Place, Value};
+use crate::ir::{Op, Place, Record, Source, Value};
 
 impl Builder<'_, '_> {
     pub(super) fn class_at(&mut self, index: u16) -> Step<ClassId> {
@@ -17,7 +17,7 @@ impl Builder<'_, '_> {
     pub(super) fn tested_class(&mut self, index: u16) -> Step<Option<ClassId>> {
         let class = self.vm.class_at(self.method(), index);
         if class.is_none() {
-            self.guard(self.peek::<1>()[0], false, Reason::Unlinked)?;
+            self.guard(Check::Link, self.peek::<1>()[0], false, Reason::Unlinked)?;
         }
         Ok(class)
     }
@@ -29,6 +29,7 @@ impl Builder<'_, '_> {
         let object =
             if is_static { self.graph.constant(Kind::Reference, 0) } else { self.peek_many(above + 1)[0] };
         if is_static {
+            self.graph.notes.statics.insert(field.field, field.class);
             self.check_initialized(field.class)?
         } else {
             self.check_null(object)?
@@ -41,6 +42,7 @@ impl Builder<'_, '_> {
         let holder = self.root(object);
         let constant = (is_static || holder.is_some()).then(|| self.vm.constant_field(holder, field.field));
         let value = match constant.flatten() {
+            Some(constant) if is_static => self.constant_from(constant, Source::Static(field.field)),
             Some(constant) => self.constant(constant),
             None => self.compute(Op::Load(place), &[object], field.basic_type.kind()),
         };
@@ -117,7 +119,7 @@ impl Builder<'_, '_> {
     /// `bastore` serves two classes of array.
     fn byte_or_boolean(&mut self, array: Value, value: Value) -> Value {
         let booleans = self.vm.array_class(self.vm.class_for(BasicType::Boolean));
-        let is_boolean = [self.class_of(array), self.graph.int(self.class(booleans).record as i32)];
+        let is_boolean = [self.class_of(array), self.class_record(booleans)];
         let is_boolean = self.compute(Op::Test(Condition::Equal), &is_boolean, Kind::Int);
         let choices =
             [is_boolean, self.narrow(value, BasicType::Boolean), self.narrow(value, BasicType::Byte)];
@@ -128,7 +130,10 @@ impl Builder<'_, '_> {
     pub(super) fn allocate(&mut self, op: Op, arguments: &[Value], operands: usize) {
         let state = self.checkpoint();
         let object = self.emit(op, arguments, Some(Kind::Reference), Some(state));
-        self.facts[object] = Fact::exactly(op.allocated_class().expect("the operation allocates").id);
+        let class = op.allocated_class().expect("the operation allocates");
+        self.facts[object] = Fact::exactly(class.id);
+        // A pass may fold the object's class.
+        self.graph.notes.records.insert(class.record.into(), Record::Class(class.id));
         self.replace(operands, object);
     }
 

@@ -10,23 +10,25 @@
 //! ```
 //!
 //! `x1` is the block's frequency. Braces hold a state's values, with `|` between an inlined method's and its caller's.
+//! Only a VM can give the [`Names`] of classes, members and constants. Without one, the text has their numbers.
 
 use std::fmt::{self, Write};
 
 use siphon_classfile::Kind;
 use siphon_emit::Mark;
-use siphon_jit::{ClassId, CompilerInterface, FieldId};
+use siphon_jit::CompilerInterface;
 
-use super::{Cfg, Exit, Graph, Op, Origin, Place, State, Value};
+use super::names::Names;
+use super::{Cfg, Exit, Graph, Node, Op, Origin, Place, State, Value};
 
 impl fmt::Display for Graph {
     fn fmt(&self, formatter: &mut fmt::Formatter) -> fmt::Result {
-        self.write(formatter, |_| String::new())
+        Writer { graph: self, names: None }.write(formatter, |_| String::new())
     }
 }
 
 impl Graph {
-    /// The text, with names for classes and fields. A comment gives the number of a node that has no result. Under
+    /// The text, with names. A comment gives the number of a node that has no result. Under
     /// `-XX:+PrintIR` it also says where the node comes from and, if there are marks, where its Wasm starts.
     pub(crate) fn listing(&self, vm: &CompilerInterface, marks: &[Mark]) -> String {
         let is_printing = crate::passes::is_on(vm, "PrintIR");
@@ -52,40 +54,65 @@ impl Graph {
             )
         };
         let mut text = String::new();
-        self.write(&mut text, comment).expect("a string can always be written to");
-        with_names(&text, vm)
+        let writer = Writer { graph: self, names: Some(Names::of(self, vm)) };
+        writer.write(&mut text, comment).expect("a string can always be written to");
+        text
     }
+}
 
+struct Writer<'a, 'vm> {
+    graph: &'a Graph,
+    names: Option<Names<'a, 'vm>>,
+}
+
+impl Writer<'_, '_> {
     fn write(&self, text: &mut impl Write, comment: impl Fn(Value) -> String) -> fmt::Result {
-        let declaration = |&value: &Value| format!("{value}: {}", self.kind(value));
-        for block in Cfg::of(self).order {
-            let parameters: Vec<String> = self[block].parameters.iter().map(declaration).collect();
+        let graph = self.graph;
+        let declaration = |&value: &Value| format!("{value}: {}", graph.kind(value));
+        for block in Cfg::of(graph).order {
+            let parameters: Vec<String> = graph[block].parameters.iter().map(declaration).collect();
             writeln!(
                 text,
                 "{block}({}) x{}:",
                 parameters.join(", "),
-                (self[block].frequency * 100.0).round() / 100.0
+                (graph[block].frequency * 100.0).round() / 100.0
             )?;
-            for value in &self[block].body {
-                let node = &self[*value];
+            for value in &graph[block].body {
+                let node = &graph[*value];
                 let result = node.kind.map(|_| format!("{} =", declaration(value)));
                 let words = [
                     result,
-                    Some(node.op.to_string()),
-                    Some(self.names(&node.arguments)),
-                    node.state.map(|state| self.state_text(state)),
+                    Some(self.operation(*value)),
+                    Some(self.arguments(node)),
+                    node.state.map(|state| self.state(state)),
                 ];
                 let words: Vec<String> =
                     words.into_iter().flatten().filter(|word| !word.is_empty()).collect();
                 writeln!(text, "    {}{}", words.join(" "), comment(*value))?;
             }
-            writeln!(text, "    {}", self.exit_text(&self[block].exit).trim_end())?;
+            writeln!(text, "    {}", self.exit(&graph[block].exit).trim_end())?;
         }
         Ok(())
     }
 
-    fn exit_text(&self, exit: &Exit) -> String {
-        let arguments = self.names(exit.arguments());
+    fn operation(&self, value: Value) -> String {
+        let plain = self.graph[value].op.to_string();
+        match self.names.as_ref().and_then(|names| names.subject(value)) {
+            Some(subject) => format!("{}[{subject}]", plain.split('[').next().unwrap_or_default()),
+            None => plain,
+        }
+    }
+
+    fn arguments(&self, node: &Node) -> String {
+        let Some(names) = &self.names else { return self.values(&node.arguments) };
+        let positions = usize::from(names.is_static(node.op))..node.arguments.len();
+        let word =
+            |position| names.record(node, position).unwrap_or_else(|| self.value(node.arguments[position]));
+        positions.map(word).collect::<Vec<_>>().join(", ")
+    }
+
+    fn exit(&self, exit: &Exit) -> String {
+        let arguments = self.values(exit.arguments());
         match exit {
             Exit::Unreachable => "unreachable".to_owned(),
             Exit::Jump(target, _) => format!("jump {target}({arguments})"),
@@ -100,32 +127,35 @@ impl Graph {
         }
     }
 
-    fn state_text(&self, state: State) -> String {
-        let frames = self
-            .frames(state)
-            .map(|frame| self.names(&frame.values.iter().map(|entry| entry.1).collect::<Vec<_>>()));
-        let locks =
-            (!self[state].locks.is_empty()).then(|| format!(" locking {}", self.names(&self[state].locks)));
+    fn state(&self, state: State) -> String {
+        let frames = self.graph.frames(state);
+        let frames =
+            frames.map(|frame| self.values(&frame.values.iter().map(|entry| entry.1).collect::<Vec<_>>()));
+        let locks = &self.graph[state].locks;
+        let locks = (!locks.is_empty()).then(|| format!(" locking {}", self.values(locks)));
         format!("{{{}{}}}", frames.collect::<Vec<_>>().join(" | "), locks.unwrap_or_default())
     }
 
-    fn names(&self, values: &[Value]) -> String {
-        values.iter().map(|&value| self.name(value)).collect::<Vec<_>>().join(", ")
+    fn values(&self, values: &[Value]) -> String {
+        values.iter().map(|&value| self.value(value)).collect::<Vec<_>>().join(", ")
     }
 
-    fn name(&self, value: Value) -> String {
-        match (self[value].op, self.kind(value)) {
+    fn value(&self, value: Value) -> String {
+        let graph = self.graph;
+        match (graph[value].op, graph.kind(value)) {
             (Op::Constant(_), Kind::Reference) => "null".to_owned(),
             (Op::Constant(bits), Kind::Int) => bits.to_string(),
             (Op::Constant(bits), Kind::Long) => format!("{bits}L"),
             (Op::Constant(bits), Kind::Float) => format!("{:?}F", f32::from_bits(bits as u32)),
             (Op::Constant(bits), Kind::Double) => format!("{:?}D", f64::from_bits(bits as u64)),
+            (Op::Root(_), _) if let Some(names) = &self.names => names.object(value).to_owned(),
             (Op::Root(root), _) => format!("@{root}"),
-            (Op::Virtual(shape), _) => format!(
-                "virtual[c{}]({})",
-                self.shapes[shape as usize].class.as_u32(),
-                self.names(&self[value].arguments)
-            ),
+            (Op::Virtual(shape), _) => {
+                let class = graph.shapes[shape as usize].class;
+                let name = self.names.as_ref().map(|names| names.vm.short_class_name(class));
+                let name = name.unwrap_or_else(|| format!("c{}", class.as_u32()));
+                format!("virtual[{name}]({})", self.values(&graph[value].arguments))
+            }
             _ => value.to_string(),
         }
     }
@@ -155,24 +185,6 @@ impl fmt::Display for Op {
         };
         write!(formatter, "{name}[{subject}]")
     }
-}
-
-/// Replaces the numbers of classes and fields, which follow a square bracket.
-fn with_names(text: &str, vm: &CompilerInterface) -> String {
-    let name = |piece: &str| {
-        let end = piece.find([']', ':'])?;
-        let number = piece.get(1..end)?.parse().ok()?;
-        match piece.as_bytes()[0] {
-            b'c' => Some(vm.short_class_name(ClassId::from_u32(number)) + &piece[end..]),
-            b'f' => Some(vm.field_name(FieldId::from_u32(number)).to_string() + &piece[end..]),
-            _ => None,
-        }
-    };
-    let mut named = String::with_capacity(text.len());
-    for piece in text.split_inclusive('[') {
-        named.push_str(name(piece).as_deref().unwrap_or(piece));
-    }
-    named
 }
 
 fn snake_case(name: &str) -> String {

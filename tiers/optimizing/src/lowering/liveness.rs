@@ -1,4 +1,5 @@
 //! Which values are live where. A value is live until its last use, and a state uses all that it mentions.
+//! A guard that tests a class also uses the object, so that the VM can say which class has failed the test.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use fixedbitset::FixedBitSet;
@@ -64,10 +65,12 @@ impl Liveness {
             deaths.extend((!live.contains(value.index())).then_some(value));
             live.remove(value.index());
             let in_state = graph[value].state.map_or(&[][..], |state| &self.in_state[state]);
+            let tested = graph.tested_object(value);
             deaths.extend(
                 graph[value]
                     .arguments
                     .iter()
+                    .chain(&tested)
                     .filter(has_home)
                     .chain(in_state)
                     .filter(|used| !live.put(used.index())),

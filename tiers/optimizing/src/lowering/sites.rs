@@ -3,7 +3,7 @@
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 use siphon_emit::Label;
-use siphon_jit::{FrameState, Location, Reason, Resume, Site, VirtualObject};
+use siphon_jit::{ClassTest, FrameState, Guard, Location, Reason, Resume, Site, VirtualObject};
 
 use super::liveness::members;
 use super::{Lowering, Places};
@@ -25,6 +25,7 @@ impl Lowering<'_, '_> {
             .filter(|&&value| self.is_reference(value))
             .map(|&value| self.homes.offset(value))
             .collect();
+        site.guard = self.describe_guard(node).map(Box::new);
         self.vm.add_site(site)
     }
 
@@ -44,7 +45,14 @@ impl Lowering<'_, '_> {
         });
         self.exits.insert(unstored, shared);
         let local = self.site;
-        self.asm.aside(|asm| asm.word(site).set(local).jump(shared))
+        // A constant is never live, and needs no storing.
+        match self.graph.tested_object(node).filter(|object| self.live.contains(object.index())) {
+            Some(object) => self.aside(|lowering| {
+                lowering.store(object);
+                lowering.asm.word(site).set(local).jump(shared);
+            }),
+            None => self.asm.aside(|asm| asm.word(site).set(local).jump(shared)),
+        }
     }
 
     /// Stores all that is live. The engine would have to keep it somewhere during a call anyway.
@@ -63,6 +71,16 @@ impl Lowering<'_, '_> {
         for value in wanted {
             self.load(value);
         }
+    }
+
+    fn describe_guard(&self, node: Value) -> Option<Guard> {
+        let Op::Guard(expected, _) = self.graph[node].op else { return None };
+        let class_test = self.graph.tested_object(node).map(|object| ClassTest {
+            classes: self.graph.tested_classes(node, self.vm),
+            is_negated: !expected,
+            object: self.locate(object, &mut Vec::new(), &mut FxHashMap::default()),
+        });
+        Some(Guard { check: *self.graph.notes.checks.get(&node)?, node: node.as_u32(), class_test })
     }
 
     fn describe(&self, state: State) -> Site {

@@ -4,7 +4,7 @@
 //! the counter's range. So two guards before the loop replace one in every iteration.
 
 use siphon_classfile::{Kind, Operator};
-use siphon_jit::Speculation;
+use siphon_jit::{Check, Speculation};
 
 use super::counted_loop::{CountedLoop, Range};
 use crate::ir::{Cfg, Graph, Loop, Op, Question, Value};
@@ -103,6 +103,6 @@ fn predicate(graph: &mut Graph, counted: &mut CountedLoop, range: Range, linear:
             end,
         );
         let is_inside = counted.compute(graph, Op::Below, &[index, length], Kind::Int);
-        counted.guard(graph, is_inside, range.runs, Speculation::LoopRange);
+        counted.guard(graph, Check::Range, is_inside, range.runs, Speculation::LoopRange);
     }
 }

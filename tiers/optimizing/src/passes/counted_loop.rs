@@ -4,7 +4,7 @@
 
 use cranelift_entity::SecondaryMap;
 use siphon_classfile::{BasicType, Condition, Kind, Operator};
-use siphon_jit::{Reason, Speculation};
+use siphon_jit::{Check, Reason, Speculation};
 
 use super::fold;
 use super::hoisting::Preheader;
@@ -98,14 +98,14 @@ impl CountedLoop {
             }
             None => {
                 let advances = self.compute(graph, Op::Test(Condition::Less), &[zero, self.step], Kind::Int);
-                self.guard(graph, advances, runs, bet);
+                self.guard(graph, Check::Counter, advances, runs, bet);
             }
         }
         let beyond = self.binary(graph, Operator::Add, last, step);
         let wrapped = self.compute(graph, Op::Convert(BasicType::Int), &[beyond], Kind::Int);
         let wrapped = self.widen(graph, wrapped);
         let fits = self.compute(graph, Op::Test(Condition::Equal), &[beyond, wrapped], Kind::Int);
-        self.guard(graph, fits, runs, bet);
+        self.guard(graph, Check::Counter, fits, runs, bet);
         if self.goes_up {
             Range { lowest: start, highest: last, runs }
         } else {
@@ -113,8 +113,17 @@ impl CountedLoop {
         }
     }
 
-    pub fn guard(&mut self, graph: &mut Graph, condition: Value, runs: Value, bet: Speculation) {
-        self.preheader.append(graph, Op::Guard(true, Reason::Speculation(bet)), &[condition, runs]);
+    pub fn guard(
+        &mut self,
+        graph: &mut Graph,
+        check: Check,
+        condition: Value,
+        runs: Value,
+        bet: Speculation,
+    ) {
+        let guard =
+            self.preheader.append(graph, Op::Guard(true, Reason::Speculation(bet)), &[condition, runs]);
+        graph.notes.checks.insert(guard, check);
     }
 
     pub fn compute(&self, graph: &mut Graph, op: Op, arguments: &[Value], kind: Kind) -> Value {

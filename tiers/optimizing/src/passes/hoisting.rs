@@ -56,7 +56,7 @@ impl Preheader {
     }
 
     /// The node resumes at the start of the loop, and a lost bet is charged to the loop.
-    pub fn append(&mut self, graph: &mut Graph, op: Op, arguments: &[Value]) {
+    pub fn append(&mut self, graph: &mut Graph, op: Op, arguments: &[Value]) -> Value {
         let state = *self.state.get_or_insert_with(|| {
             let parameters = graph[self.header].parameters.clone();
             let passed = graph[self.block].exit.arguments().to_vec();
@@ -68,7 +68,7 @@ impl Preheader {
         graph.append(
             self.block,
             Node { state: Some(state), ..Node::new(op, arguments, None, self.poll.origin) },
-        );
+        )
     }
 }
 
@@ -130,7 +130,8 @@ fn hoist(graph: &mut Graph, cfg: &Cfg, repeated: &Loop, mut barriers: Barriers) 
             match op {
                 Op::Guard(expected, _) if moves => {
                     let bet = Reason::Speculation(Speculation::InvariantCheck);
-                    preheader.append(graph, Op::Guard(expected, bet), &arguments);
+                    let moved = preheader.append(graph, Op::Guard(expected, bet), &arguments);
+                    graph.notes.replace_guard(value, moved);
                 }
                 _ if moves => {
                     graph[preheader.block].body.push(value);

@@ -3,8 +3,11 @@
 //! Its functions are the imported helpers, then the methods, then any adapters that did not exist yet. Element
 //! segments put them in the shared table, so instantiating the module is all that a host has to do.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
-use siphon_jit::{Compiled, Helper, Signature};
+use serde::{Deserialize, Serialize};
+use siphon_jit::{Compiled, Helper, MethodId, Signature};
 use wasm_encoder::{
     BranchHint, BranchHints, CodeSection, ConstExpr, ElementSection, Elements, EntityType, Function,
     FunctionSection, ImportSection, MemoryType, Module, NameMap, NameSection, RefType, TableType,
@@ -24,6 +27,17 @@ pub(crate) struct Batch {
     functions: Vec<Entry>,
     /// Each with the table index of the first of its two adapters.
     pub new_adapters: Vec<(Signature, u32)>,
+    /// In a rehearsal, what the tier has decided about since this was last taken.
+    pub callees: Callees,
+}
+
+/// The methods whose calls a tier has decided about. Options that name none of them would not change its code.
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Callees {
+    /// Those that it has inlined, or has chosen not to.
+    pub considered: BTreeSet<MethodId>,
+    /// Those whose intrinsics it has used.
+    pub replaced: BTreeSet<MethodId>,
 }
 
 struct Entry {

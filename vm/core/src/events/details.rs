@@ -1,6 +1,6 @@
-//! What the larger events carry: a compilation's code, its machine code, and the frames of a deoptimization.
+//! What the larger events carry: a compilation's code, its machine code, and the guard and frames of a deoptimization.
 
-use siphon_jit::{Assumption, MethodId, NodeOrigin, Request, Site, SourceMark};
+use siphon_jit::{Assumption, ClassId, Guard, InlinedCall, MethodId, NodeOrigin, Request, Site, SourceMark};
 
 use crate::frames::LiveFrame;
 use crate::values::{Ref, Value};
@@ -21,6 +21,8 @@ pub struct CodeReport {
     pub source_map: Vec<SourceMark>,
     /// Where each node of the tier's graph comes from. It is empty if the tier has reported none.
     pub nodes: Vec<NodeOrigin>,
+    /// Which code was made for each inlined call. It is empty if the tier has reported none.
+    pub inlined_calls: Vec<InlinedCall>,
     /// What must stay true of the class hierarchy, or the code is invalidated.
     pub assumptions: Vec<Assumption>,
     /// What the tier has asked, each once.
@@ -71,6 +73,16 @@ pub struct AssemblyLine {
     pub offset: Option<u32>,
     /// The method, which may be an inlined one, and the bci.
     pub origin: Option<(MethodId, u16)>,
+}
+
+/// The guard at which compiled code has left.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct FailedGuard {
+    /// As its site describes it.
+    pub guard: Guard,
+    /// If it tests an object's class, the class that it has met. Null has none.
+    pub seen: Option<ClassId>,
 }
 
 /// A compiled frame that is about to be replaced by interpreted ones.

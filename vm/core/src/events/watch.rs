@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 use siphon_classfile::VerifyError;
 use siphon_jit::{ClassId, MethodId};
 
-use super::{Event, Trigger};
+use super::{Event, FailedGuard, Trigger};
 use crate::Vm;
 use crate::ids::{CompilationId, SiteId};
 
@@ -24,6 +24,8 @@ pub(crate) struct Watch {
     pub(super) event_count: u64,
     /// The number of the compilation that the event being heard is about.
     pub(super) heard_compilation: Option<u32>,
+    /// The guard of the deoptimization that is being heard.
+    pub heard_guard: Option<FailedGuard>,
     /// An index is used again when its code has been freed, and a number never.
     compilation_numbers: FxHashMap<CompilationId, u32>,
     compilation_count: u32,

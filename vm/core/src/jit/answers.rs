@@ -10,7 +10,9 @@ mod words;
 use std::cell::RefCell;
 use std::rc::Rc;
 
-use siphon_jit::{Assumption, Compiled, Declined, MethodId, NodeOrigin, Output, Request, SourceMark, Tier};
+use siphon_jit::{
+    Assumption, Compiled, Declined, InlinedCall, MethodId, NodeOrigin, Output, Request, SourceMark, Tier,
+};
 
 use self::constants::Constants;
 use super::broker::{Job, Wish};
@@ -50,6 +52,7 @@ struct Notes {
     intrinsic_calls: Vec<(MethodId, u16)>,
     source_map: Vec<SourceMark>,
     nodes: Vec<NodeOrigin>,
+    inlined_calls: Vec<InlinedCall>,
     questions: RefCell<Vec<Question>>,
 }
 
@@ -105,7 +108,8 @@ impl<'a> Answers<'a> {
     }
 
     fn report_code(&mut self, compiled: &Compiled) {
-        let Notes { is_whole, intrinsic_calls, source_map, nodes, questions } = &mut self.notes;
+        let Notes { is_whole, intrinsic_calls, source_map, nodes, inlined_calls, questions } =
+            &mut self.notes;
         if !(*is_whole || !intrinsic_calls.is_empty() && self.vm.watch.keeps_details) {
             return;
         }
@@ -132,6 +136,7 @@ impl<'a> Answers<'a> {
             wasm: compiled.function.clone().into_raw_body(),
             source_map: marks,
             nodes: std::mem::take(nodes),
+            inlined_calls: std::mem::take(inlined_calls),
             assumptions,
             questions: questions.take(),
         };

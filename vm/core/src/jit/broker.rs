@@ -25,7 +25,7 @@ pub(super) use resolving::Wish;
 use rustc_hash::{FxHashMap, FxHashSet};
 use siphon_jit::{MethodId, Policy, Request, Signature, Speculation, Tier};
 use siphon_layout::Address;
-pub use standing::MethodHeat;
+pub use standing::{CompileCause, MethodHeat};
 pub(crate) use tiering::HOT;
 
 use self::ahead_of_time::ImageCode;
@@ -80,6 +80,8 @@ struct Unit {
     osr_record: Option<Address>,
     /// Whether it has a job, which may be queued, with the engine, or waiting for a class.
     is_pending: bool,
+    /// That of its latest job, or of its code from the boot image.
+    cause: Option<CompileCause>,
     /// Whether it was asked for by name, and not because it is hot.
     is_demanded: bool,
     /// Since its code was installed.
@@ -153,10 +155,11 @@ impl Broker {
     }
 
     /// False if the request has a job already.
-    fn add_job(&mut self, job: Job) -> bool {
+    fn add_job(&mut self, job: Job, cause: CompileCause) -> bool {
         if std::mem::replace(&mut self.unit(job.request).is_pending, true) {
             return false;
         }
+        self.unit(job.request).cause = Some(cause);
         match job.tier {
             TierId::LOWEST => self.lowest_queue.push_back(job),
             _ => self.higher_queue.push(job),

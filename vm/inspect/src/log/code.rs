@@ -1,6 +1,8 @@
 //! The log's `code` and `assembly`: what one compilation made, and from what.
 
-use siphon_core::compiler::{Assembly, AssemblyLine, CodeReport, NodeOrigin, Question, SourceMark};
+use siphon_core::compiler::{
+    Assembly, AssemblyLine, CodeReport, InlinedCall, NodeOrigin, Question, SourceMark,
+};
 use siphon_core::{MethodId, Vm};
 use siphon_log::record::{self, Bytecode, Code, Mark};
 
@@ -22,6 +24,14 @@ pub(super) fn record(vm: &Vm, report: &CodeReport) -> Code {
     let marks = report.source_map.iter().map(mark).collect();
     let node = |node: &NodeOrigin| (node.number, position(node.method), node.bci, node.note.clone());
     let nodes = report.nodes.iter().map(node).collect();
+    let call = |call: &InlinedCall| record::InlinedCall {
+        caller: position(call.caller),
+        bci: call.bci,
+        inside: call.inside,
+        nodes: call.nodes.clone(),
+        wasm: call.wasm.iter().map(|range| (range.start, range.end)).collect(),
+    };
+    let calls = report.inlined_calls.iter().filter(|_| report.is_whole).map(call).collect();
     let question = |asked: &Question| (asked.function.into(), asked.subject.clone(), asked.answer.clone());
     Code {
         about: about(vm, report.request.method),
@@ -30,6 +40,7 @@ pub(super) fn record(vm: &Vm, report: &CodeReport) -> Code {
         wasm: hex::encode(&report.wasm),
         marks,
         nodes,
+        calls,
         methods: methods.into_iter().map(|method| bytecode(vm, method, report.is_whole)).collect(),
         assumptions: report
             .assumptions

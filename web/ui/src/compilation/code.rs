@@ -1,13 +1,13 @@
 //! One compilation: its code, its graph, and the decisions, assumptions and questions that went into it.
 
-use siphon_history::{Compilation, Decision};
+use siphon_history::{Compilation, Decision, guards};
 use yew::prelude::*;
 
 use super::columns::Columns;
 use super::graph::GraphView;
 use super::parts::{self, counted, duration, place, short};
 use super::watched::Watched;
-use super::{Navigation, change_options, transfer};
+use super::{Navigation, change_options, log_source, transfer};
 use crate::widgets::{self, Tabs};
 use crate::{run, store};
 
@@ -20,12 +20,17 @@ pub(super) fn page(watched: &Watched, index: usize, aspect: usize) -> Html {
     let event = &history.events[compilation.event];
     let whole = compilation.code.as_ref().filter(|code| code.whole);
     // It makes Yew build the parts anew for another compilation.
-    let key = format!("{}-{index}-{}", watched.generation, compilation.assembly.is_some());
+    let key = format!(
+        "{}-{}-{index}-{}",
+        watched.generation,
+        watched.source_version,
+        compilation.assembly.is_some()
+    );
     let is_tree_whole =
         watched.log.is_some() || whole.is_some() || !history.methods[compilation.method].is_library;
     let contents = match (aspect, whole) {
         (0, _) if compilation.code.is_some() || compilation.assembly.is_some() => {
-            html! { <Columns {key} {index} /> }
+            html! { <>{log_source::offer_if_missing(watched, compilation)}<Columns {key} {index} /></> }
         }
         (1, _) if !compilation.graphs.is_empty() => html! {
             <>
@@ -63,6 +68,12 @@ pub(super) fn page(watched: &Watched, index: usize, aspect: usize) -> Html {
                     {" "}<span class="note jit-whole">{format!("at {}", duration(event.time))}</span>
                 </span>
                 {transfer::visit_button(watched, event)}
+                if let Some(trigger) = &compilation.trigger {
+                    <span id="compilation-trigger" class="jit-fate jit-trigger">
+                        <span class="note">{"Triggered because "}</span>{trigger}
+                        {history.invalidation_before(index).map(|reason| format!(" ({reason})"))}
+                    </span>
+                }
                 if let Some(reason) = &compilation.invalidation {
                     <span class="jit-fate">{widgets::badge("bad", "invalidated")}{" "}{reason}</span>
                 }
@@ -79,7 +90,7 @@ pub(super) fn page(watched: &Watched, index: usize, aspect: usize) -> Html {
 
 fn missing(watched: &Watched, compilation: &Compilation) -> Html {
     let why = match compilation.reason {
-        Some(_) => "It was compiled before this run. With -XX:-UseAheadOfTimeCode, the run compiles it.",
+        Some(_) => "It was compiled before this run, and comes from the boot image.",
         None => "They are kept for the program's own methods, up to a limit.",
     };
     html! {
@@ -93,15 +104,11 @@ fn missing(watched: &Watched, compilation: &Compilation) -> Html {
 
 fn record_button(watched: &Watched, compilation: &Compilation) -> Html {
     let name = watched.history.methods[compilation.method].name.clone();
-    let is_ahead_of_time = compilation.reason.is_some();
     if watched.log.is_some() {
         return format!("-XX:CompileCommand=log,{name} records them.").into();
     }
     let onclick = move |_| {
-        change_options(|switches| {
-            switches.log(&name);
-            switches.0.extend(is_ahead_of_time.then(|| "-XX:-UseAheadOfTimeCode".into()));
-        });
+        change_options(|switches| switches.log(&name));
         run::start();
     };
     html! { <button id="jit-record" class="small" {onclick}>{"Record them and run again"}</button> }
@@ -137,7 +144,7 @@ fn inlining(compilation: &Compilation) -> Html {
 
 /// With the bets, which a guard checks and no class can break.
 fn assumptions(assumptions: &[String], compilation: &Compilation) -> Html {
-    let guards = siphon_history::listing::guard_reasons(compilation);
+    let guards = guards::descriptions(compilation);
     html! {
         <div id="assumptions" class="scrolls section" tabindex="0">
             <h4>{"Assumed of the classes"}</h4>
@@ -149,7 +156,7 @@ fn assumptions(assumptions: &[String], compilation: &Compilation) -> Html {
             }
             if !guards.is_empty() {
                 <h4>{"Tested by guards"}</h4>
-                <p class="note">{"The code leaves for the interpreter if…"}</p>
+                <p class="note">{"Each check leaves for the interpreter in the case that is given."}</p>
                 <ul>
                     for (method, origin, reason) in guards {
                         <li>{reason}<span class="note">

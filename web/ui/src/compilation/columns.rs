@@ -5,7 +5,8 @@
 use std::rc::Rc;
 
 use siphon_history::listing::{Listing, Origin};
-use siphon_project::Place;
+use siphon_history::source;
+use siphon_project::{Place, Project};
 use web_sys::Element;
 use yew::prelude::*;
 
@@ -47,20 +48,21 @@ pub(super) fn Columns(props: &ColumnsProps) -> Html {
         let file = |name: &str| Some(watched.project.file(name)?.name.clone());
         Some(Rc::new(Shown {
             listing: Listing::of(&watched.history, compilation, |file| watched.source(file)),
-            files: methods
-                .map(|method| {
-                    file(method.file.as_deref().filter(|_| !method.about.library.unwrap_or(false))?)
-                })
-                .collect(),
+            files: methods.map(|method| file(&source::path(method)?)).collect(),
         }))
     });
     let pointer = use_state_eq(|| None::<Pointer>);
-    let in_editor = use_store::<Marks>().pointed_at.clone();
+    // The editor's lines mean nothing here unless it has the text that was compiled.
+    let editor = use_store::<Project>();
+    let is_in_editor =
+        |place: &Place| store::read::<Watched>().project.file(&place.file) == editor.file(&place.file);
+    let in_editor = use_store::<Marks>().pointed_at.clone().filter(is_in_editor);
     let own = (*shown)
         .as_ref()
         .zip(*pointer)
         .and_then(|(shown, at)| shown.listing.columns[at.column].rows[at.row].origin);
-    let place = (*shown).as_ref().zip(own).and_then(|(shown, origin)| shown.place(origin));
+    let place =
+        (*shown).as_ref().zip(own).and_then(|(shown, origin)| shown.place(origin)).filter(is_in_editor);
     use_effect_with(place, |place| {
         store::change(|marks: &mut Marks| marks.lit = place.iter().cloned().collect());
         || store::change(|marks: &mut Marks| marks.lit.clear())

@@ -9,6 +9,7 @@ use super::watched::Watched;
 use crate::widgets;
 
 const MAX_ROWS: usize = 200;
+const MAX_HOSTS: usize = 4;
 
 pub(super) fn page(watched: &Watched, index: usize) -> Html {
     let history = &watched.history;
@@ -16,8 +17,9 @@ pub(super) fn page(watched: &Watched, index: usize) -> Html {
     let counters = method.counters.as_ref();
     let tier = history.current_tier(index);
     let calls: Vec<(usize, &Decision)> = history.decisions_about(&method.name, &method.descriptor).collect();
-    let is_inlined =
-        calls.iter().any(|(code, call)| call.is_yes && history.compilations[*code].invalidation.is_none());
+    let hosts = history.hosts(index);
+    // A run leaves out how the library has inlined itself.
+    let is_complete = watched.log.is_some() || !method.is_library;
     let mut refusals = method.compilations.iter().rev().map(|&code| &history.compilations[code]);
     let refusal = refusals.find(|code| !code.is_installed);
     let why = counters.and_then(|counters| counters.why.as_deref());
@@ -25,7 +27,18 @@ pub(super) fn page(watched: &Watched, index: usize) -> Html {
         <div class="scrolls">
             <div class="section">
                 <dl id="method-facts" class="facts">
-                    <dt>{"Runs in"}</dt>
+                    if !hosts.is_empty() {
+                        <dt>{"Runs in"}</dt>
+                        <dd id="hosts">
+                            for host in hosts.iter().take(MAX_HOSTS) {
+                                <div>{parts::host_badge(history, host)}{" "}{parts::host(history, host)}</div>
+                            }
+                            if hosts.len() > MAX_HOSTS {
+                                <div class="note">{format!("And in {} more.", hosts.len() - MAX_HOSTS)}</div>
+                            }
+                        </dd>
+                    }
+                    <dt>{if hosts.is_empty() { "Runs in" } else { "Other calls" }}</dt>
                     <dd>{widgets::tier_badge(tier)}{" "}{history.origin(index).map(parts::sentence)}</dd>
                     if let Some(counters) = counters {
                         <dt>{"Interpreted"}</dt>
@@ -37,18 +50,22 @@ pub(super) fn page(watched: &Watched, index: usize) -> Html {
                 </dl>
                 if why.is_some() || refusal.is_some() {
                     <div id="why-not-compiled" class="card">
-                        <h4>{if tier.is_some() { "Why is it not in a higher tier?" } else { "Why is it not compiled?" }}</h4>
+                        <h4>{match (tier, hosts.is_empty()) {
+                            (Some(_), _) => "Why is it not in a higher tier?",
+                            (None, true) => "Why is it not compiled?",
+                            (None, false) => "Why has it no code of its own?",
+                        }}</h4>
                         {why}
                         if let Some(code) = refusal {
                             {format!(" The {} tier's reason: {}.", code.tier, code.reason.as_deref().unwrap_or_default())}
                         }
-                        if is_inlined {
+                        if !hosts.is_empty() {
                             {" Where it has been inlined, it runs as part of its caller's code, and its own counters stand still."}
                         }
                     </div>
                 }
             </div>
-            {inlining(history, &calls)}
+            {inlining(history, &calls, is_complete)}
             if let Some(counters) = counters.filter(|counters| !counters.profile.is_empty()) {
                 <h4 class="jit-heading">{"Profile "}<span class="note">{"from the interpreter; a count wraps at 65,536"}</span></h4>
                 <table id="profile" class="table">
@@ -74,7 +91,7 @@ fn cut(count: usize) -> Html {
     }
 }
 
-fn inlining(history: &History, calls: &[(usize, &Decision)]) -> Html {
+fn inlining(history: &History, calls: &[(usize, &Decision)], is_complete: bool) -> Html {
     let row = |&(code, call): &(usize, &Decision)| {
         let verdict = match call.is_intrinsic {
             true => parts::verdict(call.is_yes, "intrinsic", "no intrinsic"),
@@ -92,12 +109,15 @@ fn inlining(history: &History, calls: &[(usize, &Decision)]) -> Html {
     html! {
         <>
             <h4 class="jit-heading">{"Why was it inlined, or why not?"}</h4>
-            if calls.is_empty() {
+            if !is_complete {
+                <p class="jit-more note">{"A run does not record where the library's code has inlined the library's methods."}</p>
+            }
+            if calls.is_empty() && is_complete {
                 <p id="why-not-inlined" class="jit-more note">
                     {"No tier has met a call of it. Its callers are not compiled, or the call had never run when they were, \
                       or it was compiled as a call of the method that this one overrides."}
                 </p>
-            } else {
+            } else if !calls.is_empty() {
                 <table id="why-not-inlined" class="table">
                     <thead><tr><th>{"Call"}</th><th>{"Decision"}</th><th>{"Because"}</th></tr></thead>
                     <tbody>{for calls.iter().rev().take(MAX_ROWS).map(row)}</tbody>

@@ -6,10 +6,14 @@
 mod code;
 mod columns;
 mod comparison;
+mod filter;
 mod graph;
+mod log_file;
+mod log_source;
 mod method;
 mod methods;
 pub mod parts;
+mod switches;
 mod timeline;
 mod transfer;
 pub mod watched;
@@ -17,10 +21,10 @@ pub mod watched;
 use siphon_history::timeline::Scale;
 use siphon_history::{History, What};
 use siphon_project::{Project, View};
-use web_sys::{HtmlElement, HtmlInputElement};
+use web_sys::HtmlElement;
 use yew::prelude::*;
 
-pub use self::comparison::{change_options, switches};
+pub use self::switches::{change_options, switches};
 use self::watched::Watched;
 use crate::store::{self, use_store};
 use crate::widgets::{self, Tabs};
@@ -51,6 +55,7 @@ pub enum Page {
 
 pub fn install() {
     watched::install();
+    log_source::install();
     comparison::install();
 }
 
@@ -62,18 +67,6 @@ pub fn open<E>(page: Page) -> Callback<E> {
             store::change(|project: &mut Project| project.view = View::Compilation);
         }
     })
-}
-
-impl Navigation {
-    /// The methods that the filter lets through.
-    fn chosen_methods(&self, history: &History) -> impl Iterator<Item = usize> {
-        let query = self.query.trim().to_lowercase().replace("::", ".");
-        (0..history.methods.len()).filter(move |&index| {
-            let method = &history.methods[index];
-            (self.shows_library || !method.is_library)
-                && (query.is_empty() || method.name.to_lowercase().replace("::", ".").contains(&query))
-        })
-    }
 }
 
 #[component]
@@ -102,14 +95,16 @@ pub fn CompilationView() -> Html {
             _ => transfer::page(&watched, index),
         },
         None if navigation.section == 2 => html! { <comparison::Comparison /> },
-        None if history.methods.is_empty() && !watched.has_begun() => widgets::empty(
+        None if !watched.has_events => widgets::empty(
             "Nothing has been compiled yet",
             "Run the program to see its hot methods climb the tiers, or open an event log that the siphon command has written.",
         ),
         None if navigation.section == 0 => {
-            html! { <>{filter(&navigation)}{timeline::section(history, &navigation)}</> }
+            html! { <>{filter::bar(&navigation)}{timeline::section(history, &navigation)}</> }
         }
-        None => html! { <>{filter(&navigation)}{methods::section(history, &navigation)}</> },
+        None => {
+            html! { <>{filter::bar(&navigation)}{methods::section(history, &navigation, watched.log.is_some())}</> }
+        }
     };
     html! {
             <>
@@ -121,7 +116,7 @@ pub fn CompilationView() -> Html {
     navigation.section = section;
     navigation.more = 0;
                             })} />
-                        <watched::OpenLog />
+                        <log_file::OpenLog />
                     } else {
                         <button id="jit-back" class="small"
                             onclick={store::on(|navigation: &mut Navigation, _| _ = navigation.trail.pop())}>
@@ -155,33 +150,6 @@ fn title(history: &History, page: Page) -> Html {
         }
     };
     html! { <h3 id="jit-title" class="clipped">{what}{method.map(|method| parts::method_link(history, method))}</h3> }
-}
-
-fn filter(navigation: &Navigation) -> Html {
-    let search = store::on(|navigation: &mut Navigation, event: InputEvent| {
-        navigation.query = event.target_unchecked_into::<HtmlInputElement>().value();
-        navigation.more = 0;
-    });
-    let rescale = store::on(|navigation: &mut Navigation, _| {
-        navigation.scale = if navigation.scale == Scale::Time { Scale::Order } else { Scale::Time };
-    });
-    html! {
-        <div class="bar jit-filter">
-            <input id="jit-search" type="search" placeholder="Find a method" aria-label="Find a method"
-                value={navigation.query.clone()} oninput={search} />
-            <label>
-                <input id="show-library" type="checkbox" checked={navigation.shows_library}
-                    onchange={store::on(|navigation: &mut Navigation, _| navigation.shows_library ^= true)} />
-                {"Library methods"}
-            </label>
-            if navigation.section == 0 {
-                <label>
-                    <input id="jit-scale" type="checkbox" checked={navigation.scale == Scale::Time} onchange={rescale} />
-                    {"True to time"}
-                </label>
-            }
-        </div>
-    }
 }
 
 /// The button below a list that has been cut short.

@@ -2,7 +2,7 @@
 
 use siphon_classfile::descriptor;
 use siphon_history::listing::Row;
-use siphon_history::{Compilation, History, Method, What};
+use siphon_history::{Compilation, History, Host, Method, What};
 use yew::prelude::*;
 
 use super::{Page, open};
@@ -80,6 +80,24 @@ pub fn compilation_link(history: &History, index: usize) -> Html {
     }
 }
 
+/// Such as "inlined in the optimizing code of Main.sum".
+pub fn host(history: &History, host: &Host) -> Html {
+    let how = match (host.is_intrinsic, host.is_in_use) {
+        (false, true) => "Inlined in the ",
+        (false, false) => "Was inlined in the ",
+        (true, true) => "An intrinsic in the ",
+        (true, false) => "Was an intrinsic in the ",
+    };
+    html! { <>{how}{compilation_link(history, host.compilation)}</> }
+}
+
+/// The tier that runs a method as a part of other code.
+pub fn host_badge(history: &History, host: &Host) -> Html {
+    let tier = &history.compilations[host.compilation].tier;
+    let how = if host.is_intrinsic { "intrinsic" } else { "inlined" };
+    crate::widgets::badge(tier_class(Some(tier)), &format!("{tier}, {how}"))
+}
+
 /// What follows a method's name if the code is for one of its loops.
 pub fn entry(code: &Compilation) -> String {
     code.entry.map(|bci| format!(", for the loop at {}", place(code.entry_line, bci))).unwrap_or_default()
@@ -91,7 +109,8 @@ pub fn summary(history: &History, index: usize) -> (&'static str, String, String
     let (tone, word, mut detail) =
         match (&event.what, event.compilation.map(|index| &history.compilations[index])) {
             (What::Compiled, Some(code)) if code.is_installed => {
-                let origin = code.reason.as_ref().map(|origin| format!(": {origin}")).unwrap_or_default();
+                let origin = code.reason.as_ref().or(code.trigger.as_ref());
+                let origin = origin.map(|origin| format!(": {origin}")).unwrap_or_default();
                 let size = counted(code.size, "byte", "bytes");
                 (
                     tier_class(Some(&code.tier)),
@@ -114,13 +133,14 @@ pub fn summary(history: &History, index: usize) -> (&'static str, String, String
                 "OSR".into(),
                 format!("the loop at {} goes on in {tier} code", place(*line, *bci)),
             ),
-            (What::Deoptimized { method, bci, line, reason, .. }, _) => {
+            (What::Deoptimized { method, bci, line, reason, guard, .. }, _) => {
                 let inlined = (Some(*method) != event.method)
                     .then(|| format!(" of {}", short(&history.methods[*method].name)));
+                let guard = guard.as_ref().map(|guard| format!(" ({guard})")).unwrap_or_default();
                 (
                     "mark-deopt",
                     "deopt".into(),
-                    format!("at {}{}: {reason}", place(*line, *bci), inlined.unwrap_or_default()),
+                    format!("at {}{}: {reason}{guard}", place(*line, *bci), inlined.unwrap_or_default()),
                 )
             }
             (What::Collection(collection), _) => {

@@ -7,7 +7,7 @@ use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
 
 use super::parts::{self, counted, duration, short};
-use super::{Navigation, Page, open, show_more};
+use super::{Navigation, Page, filter, open, show_more};
 use crate::widgets::{self, tier_class};
 
 const LANES_AT_ONCE: usize = 20;
@@ -19,11 +19,11 @@ pub(super) fn section(history: &History, navigation: &Navigation) -> Html {
         history.methods[index].events.iter().any(|&event| history.events[event].method == Some(index))
     };
     let mut methods: Vec<usize> = navigation.chosen_methods(history).filter(has_lane).collect();
-    if methods.is_empty() && history.counts.collections == 0 {
-        return widgets::empty(
-            "None of these methods has been compiled",
-            "A method is compiled once it is hot. \"Methods\" says how far each is from that.",
-        );
+    let excuse = methods.is_empty().then(|| why_no_lanes(history, navigation));
+    if history.counts.collections == 0
+        && let Some(excuse) = excuse
+    {
+        return excuse;
     }
     methods.sort_by_key(|&index| (history.methods[index].is_library, history.methods[index].events[0]));
     let mut is_chosen = vec![false; history.methods.len()];
@@ -41,6 +41,7 @@ pub(super) fn section(history: &History, navigation: &Navigation) -> Html {
     let timeline = Timeline::of(history, &methods[..lane_count], navigation.scale);
     html! {
         <div class="scrolls">
+            {excuse}
             <div id="timeline" class="jit-timeline" role="group" onkeydown={move_among_marks}
                 aria-label="Timeline. The left and right arrow keys move among a method's marks.">
                 for lane in &timeline.lanes { {method_lane(history, lane)} }
@@ -70,6 +71,23 @@ pub(super) fn section(history: &History, navigation: &Navigation) -> Html {
             {parts::event_list(history, events[..event_count].iter().copied())}
             {show_more(event_count, events.len())}
         </div>
+    }
+}
+
+fn why_no_lanes(history: &History, navigation: &Navigation) -> Html {
+    if let Some(mismatch) = filter::nothing_matches(history, navigation) {
+        return mismatch;
+    }
+    let advice = match navigation.chosen_methods(history).any(|method| !history.hosts(method).is_empty()) {
+        true => "One that is inlined runs as a part of its caller's code. \"Methods\" says where.",
+        false => "A method is compiled once it is hot. \"Methods\" says how far each is from that.",
+    };
+    match navigation.query.trim() {
+        "" if navigation.shows_library => widgets::empty("No method has been compiled", advice),
+        "" => widgets::empty("None of the program's own methods has been compiled", advice),
+        query => {
+            filter::offer_to_clear(&format!("No method that matches “{query}” has code of its own"), advice)
+        }
     }
 }
 

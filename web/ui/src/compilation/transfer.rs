@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use siphon_history::record::{Frame, Frames, Value};
-use siphon_history::{Event, What, listing};
+use siphon_history::{Event, What, guards, source};
 use siphon_project::{Project, View};
 use yew::prelude::*;
 
@@ -15,15 +15,21 @@ use crate::{stacks, store};
 pub(super) fn page(watched: &Watched, index: usize) -> Html {
     let history = &watched.history;
     let event = &watched.history.events[index];
-    let code = event.compilation.map(|code| &history.compilations[code]);
     let fact = |name: &str, value: Html| html! { <><dt>{name}</dt><dd>{value}</dd></> };
     let (facts, picture) = match &event.what {
-        What::Deoptimized { tier, method, bci, line, instruction, reason, frames, modified } => {
+        What::Deoptimized { tier, method, bci, line, instruction, reason, guard, frames, modified } => {
             let name = &history.methods[*method].name;
-            let guards = code.map(|code| listing::guards(code, name, *bci, reason)).unwrap_or_default();
+            let guards = guards::failed(history, event);
             let facts = html! {
                 <>
                     {fact("Reason", html! { <b>{reason}</b> })}
+                    if let Some(guard) = guard {
+                        {fact("Failed", html! { <span id="failed-check">{&guard.check}</span> })}
+                        if let Some(seen) = &guard.seen {
+                            {fact("Expected", html! { <code id="expected-classes">{guard.expectation()}</code> })}
+                            {fact("Seen", html! { <code id="seen-class">{seen}</code> })}
+                        }
+                    }
                     {fact("Where", html! {
                         <>{parts::method_link(history, *method)}{", "}{place(*line, *bci)}{source_line(watched, event, name, *line)}</>
                     })}
@@ -72,13 +78,8 @@ pub(super) fn visit_button(watched: &Watched, event: &Event) -> Option<Html> {
 
 fn source_line(watched: &Watched, event: &Event, method: &str, line: Option<u32>) -> Option<Html> {
     let code = watched.history.compilations[event.compilation?].code.as_ref()?;
-    let file = code
-        .methods
-        .iter()
-        .find(|own| own.about.method == method && !own.about.library.unwrap_or(false))?
-        .file
-        .as_deref()?;
-    let text = watched.source(file)?.lines().nth(line?.checked_sub(1)? as usize)?;
+    let path = source::path(code.methods.iter().find(|own| own.about.method == method)?)?;
+    let text = watched.source(&path)?.lines().nth(line?.checked_sub(1)? as usize)?;
     Some(html! { <>{": "}<code>{text.trim()}</code></> })
 }
 

@@ -79,15 +79,24 @@ pub fn IntrinsicsView() -> Html {
         }
 }
 
-fn nothing_found() -> Html {
-    widgets::empty("Nothing matches", "Try fewer words, or a part of a name.")
+fn nothing_found(browsing: &Browsing) -> Html {
+    let is_filtered = browsing.section == 0 && browsing.filter != table::Filter::All;
+    let advice = if is_filtered {
+        "Choose \"All\" to see the other intrinsics."
+    } else {
+        "Try fewer words, or a part of a name."
+    };
+    match browsing.query.trim() {
+        "" => widgets::empty("There are none of this kind", advice),
+        query => widgets::empty(&format!("Nothing matches “{query}”"), advice),
+    }
 }
 
 fn symbols(description: &Description, browsing: &Browsing) -> Html {
     let all = description.symbols.iter().enumerate();
     let found: Vec<(usize, &String)> = all.filter(|(_, text)| browsing.matches(&[text])).take(5000).collect();
     if found.is_empty() {
-        return nothing_found();
+        return nothing_found(browsing);
     }
     html! {
         <div class="scrolls" tabindex="0">
@@ -111,7 +120,7 @@ fn flags(description: &Description, browsing: &Browsing) -> Html {
     let found: Vec<_> =
         description.flags.iter().filter(|flag| browsing.matches(&[&flag.name, &flag.meaning])).collect();
     if found.is_empty() {
-        return nothing_found();
+        return nothing_found(browsing);
     }
     html! {
         <div class="scrolls" tabindex="0">

@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use siphon_history::record::Intrinsic;
+use siphon_history::switches::Switches;
 use siphon_history::{Decision, History, listing};
 use siphon_project::Project;
 use web_sys::{HtmlInputElement, HtmlSelectElement};
@@ -14,6 +15,7 @@ use crate::compilation::parts::{self, number, place, short};
 use crate::compilation::watched::Watched;
 use crate::compilation::{change_options, switches};
 use crate::store::{self, use_store};
+use crate::widgets;
 
 const ROWS_AT_ONCE: usize = 60;
 const CALLS_AT_ONCE: usize = 20;
@@ -42,6 +44,8 @@ struct Row<'a> {
     calls: Vec<(usize, &'a Decision)>,
     used: u64,
     is_in_program: bool,
+    /// Whether the run's options have switched it off.
+    is_off: bool,
 }
 
 pub(super) fn filter(chosen: Filter) -> Html {
@@ -63,8 +67,12 @@ fn is_in_program(history: &History, compilation: usize) -> bool {
 pub(super) fn section(watched: &Watched, browsing: &Browsing) -> Html {
     let history = &watched.history;
     let mut rows = BTreeMap::<(&str, &str), Row>::new();
+    let options =
+        history.description.as_ref().filter(|_| watched.has_events).map(Switches::of).unwrap_or_default();
     for entry in history.description.iter().flat_map(|vm| &vm.intrinsics) {
-        rows.entry((&entry.method, &entry.descriptor)).or_default().entry = Some(entry);
+        let row = rows.entry((&entry.method, &entry.descriptor)).or_default();
+        row.entry = Some(entry);
+        row.is_off = !options.has_intrinsic(&entry.method);
     }
     for (compilation, call) in history.decisions().filter(|(_, call)| call.is_intrinsic) {
         let row =
@@ -86,9 +94,9 @@ pub(super) fn section(watched: &Watched, browsing: &Browsing) -> Html {
         is_let_through && browsing.matches(&[name, &parts::parameters(descriptor), invoke, &effects])
     });
     if rows.is_empty() {
-        return nothing_found();
+        return nothing_found(browsing);
     }
-    rows.sort_by_key(|(_, row)| Reverse((row.is_in_program, row.calls.len())));
+    rows.sort_by_key(|(_, row)| Reverse((row.is_in_program, row.is_off, row.calls.len())));
     let count = rows.len().min(ROWS_AT_ONCE * (browsing.more + 1));
     html! {
         <div class="scrolls">
@@ -125,6 +133,9 @@ fn draw(watched: &Watched, browsing: &Browsing, (name, descriptor): (&str, &str)
                     <button class="intrinsic-name" aria-expanded={is_open.to_string()} title={format!("{name}{descriptor}")} onclick={toggle}>
                         <b>{short(name)}</b><wbr /><span class="note">{parts::parameters(descriptor)}</span>
                     </button>
+                    if row.is_off {
+                        {" "}{widgets::badge("bad", "off in this run")}
+                    }
                 </td>
                 <td>{row.entry.map(|entry| &entry.invoke)}</td>
                 <td class="note">{effects}</td>
@@ -176,10 +187,12 @@ struct SwitchProps {
 #[component]
 fn Switch(props: &SwitchProps) -> Html {
     let name = props.name.clone();
-    let is_off = switches(&use_store::<Project>()).names("DisableIntrinsic").contains(&&*name);
+    let is_off = !switches(&use_store::<Project>()).has_intrinsic(&name);
     let onchange = move |event: Event| {
         let is_off = event.target_unchecked_into::<HtmlInputElement>().checked();
-        change_options(|switches| switches.set_listed("DisableIntrinsic", &name, is_off));
+        let watched = store::read::<Watched>();
+        let all = watched.history.description.as_ref().map_or(&[][..], |vm| &vm.intrinsics);
+        change_options(|switches| switches.set_intrinsic(all, &name, !is_off));
     };
     html! { <label><input id="intrinsic-off" type="checkbox" checked={is_off} {onchange} />{"Switch it off for the next run"}</label> }
 }

@@ -1,8 +1,8 @@
 //! What becomes of what a tier tells: sites go to the code cache, types to the batch, and reports to the listeners.
 
 use siphon_jit::{
-    Assumption, Declined, Directive, MethodId, NodeOrigin, Output, Reason, Resume, Signature, Site,
-    SourceMark,
+    Assumption, Declined, Directive, InlinedCall, MethodId, NodeOrigin, Output, Reason, Resume, Signature,
+    Site, SourceMark,
 };
 
 use super::Answers;
@@ -80,6 +80,7 @@ impl Output for Answers<'_> {
         decision: Result<&'static str, &'static str>,
     ) {
         let (Ok(reason) | Err(reason)) = decision;
+        self.batch.callees.considered.extend(self.vm.options.rehearsal.map(|_| target));
         self.vm.emit_about(
             self.compilation,
             Event::Inline {
@@ -105,6 +106,7 @@ impl Output for Answers<'_> {
         let is_used = decision.is_ok();
         let request = self.request;
         let tier = self.tier_name();
+        self.batch.callees.replaced.extend(self.vm.options.rehearsal.filter(|_| is_used).map(|_| target));
         self.notes.intrinsic_calls.extend(is_used.then_some((caller, bci)));
         self.vm.emit_about(
             self.compilation,
@@ -130,6 +132,10 @@ impl Output for Answers<'_> {
 
     fn report_nodes(&mut self, nodes: Vec<NodeOrigin>) {
         self.notes.nodes = nodes;
+    }
+
+    fn report_inlined_calls(&mut self, calls: Vec<InlinedCall>) {
+        self.notes.inlined_calls = calls;
     }
 
     fn report_source_map(&mut self, marks: Vec<SourceMark>) {

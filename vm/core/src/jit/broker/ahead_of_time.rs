@@ -4,6 +4,9 @@
 //! on the code is like any other: it deoptimizes, is invalidated and tiers up. A method of the class library is
 //! still interpreted for a while, so that a higher tier finds this program's profile.
 //!
+//! An option that names methods costs only the code that it would have changed, so that a run with it can be compared
+//! with a run without.
+//!
 //! Invariant: the image keeps the table entries and the site indices that its code has as constants.
 
 use std::mem::take;
@@ -11,12 +14,12 @@ use std::mem::take;
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use siphon_jit::{MethodId, Options, Rehearsal, Request, Signature, Site};
+use siphon_jit::{Directive, MethodId, Options, Rehearsal, Request, Signature, Site, names_intrinsic};
 
-use super::Job;
+use super::{CompileCause, HOT, Job};
 use crate::Vm;
 use crate::classes::{EntryPoint, Method};
-use crate::code::{Batch, CodeMap, Compilation, Health, SavedTable};
+use crate::code::{Batch, Callees, CodeMap, Compilation, Health, SavedTable};
 use crate::ids::{LoaderId, SiteId, TierId};
 use crate::image_file::{BootImage, Part};
 use crate::lending::Cx;
@@ -69,6 +72,7 @@ struct Code {
     frame_size: u32,
     size: usize,
     first_site: usize,
+    callees: Callees,
     /// A list of sites, which is only decoded if the code is adopted.
     sites: Vec<u8>,
 }
@@ -82,16 +86,14 @@ pub(super) struct ImageCode {
     ready: FxHashMap<MethodId, Code>,
 }
 
-/// The code was made with none of the options that change what a tier emits, and has no Wasm left to show.
+/// The code was made with none of the options that change all that a tier emits, and has no Wasm left to show.
 fn allows_image_code(options: &Options) -> bool {
     let default = Options::default();
     let has_default = |name| options.flag(name) == default.flag(name);
     options.use_ahead_of_time_code
         && options.rehearsal.is_none()
         && !options.meter_fuel
-        && ["Policy", "CompileCommand", "DisableIntrinsic", "CheckTiers", "PrintWasm", "PrintAssembly"]
-            .into_iter()
-            .all(has_default)
+        && ["Policy", "CheckTiers", "PrintWasm", "PrintAssembly"].into_iter().all(has_default)
 }
 
 impl Vm {
@@ -121,7 +123,7 @@ impl Vm {
     }
 
     /// Installs the image's code for a request, if it has any. Each is offered once.
-    pub(super) fn adopt_image_code(&mut self, request: Request) -> bool {
+    pub(super) fn adopt_image_code(&mut self, request: Request, count: u32) -> bool {
         let code = &mut self.broker.image_code;
         let (Some(image), None) = (&code.image, request.osr_bci) else { return false };
         let Some(module) = code.catalog.methods.remove(&request.method) else { return false };
@@ -129,12 +131,16 @@ impl Vm {
             return false;
         }
         let image = image.clone();
-        let outcome = self.load_image_module(&image, module).and_then(|()| self.adopt(request));
+        if !self.may_compile(request.method) || self.has_directive(request.method, Directive::Log) {
+            return false;
+        }
+        let cause = if count == HOT { CompileCause::HotLoop } else { CompileCause::Count(count) };
+        let outcome = self.load_image_module(&image, module).and_then(|()| self.adopt(request, cause));
         if let Err(reason) = &outcome {
             self.host.report(&format!("Siphon warning: the boot image's code cannot be used: {reason}\n"));
             self.broker.image_code.image = None;
         }
-        outcome.is_ok()
+        outcome == Ok(true)
     }
 
     fn load_image_module(&mut self, image: &BootImage, index: usize) -> Result<(), String> {
@@ -155,9 +161,13 @@ impl Vm {
         Ok(())
     }
 
-    fn adopt(&mut self, request: Request) -> Result<(), String> {
+    /// False if the options would have led to other code.
+    fn adopt(&mut self, request: Request, cause: CompileCause) -> Result<bool, String> {
         let code =
             self.broker.image_code.ready.remove(&request.method).ok_or("a method is not in its module")?;
+        if self.options_name_any(&code.callees) {
+            return Ok(false);
+        }
         let sites = decode(&code.sites)?;
         let Method { record, result_kind: result, .. } = self[request.method];
         let id = self.code.add_compilation(Compilation {
@@ -174,8 +184,22 @@ impl Vm {
         });
         self.code.fill_sites(code.first_site, sites, id);
         self.watch.begin_compilation(id);
+        self.broker.unit(request).cause = Some(cause);
         self.install(id);
-        Ok(())
+        Ok(true)
+    }
+
+    fn options_name_any(&self, callees: &Callees) -> bool {
+        let is_directed = |&callee: &MethodId| {
+            let directives = [Directive::Exclude, Directive::Inline, Directive::DontInline];
+            directives.into_iter().any(|directive| self.has_directive(callee, directive))
+        };
+        let is_disabled = |&callee: &MethodId| {
+            let method = &self[callee];
+            let mut names = self.options.disabled_intrinsics.iter();
+            names.any(|name| names_intrinsic(name, &self[method.class].name, &method.name))
+        };
+        callees.considered.iter().any(is_directed) || callees.replaced.iter().any(is_disabled)
     }
 
     /// Those that no layer below has code for.
@@ -235,12 +259,13 @@ impl Vm {
     /// `None` if the tier declines. A rehearsal frees no code, so the compilation's sites are the last ones.
     fn compile_for_image(&mut self, method: MethodId, batch: &mut Batch) -> Option<Code> {
         let first_site = self.code.site_count();
-        let id = self.compile_job(Job { request: Request::whole(method), tier: TierId::LOWEST }, batch)?;
-        let Compilation { table_index, size, entry_point, .. } = self.code[id];
+        let id = self.compile_job(Job { request: Request::whole(method), tier: TierId::LOWEST }, batch);
+        let callees = take(&mut batch.callees);
+        let Compilation { table_index, size, entry_point, .. } = self.code[id?];
         let EntryPoint { adapter, frame_size, .. } = entry_point;
         let sites: Vec<&Site> =
             (first_site..self.code.site_count()).map(|index| &self.code[SiteId::new(index)]).collect();
-        Some(Code { table_index, adapter, frame_size, size, first_site, sites: encode(&sites) })
+        Some(Code { table_index, adapter, frame_size, size, first_site, callees, sites: encode(&sites) })
     }
 }
 

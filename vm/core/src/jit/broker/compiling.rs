@@ -7,7 +7,7 @@ use std::rc::Rc;
 use siphon_jit::{Helper, Request, Signature};
 use siphon_layout::{Address, method};
 
-use super::Job;
+use super::{CompileCause, Job};
 use crate::Vm;
 use crate::classes::EntryPoint;
 use crate::code::{Batch, Compilation, Health};
@@ -18,8 +18,8 @@ use crate::jit::answers::Answers;
 use crate::values::Result;
 
 impl Vm {
-    pub(in crate::jit) fn enqueue(&mut self, job: Job) {
-        if self.has_room_for_code() && self.broker.add_job(job) {
+    pub(in crate::jit) fn enqueue(&mut self, job: Job, cause: CompileCause) {
+        if self.has_room_for_code() && self.broker.add_job(job, cause) {
             self.advance_compiler();
         }
     }

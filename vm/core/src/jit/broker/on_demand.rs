@@ -2,7 +2,7 @@
 
 use siphon_jit::{MethodId, Request};
 
-use super::{Broker, Job};
+use super::{Broker, CompileCause, Job};
 use crate::Vm;
 use crate::ids::TierId;
 use crate::lending::Cx;
@@ -39,7 +39,7 @@ impl Cx {
         // What is under way might be installed after this.
         self.run_compiler(true);
         self.broker.unit(request).is_demanded = true;
-        self.enqueue(Job { request, tier });
+        self.enqueue(Job { request, tier }, CompileCause::Demand);
         self.run_compiler(true);
         // The tier may be waiting for a class.
         while self.broker.unit(request).is_pending {

@@ -33,8 +33,10 @@ impl Vm {
             for wish in wishes {
                 cx.grant(wish).await;
             }
-            cx.broker.unit(job.request).is_pending = false;
-            cx.enqueue(job);
+            let unit = cx.broker.unit(job.request);
+            unit.is_pending = false;
+            let cause = unit.cause.expect("each job has a cause");
+            cx.enqueue(job, cause);
             Ok(())
         });
         if started.is_err() {

@@ -1,10 +1,10 @@
-//! Where a method stands with the tiers, for those who watch: how hot it is, and "why is this not compiled?".
+//! Where a method stands with the tiers, for those who watch: how hot it is, and why it is compiled or is not.
 
 use std::rc::Rc;
 
-use siphon_jit::{Directive, MethodId, Profile, Request, Tier};
+use siphon_jit::{Candidate, Directive, MethodId, Profile, Request, Tier};
 
-use super::Unit;
+use super::{HOT, Unit};
 use crate::Vm;
 use crate::classes::Method;
 use crate::ids::TierId;
@@ -23,7 +23,43 @@ pub struct MethodHeat {
     pub tier: Option<&'static str>,
 }
 
+/// What has led to a compilation.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum CompileCause {
+    /// The interpreter has counted so many calls, or for a loop so many iterations.
+    Count(u32),
+    /// The method has a hot loop, so its next call will be hot too.
+    HotLoop,
+    /// Its compiled code has had so many samples.
+    Samples(u32),
+    /// Its code was invalidated, and it is still hot.
+    Invalidation,
+    /// Its code has left so many times at instructions that were not linked.
+    UnlinkedExits(u32),
+    /// The program has asked for it.
+    Demand,
+}
+
+impl CompileCause {
+    /// For a candidate that the policy has chosen.
+    pub(super) fn of(candidate: &Candidate) -> CompileCause {
+        match candidate {
+            Candidate { current_tier: Some(_), samples, .. } => CompileCause::Samples(*samples),
+            Candidate { highest_tier: Some(_), .. } => CompileCause::Invalidation,
+            Candidate { count: HOT, request: Request { osr_bci: None, .. }, .. } => CompileCause::HotLoop,
+            Candidate { count: HOT, samples, .. } => CompileCause::Samples(*samples),
+            Candidate { count, .. } => CompileCause::Count(*count),
+        }
+    }
+}
+
 impl Vm {
+    /// What has led to a request's latest compilation, which may be under way.
+    pub fn compile_cause(&self, request: Request) -> Option<CompileCause> {
+        self.broker.units.get(&request)?.cause
+    }
+
     /// With those that the options leave out.
     pub fn all_tiers(&self) -> &[Rc<dyn Tier>] {
         &self.broker.all_tiers

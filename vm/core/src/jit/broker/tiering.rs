@@ -6,7 +6,7 @@
 use cranelift_entity::EntityRef;
 use siphon_jit::{Candidate, Directive, FrameState, MethodId, Request};
 
-use super::{Job, Pause};
+use super::{CompileCause, Job, Pause};
 use crate::Vm;
 use crate::ids::{SiteId, TierId};
 
@@ -20,7 +20,7 @@ impl Vm {
     /// Asks the policy about a method or a loop that is running, and has been interpreted `count` times. Says whether
     /// the policy wants it compiled.
     pub(crate) fn compile_if_hot(&mut self, request: Request, count: u32) -> bool {
-        if self.adopt_image_code(request) {
+        if self.adopt_image_code(request, count) {
             return true;
         }
         let candidate = self.candidate(request, count);
@@ -36,7 +36,7 @@ impl Vm {
         let tier = TierId::new(wanted.min(highest));
         if Some(tier) > self.installed_tier(request) {
             match self.may_compile(request.method) {
-                true => self.enqueue(Job { request, tier }),
+                true => self.enqueue(Job { request, tier }, CompileCause::of(&candidate)),
                 false => self.broker.unit(request).ceiling = Some(TierId::LOWEST),
             }
         }

@@ -7,9 +7,10 @@ use siphon_jit::{FrameState, MethodId, Reason, Resume, Speculation};
 
 use crate::Vm;
 use crate::code::Compilation;
-use crate::events::Event;
+use crate::events::{Event, FailedGuard};
 use crate::ids::SiteId;
-use crate::jit::broker::Job;
+use crate::jit::broker::{CompileCause, Job};
+use crate::values::Value;
 
 /// After this many exits at unlinked instructions, a method is compiled again. Each version takes twice as many.
 const UNLINKED_EXITS_TO_RECOMPILE: u32 = 64;
@@ -32,21 +33,24 @@ impl Vm {
         };
         let innermost = site.frames.last().expect("a site has a frame");
         let (method, bci) = site.origin.unwrap_or((innermost.method, innermost.bci));
+        self.watch.heard_guard = self.failed_guard(id);
         self.report_exit(id, method, bci, reason);
+        self.watch.heard_guard = None;
 
         let owner = self.code.owner(id);
         let Compilation { request, tier, version, ref mut health, .. } = self.code[owner];
         health.exits = health.exits.wrapping_add(1);
         health.unlinked_exits = health.unlinked_exits.saturating_add((reason == Reason::Unlinked).into());
         let is_sampled = health.exits.is_multiple_of(EXITS_PER_SAMPLE);
-        let is_stale = health.unlinked_exits >= UNLINKED_EXITS_TO_RECOMPILE << version.min(24);
+        let unlinked_exits = health.unlinked_exits;
+        let is_stale = unlinked_exits >= UNLINKED_EXITS_TO_RECOMPILE << version.min(24);
         match reason {
             Reason::Speculation(bet) => {
                 self.broker.note_loss(method, bci, bet);
                 self.invalidate(owner, bet.to_string());
             }
             Reason::Unlinked if is_stale && self.broker.may_replace(request, owner, tier) => {
-                self.enqueue(Job { request, tier })
+                self.enqueue(Job { request, tier }, CompileCause::UnlinkedExits(unlinked_exits))
             }
             _ if is_sampled => self.sample(request),
             _ => {}
@@ -70,6 +74,18 @@ impl Vm {
             }
             _ => None,
         }
+    }
+
+    /// The top frame has just left at the site.
+    fn failed_guard(&self, id: SiteId) -> Option<FailedGuard> {
+        let site = &self.code[id];
+        let guard = site.guard.as_deref()?.clone();
+        let frame = self.scheduler.thread().stack.top_address() - site.frame_size;
+        let seen = match guard.class_test.as_ref().map(|test| self.value_at(frame, test.object, &[])) {
+            Some(Value::Reference(object)) if !object.is_null() => Some(self.class_of(object)),
+            _ => None,
+        };
+        Some(FailedGuard { guard, seen })
     }
 
     fn report_exit(&mut self, site: SiteId, method: MethodId, bci: u16, reason: Reason) {
