@@ -10,9 +10,9 @@ use tempfile::TempDir;
 
 use crate::student::{Page, program};
 
-const WATCHED: &str = include_str!("../../compiler/Watched.java");
+pub const WATCHED: &str = include_str!("../../compiler/Watched.java");
 const BARE_LOG: &str = include_str!("../../../web/history/tests/logs/version-1-bare.jsonl");
-const DETAILED_LOG: &str = include_str!("../../../web/history/tests/logs/version-1-detailed.jsonl");
+pub const DETAILED_LOG: &str = include_str!("../../../web/history/tests/logs/version-1-detailed.jsonl");
 
 // WebDriver's codes for keys.
 const ENTER: &str = "\u{e007}";
@@ -28,7 +28,7 @@ fn run_watched(page: &Page, options: &str) {
     show_section(page, "Timeline");
 }
 
-fn show_section(page: &Page, title: &str) {
+pub fn show_section(page: &Page, title: &str) {
     page.show_view("Compilation");
     while page.count("#jit-back") > 0 {
         page.click("#jit-back");
@@ -36,16 +36,16 @@ fn show_section(page: &Page, title: &str) {
     page.click(&format!("#jit-sections [data-title='{title}']"));
 }
 
-fn show_aspect(page: &Page, title: &str) {
+pub fn show_aspect(page: &Page, title: &str) {
     page.click(&format!("#jit-aspects [data-title='{title}']"));
 }
 
-fn lit(page: &Page, column: &str) -> String {
+pub fn lit(page: &Page, column: &str) -> String {
     page.text(&format!("[data-column^='{column}'] .is-lit"))
 }
 
 /// Returns once the page has shown the log, or complained of it.
-fn open_log(page: &Page, folder: &Path, name: &str, text: &str) {
+pub fn open_log(page: &Page, folder: &Path, name: &str, text: &str) {
     fs::write(folder.join(name), text).unwrap();
     show_section(page, "Timeline");
     page.type_into("#jit-log-file", folder.join(name).to_str().unwrap());

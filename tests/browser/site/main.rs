@@ -2,6 +2,7 @@
 
 mod api;
 mod compilation;
+mod compilation_truth;
 mod examples;
 mod java;
 mod limits;

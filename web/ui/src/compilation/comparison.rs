@@ -2,18 +2,18 @@
 
 mod runs;
 mod settings;
+mod warm_up;
 
 use siphon_project::Project;
 use yew::prelude::*;
 
-pub(super) use self::runs::install;
 use self::runs::{Runs, Summary};
 use self::settings::{SETTINGS, Setting};
 use super::parts::{duration, number};
 use super::switches::{controls, switches};
 use super::watched::Watched;
-use crate::run::Status;
-use crate::store::use_store;
+use crate::run::{self, Status};
+use crate::store::{self, use_store};
 use crate::widgets;
 
 type Measure = fn(&Summary) -> u64;
@@ -33,6 +33,26 @@ const MEASURES: [(&str, Measure); 12] = [
     ("Classes loaded", |run| run.counts.class_loads),
 ];
 
+/// Call this after `watched::install`, so that the counts are up to date when a report gets here.
+pub(super) fn install() {
+    runs::install();
+    warm_up::install();
+}
+
+/// If the run that this one will be compared with was a warm-up, that is repeated first.
+fn run_again() {
+    let project = store::read::<Project>().clone();
+    let warm_up = store::read::<Runs>()
+        .0
+        .back()
+        .filter(|last| last.is_warm_up && last.is_undisturbed())
+        .map(|last| last.project.clone());
+    match warm_up.filter(|before| SETTINGS.iter().any(|setting| (setting.differs)(before, &project))) {
+        Some(before) => warm_up::run_both((*before).clone(), project),
+        None => run::start(),
+    }
+}
+
 #[component]
 pub(super) fn Comparison() -> Html {
     let runs = use_store::<Runs>();
@@ -47,11 +67,13 @@ pub(super) fn Comparison() -> Html {
     };
     html! {
         <div class="scrolls">
-            {controls(description, &switches(&project))}
+            {controls(description, &switches(&project), run_again)}
             {runs.last_chunk().map(|&[before, after]| warning(before, after))}
+            {runs.last_chunk().and_then(|&[before, after]| offer_to_repeat(before, after))}
             {table(&runs)}
             <p class="jit-more note">
                 {"The time is from the start of the program to its end, and varies from run to run. \
+                  In a warm-up, the browser is still compiling the VM itself, so \"Run again\" repeats that run first. \
                   The counts include the library, except that of inlined calls."}
             </p>
         </div>
@@ -68,6 +90,20 @@ fn warning(before: &Summary, after: &Summary) -> Html {
             </p>
         }
     }
+}
+
+fn offer_to_repeat(before: &Summary, after: &Summary) -> Option<Html> {
+    let warm_up = [before, after].into_iter().find(|run| run.is_warm_up)?;
+    let projects = [before, after].map(|run| run.project.clone());
+    let onclick = move |_| warm_up::run_both((*projects[0]).clone(), (*projects[1]).clone());
+    (before.is_undisturbed() && after.is_undisturbed()).then(|| {
+        html! {
+            <p id="warm-up" class="notice calm note">
+                {format!("Run {} was a warm-up, so its time is too long to compare. ", warm_up.number)}
+                <button id="repeat-runs" class="small" {onclick}>{"Repeat both runs"}</button>
+            </p>
+        }
+    })
 }
 
 fn table(runs: &[&Summary]) -> Html {
@@ -98,6 +134,7 @@ fn heading(run: &Summary) -> Html {
             .is_some_and(|status| matches!(status, Status::Exited(code) if code != 0))
             .then_some("ended with an error"),
         run.was_paused.then_some("waited for you"),
+        run.is_warm_up.then_some("warm-up"),
     ];
     let remarks: Vec<&str> = remarks.into_iter().flatten().collect();
     html! { <th class="number">{format!("Run {}", run.number)}<div class="note">{remarks.join(", ")}</div></th> }
@@ -126,6 +163,7 @@ fn measure_row(runs: &[&Summary], name: &'static str, measure: Measure) -> Html 
     let is_time = name == "Time";
     let change = |&[before, after]: &[&Summary; 2]| match (measure(before), measure(after)) {
         _ if after.ending.is_none() => String::new(),
+        _ if is_time && !(before.is_well_timed() && after.is_well_timed()) => "not comparable".into(),
         (before, after) if before == after => "same".into(),
         (before, after) if is_time && before > 0 => format!("× {:.2}", after as f64 / before as f64),
         (before, after) => {

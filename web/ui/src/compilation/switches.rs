@@ -10,7 +10,7 @@ use siphon_project::Project;
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
-use crate::{run, store};
+use crate::store;
 
 /// Does nothing if the options have an open quotation mark, which Run reports.
 pub fn change_options(change: impl FnOnce(&mut Switches)) {
@@ -33,7 +33,7 @@ pub fn switches(project: &Project) -> Switches {
     Switches(shell_words::split(&project.options).unwrap_or_default())
 }
 
-pub(super) fn controls(description: &Description, switches: &Switches) -> Html {
+pub(super) fn controls(description: &Description, switches: &Switches, run_again: fn()) -> Html {
     let checkbox = |kind: &str, name: &str, is_on: bool, set: Callback<bool>| {
         let onchange = set.reform(|event: Event| event.target_unchecked_into::<HtmlInputElement>().checked());
         html! { <label><input id={format!("{kind}-{name}")} type="checkbox" checked={is_on} {onchange} />{name}</label> }
@@ -79,7 +79,7 @@ pub(super) fn controls(description: &Description, switches: &Switches) -> Html {
                     <input id="threshold" type="number" min="0" placeholder="default"
                         value={switches.threshold().unwrap_or_default().to_owned()} onchange={setter(Switches::set_threshold)} />
                     <span class="note">{"calls"}</span>
-                    <button id="run-again" class="primary small push" onclick={|_| run::start()}>{"Run again"}</button>
+                    <button id="run-again" class="primary small push" onclick={move |_| run_again()}>{"Run again"}</button>
                 </dd>
             </dl>
         </div>
