@@ -1,14 +1,18 @@
 //! Tests of the built site, in Chromium, served under a sub-path.
 
 mod api;
+mod breakpoint_gutter;
 mod compilation;
 mod compilation_truth;
+mod console;
 mod examples;
+mod hosting;
 mod java;
 mod limits;
 mod page;
 mod stacks;
 mod start_up;
+mod state;
 mod student;
 mod tiers;
 
