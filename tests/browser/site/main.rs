@@ -3,11 +3,12 @@
 mod api;
 mod breakpoint_gutter;
 mod compilation;
+mod compilation_truth;
 mod conditions;
 mod console;
 mod examples;
-mod going_back;
 mod files;
+mod going_back;
 mod hosting;
 mod hot_breakpoints;
 mod java;
