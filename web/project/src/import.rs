@@ -18,10 +18,8 @@ pub struct DiskFile {
 #[derive(Debug, PartialEq)]
 pub enum Import {
     /// One that was downloaded from the playground, zipped or not.
-    Program {
-        title: String,
-        project: Project,
-    },
+    Program { title: String, project: Project },
+    /// The one that is most worth showing comes first.
     Files(Vec<File>),
 }
 
@@ -51,11 +49,35 @@ impl Import {
         if let Some((title, project)) = archive::open(&files, refusals)? {
             return Ok(Import::Program { title, project });
         }
-        let files = files.iter().map(|file| File::import(&file.path, &file.bytes));
-        Ok(Import::Files(
-            files.filter_map(|file| file.map_err(|reason| refusals.push(reason)).ok()).collect(),
-        ))
+        let mut imported = Vec::new();
+        for DiskFile { path, bytes } in files {
+            match File::import(&path, &bytes) {
+                Ok(file) => imported.push(file),
+                Err(refusal) => refusals.push(refusal),
+            }
+        }
+        imported.sort_by_cached_key(|file| (file.kind(), !file.has_main()));
+        if let Some(folder) = working_directory(&imported) {
+            for file in imported.iter_mut().filter(|file| file.kind() != Kind::Class) {
+                file.name.drain(..folder.len());
+            }
+        }
+        Ok(Import::Files(imported))
     }
+}
+
+/// A folder that holds a program together with its data is where that program is run, unless it is a package.
+/// Gives it with its slash.
+fn working_directory(files: &[File]) -> Option<String> {
+    let start = files.iter().find(|file| file.kind() == Kind::Source && file.has_main())?;
+    let (name, _) = start.name.split_once('/')?;
+    let folder = format!("{name}/");
+    let holds_all = files.iter().all(|file| file.kind() == Kind::Class || file.name.starts_with(&folder));
+    let has_data = files.iter().any(|file| file.kind() == Kind::Data);
+    let is_package = [';', '.']
+        .iter()
+        .any(|end| start.text().is_some_and(|text| text.contains(&format!("package {name}{end}"))));
+    (holds_all && has_data && !is_package).then_some(folder)
 }
 
 /// A zip with Java in it stands for its files. Any other is data.

@@ -77,6 +77,21 @@ fn another_zip_is_a_folder_if_it_has_code_and_otherwise_data() {
 }
 
 #[test]
+fn the_folder_of_a_program_and_its_data_is_the_working_directory() {
+    for (source, data, names) in [
+        ("void main() {}", "app/in/a.txt", ["Main.java", "in/a.txt"]),
+        ("package app; void main() {}", "app/in/a.txt", ["app/Main.java", "app/in/a.txt"]),
+        ("void main() {}", "in/a.txt", ["app/Main.java", "in/a.txt"]),
+    ] {
+        let files = vec![File::source(names[0], source), File::source(names[1], "")];
+        assert_eq!(
+            import("a.zip", zip_of(&[(data, ""), ("app/Main.java", source)])),
+            Ok(Import::Files(files))
+        );
+    }
+}
+
+#[test]
 fn a_zip_that_cannot_be_opened_says_why() {
     let names: Vec<String> = (0..201).map(|number| format!("{number}.java")).collect();
     let many: Vec<(&str, &str)> = names.iter().map(|name| (name.as_str(), "")).collect();

@@ -2,7 +2,7 @@
 //!
 //! Invariant: adding takes nothing away. A file that is replaced can be had back.
 
-use siphon_project::{DiskFile, File, Import, Kind, Project, check_import, is_zip, plain_title};
+use siphon_project::{DiskFile, File, Import, Project, check_import, is_zip, plain_title};
 use web_sys::{DataTransfer, DragEvent, FileList};
 use yew::platform::spawn_local;
 
@@ -81,14 +81,13 @@ async fn read(mut chosen: Vec<Chosen>, refusals: &mut Vec<String>) -> Result<Imp
 
 fn add(files: Vec<File>, refusals: &mut Vec<String>) {
     // Someone who drops a program on an example means to run that program. All else is for what is open.
-    let start = files.iter().filter(|file| file.has_main()).min_by_key(|file| file.kind() != Kind::Source);
-    let start = start.map(|file| file.name.clone());
-    if let Some(start) = start.as_ref().filter(|_| workspace::is_untouched_example()) {
-        let title = plain_title(start.split(['/', '.']).next().unwrap_or_default());
+    if let Some(start) =
+        files.iter().find(|file| file.has_main()).filter(|_| workspace::is_untouched_example())
+    {
+        let title = plain_title(start.base_name().split('.').next().unwrap_or_default());
         workspace::open_new(&title.unwrap_or("Untitled".into()), Project::default());
     }
     put(files, refusals);
-    start.iter().for_each(|name| super::show(name));
 }
 
 /// Adds files to the open program, and shows the first.

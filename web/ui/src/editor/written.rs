@@ -148,17 +148,17 @@ fn Bar(BarProps { is_paused }: &BarProps) -> Html {
     html! {
         <div id="written" class="bar" role="group" aria-labelledby="written-label">
             <span id="written-label" class="note">{"Written by the program"}</span>
+            if state.files.len() > 1 && state.files.values().all(Replica::is_whole) {
+                <button id="download-all-written" class="small" onclick={|_| download_all()}>{"Download all"}</button>
+            }
             for (path, replica) in &state.files {
-                <button key={path.as_str()} class="small written-file" title={format!("Show {path}")}
+                <button class="small written-file" title={format!("Show {path}")}
                     onclick={let path = path.clone(); move |_| open(Some(&path))}>
                     <span class="clipped">{path}</span>{" "}<span class="note">{describe_size(replica.size)}</span>
                 </button>
             }
             if state.unlisted > 0 {
                 <span class="note">{format!("and {} more, which the page does not keep", state.unlisted)}</span>
-            }
-            if state.files.len() > 1 && state.files.values().all(Replica::is_whole) {
-                <button id="download-all-written" class="small quiet" onclick={|_| download_all()}>{"Download all"}</button>
             }
             if let Some((path, replica)) = written.opened.as_ref().and_then(|path| state.files.get_key_value(path)) {
                 {dialog(path, replica)}
