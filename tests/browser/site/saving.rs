@@ -18,17 +18,6 @@ const TYPE_AND_RELOAD: &str = "window.isOld = true;
     document.execCommand('insertText', false, arguments[0]);
     setTimeout(() => location.reload());";
 
-/// A frame has a page of its own and the same storage, as another tab has.
-const EDIT_IN_ANOTHER_TAB: &str = "const frame = document.createElement('iframe');
-    frame.src = 'index.html?another' + location.hash;
-    document.body.append(frame);
-    const find = () => frame.contentDocument.querySelector('#source .cm-content');
-    while (!find()) await new Promise(done => setTimeout(done, 30));
-    find().focus();
-    frame.contentDocument.execCommand('insertText', false, arguments[0]);
-    while (!document.querySelector('#standing')) await new Promise(done => setTimeout(done, 30));
-    frame.remove();";
-
 impl Page {
     fn menu(&self) -> String {
         self.text("#programs [label='Your programs'] option")
@@ -52,6 +41,21 @@ impl Page {
         self.wait_until("the new page", || {
             self.tab.evaluate(is_new, json!([])).is_ok_and(|is_new| is_new == true)
         });
+    }
+
+    /// A frame has a page of its own and the same storage, as another tab has.
+    fn edit_in_another_tab(&self, text: &str) {
+        let open = "const frame = document.createElement('iframe');
+            frame.src = 'index.html?another' + location.hash;
+            document.body.append(frame);";
+        let edit = "const other = document.querySelector('iframe').contentDocument;
+            const editor = other.querySelector('#source .cm-content');
+            editor?.focus();
+            return !!editor && other.execCommand('insertText', false, arguments[0]);";
+        self.script(open, json!([]));
+        self.wait_until("the other tab", || self.script(edit, json!([text])) == true);
+        self.wait_for("#standing", "Another tab has changed this program");
+        self.script("document.querySelector('iframe').remove();", json!([]));
     }
 
     fn delete_program(&self) {
@@ -160,15 +164,14 @@ fn a_link_is_added_to_and_survives_reloads(page: &Page) {
 fn a_stale_tab_overwrites_nothing(page: &Page) {
     page.choose_program("Week 3");
     page.wait_for_source("// new tab");
-    page.script(EDIT_IN_ANOTHER_TAB, json!(["// other tab "]));
-    page.wait_for("#standing", "Another tab has changed this program");
+    page.edit_in_another_tab("// other tab ");
     let menu = page.menu();
     page.show_view("Classes");
     page.follow("view=objects");
     page.wait_for_source("// other tab // new tab");
     assert_eq!(page.menu(), menu);
 
-    page.script(EDIT_IN_ANOTHER_TAB, json!(["// again "]));
+    page.edit_in_another_tab("// again ");
     page.retype("// stale tab");
     page.wait_for("#notice", "this version is saved as “Week 3 (copy)”");
     page.choose_program("Week 3");
