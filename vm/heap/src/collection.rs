@@ -5,8 +5,7 @@
 
 use siphon_layout::{Address, OLD_SPACE_RESERVE};
 
-use crate::following::Followed;
-use crate::{EDEN_SIZE, Heap, ReferenceFields};
+use crate::{EDEN_SIZE, Following, Heap, ReferenceFields};
 
 const POISON: u8 = 0xab;
 
@@ -70,16 +69,18 @@ impl Heap {
         let is_full = scope != Scope::Young;
         let eden = self.occupied_eden();
         let spaces = self.occupied_spaces();
-        self.follow(self.followed.map(|followed| followed.address));
         self.scavenge(roots, fields, is_full);
+        self.followed = match self.following {
+            Some(Following::Backwards(address)) => Some(address),
+            _ => self.followed.and_then(|object| self.after_scavenge(object)),
+        };
         if is_full {
             self.compact(roots, fields, scope == Scope::FullWithSoftReferences);
             self.compaction_threshold =
                 self.old_size().saturating_mul(2).max(2 * EDEN_SIZE).min(self.capacity);
         }
-        if let Some(followed) = self.followed {
-            let origin = followed.origin.and_then(|copy| self.before_scavenge(copy, spaces));
-            self.followed = Some(Followed { origin, ..followed });
+        if let Some(Following::Backwards(_)) = self.following {
+            self.followed = self.followed.and_then(|copy| self.before_scavenge(copy, spaces));
         }
         if self.testing.poisons_eden {
             self.memory.fill(eden.start, eden.len() as u32, POISON);

@@ -12,7 +12,7 @@ use siphon_layout::{Address, Memory, OLD_SPACE};
 
 use crate::objects::{EVERYWHERE, for_each_slot, move_object, size_of};
 use crate::references::{Discovered, Tracer};
-use crate::{Heap, ReferenceFields, Roots, Strength};
+use crate::{Following, Heap, ReferenceFields, Roots, Strength};
 
 struct Marker {
     memory: Memory,
@@ -49,12 +49,12 @@ impl Heap {
         self.roots.remove_weak(|object| !marker.is_reached(object));
 
         let moves = Moves::new(marker.bits);
-        if let Some(followed) = &mut self.followed {
-            let mut live = successors(next_marked(&moves.bits, OLD_SPACE), |&word| {
-                next_marked(&moves.bits, word + ALIGNMENT)
-            });
-            followed.origin = live.find(|&word| moves.destination(word) == followed.address);
-        }
+        self.followed = self.followed.and_then(|address| match self.following? {
+            Following::Backwards(_) => moves.live_words().find(|&word| moves.destination(word) == address),
+            Following::Forwards(_) => {
+                moves.live_words().find(|&word| word == address).map(|word| moves.destination(word))
+            }
+        });
         roots.update(|object| moves.destination(object));
         self.slide(&moves, fields);
     }
@@ -111,6 +111,10 @@ impl Moves {
             sum += word.count_ones();
         }
         Moves { bits, live_before }
+    }
+
+    fn live_words(&self) -> impl Iterator<Item = Address> {
+        successors(next_marked(&self.bits, OLD_SPACE), |&word| next_marked(&self.bits, word + ALIGNMENT))
     }
 
     #[inline(always)]

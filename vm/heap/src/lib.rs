@@ -25,6 +25,7 @@ mod verification;
 use std::ops::Range;
 
 pub use collection::{Remedy, Roots, Scope};
+pub use following::Following;
 pub use native_area::NativeArea;
 pub use objects::size_of;
 pub use references::{ReferenceFields, Strength};
@@ -71,7 +72,8 @@ pub struct Heap {
     testing: Testing,
     collections: u64,
     hash_state: u32,
-    followed: Option<following::Followed>,
+    following: Option<Following>,
+    followed: Option<Address>,
 }
 
 /// Ways to make a mistake show sooner.
@@ -114,6 +116,7 @@ impl Heap {
             testing,
             collections: 0,
             hash_state: 0x2545_f491,
+            following: None,
             followed: None,
         };
         heap.empty_eden();

@@ -4,7 +4,8 @@
 use std::collections::HashMap;
 
 use siphon_heap::{
-    ClassRecords, Flaw, Heap, Holder, NativeArea, ReferenceFields, Remedy, Roots, Scope, Strength, Testing,
+    ClassRecords, Flaw, Following, Heap, Holder, NativeArea, ReferenceFields, Remedy, Roots, Scope, Strength,
+    Testing,
 };
 use siphon_layout::{Address, METADATA, Memory, MemoryMap, OLD_SPACE, array, class};
 
@@ -275,25 +276,26 @@ fn the_native_area_keeps_an_eighth_for_stacks() {
 }
 
 #[test]
-fn a_collection_says_where_the_followed_object_has_come_from() {
+fn a_collection_says_where_the_followed_object_has_come_from_or_gone() {
     let scopes = [Scope::Young, Scope::Young, Scope::Young, Scope::Full];
     // An object dies before each collection, so the last one moves in a compaction too.
-    let replay = |count: usize, followed: Option<Address>| {
+    let replay = |count: usize, following: Option<Following>| {
         let mut world = World::new(Testing::default());
         for number in 0..5 {
             world.push_node(number);
         }
-        world.heap.follow(followed);
+        world.heap.follow(following);
         for (place, &scope) in scopes[..count].iter().enumerate() {
             world.stack.0[place] = 0;
             world.collect(scope);
         }
-        (world.stack.0[4], world.heap.origin())
+        (world.stack.0[4], world.heap.followed())
     };
     let addresses: Vec<Address> = (0..=scopes.len()).map(|count| replay(count, None).0).collect();
     assert!(addresses[2] == addresses[3] && addresses[3] != addresses[4]);
     for count in 1..=scopes.len() {
-        assert_eq!(replay(count, Some(addresses[count])).1, Some(addresses[count - 1]));
+        assert_eq!(replay(count, Some(Following::Backwards(addresses[count]))).1, Some(addresses[count - 1]));
+        assert_eq!(replay(count, Some(Following::Forwards(addresses[0]))).1, Some(addresses[count]));
     }
-    assert_eq!(replay(1, Some(addresses[0])).1, None);
+    assert_eq!(replay(1, Some(Following::Backwards(addresses[0]))).1, None);
 }

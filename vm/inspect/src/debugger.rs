@@ -197,10 +197,9 @@ impl Stepper for Debugger {
     fn take_order(&self, vm: &Vm) -> Option<Order> {
         let mut search = self.search.borrow_mut();
         if search.detour.is_some() && !self.is_in_detour.replace(true) {
-            if let Some(writes) = &mut search.pursuit.writes {
-                writes.begin_detour(vm);
-            }
-            return Some(Order::Interpret);
+            let has_end = search.goal.end.is_some();
+            let writes = search.pursuit.writes.as_mut().filter(|_| has_end);
+            return Some(Order::Interpret { follows: writes.and_then(|writes| writes.begin_detour(vm)) });
         }
         let change = search.due_change()?.clone();
         search.changes.push(change);

@@ -14,6 +14,7 @@ use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use siphon_classfile::Liveness;
+use siphon_heap::Following;
 use siphon_jit::{MethodId, Reason, Resume};
 use siphon_layout as layout;
 use siphon_layout::{Address, global};
@@ -57,7 +58,10 @@ pub enum Order {
     /// Invalidate all code that has some of the program's own in it.
     Recompile,
     /// From now on interpret everything, and let the current thread run until it blocks.
-    Interpret,
+    Interpret {
+        /// An object that collections are to follow from here on.
+        follows: Option<Address>,
+    },
 }
 
 /// One step.
@@ -215,9 +219,9 @@ impl Vm {
         pauses
     }
 
-    /// Has each collection note where the object came from that it leaves at this address: see [`Heap::origin`](crate::Heap::origin).
+    /// Has each collection note where the object that it leaves at this address has come from.
     pub fn follow_object(&mut self, address: Option<Address>) {
-        self.heap.follow(address);
+        self.heap.follow(address.map(Following::Backwards));
     }
 
     /// The parts of the memory map that a copy of the VM needs. All else is either garbage or zero.

@@ -2,6 +2,7 @@
 //!
 //! Invariant: these are the very instructions that run otherwise, so counters and profiles come out the same.
 
+use siphon_heap::Following;
 use siphon_layout::Address;
 
 use crate::Vm;
@@ -33,7 +34,10 @@ impl Vm {
         while let Some(order) = self.stepper().and_then(|stepper| stepper.take_order(self)) {
             match order {
                 Order::Recompile => self.invalidate_program("the breakpoints have changed"),
-                Order::Interpret => {
+                Order::Interpret { follows } => {
+                    if let Some(object) = follows {
+                        self.heap.follow(Some(Following::Forwards(object)));
+                    }
                     self.stepping.only_interprets = true;
                     self.scheduler.is_pinned = true;
                     self.deactivate_all();

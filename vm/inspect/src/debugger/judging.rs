@@ -215,7 +215,9 @@ impl Search {
         let test = self.goal.test;
         if test == Test::LineStart {
             // Compiled code has no step at the start of most lines, so its steps stand in for those.
-            return place.starts_line || self.detour.is_none() && (place.is_compiled || step.resumes);
+            let stands_in =
+                self.detour.is_none() && (place.is_compiled || step.resumes) && !place.repeats_in_line;
+            return place.starts_line || stands_in;
         }
         let Some(origin) = self.goal.origin.filter(|_| self.goal.is_stepping()) else {
             return self.goal.is_stepping();

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use siphon_classfile::Instruction;
+use siphon_classfile::{Code, Instruction};
 use siphon_core::{MethodId, Step, Vm};
 
 use super::Goal;
@@ -19,6 +19,8 @@ pub(super) struct Place {
     /// Whether two steps in a row here are two executions, and not two attempts at one.
     pub may_repeat: bool,
     pub starts_line: bool,
+    /// Whether a loop starts here in which no line does.
+    pub repeats_in_line: bool,
     pub writes: bool,
     pub opening: Opening,
     /// Its index among the goal's.
@@ -65,6 +67,7 @@ fn find(vm: &Vm, goal: &Goal, step: Step) -> Option<Place> {
         is_compiled: step.is_site,
         may_repeat: step.is_site || !instruction.falls_through(),
         starts_line: code.line_numbers.is_empty() || code.line_numbers.iter().any(|row| row.start == bci),
+        repeats_in_line: vm.body_of(method)?.types.is_loop_header(bci) && repeats_in_line(code, bci),
         writes: matches!(instruction, Store(..) | Increment(..) | PutField(_) | PutStatic(_) | ArrayStore(_)),
         opening: match instruction {
             Invoke(..) => Opening::Call,
@@ -73,4 +76,18 @@ fn find(vm: &Vm, goal: &Goal, step: Step) -> Option<Place> {
         },
         breakpoint: breakpoints.position(|breakpoint| breakpoint.is_at(vm, method, bci)),
     })
+}
+
+fn repeats_in_line(code: &Code, header: u16) -> bool {
+    let line_ends = code
+        .line_numbers
+        .iter()
+        .map(|row| row.start)
+        .filter(|&start| start >= header)
+        .min()
+        .unwrap_or(code.end());
+    let jumps_back = |(bci, instruction): &(u16, Instruction)| {
+        *bci >= header && instruction.branch_targets().any(|target| target == header)
+    };
+    code.instructions().filter(jumps_back).last().is_some_and(|(last, _)| last < line_ends)
 }

@@ -28,7 +28,7 @@ pub enum Variable {
     },
     /// A field or an element.
     Memory {
-        /// Its object's address where the goal ends, or zero for a static field.
+        /// Its object's address where the goal ends, or where a detour to a landmark begins. A static field has zero.
         object: Address,
         /// In bytes from there.
         offset: u32,
@@ -69,8 +69,11 @@ enum Sighting {
 pub(super) struct Writes {
     variable: Variable,
     seen: Sighting,
-    /// Where the next object went when a detour began.
-    first_new_object: Option<Address>,
+    /// Whether this is a detour to a landmark, whose variable is as it was at the start.
+    follows_forwards: bool,
+    /// Whether the detour allocates the object, and so perhaps elsewhere than the real run does.
+    is_new: bool,
+    is_lost: bool,
     pub latest: Option<Write>,
     pub arrival: Option<Arrival>,
 }
@@ -165,18 +168,27 @@ impl Variable {
 
 impl Writes {
     pub fn new(variable: Variable) -> Writes {
-        Writes { variable, seen: Sighting::Unknown, first_new_object: None, latest: None, arrival: None }
+        Writes {
+            variable,
+            seen: Sighting::Unknown,
+            follows_forwards: false,
+            is_new: false,
+            is_lost: false,
+            latest: None,
+            arrival: None,
+        }
     }
 
-    pub fn begin_detour(&mut self, vm: &Vm) {
-        self.first_new_object = Some(vm.read(global::ALLOCATION_TOP));
+    /// Gives the object to follow.
+    pub fn begin_detour(&mut self, vm: &Vm) -> Option<Address> {
+        self.follows_forwards = true;
+        self.is_new = self.variable.object().is_some_and(|object| !vm.heap().is_occupied(object));
+        self.variable.object()
     }
 
-    /// Whether a detour that is at its end may have had another object at the variable's address.
+    /// Whether a detour that is at its end may have watched another object.
     pub fn has_strayed(&self, vm: &Vm, end: &Landmark) -> bool {
-        let new = self.first_new_object.unwrap_or(0)..end.allocation_top;
-        let is_new = self.variable.object().is_some_and(|object| new.contains(&object));
-        self.arrival.is_some() || is_new && vm.read::<Address>(global::ALLOCATION_TOP) != end.allocation_top
+        self.is_lost || self.is_new && vm.read::<Address>(global::ALLOCATION_TOP) != end.allocation_top
     }
 
     fn compare(&mut self, sighting: Sighting, write: Write) {
@@ -219,8 +231,13 @@ impl Search {
         let beat = self.now.beat;
         let is_first = beat == self.goal.from.beat;
         let Some(writes) = self.writes() else { return };
-        let origin = vm.heap().origin();
-        if origin != writes.variable.object() && !is_first {
+        let origin = vm.heap().followed();
+        if writes.follows_forwards {
+            if let Variable::Memory { object: object @ 1.., .. } = &mut writes.variable {
+                writes.is_lost |= writes.is_new || origin.is_none();
+                *object = origin.unwrap_or(*object);
+            }
+        } else if origin != writes.variable.object() && !is_first {
             writes.arrival = Some(Arrival { beat, origin });
             writes.latest = None;
         }

@@ -101,18 +101,19 @@ export class Backwards {
     *toWrite(here, home) {
         const replayer = this.#replayer;
         yield* replayer.returnTo(here);
-        const variable = this.#host.variableAt(home);
-        if (!variable) {
-            return undefined;
-        } else if (here.detour !== undefined) {
+        let variable = this.#host.variableAt(home);
+        if (variable && here.detour !== undefined) {
             const from = { beat: here.detour, step: 0 };
-            const { write } = yield* this.#latestWrite(here.moment, variable, from, here.detour);
+            const write = yield* this.#latestWrite(here.moment, variable, from, here.detour);
             if (write?.before) {
                 return { ...yield* replayer.toStep(write.before, here.detour), end: here.end };
             }
+            variable = yield* this.#variableAt(from, here.moment, variable, here.detour);
         }
-        const real = yield* this.#latestWrite(lastRealMoment(here), variable, { beat: 0, step: 0 });
-        const { before, after } = real.write ?? {};
+        if (!variable) {
+            return undefined;
+        }
+        const { before, after } = (yield* this.#latestWrite(lastRealMoment(here), variable, { beat: 0, step: 0 })) ?? {};
         const match = before ? yield* replayer.toStep(before) : after && (yield* this.#latest(after, { test: "bytecode" })).match;
         if (!here.hasCompiled || !here.pause?.landmark) {
             return match;
@@ -124,7 +125,8 @@ export class Backwards {
         }
         const next = yield* replayer.run({ from: after, test: "bytecode" }, turn => turn.isIdle && turn.moment.beat > after.beat);
         const isNear = next.pause?.landmark && next.moment.beat - match.moment.beat <= REACH;
-        return isNear && (yield* this.#before(next, match, { variable: real.variable }, REACH)) || match;
+        const then = isNear && (yield* this.#variableAt(next.moment, lastRealMoment(here), variable));
+        return then && (yield* this.#before(next, match, { variable: then }, REACH)) || match;
     }
 
     /**
@@ -154,23 +156,41 @@ export class Backwards {
      * @param {Variable} variable
      * @param {Moment} first
      * @param {number} [detour]
-     * @returns {Task<{ write?: Turn["write"], variable: Variable }>}
+     * @returns {Task<Turn["write"]>}
      */
     *#latestWrite(until, variable, first, detour) {
         for (let beats = 2; until.beat > first.beat || until.step > 0;) {
             const from = { beat: Math.max(first.beat, until.beat - beats), step: 0 };
             const { write, arrival } = yield* this.#replay(from, until, { variable, detour });
             if (write || arrival && arrival.origin === undefined) {
-                return { write, variable };
-            } else if (arrival?.origin !== undefined && "memory" in variable) {
-                variable = { memory: { ...variable.memory, object: arrival.origin } };
-                until = { beat: arrival.beat - 1, step: LAST_STEP };
+                return write;
+            } else if (arrival) {
+                [variable, until] = beforeArrival(variable, arrival);
             } else {
                 until = from;
                 beats *= GROWTH;
             }
         }
-        return { variable };
+    }
+
+    /**
+     * What a variable was called at an earlier moment. Gives nothing if its object was made after a collection since.
+     * @param {Moment} from
+     * @param {Moment} until
+     * @param {Variable} variable
+     * @param {number} [detour]
+     * @returns {Task<Variable | undefined>}
+     */
+    *#variableAt(from, until, variable, detour) {
+        const hasCollected = () => detour !== undefined || [...this.#replayer.collections].some(beat => from.beat < beat && beat <= until.beat);
+        while ("memory" in variable && variable.memory.object && hasCollected()) {
+            const { arrival } = yield* this.#replay(from, until, { variable, detour });
+            if (!arrival || arrival.origin === undefined) {
+                return arrival ? undefined : variable;
+            }
+            [variable, until] = beforeArrival(variable, arrival);
+        }
+        return variable;
     }
 
     /**
@@ -196,7 +216,12 @@ export class Backwards {
         const last = lastRealMoment(end).beat;
         for (let beats = 1; earliest <= last && beats <= reach; beats *= GROWTH) {
             const start = Math.max(earliest, last - beats);
-            const turn = yield* this.#replayer.run({ ...detourTo(this.#replayer, start, end), ...quest, looksBack: true });
+            const route = detourTo(this.#replayer, start, end);
+            const variable = quest.variable && (yield* this.#variableAt(route.from, lastRealMoment(end), quest.variable));
+            if (quest.variable && !variable) {
+                return undefined;
+            }
+            const turn = yield* this.#replayer.run({ ...route, ...quest, variable, looksBack: true });
             const found = isLost(turn, end) ? undefined : yield* this.#visitAnswer(turn, end.end ?? end, match);
             if (found || start === earliest || isLost(turn, end)) {
                 return found;
@@ -231,6 +256,17 @@ export class Backwards {
             return match?.pause?.landmark && this.#host.isAt(match.pause.landmark) ? match : { ...found, end };
         }
     }
+}
+
+/**
+ * The variable as it was before a collection moved its object, and the last moment for which that holds.
+ * @param {Variable} variable
+ * @param {NonNullable<Turn["arrival"]>} arrival
+ * @returns {[Variable, Moment]}
+ */
+function beforeArrival(variable, { beat, origin = 0 }) {
+    const earlier = "memory" in variable ? { memory: { ...variable.memory, object: origin } } : variable;
+    return [earlier, { beat: beat - 1, step: LAST_STEP }];
 }
 
 /** @param {Turn} turn */
