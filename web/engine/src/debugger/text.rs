@@ -62,13 +62,16 @@ struct Writer<'a> {
     vm: &'a Vm,
     room: Room,
     text: Text,
+    /// The objects whose texts have begun and not ended.
+    within: Vec<Ref>,
     /// Whether some object has been given just by its class and its address.
     has_only_named: bool,
 }
 
 impl<'a> Writer<'a> {
     fn write(vm: &'a Vm, object: Ref, room: Room, depth: u32) -> Writer<'a> {
-        let mut writer = Writer { vm, room, text: Text::default(), has_only_named: false };
+        let mut writer =
+            Writer { vm, room, text: Text::default(), within: Vec::new(), has_only_named: false };
         writer.value(object.into(), BasicType::Reference, depth);
         writer
     }
@@ -84,7 +87,12 @@ impl<'a> Writer<'a> {
 
     fn value(&mut self, value: Value, declared: BasicType, depth: u32) {
         match value {
-            Value::Reference(object) if !object.is_null() => self.object(object, depth),
+            Value::Reference(object) if self.within.contains(&object) => self.name(object),
+            Value::Reference(object) if !object.is_null() => {
+                self.within.push(object);
+                self.object(object, depth);
+                self.within.pop();
+            }
             _ => self.push(&literals::primitive(value, Some(declared))),
         }
     }
@@ -190,7 +198,7 @@ impl<'a> Writer<'a> {
         // Until it has a cause, it is its own.
         if let Some(cause) = reference(self.vm, object, "cause").filter(|&cause| cause != object) {
             self.push(", caused by ");
-            self.object(cause, depth);
+            self.value(cause.into(), BasicType::Reference, depth);
         }
     }
 
