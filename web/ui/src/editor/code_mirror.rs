@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
-use siphon_project::{Condition, Contents, Place, Project};
+use siphon_project::{Condition, Place, Project};
 use wasm_bindgen::prelude::*;
 use web_sys::Element;
 use yew::prelude::*;
@@ -105,7 +105,7 @@ fn edit(Source { name, text, breakpoints }: Source) {
     store::change(|showing: &mut Showing| showing.revealed = None);
     store::change(|project: &mut Project| {
         if let Some(file) = project.files.iter_mut().find(|file| file.name == name) {
-            file.contents = Contents::Source(text);
+            file.edit(&text);
             project.breakpoints.retain(|place| place.file != name);
             project.conditions.retain(|place, _| place.file != name);
             for Breakpoint { line, condition, .. } in breakpoints {
@@ -157,7 +157,7 @@ fn sources() -> Vec<Source> {
     let sources = project.files.iter().filter_map(|file| {
         let breakpoints = project.breakpoints.iter().filter(|place| place.file == file.name);
         let breakpoints = breakpoints.map(breakpoint).collect();
-        Some(Source { name: file.name.clone(), text: file.text()?.to_owned(), breakpoints })
+        Some(Source { name: file.name.clone(), text: file.text_to_edit()?, breakpoints })
     });
     sources.collect()
 }
