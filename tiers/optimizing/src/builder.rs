@@ -23,7 +23,7 @@ use std::rc::Rc;
 use cranelift_entity::SecondaryMap;
 use rustc_hash::FxHashMap;
 use siphon_classfile::{Kind, descriptor};
-use siphon_jit::{CompilerInterface, Declined, MethodId, Reason, Request};
+use siphon_jit::{Check, CompilerInterface, Declined, MethodId, Reason, Request};
 
 use self::facts::Fact;
 use self::flow::Flow;
@@ -174,7 +174,7 @@ impl Builder<'_, '_> {
             }
             if self.vm.has_breakpoint(flow.method, self.scope().bci) {
                 let never = self.graph.int(0);
-                return self.guard(never, true, Reason::Breakpoint);
+                return self.guard(Check::Breakpoint, never, true, Reason::Breakpoint);
             }
             self.run(&instruction, next)?;
             if flow.body.types.is_block_start(next) {

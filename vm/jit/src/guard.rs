@@ -56,6 +56,8 @@ pub enum Check {
     Range,
     /// A loop's counter reaches its limit without overflowing.
     Counter,
+    /// A line with a breakpoint is not reached.
+    Breakpoint,
 }
 
 impl Check {
@@ -74,6 +76,7 @@ impl Check {
             Check::Intrinsic => "an intrinsic meets a case that it does not cover",
             Check::Range => "an index would leave its array before the loop ends",
             Check::Counter => "a loop's counter would overflow, or move away from its limit",
+            Check::Breakpoint => "a line with a breakpoint is reached",
         }
     }
 }
