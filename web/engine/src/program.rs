@@ -55,6 +55,7 @@ impl Program {
             Ok(program) => standby::deliver(program),
             Err(refusal) => return self.output.refuse(refusal),
         }
+        clock::end_standby();
         self.machine.vm.scheduler_mut().wake_io_waiters();
         self.observer = observe.then(|| Observer::attach(&mut self.machine.vm));
         if observe {

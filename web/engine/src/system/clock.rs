@@ -53,6 +53,8 @@ struct Recording {
     /// The VM advances it as it works. With a seed it is the time.
     work: Rc<Cell<u64>>,
     has_seed: bool,
+    /// How long the VM has waited for its program, in nanoseconds.
+    standby: Cell<u64>,
     debugger: OnceCell<Rc<Debugger>>,
     /// In a detour, the scheduler's time is the work since this much had been done.
     detour_start: Cell<Option<u64>>,
@@ -77,6 +79,7 @@ pub fn record(tape: Tape, seed: Option<u32>) -> Rc<Cell<u64>> {
         is_in_turn: Cell::new(true),
         work: work.clone(),
         has_seed: seed.is_some(),
+        standby: Cell::new(0),
         debugger: OnceCell::new(),
         detour_start: Cell::new(None),
         entropy: RefCell::new(entropy),
@@ -104,6 +107,14 @@ pub fn on_record<T>(turn: impl FnOnce() -> T) -> T {
     result
 }
 
+/// The monotonic clock goes on from its last reading, so that a VM which has booted early is not the older for it.
+pub fn end_standby() {
+    recorded(|recording| {
+        let latest = recording.readers[Track::Scheduler as usize].latest.get() as u64;
+        recording.standby.set(real_nanos().saturating_sub(latest));
+    });
+}
+
 pub fn watch_for_detour(debugger: Rc<Debugger>) {
     recorded(|recording| recording.debugger.set(debugger).ok());
 }
@@ -125,7 +136,7 @@ impl Recording {
                 (Track::TimeOfDay, true) => (EPOCH_MILLIS as u64 + self.work.get() / 1_000_000) as f64,
                 (Track::TimeOfDay, false) => js_sys::Date::now(),
                 (_, true) => self.work.get() as f64,
-                (_, false) => real_nanos() as f64,
+                (_, false) => (real_nanos() - self.standby.get()) as f64,
             };
             let fresh = (!self.is_in_detour()).then_some(fresh);
             reader.latest.set(self.tape.read(track as u32, reader.readings.get() as f64, fresh));
