@@ -18,7 +18,7 @@ pub struct DiskFile {
 #[derive(Debug, PartialEq)]
 pub enum Import {
     /// One that was downloaded from the playground, zipped or not.
-    Program { title: String, project: Project },
+    Program { title: String, project: Box<Project> },
     /// The one that is most worth showing comes first.
     Files(Vec<File>),
 }
@@ -47,7 +47,7 @@ impl Import {
             files = unpacked;
         }
         if let Some((title, project)) = archive::open(&files, refusals)? {
-            return Ok(Import::Program { title, project });
+            return Ok(Import::Program { title, project: project.into() });
         }
         let mut imported = Vec::new();
         for DiskFile { path, bytes } in files {

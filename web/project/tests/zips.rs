@@ -44,7 +44,7 @@ fn a_program_opens_again_as_it_was() {
     let zip = Project { paused_at: Some("1.2".into()), ..project() }.to_zip("Week 3", TIME);
     assert_eq!(
         import("renamed (1).ZIP", zip),
-        Ok(Import::Program { title: "Week 3".into(), project: project() })
+        Ok(Import::Program { title: "Week 3".into(), project: project().into() })
     );
 }
 
@@ -61,7 +61,10 @@ fn version_1_opens_after_it_was_unpacked_changed_and_packed_again() {
     ]);
     let files = vec![File::source("Main.java", "// changed\n"), File::source("notes.txt", "new")];
     let project = Project { files, arguments: "one".into(), seed: Some(7), ..Project::default() };
-    assert_eq!(import("week.zip", zip), Ok(Import::Program { title: "Week 3".into(), project }));
+    assert_eq!(
+        import("week.zip", zip),
+        Ok(Import::Program { title: "Week 3".into(), project: project.into() })
+    );
 }
 
 #[test]

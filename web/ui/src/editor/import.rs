@@ -51,7 +51,7 @@ async fn add_chosen(chosen: Vec<Chosen>) {
     notice::withdraw_complaint();
     let mut refusals = Vec::new();
     match read(chosen, &mut refusals).await {
-        Ok(Import::Program { title, project }) => workspace::open_new(&title, project),
+        Ok(Import::Program { title, project }) => workspace::open_new(&title, *project),
         Ok(Import::Files(files)) => add(files, &mut refusals),
         Err(refusal) => refusals.insert(0, refusal),
     }
