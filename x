@@ -408,6 +408,20 @@ test_packaging() {
     tests/archive.sh "$(native-host/dist.sh "$target")"
 }
 
+# These tests mostly wait for the page.
+test_playground() {
+    say "Testing the playground"
+    tests/browser/run.sh site
+}
+
+test_programs_and_course() {
+    say "Running the programs in Chromium"
+    tests/browser/run.sh programs
+    say "Proving that each starter fails and each solution passes"
+    course prove --browser
+    cargo test --release --package siphon-course --bins --test commands
+}
+
 test_all() {
     need_web_tools
     need_chromium
@@ -416,11 +430,7 @@ test_all() {
     side_by_side build_tests build_site
     test_command
     side_by_side test_crates test_packaging
-    say "Testing in Chromium"
-    tests/browser/run.sh
-    say "Proving that each starter fails and each solution passes"
-    course prove --browser
-    cargo test --release --package siphon-course --bins --test commands
+    side_by_side test_playground test_programs_and_course
     say "All tests passed"
 }
 

@@ -11,6 +11,8 @@ import { momentAfter } from "./position.js";
 /** In beats: how far a step looks for a line in compiled code, and the longest leg of a search for late breakpoints. */
 const REACH = 8;
 const LONGEST_LEG = 512;
+/** A line with more is probably a loop, which a step would take long to get through. */
+const SITES_IN_A_LINE = 6;
 const LINE_TESTS = ["line", "overLine", "out"];
 
 export class Forwards {
@@ -40,6 +42,7 @@ export class Forwards {
         const hidden = { ...quest, test: typeof test === "string" ? test : "never" };
         const wantsLines = LINE_TESTS.includes(hidden.test) && !this.#replayer.entersLibrary;
         const isFromDetour = !!here.end;
+        let sitesPassed = 0;
         breakpoints.plan();
         this.reached = here;
         if (here.end) {
@@ -69,7 +72,9 @@ export class Forwards {
             if (!earlier || !isLate) {
                 breakpoints.count(there.hits);
             }
-            const stop = [earlier, there].find(turn => turn && isStop(turn));
+            // The real run stops at every site, and the detour may have shown that this one is still in the same line.
+            const isSameLine = earlier && !earlier.end && there.pause?.verdict === "passed" && wantsLines && sitesPassed++ < SITES_IN_A_LINE;
+            const stop = [earlier, isSameLine ? undefined : there].find(turn => turn && isStop(turn));
             if (stop) {
                 return stop;
             }
