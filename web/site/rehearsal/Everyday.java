@@ -8,13 +8,18 @@ void main() throws IOException {
     read("java.compiler", ".*");
     read("java.desktop", "java/awt/(geom/|Color|Dimension|Paint|Point|Rectangle|Shape|Toolkit|Transparency).*");
     read("java.logging", ".*");
-    read("java.management", "java/lang/management/.*");
+    read("java.management", "(java/lang|javax|sun)/management/[^/]*|sun/management/spi/.*");
+    read("jdk.management", ".*");
+    read("jdk.management.jfr", ".*Provider.*");
+    // System.console() asks each provider.
+    read("jdk.internal.le", ".*Provider.*");
+    read("jdk.jshell", ".*Console.*");
     read("java.sql", ".*");
     read("jdk.unsupported", ".*");
     read("jdk.zipfs", ".*");
     read("jdk.compiler", "(?!com/sun/tools/javac/launcher|.*_(de|ja|zh_CN)\\.class).*");
-    read("jdk.localedata", "[^_]*|.*/(FormatData|CurrencyNames)_(" + LOCALES + ")(_.*)?\\.class"
-            + "|.*Names_(en.*|de|fr|es)\\.class");
+    read("jdk.localedata", "[^_]*|.*/(FormatData|CollationData|CurrencyNames|TimeZoneNames)_(" + LOCALES + ")(_.*)?\\.class"
+            + "|.*/LocaleNames_(en.*|de|fr|es)\\.class");
 }
 
 void read(String module, String pattern) throws IOException {
