@@ -136,5 +136,13 @@ fn the_console_of_the_past_has_what_was_printed_and_typed_by_then() {
         page.wait_for("#source .is-current", "first +");
         page.click("#continue");
         assert!(page.finish().ends_with("line\n? two\nonetwo\nend"));
+
+        let source = "void main() {\n IO.print(\"first\");\n IO.print(\"x\".repeat(21_000_000));\n}";
+        page.open(&with_breakpoints(source, &[4]));
+        page.press_run();
+        page.wait_for("#status", "Paused");
+        page.click("#step-back");
+        page.wait_for("#output-cut", "the console keeps the last 16 MB");
+        assert_eq!(page.text("#output"), "");
     });
 }

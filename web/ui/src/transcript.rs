@@ -18,6 +18,8 @@ const KEPT_BYTES: usize = KEPT_MEGABYTES * 1_000_000;
 /// A page is what is drawn at first. A change of stream takes an element, so it counts as a line.
 const PAGE_LINES: usize = 2000;
 const PAGE_BYTES: usize = 100_000;
+/// While output flows the console is drawn many times a second, so a change of stream counts as this many lines.
+const FLOWING_CHANGE: usize = 10;
 /// How far before the end an uncaught exception is looked for.
 const LONGEST_TRACE: usize = 1_000_000;
 const UNCAUGHT: &str = "Exception in thread \"";
@@ -119,10 +121,10 @@ impl Transcript {
     }
 
     /// The last pages of the console, as it was at a position in the past or as it is now.
-    pub fn excerpt(&self, past: Option<Past>, pages: usize) -> Excerpt<'_> {
+    pub fn excerpt(&self, past: Option<Past>, pages: usize, is_flowing: bool) -> Excerpt<'_> {
         let printed = past.map_or(u64::MAX, |past| past.printed).min(self.printed());
         let end = self.index_of(printed);
-        let mut start = self.start_of_pages(end, pages);
+        let mut start = self.start_of_pages(end, pages, if is_flowing { FLOWING_CHANGE } else { 1 });
         let uncaught = self.uncaught_before(end);
         if let Some(Uncaught::AtTheEnd(position)) = uncaught {
             start = start.min(self.index_of(position));
@@ -154,13 +156,20 @@ impl Transcript {
         self.output.floor_char_boundary(position.saturating_sub(self.dropped) as usize)
     }
 
-    fn start_of_pages(&self, end: usize, pages: usize) -> usize {
+    fn start_of_pages(&self, end: usize, pages: usize, lines_per_change: usize) -> usize {
         let earliest = self.output.ceil_char_boundary(end.saturating_sub(pages * PAGE_BYTES));
-        let bytes = self.output.as_bytes();
-        let is_break =
-            |&index: &usize| bytes[index - 1] == b'\n' || self.voices[index - 1] != self.voices[index];
-        let mut breaks = (earliest + 1..end).rev().filter(is_break);
-        breaks.nth(pages * PAGE_LINES - 1).unwrap_or(earliest)
+        let mut lines = 0;
+        for index in (earliest + 1..end).rev() {
+            if self.voices[index - 1] != self.voices[index] {
+                lines += lines_per_change;
+            } else if self.output.as_bytes()[index - 1] == b'\n' {
+                lines += 1;
+            }
+            if lines >= pages * PAGE_LINES {
+                return index;
+            }
+        }
+        earliest
     }
 
     fn passages(&self, range: Range<usize>) -> impl Iterator<Item = (Voice, &str)> {

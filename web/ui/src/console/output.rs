@@ -30,7 +30,8 @@ pub fn Output() -> Html {
     // A run's number, and how many pages of it the user has asked for.
     let asked = use_state(|| (0, 1));
     let pages = if asked.0 == run.number { asked.1 } else { 1 };
-    let excerpt = run.transcript.excerpt(run.past, pages);
+    let is_flowing = run.status == Status::Running && !run.is_paused;
+    let excerpt = run.transcript.excerpt(run.past, pages, is_flowing);
 
     let exception = match excerpt.uncaught {
         Some(Uncaught::AtTheEnd(position)) => Some(position),
