@@ -14,8 +14,10 @@ use crate::java_home;
 use crate::student::{Page, program};
 
 const ERRANDS: &str = include_str!("programs/Errands.java");
-/// It needs a module that is not stored at first.
-const RARITY: &str = "void main() { IO.print(javax.xml.XMLConstants.class.getModule()); }";
+/// It reads a part of the library that is not stored at first, and lies in its first tenth.
+const RARITY: &str = r#"void main() throws IOException {
+    IO.print(Object.class.getResourceAsStream("/sun/launcher/resources/launcher_de.class").read());
+}"#;
 
 fn set_fault(page: &Page, fault: Option<Fault>) {
     *page.site.traffic.fault.lock().unwrap() = fault;
@@ -63,6 +65,11 @@ fn errands() -> (Project, String) {
 #[test]
 fn the_stored_copy_serves_when_the_host_fails_and_a_new_release_is_offered() {
     let page = Page::blank(Brand::Chromium);
+    // To store all of the library would take long, so the release claims a tenth of its chunks.
+    replace(&page, "offline.js", |script| {
+        let (before, after) = script.split_once("\"chunks\":").unwrap();
+        format!("{before}\"chunks\":220{}", after.trim_start_matches(char::is_numeric))
+    });
     set_fault(&page, Some(Fault::RedirectsPages));
     page.load("");
     let (errands, expected) = errands();
@@ -102,7 +109,7 @@ fn the_stored_copy_serves_when_the_host_fails_and_a_new_release_is_offered() {
     set_fault(&page, Some(Fault::HangsUp));
     page.open(&Project { options: "-ea".into(), ..program(RARITY) });
     page.press_run();
-    assert_eq!(page.finish(), "module java.xml");
+    assert_eq!(page.finish(), "202");
 
     page.tab.click("#reload").unwrap();
     page.wait_for("#failure", "the second release");

@@ -230,7 +230,8 @@ impl Search {
         let is_same_call = depth == origin.depth && place.method == origin.method;
         let line = |bci| vm.line_number(place.method, bci).unwrap_or(bci);
         // Other lines may lie between two sites of one.
-        let is_other_line = || step.is_site && !place.repeats_in_line || !is_same_call || line(place.bci) != line(origin.bci);
+        let is_other_line =
+            || step.is_site && !place.repeats_in_line || !is_same_call || line(place.bci) != line(origin.bci);
         match test {
             Test::Line => is_other_line(),
             Test::OverBytecode => depth <= origin.depth,
