@@ -14,7 +14,7 @@ use crate::java_home;
 use crate::student::{Page, program};
 
 const ERRANDS: &str = include_str!("programs/Errands.java");
-/// It reads a part of the library that is not stored at first, and lies in its first tenth.
+/// It reads a part of the library that is not stored at first, and lies in its first sixth.
 const RARITY: &str = r#"void main() throws IOException {
     IO.print(Object.class.getResourceAsStream("/sun/launcher/resources/launcher_de.class").read());
 }"#;
@@ -65,10 +65,10 @@ fn errands() -> (Project, String) {
 #[test]
 fn the_stored_copy_serves_when_the_host_fails_and_a_new_release_is_offered() {
     let page = Page::blank(Brand::Chromium);
-    // To store all of the library would take long, so the release claims a tenth of its chunks.
+    // To store all of the library would take long, so the release claims a sixth of its chunks.
     replace(&page, "offline.js", |script| {
         let (before, after) = script.split_once("\"chunks\":").unwrap();
-        format!("{before}\"chunks\":220{}", after.trim_start_matches(char::is_numeric))
+        format!("{before}\"chunks\":340{}", after.trim_start_matches(char::is_numeric))
     });
     set_fault(&page, Some(Fault::RedirectsPages));
     page.load("");
