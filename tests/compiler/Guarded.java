@@ -40,7 +40,7 @@ public class Guarded {
     }
 
     static int length(Object text) {
-        return text instanceof String ? 1 : 0;
+        return text instanceof String string ? string.length() : 0;
     }
 
     static int bits(int value) {
@@ -70,12 +70,9 @@ public class Guarded {
         Shape[] shapes = {new Square(1), new Circle(2), new Square(3), new Circle(4)};
         Shape triangle = new Triangle(5);
         int sum = mapped(x -> x * 3 + (int) Math.sqrt(x));
-        // In one loop, the samples might all fall on the same few methods.
-        for (int i = 0; i < 100_000; i++) sum += total(shapes);
-        for (int i = 0; i < 100_000; i++) sum += side(shapes[0]);
-        for (int i = 0; i < 100_000; i++) sum += length(triangle);
-        for (int i = 0; i < 100_000; i++) sum += twice(i);
-        for (int i = 0; i < 200_000; i++) sum += constants(i);
+        for (int i = 0; i < 2000; i++) {
+            sum += total(shapes) + side(shapes[0]) + length(triangle) + constants(i);
+        }
         shapes[3] = triangle;
         sum += total(shapes) + length("text");
         try {

@@ -38,12 +38,9 @@ fn history(options: &str) -> Result<History> {
     history_of("Watched", options)
 }
 
-/// Each method but the small ones gets code of its own.
-fn guarded() -> Result<History> {
-    history_of(
-        "Guarded",
-        "-XX:CompileCommand=exclude,Guarded::main -XX:CompileCommand=dontinline,Guarded::twice",
-    )
+/// The first tier compiles each method that `main` calls.
+fn guarded(tiers: &str) -> Result<History> {
+    history_of("Guarded", &format!("-XX:Tiers={tiers} -XX:CompileCommand=dontinline,Guarded::twice"))
 }
 
 fn history_of(class: &str, options: &str) -> Result<History> {
@@ -221,7 +218,7 @@ fn logging_changes_nothing() -> Result<()> {
 }
 
 fn failed_guards() -> Result<()> {
-    let history = guarded()?;
+    let history = guarded("optimizing")?;
     let mut failures = Vec::new();
     for event in &history.events {
         if let What::Deoptimized { guard: Some(guard), method, .. } = &event.what
@@ -249,7 +246,7 @@ fn failed_guards() -> Result<()> {
 }
 
 fn names() -> Result<()> {
-    let history = guarded()?;
+    let history = guarded("optimizing")?;
     let code = first_code(&history, "Guarded::constants", "optimizing")?;
     let total = first_code(&history, "Guarded::total", "optimizing")?;
     let text: String =
@@ -279,22 +276,22 @@ fn names() -> Result<()> {
 }
 
 fn triggers() -> Result<()> {
-    let history = guarded()?;
+    let history = guarded("baseline,optimizing")?;
     ensure!(history.compilations.iter().all(|code| code.trigger.is_some()));
     let triggers = |name: &str| -> Vec<&str> {
         let own = history.compilations.iter().filter(|code| history.methods[code.method].name == name);
         own.filter_map(|code| code.trigger.as_deref()).collect()
     };
     let called = triggers("Guarded::twice");
-    ensure!(
-        called == ["the interpreter had called it 1000 times", "its compiled code had been sampled 4 times"],
-        "{called:?}"
-    );
+    ensure!(called == ["the interpreter had called it 1000 times"], "{called:?}");
     let looped = triggers("Guarded::mapped");
-    ensure!(
-        looped.starts_with(&["the interpreter had run the loop 10000 times", "one of its loops was hot"]),
-        "{looped:?}"
-    );
+    let expected = [
+        "the interpreter had run the loop 10000 times",
+        "one of its loops was hot",
+        "the loop had been sampled 4 times in compiled code",
+        "its compiled code had been sampled 4 times",
+    ];
+    ensure!(looped == expected, "{looped:?}");
 
     let history = self::history("")?;
     let again =
@@ -317,9 +314,9 @@ fn triggers() -> Result<()> {
 
 /// In both tiers, each call of a method that is inlined twice leads to its own copy, and the method's line to both.
 fn copies() -> Result<()> {
-    let history = guarded()?;
     let source = fs::read_to_string(test_data("compiler/Guarded.java"))?;
     for tier in ["baseline", "optimizing"] {
+        let history = guarded(tier)?;
         let listing = Listing::of(&history, first_code(&history, "Guarded::twice", tier)?, |_| Some(&source));
         let wasm = &listing.columns.last().context("there is no column")?.rows;
         let lit = |text: &str| -> Result<Vec<&str>> {

@@ -17,8 +17,7 @@ fn project(name: &str, source: &str, options: &str) -> Project {
 #[test]
 fn guards_triggers_and_inlined_code_are_named() {
     Page::shared(|page| {
-        let options =
-            "-Xbatch -XX:CompileCommand=exclude,Guarded::main -XX:CompileCommand=dontinline,Guarded::twice";
+        let options = "-Xbatch -XX:Tiers=optimizing -XX:CompileCommand=dontinline,Guarded::twice";
         page.open(&project("Guarded.java", GUARDED, options));
         page.press_run();
         page.finish();
@@ -33,7 +32,7 @@ fn guards_triggers_and_inlined_code_are_named() {
 
         page.click("#jit-back");
         page.click_text("#events button:has(.tier-optimizing)", "Guarded.twice");
-        page.wait_for("#compilation-trigger", "its compiled code had been sampled");
+        page.wait_for("#compilation-trigger", "the interpreter had called it 1000 times");
         show_aspect(page, "Code");
         let copies = ["int low", "int high"].map(|line| {
             page.click_text("[data-column=Source] [data-row]", line);

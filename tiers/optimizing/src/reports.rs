@@ -6,7 +6,7 @@ use rustc_hash::FxHasher;
 use siphon_emit::Mark;
 use siphon_jit::{CompilerInterface, InlinedCall, MethodId, NodeOrigin, Reason, SourceMark, Speculation};
 
-use crate::ir::{Graph, Op, Origin, Value};
+use crate::ir::{Graph, Op, Origin, Value, class_name};
 use crate::passes::is_on;
 
 /// Most passes change nothing, and finding that out costs far less than writing the graph.
@@ -67,7 +67,7 @@ fn describe_guard(graph: &Graph, vm: &CompilerInterface, value: Value) -> Option
     let mut words = check.to_string();
     for (index, class) in graph.tested_classes(value, vm).into_iter().enumerate() {
         words += if index == 0 { " for " } else { " or " };
-        words += &vm.short_class_name(class);
+        words += &class_name(vm, class);
     }
     if reason == Reason::Speculation(Speculation::InvariantCheck) {
         words += ", moved out of the loop";

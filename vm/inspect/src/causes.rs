@@ -31,7 +31,10 @@ pub(crate) fn trigger(vm: &Vm, request: Request) -> Option<String> {
 /// That of the deoptimization that a listener is hearing of.
 pub(crate) fn failed_guard(vm: &Vm) -> Option<Guard> {
     let FailedGuard { guard, seen, .. } = vm.heard_guard()?;
-    let name = |class: ClassId| descriptor::java_name(&vm[class].descriptor());
+    let name = |class: ClassId| match vm[class].component() {
+        Some(_) => descriptor::java_name(&vm[class].descriptor()),
+        None => vm[class].java_name(),
+    };
     let mut record = Guard { check: guard.check.to_string(), node: guard.node, ..Guard::default() };
     if let Some(test) = &guard.class_test {
         record.expected = test.classes.iter().copied().map(name).collect();

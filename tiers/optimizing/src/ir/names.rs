@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 use siphon_classfile::Condition;
-use siphon_jit::{CompilerInterface, FieldId, ImplicitException, MethodId};
+use siphon_jit::{ClassId, CompilerInterface, FieldId, ImplicitException, MethodId};
 
 use super::{Graph, Node, Op, Place, Record, Source, Value};
 
@@ -11,7 +11,7 @@ pub(crate) const MAX_LITERAL_LENGTH: usize = 24;
 
 pub(super) struct Names<'a, 'vm> {
     graph: &'a Graph,
-    pub vm: &'a CompilerInterface<'vm>,
+    vm: &'a CompilerInterface<'vm>,
     objects: FxHashMap<Value, String>,
 }
 
@@ -28,6 +28,10 @@ impl<'a, 'vm> Names<'a, 'vm> {
             names.objects.insert(value, if *count == 1 { name } else { format!("{name}#{count}") });
         }
         names
+    }
+
+    pub fn class(&self, class: ClassId) -> String {
+        class_name(self.vm, class)
     }
 
     /// That of a constant object.
@@ -48,7 +52,7 @@ impl<'a, 'vm> Names<'a, 'vm> {
             _ => false,
         };
         is_address.then(|| match record {
-            Record::Class(class) => format!("class[{}]", self.vm.short_class_name(class)),
+            Record::Class(class) => format!("class[{}]", self.class(class)),
             Record::Method(method) => self.method(method),
         })
     }
@@ -58,11 +62,11 @@ impl<'a, 'vm> Names<'a, 'vm> {
         Some(match self.graph[value].op {
             Op::Guard(..) => self.graph.notes.checks.get(&value)?.to_string().replace(' ', "_"),
             Op::Target(site) => self.method(self.graph.call_sites[site as usize].method),
-            Op::InstanceOf(class) | Op::IsInitialized(class) => self.vm.short_class_name(class),
+            Op::InstanceOf(class) | Op::IsInitialized(class) => self.class(class),
             Op::Load(Place::Field(field, basic_type, _)) | Op::Store(Place::Field(field, basic_type, _)) => {
                 format!("{}:{}", self.field(FieldId::from_u32(field)), basic_type.name())
             }
-            op => self.vm.short_class_name(op.allocated_class()?.id),
+            op => self.class(op.allocated_class()?.id),
         })
     }
 
@@ -74,9 +78,9 @@ impl<'a, 'vm> Names<'a, 'vm> {
 
     fn name_of_object(&self, value: Value, root: u32) -> String {
         if let Some(class) = self.vm.class_of_mirror(root) {
-            return format!("{}.class", self.vm.short_class_name(class));
+            return format!("{}.class", self.class(class));
         }
-        let class = self.vm.short_class_name(self.vm.class_of_constant(root));
+        let class = self.class(self.vm.class_of_constant(root));
         match self.graph.notes.sources.get(&value) {
             Some(&Source::Static(field)) => self.field(field),
             Some(Source::Literal(text)) => quoted(text),
@@ -88,14 +92,23 @@ impl<'a, 'vm> Names<'a, 'vm> {
     fn field(&self, field: FieldId) -> String {
         let name = self.vm.field_name(field);
         match self.graph.notes.statics.get(&field) {
-            Some(&class) => format!("{}.{name}", self.vm.short_class_name(class)),
+            Some(&class) => format!("{}.{name}", self.class(class)),
             None => name.to_string(),
         }
     }
 
     fn method(&self, method: MethodId) -> String {
         let info = self.vm.method(method);
-        format!("{}.{}", self.vm.short_class_name(info.class), info.name)
+        format!("{}.{}", self.class(info.class), info.name)
+    }
+}
+
+/// A hidden class, such as a lambda's, has a long number after its name. The last digits tell it from the others.
+pub(crate) fn class_name(vm: &CompilerInterface, class: ClassId) -> String {
+    let name = vm.short_class_name(class);
+    match name.split_once("+0x") {
+        Some((name, number)) => format!("{name}/{}", number.trim_start_matches('0')),
+        None => name,
     }
 }
 

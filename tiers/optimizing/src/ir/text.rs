@@ -152,7 +152,7 @@ impl Writer<'_, '_> {
             (Op::Root(root), _) => format!("@{root}"),
             (Op::Virtual(shape), _) => {
                 let class = graph.shapes[shape as usize].class;
-                let name = self.names.as_ref().map(|names| names.vm.short_class_name(class));
+                let name = self.names.as_ref().map(|names| names.class(class));
                 let name = name.unwrap_or_else(|| format!("c{}", class.as_u32()));
                 format!("virtual[{name}]({})", self.values(&graph[value].arguments))
             }
