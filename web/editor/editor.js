@@ -136,7 +136,7 @@ export class Editor {
             }
         });
         const extensions = [
-            java(), syntaxHighlighting(highlighter), indentUnit.of("    "), indentOnInput(),
+            name.endsWith(".java") ? java() : [], syntaxHighlighting(highlighter), indentUnit.of("    "), indentOnInput(),
             history(), bracketMatching(), closeBrackets(), breakpoints, breakpointGutter, lineMarks, problemNotes, report,
             keymap.of([
                 // The page runs the program on this key, and takes dropped files.

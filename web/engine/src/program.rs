@@ -55,6 +55,7 @@ impl Program {
             Ok(program) => standby::deliver(program),
             Err(refusal) => return self.output.refuse(refusal),
         }
+        clock::end_standby();
         self.machine.vm.scheduler_mut().wake_io_waiters();
         self.observer = observe.then(|| Observer::attach(&mut self.machine.vm));
         if observe {
@@ -92,6 +93,10 @@ impl Program {
         let is_new = |file: &&File| launch.compiled.iter().all(|compiled| compiled.path != file.path);
         for File { path, bytes } in launch.compiled.iter().chain(launch.classes.iter().filter(is_new)) {
             let stored = self.machine.system.add_file(&format!("{CLASSES}/{path}"), bytes);
+            stored.map_err(|errno| Refusal::Host(format!("{path} cannot be stored: {errno}")))?;
+        }
+        for File { path, bytes } in &launch.files {
+            let stored = self.machine.system.add_given_file(path, bytes);
             stored.map_err(|errno| Refusal::Host(format!("{path} cannot be stored: {errno}")))?;
         }
         let main_class =

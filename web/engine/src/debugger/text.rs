@@ -19,13 +19,17 @@ const MAX_DEPTH: u32 = 4;
 #[derive(Clone, Copy)]
 struct Room {
     atom: usize,
+    /// For an atom inside another object.
+    inner_atom: usize,
     /// A collection takes no further item once it is this long.
     items: usize,
     /// Likewise for the fields of an object.
     fields: usize,
+    /// Whether a plain object lists the fields that lead to other objects, as its arrows do.
+    has_links: bool,
 }
 
-const BRIEF: Room = Room { atom: 200, items: 24, fields: 48 };
+const BRIEF: Room = Room { atom: 200, inner_atom: 60, items: 24, fields: 48, has_links: false };
 
 /// For a row.
 pub fn brief(vm: &Vm, object: Ref) -> Text {
@@ -33,7 +37,8 @@ pub fn brief(vm: &Vm, object: Ref) -> Text {
 }
 
 pub fn at_length(vm: &Vm, object: Ref, room: usize) -> Text {
-    Writer::write(vm, object, Room { atom: room, items: room, fields: room }, 0).text
+    let room = Room { atom: room, inner_atom: room, items: room, fields: room, has_links: true };
+    Writer::write(vm, object, room, 0).text
 }
 
 /// The brief text, if it says all that there is to say of the object.
@@ -57,13 +62,16 @@ struct Writer<'a> {
     vm: &'a Vm,
     room: Room,
     text: Text,
+    /// The objects whose texts have begun and not ended.
+    within: Vec<Ref>,
     /// Whether some object has been given just by its class and its address.
     has_only_named: bool,
 }
 
 impl<'a> Writer<'a> {
     fn write(vm: &'a Vm, object: Ref, room: Room, depth: u32) -> Writer<'a> {
-        let mut writer = Writer { vm, room, text: Text::default(), has_only_named: false };
+        let mut writer =
+            Writer { vm, room, text: Text::default(), within: Vec::new(), has_only_named: false };
         writer.value(object.into(), BasicType::Reference, depth);
         writer
     }
@@ -79,7 +87,12 @@ impl<'a> Writer<'a> {
 
     fn value(&mut self, value: Value, declared: BasicType, depth: u32) {
         match value {
-            Value::Reference(object) if !object.is_null() => self.object(object, depth),
+            Value::Reference(object) if self.within.contains(&object) => self.name(object),
+            Value::Reference(object) if !object.is_null() => {
+                self.within.push(object);
+                self.object(object, depth);
+                self.within.pop();
+            }
             _ => self.push(&literals::primitive(value, Some(declared))),
         }
     }
@@ -87,7 +100,8 @@ impl<'a> Writer<'a> {
     fn object(&mut self, object: Ref, depth: u32) {
         let vm = self.vm;
         let class = vm.class_of(object);
-        if let Some(atom) = atoms::text(vm, object, self.room.atom) {
+        let room = if depth == 0 { self.room.atom } else { self.room.inner_atom };
+        if let Some(atom) = atoms::text(vm, object, room) {
             self.append(atom);
         } else if depth >= MAX_DEPTH {
             self.name(object);
@@ -97,15 +111,34 @@ impl<'a> Writer<'a> {
             let name = vm[class].name.as_str().rsplit(['/', '$']).next().unwrap_or_default();
             // The name of a local class starts with a number.
             self.push(name.trim_start_matches(|digit: char| digit.is_ascii_digit()));
-            self.fields(object, members::all(vm, class), ["[", "]"], depth + 1);
+            self.push("[");
+            self.fields(object, members::all(vm, class), depth + 1);
+            self.push("]");
         } else if fields::is_a(vm, object, "java/lang/Throwable") {
             self.throwable(object, depth + 1);
         } else if self.holder(object, depth + 1).is_none() {
             self.name(object);
-            let own = members::own(vm, class);
-            if depth == 0 && !own.is_empty() {
-                self.fields(object, own, [" {", "}"], depth + 1);
+            if depth == 0 {
+                self.own_fields(object);
             }
+        }
+    }
+
+    fn own_fields(&mut self, object: Ref) {
+        let vm = self.vm;
+        let is_link = |Member { field, .. }: &Member| match vm
+            .load_value(object.address() + field.offset, field.basic_type)
+        {
+            Value::Reference(other) => !other.is_null() && atoms::text(vm, other, 0).is_none(),
+            _ => false,
+        };
+        let own = members::own(vm, vm.class_of(object)).into_iter();
+        let (shown, links): (Vec<_>, Vec<_>) =
+            own.partition(|member| self.room.has_links || !is_link(member));
+        if !shown.is_empty() {
+            self.push(" {");
+            let is_whole = self.fields(object, shown, 1);
+            self.push(if is_whole && !links.is_empty() { ", …}" } else { "}" });
         }
     }
 
@@ -134,14 +167,14 @@ impl<'a> Writer<'a> {
         self.push(close);
     }
 
-    fn fields(&mut self, object: Ref, members: Vec<Member>, [open, close]: [&str; 2], depth: u32) {
-        self.push(open);
+    /// Whether there was room for all.
+    fn fields(&mut self, object: Ref, members: Vec<Member>, depth: u32) -> bool {
         let start = self.text.text.len();
         for (count, Member { name, field }) in members.into_iter().enumerate() {
             self.push(if count > 0 { ", " } else { "" });
             if self.text.text.len() - start >= self.room.fields {
                 self.append(Text { text: "…".into(), is_cut: true });
-                break;
+                return false;
             }
             self.push(&name);
             self.push("=");
@@ -151,7 +184,7 @@ impl<'a> Writer<'a> {
                 depth,
             );
         }
-        self.push(close);
+        true
     }
 
     fn throwable(&mut self, object: Ref, depth: u32) {
@@ -165,7 +198,7 @@ impl<'a> Writer<'a> {
         // Until it has a cause, it is its own.
         if let Some(cause) = reference(self.vm, object, "cause").filter(|&cause| cause != object) {
             self.push(", caused by ");
-            self.object(cause, depth);
+            self.value(cause.into(), BasicType::Reference, depth);
         }
     }
 
