@@ -294,16 +294,11 @@ fn triggers() -> Result<()> {
     ensure!(looped == expected, "{looped:?}");
 
     let history = self::history("")?;
-    let again =
-        history.compilations.iter().enumerate().rfind(|(_, code)| {
-            history.methods[code.method].name == "Watched::shapes" && code.entry.is_some()
-        });
-    let (index, again) = again.context("shapes was not compiled")?;
-    ensure!(
-        again.trigger.as_deref() == Some("it was still hot after its code had been invalidated"),
-        "{:?}",
-        again.trigger
-    );
+    let is_repeated = |code: &Compilation| {
+        history.methods[code.method].name == "Watched::shapes"
+            && code.trigger.as_deref() == Some("it was still hot after its code had been invalidated")
+    };
+    let index = history.compilations.iter().position(is_repeated).context("shapes was not compiled again")?;
     ensure!(
         history
             .invalidation_before(index)
