@@ -75,6 +75,9 @@ pub(super) fn Comparison() -> Html {
                 {"The time is from the start of the program to its end, and varies from run to run. \
                   In a warm-up, the browser is still compiling the VM itself, so \"Run again\" repeats that run first. \
                   The counts include the library, except that of inlined calls."}
+                if project.seed.is_none() {
+                    {" Without a seed they vary too, since samples fall by chance. Settings can fix one."}
+                }
             </p>
         </div>
     }

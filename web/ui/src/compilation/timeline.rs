@@ -78,11 +78,13 @@ fn why_no_lanes(history: &History, navigation: &Navigation) -> Html {
     if let Some(mismatch) = filter::nothing_matches(history, navigation) {
         return mismatch;
     }
-    let advice = match navigation.chosen_methods(history).any(|method| !history.hosts(method).is_empty()) {
+    let has_inlined = navigation.chosen_methods(history).any(|method| !history.hosts(method).is_empty());
+    let advice = match has_inlined {
         true => "One that is inlined runs as a part of its caller's code. \"Methods\" says where.",
         false => "A method is compiled once it is hot. \"Methods\" says how far each is from that.",
     };
     match navigation.query.trim() {
+        "" if has_inlined => widgets::empty("None of the program's methods has code of its own", advice),
         "" if navigation.shows_library => widgets::empty("No method has been compiled", advice),
         "" => widgets::empty("None of the program's own methods has been compiled", advice),
         query => {
