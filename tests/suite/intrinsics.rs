@@ -74,7 +74,7 @@ fn in_the_graph() -> Result<()> {
         ("unused", "builder", "bitCount", 1),
         ("unused", "lowering", "bitCount", 0),
         ("unused", "lowering", "divideUnsigned", 1),
-        ("constantBox", "lowering", "return @", 1),
+        ("constantBox", "lowering", "return constant[Integer=100]", 1),
     ] {
         let (_, rest) =
             outcome.stdout.split_once(&format!("Shown::{method} after {pass}:")).context(method)?;
