@@ -248,7 +248,9 @@ fn the_library_s_code_says_where_it_is_from_and_can_be_recorded() {
         page.click("[data-method='HashMap.putVal'] button");
         page.click_text("#events button", "comes from the boot image");
         show_aspect(page, "Code");
-        page.click("#jit-record");
+        page.start_run_by("#jit-record");
+        // Until then the rows change places.
+        page.finish();
         page.click("[data-method='HashMap.putVal'] button");
         page.click("#events button:has(.tier-baseline)");
         page.wait_for("[data-column=Bytecode]", "getfield java.util.HashMap.table");

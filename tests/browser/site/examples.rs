@@ -171,6 +171,8 @@ fn firefox_compiles_deoptimizes_saves_and_races_as_chromium_does() {
     assert!(in_chromium[0] < 200_000 && in_chromium[0] != in_chromium[1], "{in_chromium:?}");
 
     let page = Page::first_visit(Brand::Firefox);
+    crate::hosting::a_program_reads_on_while_the_stored_copy_takes_over(&page);
+    page.open_example("welcome");
     page.press_run();
     assert_eq!(page.finish(), "Squares: 4500000\nWith a circle: 4497070\n");
     page.click("[data-method='Main.total'] .mark-deopt");

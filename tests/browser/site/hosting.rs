@@ -116,3 +116,24 @@ fn the_stored_copy_serves_when_the_host_fails_and_a_new_release_is_offered() {
     page.wait_until("the stored library", || page.text("#offline").contains("The whole library is stored"));
     assert_eq!(page.count("#new-release"), 0);
 }
+
+/// For a first visit. The Worker waits for one chunk of the library after another.
+pub fn a_program_reads_on_while_the_stored_copy_takes_over(page: &Page) {
+    page.run(
+        r#"void main() throws IOException {
+            var library = new RandomAccessFile("/jdk/lib/modules", "r");
+            for (long position = 0; position < library.length(); position += 1 << 16) {
+                library.seek(position);
+                IO.print(library.read() + " ");
+            }
+        }"#,
+    );
+    page.wait_for("#offline", "Everyday programs work offline");
+    let state = "return (await navigator.serviceWorker.ready).active.state;";
+    page.wait_until("the activation", || page.script(state, json!([])) == "activated");
+    let printed = page.text("#output").len();
+    page.wait_until("more output", || {
+        page.text("#output").len() > printed + 100 || page.text("#status").contains("Finished")
+    });
+    assert_eq!(page.text("#failure"), "");
+}

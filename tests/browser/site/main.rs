@@ -30,12 +30,16 @@ use std::{env, fs};
 use siphon_site::Traffic;
 use tempfile::TempDir;
 
+use crate::student::{SharedSlot, shared_slot};
+
 /// The built site, at an address of its own.
 struct Hosted {
     url: String,
     /// Holds a link to each file and folder of the site.
     folder: PathBuf,
     traffic: Arc<Traffic>,
+    /// A test with a browser of its own saves the others from opening the shared page anew, each in turn.
+    keeps_open: Option<SharedSlot>,
     _root: TempDir,
 }
 
@@ -50,7 +54,13 @@ fn host() -> Hosted {
     }
     let traffic = Arc::<Traffic>::default();
     let address = siphon_site::serve_watched(root.path(), 0, traffic.clone()).unwrap();
-    Hosted { url: format!("http://{address}/courses/vm%20101/"), folder, traffic, _root: root }
+    Hosted {
+        url: format!("http://{address}/courses/vm%20101/"),
+        folder,
+        traffic,
+        keeps_open: Some(shared_slot()),
+        _root: root,
+    }
 }
 
 fn java_home() -> PathBuf {

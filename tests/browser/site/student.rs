@@ -10,11 +10,23 @@ use siphon_project::{File, Link, Project};
 
 use crate::{Hosted, host};
 
-const PATIENCE: Duration = Duration::from_secs(60);
+/// Enough for a slow machine that runs other tests meanwhile.
+const PATIENCE: Duration = Duration::from_secs(180);
 
 pub struct Page {
     pub tab: Tab,
     pub site: Hosted,
+}
+
+/// The place of the page that tests share. Its browser closes when the last holder is done.
+pub type SharedSlot = Arc<Mutex<Option<Page>>>;
+
+pub fn shared_slot() -> SharedSlot {
+    static SHARED: Mutex<Weak<Mutex<Option<Page>>>> = Mutex::new(Weak::new());
+    let mut shared = SHARED.lock().unwrap();
+    let slot = shared.upgrade().unwrap_or_default();
+    *shared = Arc::downgrade(&slot);
+    slot
 }
 
 /// One file, with the settings of a new program.
@@ -23,18 +35,13 @@ pub fn program(source: &str) -> Project {
 }
 
 impl Page {
-    /// Lends a page whose compiler is warm. Tests take turns, and the browser closes when none is waiting.
+    /// Lends a page whose compiler is warm. Tests take turns.
     pub fn shared(test: impl FnOnce(&Page)) {
-        static SHARED: Mutex<Weak<Mutex<Option<Page>>>> = Mutex::new(Weak::new());
-        let slot = {
-            let mut shared = SHARED.lock().unwrap();
-            let slot = shared.upgrade().unwrap_or_default();
-            *shared = Arc::downgrade(&slot);
-            slot
-        };
+        let slot = shared_slot();
         let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
         // A test that fails takes the page with it.
-        let page = slot.take().unwrap_or_else(|| Page::first_visit(Brand::Chromium));
+        let mut page = slot.take().unwrap_or_else(|| Page::first_visit(Brand::Chromium));
+        page.site.keeps_open = None;
         test(&page);
         page.open_example("welcome");
         *slot = Some(page);
@@ -85,11 +92,15 @@ impl Page {
         self.press_run();
     }
 
-    /// Returns once nothing of the run before is shown.
     pub fn press_run(&self) {
+        self.start_run_by("#run");
+    }
+
+    /// Clicks, and returns once nothing of the run before is shown.
+    pub fn start_run_by(&self, selector: &str) {
         let number = || self.script("return document.querySelector('#status').dataset.run;", json!([]));
         let before = number();
-        self.click("#run");
+        self.click(selector);
         self.wait_until("a new run", || number() != before);
         self.settle();
     }

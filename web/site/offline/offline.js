@@ -20,7 +20,8 @@ const CLIENTS = `siphon-clients ${scope}`;
 /** @typedef {{ version: string, jdk: string, since: number }} Membership */
 
 worker.addEventListener("install", event => event.waitUntil(store()));
-worker.addEventListener("activate", event => event.waitUntil(takeOver()));
+// Requests wait for the activation, and in Firefox a claim waits for a Worker's synchronous request. So nothing waits for this.
+worker.addEventListener("activate", () => void takeOver());
 worker.addEventListener("fetch", event => {
     const { url, method, mode } = event.request;
     if (method !== "GET" || !url.startsWith(scope) || url.endsWith("?from-host")) {

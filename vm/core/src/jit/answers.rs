@@ -104,10 +104,11 @@ impl<'a> Answers<'a> {
     }
 
     fn would_miss_breakpoint(&self, method: MethodId) -> bool {
+        if self.heeds_breakpoints.get() || !self.vm.keeps_variables(method) {
+            return false;
+        }
         let mut instructions = self.vm.body_of(method).into_iter().flat_map(|body| body.code.instructions());
-        !self.heeds_breakpoints.get()
-            && self.vm.keeps_variables(method)
-            && instructions.any(|(bci, _)| self.vm.has_breakpoint(method, bci))
+        instructions.any(|(bci, _)| self.vm.has_breakpoint(method, bci))
     }
 
     fn tier_name(&self) -> &'static str {

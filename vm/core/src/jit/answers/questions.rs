@@ -1,9 +1,8 @@
 //! The answer to each question. Most are one look at a part of the VM.
 
-use siphon_classfile::Liveness;
 use std::sync::Arc;
 
-use siphon_classfile::{BasicType, Kind};
+use siphon_classfile::{BasicType, Kind, Liveness};
 use siphon_jit::{
     Advice, Assumed, Assumption, Body, BoxCache, CallSite, ClassId, ClassInfo, Constant, Declined, Directive,
     FieldId, FieldSite, FlagValue, ImplicitException, MemberOffsets, MethodId, MethodInfo, Profile,

@@ -131,7 +131,7 @@ impl Vm {
             return false;
         }
         let image = image.clone();
-        if !self.may_compile(request.method) || self.has_directive(request.method, Directive::Log) {
+        if !self.options_let_compile(request.method) || self.has_directive(request.method, Directive::Log) {
             return false;
         }
         let cause = if count == HOT { CompileCause::HotLoop } else { CompileCause::Count(count) };

@@ -72,12 +72,16 @@ impl Vm {
     }
 
     pub(super) fn may_compile(&self, method: MethodId) -> bool {
-        let is_chosen = !self.options.compile_commands.uses(Directive::CompileOnly)
-            || self.has_directive(method, Directive::CompileOnly);
-        is_chosen
-            && !self.has_directive(method, Directive::Exclude)
+        self.options_let_compile(method)
             && !self.is_kept_interpreted(method)
             && !self.has_unstructured_locking(method)
+    }
+
+    /// It needs no bytecode, which for a method of the boot image may have to be downloaded.
+    pub(super) fn options_let_compile(&self, method: MethodId) -> bool {
+        let is_chosen = !self.options.compile_commands.uses(Directive::CompileOnly)
+            || self.has_directive(method, Directive::CompileOnly);
+        is_chosen && !self.has_directive(method, Directive::Exclude)
     }
 
     /// Compiled code has used up the ticks at its entry, or at a loop header.
