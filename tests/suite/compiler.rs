@@ -28,7 +28,8 @@ pub fn trials() -> Vec<Trial> {
         compile_only,
         annotations,
         event_log,
-        print_wasm
+        print_wasm,
+        strips_run_under_stress
     ];
     let mut add = |test: &'static str, tier: &'static str| {
         trials.push(trial(format!("compiler::api::{test}::{tier}"), move || {
@@ -221,6 +222,15 @@ fn print_wasm() -> Result<()> {
     let outcome =
         launch(&mut siphon()?, "-Xbatch -XX:+PrintWasm -XX:CompileCommand=compileonly,Busy::large Busy")?;
     outcome.expect_in_stdout("baseline code of Busy::large")?.expect_in_stdout("i32.const 1005").map(drop)
+}
+
+fn strips_run_under_stress() -> Result<()> {
+    let options = "-Xbatch -XX:Tiers=optimizing -XX:+DeoptimizeALot -XX:+PrintCompilation LongLoop";
+    let outcome = launch(&mut siphon()?, options)?;
+    let is_entry = |line: &&str| line.contains("LongLoop::sum") && line.ends_with("entered");
+    let entries = outcome.expect_exit_code(0)?.stdout.lines().filter(is_entry).count();
+    ensure!((100..10_000).contains(&entries), "the loop was entered {entries} times");
+    Ok(())
 }
 
 fn osr(tier: &str) -> Result<()> {

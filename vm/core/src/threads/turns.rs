@@ -154,7 +154,11 @@ impl Scheduler {
         }
         if is_switch || self.periods_left == 0 {
             self.slice_end = now + LONGEST_SLICE;
-            self.periods_left = if self.switches_often { 1 } else { self.slice_length(PERIODS_PER_SLICE) };
+            self.periods_left = match self.switches_often {
+                // A loop may pay a whole period before it starts, so with one only it would never run.
+                true => 1 + u32::from(self.jitter >= 128),
+                false => self.slice_length(PERIODS_PER_SLICE),
+            };
         }
         self.end_unwind();
         self[id].idle_collections = 0;
