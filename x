@@ -389,10 +389,16 @@ test_aarch64() {
     fi
 }
 
-test_crates() {
-    say "Testing the crates"
+test_native_host() {
+    say "Testing the native host"
     cargo test --release --test '*'
     cargo test --release --lib --config profile.release.package.siphon.opt-level=0
+}
+
+# The site is built sooner than the command, and these tests need neither.
+build_site_and_test_crates() {
+    build_site
+    say "Testing the crates"
     # These crates' tests are brief, and optimizing a second copy of each would take minutes.
     CARGO_PROFILE_DEV_DEBUG=false cargo test --workspace --exclude siphon --exclude siphon-tests --exclude siphon-browser \
         --exclude siphon-course --exclude siphon-course-browser --exclude siphon-exercises --exclude siphon-kit \
@@ -414,12 +420,13 @@ test_playground() {
     tests/browser/run.sh site
 }
 
-test_programs_and_course() {
-    say "Running the programs in Chromium"
-    tests/browser/run.sh programs
+# The programs come last, since they alone can keep two cores busy.
+test_course_and_programs() {
     say "Proving that each starter fails and each solution passes"
     course prove --browser
     cargo test --release --package siphon-course --bins --test commands
+    say "Running the programs in Chromium"
+    tests/browser/run.sh programs
 }
 
 test_all() {
@@ -427,10 +434,10 @@ test_all() {
     need_chromium
     need_firefox
     need_mdbook
-    side_by_side build_tests build_site
+    side_by_side build_tests build_site_and_test_crates
     test_command
-    side_by_side test_crates test_packaging
-    side_by_side test_playground test_programs_and_course
+    side_by_side test_native_host test_packaging
+    side_by_side test_playground test_course_and_programs
     say "All tests passed"
 }
 
