@@ -82,7 +82,7 @@ fn errors_are_shown_at_their_place_and_as_text() {
         assert!(
             page.finish().starts_with("<b>&amp;</b>\nException in thread \"main\" java.lang.Error: <i>oh")
         );
-        assert_eq!(page.text("#status"), "Finished with exit code 1");
+        assert_eq!(page.text("#status"), "Finished (exit 1)");
         assert_eq!(page.count("#output b, #output i, .problem"), 0);
         page.click_text("#output .link", "Main.java:3");
         page.wait_for("#source .is-lit", "throw new Error");

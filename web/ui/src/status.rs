@@ -35,7 +35,7 @@ impl Status {
             Status::AwaitingInput => ("busy", "Waiting for input".into()),
             Status::CompileErrors => ("bad", "Did not compile".into()),
             Status::Exited(0) => ("good", "Finished".into()),
-            Status::Exited(code) => ("bad", format!("Finished with exit code {code}")),
+            Status::Exited(code) => ("bad", format!("Finished (exit {code})")),
             Status::Stopped => ("calm", "Stopped".into()),
             Status::Failed => ("bad", "Failed".into()),
         };
