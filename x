@@ -410,7 +410,7 @@ build_site_and_test_crates() {
     say "Testing the crates"
     # These crates' tests are brief, and optimizing a second copy of each would take minutes.
     CARGO_PROFILE_DEV_DEBUG=false cargo test --workspace --exclude siphon --exclude siphon-tests --exclude siphon-browser \
-        --exclude siphon-course --exclude siphon-course-browser --exclude siphon-exercises --exclude siphon-kit \
+        --exclude siphon-course --exclude siphon-course-browser --exclude siphon-examiner --exclude siphon-exercises --exclude siphon-kit \
         --exclude siphon-plug-ins
 }
 

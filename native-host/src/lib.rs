@@ -4,6 +4,7 @@
 mod assembly;
 mod cache;
 mod call;
+mod confined;
 mod embedding;
 mod engine;
 mod images;
@@ -13,6 +14,7 @@ mod natives;
 mod raw;
 mod system;
 
+use std::path::PathBuf;
 use std::rc::Rc;
 use std::time::Duration;
 use std::{env, panic, process, thread};
@@ -25,6 +27,7 @@ use siphon_jdk::os::OperatingSystem;
 use siphon_jdk::{CommandLine, Error as LaunchError};
 use siphon_optimizing::Optimizing;
 
+use crate::confined::Confined;
 pub use crate::embedding::{Argument, Error, Jvm, Object, Returned};
 use crate::engine::WasmtimeEngine;
 use crate::system::{System, posix};
@@ -42,6 +45,35 @@ pub fn plug_ins() -> PlugIns {
 
 /// Does what this process's arguments say, as the `siphon` command does, and exits.
 pub fn run(plug_ins: impl FnOnce() -> PlugIns + Send + 'static) -> ! {
+    run_on_own_thread(|command, system| launch(command, system, plug_ins()))
+}
+
+/// Like [`run`], for Java that is not trusted. It can read the class library and these folders, whose paths are absolute,
+/// and it can print. It reaches nothing else of the host's.
+///
+/// From `plug_ins` on, the VM opens no file. `prepare` gets it before it has run any Java.
+pub fn run_confined(
+    folders: Vec<PathBuf>,
+    plug_ins: impl FnOnce() -> PlugIns + Send + 'static,
+    prepare: fn(&mut Vm),
+) -> ! {
+    run_on_own_thread(move |command, system| {
+        let mut vm = launch_on(command, system, |java_home| {
+            let confined = Confined::new(system.clone(), java_home, &folders);
+            let confined =
+                confined.unwrap_or_else(|error| fail(&format!("cannot read {folders:?}: {error}")));
+            (Rc::new(confined), plug_ins())
+        })?;
+        prepare(&mut vm);
+        Ok(vm)
+    })
+}
+
+trait Launcher: FnOnce(CommandLine, &Rc<System>) -> Result<Vm, LaunchError> + Send + 'static {}
+
+impl<T: FnOnce(CommandLine, &Rc<System>) -> Result<Vm, LaunchError> + Send + 'static> Launcher for T {}
+
+fn run_on_own_thread(launch: impl Launcher) -> ! {
     let tell_panic = panic::take_hook();
     panic::set_hook(Box::new(move |panic| {
         // Where in Siphon a tier's mistake was noticed says nothing to the tier's author.
@@ -59,7 +91,7 @@ pub fn run(plug_ins: impl FnOnce() -> PlugIns + Send + 'static) -> ! {
     posix::grow_heap_in_large_steps();
     // The thread exits the process itself: dropping a whole VM would only take time.
     let vm_thread =
-        thread::Builder::new().name("VM".into()).stack_size(STACK_SIZE).spawn(|| run_command(plug_ins()));
+        thread::Builder::new().name("VM".into()).stack_size(STACK_SIZE).spawn(|| run_command(launch));
     match vm_thread {
         Ok(vm_thread) => drop(vm_thread.join()),
         Err(error) => fail(&format!("cannot reserve the VM's stack: {error}")),
@@ -72,11 +104,11 @@ fn fail(reason: &str) -> ! {
     process::exit(1)
 }
 
-fn run_command(plug_ins: PlugIns) {
+fn run_command(launch: impl Launcher) {
     let system = Rc::new(System::new().unwrap_or_else(|error| fail(&error.to_string())));
     let arguments: Vec<String> =
         env::args_os().skip(1).map(|text| text.to_string_lossy().into_owned()).collect();
-    let vm = CommandLine::parse(&arguments, &*system).and_then(|command| launch(command, &system, plug_ins));
+    let vm = CommandLine::parse(&arguments, &*system).and_then(|command| launch(command, &system));
     let mut vm = vm.unwrap_or_else(|error| process::exit(error.report(&*system)));
     let exit_code = drive(&mut vm, &system);
     siphon_jdk::finish(&vm);
@@ -85,13 +117,23 @@ fn run_command(plug_ins: PlugIns) {
 
 fn launch(mut command: CommandLine, system: &Rc<System>, plug_ins: PlugIns) -> Result<Vm, LaunchError> {
     command.shell = Some(|line| process::Command::new("/bin/sh").args(["-c", line]).status().map(drop));
+    launch_on(command, system, |_| (system.clone(), plug_ins))
+}
+
+/// `equip` is told where the JDK is, and gives the system that Java is to see.
+fn launch_on(
+    command: CommandLine,
+    system: &System,
+    equip: impl FnOnce(&str) -> (Rc<dyn OperatingSystem>, PlugIns),
+) -> Result<Vm, LaunchError> {
     let java_home = java_home::find(command.java_home.as_deref()).map_err(LaunchError::new)?;
     let engine = WasmtimeEngine::new(command.options.memory_map().size, command.options.meter_fuel);
     let engine = engine.map_err(|reason| LaunchError::new(format!("Error: {reason}")))?;
     let layer = siphon_jdk::boot_image::layer_for(&command);
-    let image = layer.and_then(|layer| images::get(layer, &java_home, &**system));
+    let image = layer.and_then(|layer| images::get(layer, &java_home, system));
+    let (os, plug_ins) = equip(&java_home);
     let plug_ins = plug_ins.bridge(JavaBridge::default());
-    siphon_jdk::launch_from(image.as_ref(), command, &java_home, system.clone(), Rc::new(engine), plug_ins)
+    siphon_jdk::launch_from(image.as_ref(), command, &java_home, os, Rc::new(engine), plug_ins)
 }
 
 /// Runs the VM to its end, sleeping whenever all its threads wait. Returns the exit code.

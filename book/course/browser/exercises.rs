@@ -23,14 +23,16 @@ const RUNS_AT_ONCE: usize = 2;
 
     export const plan = async () => (await fetch("/plan.json")).json();
 
-    export async function run({ classes, options, args, seconds }) {
-        for (const [name, path] of Object.entries(classes)) {
-            if (!fetched.has(path)) fetched.set(path, await (await fetch(path)).arrayBuffer());
-            classes[name] = fetched.get(path);
+    export async function run({ classes, files, options, mainClass, seconds }) {
+        for (const addresses of [classes, files]) {
+            for (const [name, path] of Object.entries(addresses)) {
+                if (!fetched.has(path)) fetched.set(path, await (await fetch(path)).arrayBuffer());
+                addresses[name] = fetched.get(path);
+            }
         }
         const siphon = await import("/site/siphon.js");
         const signal = AbortSignal.timeout(1000 * seconds);
-        return siphon.run({ classes, options, args, mainClass: "Exam", signal }).catch(error => ({
+        return siphon.run({ classes, files, options, mainClass, signal }).catch(error => ({
             stdout: "",
             stderr: signal.aborted ? `Time-out: still running after ${seconds} seconds. Is there an endless loop?` : error.message,
             exitCode: -1,

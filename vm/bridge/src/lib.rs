@@ -11,6 +11,7 @@ mod calls;
 mod compiling;
 mod intrinsics;
 mod loading;
+pub mod lodgers;
 mod natives;
 #[cfg(test)]
 mod tests;

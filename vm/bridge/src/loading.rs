@@ -5,17 +5,18 @@
 use siphon_core::compiler::{
     Candidate, Compiled, CompilerInterface, Declined, IntrinsicSummary, Policy, Request, Tier,
 };
-use siphon_core::{Cx, LoaderId, Options, PlugIns, Ref, Result, Symbol, Throw, Vm};
+use siphon_core::{Cx, Handle, LoaderId, Options, PlugIns, Ref, Result, Symbol, Throw, Vm};
 use siphon_intrinsics::Intrinsic;
 use siphon_optimizing::{Optimizing, PIPELINE};
 
 use crate::calls::{self, PlugIn, call};
-use crate::values::{self, Java};
+use crate::values::Java;
 use crate::watching::{JavaModifier, JavaProbe};
-use crate::{bridge, intrinsics};
+use crate::{bridge, intrinsics, lodgers};
 
 #[derive(Clone, Default)]
 pub(crate) struct Loaded {
+    pub instances: Vec<Handle>,
     /// Each with the names of its passes.
     pub tiers: Vec<(PlugIn, Vec<&'static str>)>,
     pub passes: Vec<PlugIn>,
@@ -40,10 +41,7 @@ impl From<Throw> for Refusal {
 }
 
 pub(crate) async fn load_all(cx: &mut Cx, loader: LoaderId) -> Result<()> {
-    for (name, _) in values::enums() {
-        let class = cx.library_class(name);
-        cx.initialize(class).await?;
-    }
+    lodgers::initialize_enums(cx).await?;
     let mut loaded = Loaded::default();
     let mut rows = Vec::new();
     for class in cx.options().plug_ins.clone() {
@@ -85,6 +83,7 @@ async fn load(
     if let Ok(reason) = String::from_java(cx, object.get().into()) {
         return Err(Refusal::Said(reason));
     }
+    loaded.instances.push(object.clone());
     let plug_in = PlugIn { name: call::<Symbol>(cx, "name", (&object,)).await?.as_str(), object };
     if matches!(plug_in.name, "" | "interpreter") || plug_in.name.contains([',', ' ']) {
         return Err(Refusal::Said(format!(

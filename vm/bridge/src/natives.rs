@@ -18,9 +18,13 @@ use crate::work::{Work, Writing};
 /// About how many bytes of Wasm one call writes.
 const BYTES_PER_CALL: usize = 8;
 
-pub(crate) fn register(natives: &mut Natives) {
+pub(crate) fn register_questions(natives: &mut Natives) {
     questions::register(natives.class("siphon/jit/Questions"));
     bytecode::register(natives.class("siphon/jit/Bytecode"));
+}
+
+pub(crate) fn register(natives: &mut Natives) {
+    register_questions(natives);
     output::register(natives.class("siphon/jit/CompilerInterface"));
     assembler::register(natives.class("siphon/jit/Assembler"));
     frame_protocol::register(natives.class("siphon/jit/FrameProtocol"));

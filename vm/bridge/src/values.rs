@@ -24,14 +24,16 @@ pub(crate) fn enums() -> impl Iterator<Item = (&'static str, &'static [&'static 
 }
 
 /// A type that has a counterpart in Java. One that only ever goes one way leaves the other method out.
-pub(crate) trait Java: Sized {
+pub trait Java: Sized {
     /// The class that stands for an `Option` of it.
     const OPTIONAL: &str = "java/util/Optional";
 
+    /// It makes objects, but never collects.
     fn to_java(self, _: &mut Vm) -> Value {
         unreachable!("this type only comes from Java")
     }
 
+    /// A value that does not fit is an exception.
     fn from_java(_: &Vm, _: Value) -> Result<Self> {
         never_read()
     }

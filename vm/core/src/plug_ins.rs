@@ -19,6 +19,7 @@ pub struct PlugIns {
     pub(crate) probes: Vec<Rc<dyn Probe>>,
     pub(crate) frame_modifiers: Vec<Rc<dyn FrameModifier>>,
     pub(crate) natives: Option<Box<Natives>>,
+    pub(crate) library_natives: Vec<fn(&mut Natives)>,
     pub(crate) bridge: Option<Rc<dyn Bridge>>,
 }
 
@@ -31,6 +32,7 @@ impl Default for PlugIns {
             probes: vec![],
             frame_modifiers: vec![],
             natives: None,
+            library_natives: vec![],
             bridge: None,
         }
     }
@@ -68,6 +70,19 @@ impl PlugIns {
     pub fn natives(mut self, register: impl FnOnce(&mut Natives)) -> PlugIns {
         register(self.natives.get_or_insert_default());
         self
+    }
+
+    /// Adds native methods for classes of the boot loader, such as those of `siphon.exam`.
+    pub fn library_natives(mut self, register: fn(&mut Natives)) -> PlugIns {
+        self.library_natives.push(register);
+        self
+    }
+
+    /// Whether completed options choose a probe that a boot image is in the way of.
+    pub fn probes_library(&self, options: &Options) -> bool {
+        let is_chosen = |name: &str| options.probes.iter().flatten().any(|chosen| chosen == name);
+        options.plug_ins.is_empty()
+            && self.probes.iter().any(|probe| probe.may_watch_library() && is_chosen(probe.name()))
     }
 
     /// Adds what loads and calls the plug-ins that `-XX:PlugIns` names. Without that flag it is not used.

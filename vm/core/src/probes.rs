@@ -21,6 +21,11 @@ pub trait Probe {
         true
     }
 
+    /// If not, the VM can start from a boot image, whose methods have been translated without probes.
+    fn may_watch_library(&self) -> bool {
+        true
+    }
+
     /// Called each time that the interpreter is about to run an instruction that it watches.
     fn fire(&self, vm: &Vm, frame: &LiveFrame);
 }

@@ -94,6 +94,9 @@ impl Vm {
     ) -> Result<Vm, String> {
         plug_ins.complete(&mut options)?;
         natives.plugged_in = plug_ins.natives.take();
+        for register in &plug_ins.library_natives {
+            register(&mut natives);
+        }
         let mut java_plug_ins = JavaPlugIns::default();
         java_plug_ins.bridge = plug_ins.bridge.take().filter(|_| !options.plug_ins.is_empty());
         let (Chosen { broker, probes, modifiers }, awaited_plug_ins) = match &java_plug_ins.bridge {

@@ -70,8 +70,6 @@ pub fn layer_for(command: &CommandLine) -> Option<Layer> {
     let needs_booting = command.shuns_image
         || command.verbose_class
         || options.heap_size < SMALLEST_HEAP
-        // The image's methods have been translated without probes.
-        || options.plug_ins.is_empty() && options.probes.as_ref().is_some_and(|probes| !probes.is_empty())
         || command.properties.iter().any(matters)
         || assertions.system_default
         || scopes.any(|(scope, _)| starts_with_any(&format!("{scope}."), LIBRARY_NAMES));

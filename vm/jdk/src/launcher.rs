@@ -70,7 +70,9 @@ pub fn launch_from(
 
     let out_of_memory = out_of_memory::Reaction::new(&command)?;
     let host = Rc::new(LibraryHost { os: os.clone(), image: image.clone(), out_of_memory });
-    let boot_image = boot_image.filter(|_| boot_image::layer_for(&command).is_some());
+    // The image's methods have been translated without probes.
+    let suits = boot_image::layer_for(&command).is_some() && !plug_ins.probes_library(&command.options);
+    let boot_image = boot_image.filter(|_| suits);
     let vm = match boot_image {
         Some(boot_image) => {
             Vm::from_image(boot_image, command.options.clone(), host, engine, natives, plug_ins)

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use siphon_bridge::JavaBridge;
 use siphon_core::{Outcome, Vm};
-use siphon_jdk::os::OperatingSystem;
+use siphon_jdk::os::{Descriptor, OperatingSystem};
 use siphon_jdk::{CommandLine, Error};
 use siphon_protocol::Stream;
 
@@ -111,6 +111,7 @@ impl Machine {
     pub fn launch(system: &Rc<System>, command: CommandLine) -> Result<Machine, Refusal> {
         let engine = Rc::new(BrowserEngine::new(&command.options).map_err(Refusal::Host)?);
         let plug_ins = crate::plug_ins::chosen(&command.properties).bridge(JavaBridge::default());
+        let is_sitting = siphon_kit::is_sitting(&command.properties);
         let image = crate::images::open().map_err(Refusal::Host)?;
         let vm = siphon_jdk::launch_from(
             image.as_ref(),
@@ -120,7 +121,13 @@ impl Machine {
             engine.clone(),
             plug_ins,
         );
-        Ok(Machine { vm: vm.map_err(Refusal::Launcher)?, system: system.clone(), engine })
+        let mut vm = vm.map_err(Refusal::Launcher)?;
+        if is_sitting {
+            siphon_kit::invigilate(&mut vm, |vm, report| {
+                siphon_jdk::operating_system(vm).print_line(Descriptor::STDOUT, &report.text);
+            });
+        }
+        Ok(Machine { vm, system: system.clone(), engine })
     }
 
     pub fn add_input(&mut self, bytes: &[u8]) {

@@ -1,10 +1,8 @@
-//! What the VM is made with. A crate that links this one may choose other plug-ins, as the course's exercises do.
+//! What the VM is made with. A crate that links this one may choose other plug-ins, as the course does for work in Rust.
 
 use std::cell::Cell;
 
-use siphon_baseline::Baseline;
 use siphon_core::PlugIns;
-use siphon_optimizing::Optimizing;
 
 /// It gets the system properties on the command line.
 type Choice = fn(&[(String, String)]) -> PlugIns;
@@ -21,8 +19,7 @@ pub(crate) fn forget_choice() {
     CHOICE.set(None);
 }
 
+/// By default they are the built-in tiers, with what an exercise's test needs if the properties ask for one.
 pub(crate) fn chosen(properties: &[(String, String)]) -> PlugIns {
-    CHOICE
-        .get()
-        .map_or_else(|| PlugIns::default().tier(Baseline).tier(Optimizing), |choice| choice(properties))
+    CHOICE.get().map_or_else(|| siphon_kit::plug_ins(&[], properties), |choice| choice(properties))
 }

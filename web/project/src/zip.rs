@@ -28,9 +28,9 @@ pub fn write<'a>(files: impl IntoIterator<Item = (&'a str, &'a [u8])>, time: i64
     write_all().expect("memory takes whatever is written")
 }
 
-pub(crate) struct Zip<'a>(ZipSliceArchive<&'a [u8]>);
+pub struct Zip<'a>(ZipSliceArchive<&'a [u8]>);
 
-pub(crate) struct Entry<'a> {
+pub struct Entry<'a> {
     pub name: String,
     archive: &'a ZipSliceArchive<&'a [u8]>,
     header: ZipFileHeaderRecord<'a>,

@@ -6,9 +6,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::{Value, json};
+use siphon_syllabus::folder::Syllabus;
 
 use crate::pack::{compress_hard, files_below, pack};
-use crate::{bundles, images, offline, parts, sources};
+use crate::{bundles, images, offline, parts, repository, sources};
 
 pub const ENGINE: Wasm =
     Wasm { module: "engine/siphon_engine_bg.wasm", compressed: "engine/siphon_engine.bin" };
@@ -34,6 +35,9 @@ pub fn build(java_home: &Path, site: &Path) -> Result<()> {
     ENGINE.compress(site)?;
     PAGE.compress(site)?;
     copy_static_files(site)?;
+    let mut syllabus = Syllabus::default();
+    syllabus.add_exercises(&repository().join("book/exercises"))?;
+    fs::write(site.join(siphon_syllabus::Pack::FILE), syllabus.pack(&[], &[])?)?;
     fs::write(site.join("openjdk-notices.txt"), notices(java_home, release)?)?;
     let mut pack = pack(java_home, &site.join("jdk"))?;
     pack.jdk.parts = parts::pack_packages(site)?;

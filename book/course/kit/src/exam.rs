@@ -1,14 +1,13 @@
 //! A test's hold on the VM: its classes, calls into Java, and the events so far.
 
-use std::cell::RefCell;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
-use std::sync::{Mutex, PoisonError};
 
 use siphon_classfile::{Code, Kind, descriptor};
-use siphon_core::{ClassId, Cx, Event, Handle, LoaderId, MethodId, Pending, Value};
+use siphon_core::{ClassId, Cx, Event, LoaderId, MethodId, Pending, ThreadId, Value, arguments};
 
 use crate::require;
+use crate::sitting::{self, Desk};
 
 /// A test passes, or says why not.
 pub type Check = Result<(), String>;
@@ -30,16 +29,9 @@ const LIBRARY: [&str; 8] = [
     "java/util/concurrent/atomic/AtomicLong",
 ];
 
-thread_local!(static EVENTS: RefCell<Vec<Event>> = const { RefCell::new(Vec::new()) });
-static ACTIVITY: Mutex<String> = Mutex::new(String::new());
-
-/// What the test was doing last, for the report of a crash or a time-out. Any thread may ask.
-pub fn activity() -> String {
-    ACTIVITY.lock().unwrap_or_else(PoisonError::into_inner).clone()
-}
-
 pub struct Exam {
     cx: Cx,
+    thread: ThreadId,
     loader: LoaderId,
     /// It starts from the run's seed.
     pub random: fastrand::Rng,
@@ -85,36 +77,55 @@ impl fmt::Debug for Outcome {
 }
 
 impl Exam {
-    pub(crate) fn new(mut cx: Cx, main_class: &Handle, seed: u64) -> Exam {
-        cx.add_listener(|_, event| EVENTS.with_borrow_mut(|events| events.push(event.clone())));
-        let loader = cx[cx.class_of_mirror(main_class.get())].loader;
-        Exam { cx, loader, random: fastrand::Rng::with_seed(seed), score: None }
+    pub(crate) fn new(cx: Cx, Desk { thread, loader, random, score }: Desk) -> Exam {
+        Exam { cx, thread, loader, random, score }
+    }
+
+    pub(crate) fn into_desk(self) -> Desk {
+        Desk { thread: self.thread, loader: self.loader, random: self.random, score: self.score }
     }
 
     /// Says what comes next, in case it crashes or never ends.
     pub fn announce(&self, activity: String) {
-        *ACTIVITY.lock().unwrap_or_else(PoisonError::into_inner) = activity;
+        sitting::count_step(activity);
+    }
+
+    /// Likewise, and gives a debugger that waits for this step a place to stop.
+    pub(crate) async fn step(&mut self, activity: String) {
+        if sitting::count_step(activity) {
+            let method = self.method("FailingCase.comesNext").await;
+            let text = self.new_string(&sitting::activity());
+            self.cx.call(method, arguments![text]).await.expect("it only returns");
+        }
     }
 
     /// What `pick` makes of the events so far, the earliest first.
     pub fn events<T>(&self, pick: impl FnMut(&Event) -> Option<T>) -> Vec<T> {
-        EVENTS.with_borrow(|events| events.iter().filter_map(pick).collect())
+        sitting::with_events(|events| events.iter().filter_map(pick).collect())
     }
 
     /// Loads and initializes a class, such as `Loops` or `java/util/HashMap`.
     pub async fn class(&mut self, name: &str) -> ClassId {
+        self.try_class(name).await.unwrap_or_else(|mistake| panic!("{mistake}"))
+    }
+
+    pub(crate) async fn try_class(&mut self, name: &str) -> Result<ClassId, String> {
         let class = self.cx.load_class(self.loader, name).await;
-        let class = class.unwrap_or_else(|_| panic!("the test has no class {name}"));
-        self.cx.initialize(class).await.unwrap_or_else(|_| panic!("{name} cannot be initialized"));
-        class
+        let class = class.map_err(|_| format!("The test is at fault: it has no class {name}."))?;
+        self.cx.initialize(class).await.map_err(|_| format!("{name} cannot be initialized."))?;
+        Ok(class)
     }
 
     /// The method with a name such as `Loops.sum`.
     pub async fn method(&mut self, path: &str) -> MethodId {
-        let (class, name) = path.split_once('.').expect("a method is named as in Class.method");
-        let class = self.class(class).await;
-        let method = self[class].methods().find(|&method| self[method].name == name);
-        method.unwrap_or_else(|| panic!("the test has no method {path}"))
+        self.try_method(path).await.unwrap_or_else(|mistake| panic!("{mistake}"))
+    }
+
+    pub(crate) async fn try_method(&mut self, path: &str) -> Result<MethodId, String> {
+        let missing = || format!("The test is at fault: it has no method {path}.");
+        let (class, name) = path.split_once('.').ok_or_else(missing)?;
+        let class = self.try_class(class).await?;
+        self[class].methods().find(|&method| self[method].name == name).ok_or_else(missing)
     }
 
     /// The static methods of a class that are not private.
@@ -173,7 +184,11 @@ impl Exam {
 
     /// Calls a static method with the bits of its arguments.
     pub async fn run(&mut self, method: MethodId, input: &[i64]) -> Outcome {
-        self.announce(format!("running {}", self.describe_call(method, input)));
+        self.step(format!("running {}", self.describe_call(method, input))).await;
+        self.outcome_of(method, input).await
+    }
+
+    async fn outcome_of(&mut self, method: MethodId, input: &[i64]) -> Outcome {
         let thrown = match self.start(method, input).await {
             Ok(value) => return Outcome::of(value),
             Err(thrown) => thrown,
@@ -184,15 +199,16 @@ impl Exam {
 
     /// Likewise with a time slice that never ends, so that the VM has no cause to leave compiled code.
     pub async fn run_undisturbed(&mut self, method: MethodId, input: &[i64]) -> Outcome {
+        self.step(format!("running {}", self.describe_call(method, input))).await;
         let ticks = self.scheduler_mut().replace_ticks(i32::MAX);
-        let outcome = self.run(method, input).await;
+        let outcome = self.outcome_of(method, input).await;
         self.scheduler_mut().replace_ticks(ticks);
         outcome
     }
 
     /// Calls a static method that takes nothing and must not throw.
     pub async fn perform(&mut self, path: &str) -> Check {
-        let method = self.method(path).await;
+        let method = self.try_method(path).await?;
         let outcome = self.run(method, &[]).await;
         require!(matches!(outcome, Outcome::Returned(..)), "{path}() {outcome:?}");
         Ok(())
@@ -216,7 +232,7 @@ impl Exam {
         self.cx.call(method, arguments.map(|(kind, &bits)| Value::from_bits(Some(kind), bits)))
     }
 
-    fn parameters(&self, method: MethodId) -> Vec<Kind> {
+    pub(crate) fn parameters(&self, method: MethodId) -> Vec<Kind> {
         descriptor::parameters(&self[method].descriptor).map(Kind::of).collect()
     }
 }

@@ -28,7 +28,7 @@ pub fn replacing(name: &str, pass: Pass) -> PlugIns {
     ))
 }
 
-fn note(graph: &Graph, side: usize) {
+pub(crate) fn note(graph: &Graph, side: usize) {
     let values = Cfg::of(graph).order.into_iter().flat_map(|block| &graph[block].body);
     let nodes = values.map(|&value| graph[value].op).collect();
     NODES.with_borrow_mut(|all| all.entry(graph.scopes[0].method).or_default()[side] = nodes);
@@ -41,7 +41,7 @@ impl Exam {
         &mut self,
         class: &str,
         most: usize,
-        is_counted: fn(Op) -> bool,
+        is_counted: impl Fn(Op) -> bool,
     ) -> Check {
         self.compare_with_interpreter(class, "optimizing").await?;
         let mut had_work = false;

@@ -4,11 +4,11 @@ use std::cell::RefCell;
 
 use siphon_baseline::Baseline;
 use siphon_core::compiler::{Candidate, Compiled, CompilerInterface, Declined, Policy, Request, Tier};
-use siphon_core::{Event, MethodId, PlugIns};
+use siphon_core::{ClassId, Event, MethodId, PlugIns};
 use siphon_optimizing::Optimizing;
 
 use crate::wasm::{self, Recorded};
-use crate::{Check, Exam, Meter, Outcome, expect, require};
+use crate::{Check, Exam, Meter, Outcome, expect, require, sitting};
 
 /// A call can be interpreted through no fault of the tier's, as when it loses a bet. That does not go on.
 const ATTEMPTS: usize = 5;
@@ -48,13 +48,21 @@ impl<T: Tier> Tier for ForTheProgram<T> {
     }
 }
 
-/// From now on the lowest tier gets the hot loops of this method.
+/// From now on the tier under test gets the hot loops of this method.
 pub fn compile_loops_of(method: MethodId) {
     HOT_LOOPS.with_borrow_mut(|methods| methods.push(method));
 }
 
 /// Compiles nothing but what the test asks for.
-pub(crate) struct OnRequest;
+pub(crate) struct OnRequest {
+    tier_for_loops: usize,
+}
+
+impl OnRequest {
+    pub const FOR_LOWEST_TIER: OnRequest = OnRequest { tier_for_loops: 0 };
+    /// A tier in Java lies above the built-in ones.
+    pub const FOR_HIGHEST_TIER: OnRequest = OnRequest { tier_for_loops: usize::MAX };
+}
 
 impl Policy for OnRequest {
     fn name(&self) -> &'static str {
@@ -63,19 +71,21 @@ impl Policy for OnRequest {
 
     fn choose(&self, candidate: &Candidate) -> Option<usize> {
         let Request { method, osr_bci } = candidate.request;
-        (osr_bci.is_some() && HOT_LOOPS.with_borrow(|methods| methods.contains(&method))).then_some(0)
+        (osr_bci.is_some() && HOT_LOOPS.with_borrow(|methods| methods.contains(&method)))
+            .then_some(self.tier_for_loops)
     }
 }
 
 impl Exam {
     /// Installs a tier's code for a method, or fails with the tier's reason.
     pub async fn require_compiled(&mut self, method: MethodId, tier: &str) -> Check {
-        self.announce(format!("compiling {}", self.qualified_name(method)));
-        match self.compile(method, tier).await {
-            Ok(true) => Ok(()),
-            Ok(false) => Err(self.why_not_compiled(method)),
-            Err(_) => Err(format!("no tier is called \"{tier}\"")),
-        }
+        require!(self.try_compile(method, tier).await?, "{}", self.why_not_compiled(method));
+        Ok(())
+    }
+
+    pub(crate) async fn try_compile(&mut self, method: MethodId, tier: &str) -> Result<bool, String> {
+        self.step(format!("compiling {}", self.qualified_name(method))).await;
+        self.compile(method, tier).await.map_err(|_| format!("no tier is called \"{tier}\""))
     }
 
     pub fn why_not_compiled(&self, method: MethodId) -> String {
@@ -85,7 +95,7 @@ impl Exam {
         });
         let name = self.qualified_name(method);
         let reason = failures.pop().unwrap_or("nothing asked".into());
-        format!("{name} was not compiled: {reason}{}", wasm::show_fault(method).unwrap_or_default())
+        format!("{name} was not compiled: {reason}{}", wasm::fault_in(method).unwrap_or_default())
     }
 
     /// The instructions of the latest function that the tier under test made of a method, such as `I32Add` and
@@ -100,8 +110,10 @@ impl Exam {
             Event::ClassLoad { class } => Some(class),
             _ => None,
         });
-        let members =
-            classes.into_iter().filter(|&member| self[member].name.split('$').next() == Some(class));
+        let is_member = |&member: &ClassId| {
+            self[member].name.split('$').next() == Some(class) && !sitting::is_students(self, member)
+        };
+        let members = classes.into_iter().filter(is_member);
         let methods = members.flat_map(|member| self[member].methods());
         let is_wanted = |&method: &MethodId| match self[method].name.as_str() {
             "<clinit>" => false,

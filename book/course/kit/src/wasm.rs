@@ -18,7 +18,11 @@ use wasmparser::{Parser, Payload, Validator};
 /// How many instructions are shown before the faulty one.
 const CONTEXT: usize = 12;
 
-thread_local!(static MODULES: RefCell<HashMap<MethodId, Vec<u8>>> = RefCell::default());
+thread_local! {
+    static MODULES: RefCell<HashMap<MethodId, Vec<u8>>> = RefCell::default();
+    /// They are put into words at once, so that only a VM with a tier in Rust links a validator.
+    static FAULTS: RefCell<HashMap<MethodId, Option<String>>> = RefCell::default();
+}
 
 pub(crate) struct Recorded<T>(pub T);
 
@@ -33,8 +37,10 @@ impl<T: Tier> Tier for Recorded<T> {
 
     fn compile(&self, vm: &mut CompilerInterface, request: Request) -> Result<Compiled, Declined> {
         MODULES.with_borrow_mut(|modules| modules.remove(&request.method));
+        FAULTS.with_borrow_mut(|faults| faults.remove(&request.method));
         let compiled = self.0.compile(vm, request)?;
         let module = enclose(vm, request, &compiled.function);
+        FAULTS.with_borrow_mut(|faults| faults.insert(request.method, show_fault(&module)));
         MODULES.with_borrow_mut(|modules| modules.insert(request.method, module));
         Ok(compiled)
     }
@@ -107,10 +113,13 @@ pub(crate) fn instructions(method: MethodId) -> Vec<String> {
 }
 
 /// Lines that end at the faulty instruction, if the latest function for this method is invalid.
-pub(crate) fn show_fault(method: MethodId) -> Option<String> {
-    let module = MODULES.with_borrow(|modules| modules.get(&method).cloned())?;
-    let fault = Validator::new().validate_all(&module).err()?;
-    let mut lines = listing(&module);
+pub(crate) fn fault_in(method: MethodId) -> Option<String> {
+    FAULTS.with_borrow(|faults| faults.get(&method).cloned())?
+}
+
+fn show_fault(module: &[u8]) -> Option<String> {
+    let fault = Validator::new().validate_all(module).err()?;
+    let mut lines = listing(module);
     lines.retain(|&(offset, _)| offset <= fault.offset());
     let (_, faulty) = lines.pop()?;
     let before =

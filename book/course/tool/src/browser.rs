@@ -9,12 +9,15 @@ use std::{env, fs};
 use anyhow::{Context, Result, ensure};
 use serde::Deserialize;
 use serde_json::json;
+use siphon_syllabus::folder::Folder;
+use siphon_syllabus::{MAIN_CLASS, Verdict, files};
 use walkdir::WalkDir;
 
 use crate::builder::{self, Version};
-use crate::course::{Course, Exercise};
-use crate::runner::{Case, Verdict};
-use crate::{files, process, work};
+use crate::course::{Course, digest};
+use crate::runner::Case;
+use crate::work::{self, Choice};
+use crate::{check, process};
 
 /// For starting the browser, on top of the tests' own limits.
 const START_SECONDS: u64 = 300;
@@ -28,7 +31,7 @@ struct Outcome {
 }
 
 fn assemble_site(course: &Course, versions: &[Version], site: &Path) -> Result<()> {
-    let plain = course.target.join("site");
+    let plain = course.target()?.join("site");
     if !plain.join("siphon.js").exists() {
         eprintln!("Building the site, which takes some minutes the first time");
     }
@@ -37,7 +40,7 @@ fn assemble_site(course: &Course, versions: &[Version], site: &Path) -> Result<(
     let is_newer = |name| time(&engine.with_file_name(name)) > time(&plain.join("engine/manifest.json"));
     if is_newer("siphon_engine.wasm") || is_newer("siphon_ui.wasm") {
         process::show(
-            Command::new(course.root.join("web/build.sh")).env("CARGO_TARGET_DIR", &course.target),
+            Command::new(course.root.join("web/build.sh")).env("CARGO_TARGET_DIR", course.target()?),
         )?;
     }
     files::remove_folder(site)?;
@@ -57,28 +60,25 @@ fn assemble_site(course: &Course, versions: &[Version], site: &Path) -> Result<(
     Ok(())
 }
 
-/// Has wasm-bindgen-test run the cases in Chromium. `must_pass` says which of them that is to assert.
+/// Has wasm-bindgen-test run the cases in Chromium. `must_pass` says, by its position, whether that is to
+/// assert a case. Hold the [lock](Course::lock).
 pub fn run(
     course: &Course,
     versions: &[Version],
     cases: &[Case],
     seconds: u64,
-    must_pass: impl Fn(&Case) -> bool,
+    must_pass: impl Fn(usize) -> bool,
 ) -> Result<Vec<Verdict>> {
     let served = course.scratch("browser");
     assemble_site(course, versions, &served.join("site"))?;
     files::remove_folder(&served.join("java"))?;
     let mut plan = Vec::new();
-    for case in cases {
-        let mut classes = BTreeMap::new();
-        for (path, bytes) in files::with_extension(&case.java.join("classes"), "class")? {
-            let address = format!("java/{}.class", files::digest(&bytes));
-            files::write(&served.join(&address), bytes)?;
-            classes.insert(path, format!("/{address}"));
-        }
+    for (index, case) in cases.iter().enumerate() {
         plan.push(json!({
-            "classes": classes, "options": case.options(), "args": case.arguments(),
-            "seconds": seconds, "mustPass": must_pass(case),
+            "classes": serve_classes(&served, &case.entry.java.classes(), "")?,
+            "files": serve_classes(&served, &case.tests(course)?.classes(), "tests/")?,
+            "options": case.options("tests"), "mainClass": MAIN_CLASS,
+            "seconds": seconds, "mustPass": must_pass(index),
         }));
     }
     files::write(&served.join("plan.json"), json!(plan).to_string())?;
@@ -98,6 +98,24 @@ pub fn run(
     verdicts.with_context(|| {
         format!("the browser did not run every test:\n{}{}", finished.stdout, finished.stderr)
     })
+}
+
+/// Gives the address of each class in a folder, by its path after a prefix.
+fn serve_classes(served: &Path, folder: &Path, prefix: &str) -> Result<BTreeMap<String, String>> {
+    let mut addresses = BTreeMap::new();
+    for entry in WalkDir::new(folder) {
+        let entry = entry?;
+        if entry.file_type().is_file() {
+            let bytes = files::read(entry.path())?;
+            let address = format!("java/{}.class", digest(&bytes));
+            files::write(&served.join(&address), bytes)?;
+            addresses.insert(
+                format!("{prefix}{}", entry.path().strip_prefix(folder)?.display()),
+                format!("/{address}"),
+            );
+        }
+    }
+    Ok(addresses)
 }
 
 fn test_runner(course: &Course, served: &Path, seconds: u64) -> Result<Command> {
@@ -120,10 +138,10 @@ fn test_runner(course: &Course, served: &Path, seconds: u64) -> Result<Command> 
         "--test",
         "exercises",
     ];
-    process::show(builder::wasm_cargo(course).args(test).args(["--no-run", "--quiet"]))?;
+    process::show(builder::wasm_cargo(course)?.args(test).args(["--no-run", "--quiet"]))?;
     // The runner serves its working directory.
     let runner = json!(["sh", "-c", "cd \"$SERVED\" && exec wasm-bindgen-test-runner \"$@\"", "runner"]);
-    let mut command = builder::wasm_cargo(course);
+    let mut command = builder::wasm_cargo(course)?;
     command.args(test).args(["--config", &format!("target.wasm32-unknown-unknown.runner={runner}")]);
     command.args(["--", "--nocapture"]).env("SERVED", served);
     command.env("CHROMEDRIVER", env::var_os("CHROMEDRIVER").unwrap_or("chromedriver".into()));
@@ -133,8 +151,8 @@ fn test_runner(course: &Course, served: &Path, seconds: u64) -> Result<Command> 
     Ok(command)
 }
 
-pub fn play(course: &Course, exercise: &Exercise, port: Option<u16>) -> Result<()> {
-    let shown = course.exercises.iter().filter(|exercise| exercise.playground);
+pub fn play(course: &Course, exercise: &Folder, port: Option<u16>) -> Result<()> {
+    let shown = course.syllabus.0.iter().filter(|exercise| exercise.playground);
     let shown: Vec<&str> = shown.map(|exercise| exercise.name.as_str()).collect();
     ensure!(
         exercise.playground,
@@ -144,7 +162,8 @@ pub fn play(course: &Course, exercise: &Exercise, port: Option<u16>) -> Result<(
     );
     let site = course.scratch("playground");
     let lock = course.lock()?;
-    assemble_site(course, &[work::start(course, exercise)?], &site)?;
+    work::start(course, exercise, Choice::RUST)?;
+    assemble_site(course, &[check::own_version(course, exercise)], &site)?;
     drop(lock);
     let mut server = Command::new("cargo");
     server.args(["run", "--release", "--quiet", "--package", "siphon-site", "--", "serve"]).arg(site);

@@ -1,20 +1,23 @@
-//! Builds one VM with several versions of exercises in it, each a module of the crate `siphon-exercises`.
+//! Builds one VM with several versions of work in Rust in it, each a module of the crate `siphon-exercises`.
+
+mod submissions;
 
 use std::fmt::Write;
 use std::fs;
 use std::path::PathBuf;
 use std::process::Command;
-use std::time::Duration;
+use std::sync::Arc;
 
 use anyhow::{Context, Result};
-use serde_json::Value;
+use siphon_syllabus::folder::Folder;
+use siphon_syllabus::{Sources, Track, files};
+use tempfile::TempDir;
 
-use crate::course::{Course, Exercise};
-use crate::files::{self, Files};
+pub use self::submissions::build_submission;
+use crate::course::{Course, digest};
 use crate::{process, rules};
 
-/// For the exercises alone. The VM has been built by then.
-const BUILD_TIME_LIMIT: Duration = Duration::from_secs(180);
+const CARGO_BUILD: [&str; 4] = ["build", "--release", "--package", "siphon-exercises"];
 
 /// Whose code it is. The versions of an exercise in one build differ in this.
 #[derive(Clone, Copy, PartialEq)]
@@ -28,7 +31,7 @@ pub enum Origin {
 }
 
 impl Origin {
-    fn name(self) -> &'static str {
+    pub fn name(self) -> &'static str {
         match self {
             Origin::Starter => "starter",
             Origin::Solution => "solution",
@@ -39,49 +42,65 @@ impl Origin {
     }
 }
 
-/// Somebody's code for an exercise.
+/// Somebody's Rust for an exercise.
 #[derive(Clone)]
 pub struct Version<'a> {
-    pub exercise: &'a Exercise,
+    pub exercise: &'a Folder,
     pub origin: Origin,
     /// It has a `mod.rs`.
     pub folder: PathBuf,
+    /// Whether it is built with the hidden tests that are in Rust.
+    pub has_hidden_tests: bool,
+}
+
+/// A version in a VM that has been built with it.
+#[derive(Clone)]
+pub struct Module {
+    pub name: String,
+    pub binary: PathBuf,
+    _folder: Arc<TempDir>,
 }
 
 impl<'a> Version<'a> {
-    /// Puts sources in a clean folder.
-    pub fn stage(course: &Course, exercise: &'a Exercise, origin: Origin, sources: &Files) -> Result<Self> {
+    /// Puts sources in a clean folder. Hold the [lock](Course::lock) until it is built.
+    pub fn stage(course: &Course, exercise: &'a Folder, origin: Origin, sources: &Sources) -> Result<Self> {
         let folder = course.scratch(origin.name()).join(&exercise.name);
         files::mirror(&folder, sources)?;
-        Ok(Version { exercise, origin, folder })
+        Ok(Version { exercise, origin, folder, has_hidden_tests: false })
     }
 
     pub fn name(&self) -> String {
         format!("{}/{}", self.exercise.name, self.origin.name())
     }
 
+    fn sources(&self) -> Result<Sources> {
+        Ok(Track::Rust.pick(files::sources(&self.folder)?))
+    }
+
     pub fn objection(&self) -> Result<Option<String>> {
-        Ok(rules::objection(self.exercise, &files::sources(&self.folder)?))
+        Ok(rules::objection(self.exercise, &self.sources()?))
+    }
+
+    /// The course's own files, each with the name of its module.
+    fn neighbours(&self) -> Vec<(&'static str, PathBuf)> {
+        let hidden = self.exercise.hidden.iter().filter(|_| self.has_hidden_tests);
+        let mut files = vec![
+            ("given", self.exercise.path.join("given.rs")),
+            ("tests", self.exercise.path.join("tests.rs")),
+        ];
+        files.extend(hidden.map(|folder| ("extra", folder.join("tests.rs"))));
+        files.retain(|(name, path)| *name == "tests" || path.exists());
+        files
     }
 
     fn write_module(&self, index: usize, text: &mut String) -> std::fmt::Result {
-        let Version { exercise, folder, .. } = self;
-        let given = Some(exercise.folder.join("given.rs")).filter(|path| path.exists());
-        let extra = exercise.extra.as_ref().map(|folder| folder.join("tests.rs"));
         writeln!(text, "mod exercise_{index} {{")?;
         // What is unfinished has much that is not used yet.
         let leniency = if self.origin == Origin::Solution { "" } else { "#[allow(unused)]" };
-        writeln!(
-            text,
-            "    {leniency} #[forbid(unsafe_code)] #[path = {:?}] pub mod work;",
-            folder.join("mod.rs")
-        )?;
-        for (name, path) in
-            [("given", given), ("tests", Some(exercise.folder.join("tests.rs"))), ("extra", extra)]
-        {
-            if let Some(path) = path {
-                writeln!(text, "    {leniency} #[path = {path:?}] pub mod {name};")?;
-            }
+        let work = self.folder.join("mod.rs");
+        writeln!(text, "    {leniency} #[forbid(unsafe_code)] #[path = {work:?}] pub mod work;")?;
+        for (name, path) in self.neighbours() {
+            writeln!(text, "    {leniency} #[path = {path:?}] pub mod {name};")?;
         }
         writeln!(text, "}}")
     }
@@ -98,10 +117,12 @@ impl<'a> Version<'a> {
             text,
             "    siphon_kit::Exercise {{ name: {name:?}, plug_ins: {module}::tests::plug_ins, playground: {playground}, tests: &["
         )?;
-        for test in &self.exercise.tests {
-            let file = if test.is_extra { "extra" } else { "tests" };
-            let name = &test.name;
-            writeln!(text, "        ({name:?}, |exam| Box::pin({module}::{file}::{name}(exam))),")?;
+        for test in &self.exercise.exercise.tests {
+            if test.is_in_rust && (self.has_hidden_tests || !test.is_hidden) {
+                let file = if test.is_hidden { "extra" } else { "tests" };
+                let name = &test.name;
+                writeln!(text, "        ({name:?}, |exam| Box::pin({module}::{file}::{name}(exam))),")?;
+            }
         }
         writeln!(text, "    ] }},")
     }
@@ -112,134 +133,78 @@ fn with_list(course: &Course, versions: &[Version], mut command: Command) -> Res
     let mut text = String::new();
     // Cargo goes by the time of a file, and one that was restored from a copy is older than the last build.
     for version in versions {
-        let contents: Vec<_> = files::sources(&version.folder)?.into_values().collect();
-        writeln!(text, "// {}", files::digest(contents.concat()))?;
+        writeln!(text, "// {}", digest(format!("{:?}", version.sources()?)))?;
     }
     versions.iter().enumerate().try_for_each(|(index, version)| version.write_module(index, &mut text))?;
     text += "static EXERCISES: &[siphon_kit::Exercise] = &[\n";
     versions.iter().enumerate().try_for_each(|(index, version)| version.write_entry(index, &mut text))?;
     let list = course.scratch("exercises.rs");
     files::write(&list, text + "];\n")?;
-    command.env("SIPHON_EXERCISES", list).current_dir(&course.root);
+    command.env("SIPHON_EXERCISES", list);
     Ok(command)
 }
 
-fn cargo(course: &Course, versions: &[Version], arguments: &[&str]) -> Result<Command> {
-    let mut command = Command::new("cargo");
-    command.args(arguments).env("CARGO_TARGET_DIR", &course.target);
-    with_list(course, versions, command)
-}
-
-fn cargo_build(course: &Course, versions: &[Version]) -> Result<Command> {
-    cargo(course, versions, &["build", "--release", "--package", "siphon-exercises"])
+fn in_source(course: &Course, program: &str) -> Result<Command> {
+    let mut command = Command::new(program);
+    command.env("CARGO_TARGET_DIR", course.target()?).current_dir(&course.root);
+    Ok(command)
 }
 
 /// The arguments are those of `./x lint`. With others, cargo would check wasmtime again, under other features.
 pub fn clippy(course: &Course, versions: &[Version]) -> Result<Command> {
-    cargo(
-        course,
-        versions,
-        &["clippy", "--release", "--workspace", "--all-targets", "--", "--deny", "warnings"],
-    )
+    let mut command = in_source(course, "cargo")?;
+    command.args(["clippy", "--release", "--workspace", "--all-targets", "--", "--deny", "warnings"]);
+    with_list(course, versions, command)
 }
 
 /// Runs cargo for wasm32, as the site's scripts do.
-pub fn wasm_cargo(course: &Course) -> Command {
-    let mut command = Command::new("sh");
+pub fn wasm_cargo(course: &Course) -> Result<Command> {
+    let mut command = in_source(course, "sh")?;
     command.args(["-c", ". web/env.sh && wasm_cargo \"$@\"", "cargo"]);
-    command.env("CARGO_TARGET_DIR", &course.target).current_dir(&course.root);
-    command
+    Ok(command)
 }
 
-pub fn binary(course: &Course) -> PathBuf {
-    course.scratch("siphon")
-}
-
-/// Another cargo may write over the target folder's.
-fn keep_binary(course: &Course) -> Result<()> {
-    fs::remove_file(binary(course)).ok();
-    fs::copy(course.target.join("release/siphon-exercises"), binary(course)).context("cannot copy the VM")?;
-    Ok(())
-}
-
-/// Builds [`binary`], and shows the compiler's messages. False if there are errors.
-pub fn build(course: &Course, versions: &[Version]) -> Result<bool> {
-    let mut command = cargo_build(course, versions)?;
-    if binary(course).exists() {
+pub fn build_examiner(course: &Course) -> Result<PathBuf> {
+    let binary = course.target()?.join("release/siphon-examiner");
+    let mut command = in_source(course, "cargo")?;
+    command.args(["build", "--release", "--package", "siphon-examiner"]);
+    if binary.exists() {
         command.arg("--quiet");
     } else {
         eprintln!("Building the VM, which takes some minutes the first time");
     }
-    let succeeded = process::show(&mut command).is_ok();
-    if succeeded {
-        keep_binary(course)?;
-    }
-    Ok(succeeded)
+    process::show(&mut command).context("the VM does not build")?;
+    Ok(binary)
+}
+
+/// Gives a module for each version, in a link to what cargo has just built. The next build takes the original's name.
+fn keep_binary(course: &Course, versions: &[Version]) -> Result<Vec<Module>> {
+    let folder = Arc::new(course.temporary_folder()?);
+    let binary = folder.path().join("siphon");
+    // Were this process to write the copy, a child that another lane forks meanwhile could keep it from being run.
+    let original = course.target()?.join("release/siphon-exercises");
+    fs::hard_link(original, &binary).context("cannot keep the VM")?;
+    let module =
+        |version: &Version| Module { name: version.name(), binary: binary.clone(), _folder: folder.clone() };
+    Ok(versions.iter().map(module).collect())
+}
+
+/// Shows the compiler's messages. `None` if there are errors.
+pub fn build(course: &Course, versions: &[Version]) -> Result<Option<Vec<Module>>> {
+    // It has nearly all the same crates, and says that they take a while.
+    course.examiner()?;
+    let mut command = in_source(course, "cargo")?;
+    command.args(CARGO_BUILD).arg("--quiet");
+    let succeeded = process::show(&mut with_list(course, versions, command)?).is_ok();
+    succeeded.then(|| keep_binary(course, versions)).transpose()
 }
 
 /// Gives the engine's Wasm.
 pub fn build_for_browser(course: &Course, versions: &[Version]) -> Result<PathBuf> {
-    let mut command = with_list(course, versions, wasm_cargo(course))?;
+    let mut command = with_list(course, versions, wasm_cargo(course)?)?;
     // With the site's crates in the same build, what they share has the same features, and is not built again.
     command.args(["build", "--quiet", "-p", "siphon-engine", "-p", "siphon-ui", "-p", "siphon-exercises"]);
     command.args(["--bin", "siphon-exercises"]);
     process::show(&mut command).context("the engine does not build")?;
-    Ok(course.target.join("wasm/wasm32-unknown-unknown/release/siphon-exercises.wasm"))
-}
-
-/// Builds as many versions at once as will build, and calls `run` while [`binary`] has them. Gives the others, each with
-/// the compiler's messages.
-pub fn build_apart<'a>(
-    course: &Course,
-    versions: Vec<Version<'a>>,
-    mut run: impl FnMut(&[Version<'a>]) -> Result<()>,
-) -> Result<Vec<(Version<'a>, String)>> {
-    let mut batches = vec![versions];
-    let mut broken = Vec::new();
-    while let Some(mut batch) = batches.pop() {
-        if batch.is_empty() {
-            continue;
-        }
-        let mut command = cargo_build(course, &batch)?;
-        let built =
-            process::capture_group(command.args(["--quiet", "--message-format=json"]), BUILD_TIME_LIMIT)?;
-        if built.succeeded() {
-            keep_binary(course)?;
-            run(&batch)?;
-            continue;
-        }
-        let errors: Vec<(PathBuf, String)> =
-            built.stdout.lines().filter_map(|line| error_in(course, line)).collect();
-        if let [version] = &batch[..] {
-            let messages = match built.status {
-                _ if !errors.is_empty() => errors.into_iter().map(|(_, text)| text).collect(),
-                Some(_) => built.stderr,
-                None => "The compiler ran out of time.".into(),
-            };
-            broken.push((version.clone(), messages));
-            continue;
-        }
-        // A suspect is tried alone, as `check` builds it, since the error may come of its company.
-        let is_suspect = |version: &mut Version| {
-            let folders = [&version.folder, &version.exercise.folder];
-            errors.iter().any(|(file, _)| folders.iter().any(|folder| file.starts_with(folder)))
-        };
-        let size = batch.len();
-        batches.extend(batch.extract_if(.., is_suspect).map(|suspect| vec![suspect]));
-        // If no error says whose it is, halving finds out.
-        if batch.len() == size {
-            batches.push(batch.split_off(size / 2));
-        }
-        batches.push(batch);
-    }
-    Ok(broken)
-}
-
-/// The file and the text of an error, if a line of cargo's is one.
-fn error_in(course: &Course, line: &str) -> Option<(PathBuf, String)> {
-    let message = &serde_json::from_str::<Value>(line).ok()?["message"];
-    let span = message["spans"].as_array()?.iter().find(|span| span["is_primary"] == true)?;
-    let file = course.root.join(span["file_name"].as_str()?);
-    let text = message["rendered"].as_str()?;
-    (message["level"] == "error").then(|| (file, text.to_owned()))
+    Ok(course.target()?.join("wasm/wasm32-unknown-unknown/release/siphon-exercises.wasm"))
 }

@@ -3,13 +3,16 @@
 use std::thread;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Error, Result};
+use siphon_syllabus::folder::Folder;
+use siphon_syllabus::{Track, Verdict, files};
 
-use crate::builder::{self, Version};
-use crate::course::{Course, Exercise};
-use crate::runner::{self, Case, Verdict};
-use crate::work::{self, Progress};
-use crate::{browser, files};
+use crate::builder::{self, Origin, Version};
+use crate::course::{Course, command_name};
+use crate::entry::Entry;
+use crate::runner::{self, Case};
+use crate::work::{self, Choice};
+use crate::{browser, java};
 
 const WATCH_INTERVAL: Duration = Duration::from_millis(300);
 
@@ -18,6 +21,8 @@ pub struct Options {
     name: String,
     /// Run only this test
     test: Option<String>,
+    #[command(flatten)]
+    choice: Choice,
     /// Check again whenever a file is saved
     #[arg(long)]
     watch: bool,
@@ -34,76 +39,112 @@ pub struct Options {
 
 pub fn run(course: &Course, options: &Options) -> Result<bool> {
     let exercise = course.exercise(&options.name)?;
-    options.test.iter().try_for_each(|name| exercise.test(name).map(drop))?;
-    let version = work::start(course, exercise)?;
+    options.test.iter().try_for_each(|name| exercise.test(name).map(drop)).map_err(Error::msg)?;
+    let track = work::start(course, exercise, options.choice)?;
+    let folder = course.work.join(&exercise.name);
+    java::warm_up(course)?;
     loop {
-        let checked = files::sources(&version.folder)?;
-        let has_passed = check(course, &version, options)?;
+        let checked = files::sources(&folder)?;
+        let has_passed = check(course, exercise, track, options)?;
         if !options.watch {
             return Ok(has_passed);
         }
-        println!("\nWatching {} (Ctrl-C stops)\n", course.shorten(&version.folder));
+        println!("\nWatching {} (Ctrl-C stops)\n", course.shorten(&folder));
         // An editor that is saving may have taken the file away for a moment.
-        while files::sources(&version.folder).ok().is_none_or(|now| now == checked || now.is_empty()) {
+        while files::sources(&folder).ok().is_none_or(|now| now == checked || now.is_empty()) {
             thread::sleep(WATCH_INTERVAL);
         }
     }
 }
 
-fn check(course: &Course, version: &Version, options: &Options) -> Result<bool> {
-    let _lock = course.lock()?;
-    let versions = std::slice::from_ref(version);
-    let exercise = version.exercise;
-    if !builder::build(course, versions)? {
-        return Ok(false);
+pub fn own_version<'a>(course: &Course, exercise: &'a Folder) -> Version<'a> {
+    Version {
+        exercise,
+        origin: Origin::Work,
+        folder: course.work.join(&exercise.name),
+        has_hidden_tests: false,
     }
+}
+
+/// `None` if the student has been told why not.
+fn compile<'a>(course: &Course, exercise: &'a Folder, track: Track) -> Result<Option<Entry<'a>>> {
+    if track == Track::Java {
+        let sources = track.pick(files::sources(&course.work.join(&exercise.name))?);
+        return Ok(Entry::in_java(course, exercise, sources)?
+            .inspect_err(|messages| print!("{messages}"))
+            .ok());
+    }
+    let version = own_version(course, exercise);
+    let _lock = course.lock()?;
+    let Some(mut modules) = builder::build(course, std::slice::from_ref(&version))? else { return Ok(None) };
     if let Some(objection) = version.objection()? {
         println!("{objection}");
-        return Ok(false);
+        return Ok(None);
     }
-    let mut cases = runner::cases(course, versions, &[options.seed])?;
+    Entry::in_rust(course, exercise, modules.remove(0)).map(Some)
+}
+
+fn check(course: &Course, exercise: &Folder, track: Track, options: &Options) -> Result<bool> {
+    let Some(entry) = compile(course, exercise, track)? else { return Ok(false) };
+    let mut cases = Vec::from_iter(Case::all_of(&entry, options.seed));
     cases.retain(|case| options.test.as_ref().is_none_or(|name| *name == case.test.name));
     for case in cases.extract_if(.., |case| options.browser && case.test.native_only) {
         println!("skipped {}, which only runs natively", case.test.name);
     }
-    let verdicts = match options.browser {
-        true => browser::run(course, versions, &cases, options.seconds, |_| true)?,
+    let mut verdicts = match options.browser {
+        true => {
+            let versions = Vec::from_iter((track == Track::Rust).then(|| own_version(course, exercise)));
+            let _lock = course.lock()?;
+            browser::run(course, &versions, &cases, options.seconds, |_| true)?
+        }
         false => runner::run(course, &cases, options.seconds)?,
     };
-    Progress::update(course, exercise, |standing| {
+    for index in 0..cases.len() {
+        let has_failed = |name: &str| {
+            cases.iter().zip(&verdicts).any(|run| run.0.test.name == name && !run.1.has_passed())
+        };
+        if let Some(forfeit) = cases[index].test.forfeit(has_failed) {
+            verdicts[index] = forfeit;
+        }
+    }
+    work::update_progress(course, exercise, |standing| {
         for (case, verdict) in cases.iter().zip(&verdicts) {
             standing.passed.remove(&case.test.name);
             standing.passed.extend(verdict.has_passed().then(|| case.test.name.clone()));
         }
     })?;
-    report(course, exercise, &cases, &verdicts);
+    report(course, exercise, &cases, &verdicts)?;
     Ok(verdicts.iter().all(Verdict::has_passed))
 }
 
 /// Only the first failure is explained, since the later ones mostly follow from it.
-fn report(course: &Course, exercise: &Exercise, cases: &[Case], verdicts: &[Verdict]) {
+fn report(course: &Course, exercise: &Folder, cases: &[Case], verdicts: &[Verdict]) -> Result<()> {
     let mut first_failure = None;
     for (case, verdict) in cases.iter().zip(verdicts) {
         match verdict {
             Verdict::Passed { score: None } => println!("ok      {}", case.test.name),
             Verdict::Passed { score: Some(score) } => println!("ok      {} (score: {score})", case.test.name),
-            Verdict::Failed(reason) => {
+            Verdict::Failed { reason, .. } => {
                 println!("FAILED  {}", case.test.name);
                 first_failure.get_or_insert((case, reason));
             }
         }
     }
-    let name = &exercise.name;
-    let passed = verdicts.iter().filter(|verdict| verdict.has_passed()).count();
     if let Some((case, reason)) = first_failure {
         println!(
             "\n---- {} ----\n{}\n",
             case.test.name,
             reason.replace(&format!("{}/", course.root.display()), "")
         );
-        println!("The test is in {}", course.shorten(&exercise.folder.join("tests.rs")));
-        println!("Its Java is in {}", course.shorten(&case.java.join("sources")));
-        println!("For a hint: ./x course hint {name}");
+        let file = if case.test.is_in_rust { "tests.rs" } else { "java/Tests.java" };
+        println!("The test is in {}", course.shorten(&exercise.path.join(file)));
+        println!("The Java that it runs is in {}", course.shorten(&case.tests(course)?.sources()));
+        println!("For a hint: {} hint {}", command_name(), exercise.name);
     }
-    println!("{passed} of {} tests passed", cases.len());
+    println!(
+        "{} of {} tests passed",
+        verdicts.iter().filter(|verdict| verdict.has_passed()).count(),
+        cases.len()
+    );
+    Ok(())
 }

@@ -1,186 +1,137 @@
-//! The exercises, as their folders describe them.
+//! Where the tool finds the exercises and the VM: in Siphon's source, or in the archive of `./x dist`.
 
 use std::fs::{self, File};
+use std::ops::Deref;
 use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
 use std::{env, path};
 
-use anyhow::{Context, Result, bail, ensure};
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use anyhow::{Context, Result, ensure};
+use sha2::{Digest, Sha256};
+use siphon_syllabus::folder::Syllabus;
+use tempfile::TempDir;
 
-use crate::files::{self, Files};
+use crate::builder;
+
+/// Its value is the top of the source. `./x` sets it.
+const ROOT: &str = "SIPHON_ROOT";
+/// Its value is the top of the archive, if the tool cannot tell that from its own path.
+pub const ARCHIVE: &str = "SIPHON_ARCHIVE";
+pub const EXAMINER_IN_ARCHIVE: &str = "lib/siphon-examiner";
+pub const API_IN_ARCHIVE: &str = "lib/siphon-api.jar";
 
 pub struct Course {
-    /// The top of the repository, or of an exported copy.
+    /// The top of the repository, of an exported copy, or of the archive.
     pub root: PathBuf,
-    pub target: PathBuf,
+    /// Cargo's. The archive has none.
+    target: Option<PathBuf>,
     /// Where the student's code and progress are.
     pub work: PathBuf,
-    /// In the order of the course.
-    pub exercises: Vec<Exercise>,
+    pub syllabus: Syllabus,
+    scratch: PathBuf,
+    examiner: OnceLock<PathBuf>,
 }
 
-/// An `exercise.toml`.
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Exercise {
-    #[serde(skip)]
-    pub name: String,
-    #[serde(skip)]
-    pub folder: PathBuf,
-    /// The folder with the lecturer's own tests.
-    #[serde(skip)]
-    pub extra: Option<PathBuf>,
-    pub order: u32,
-    pub title: String,
-    pub length: String,
-    /// The exercise whose code this one goes on with.
-    pub follows: Option<String>,
-    /// The classes that `generator` is to write for it.
-    #[serde(default)]
-    pub generate: Vec<String>,
-    /// Names that would give the answer away.
-    #[serde(default)]
-    pub forbidden: Vec<String>,
-    #[serde(default)]
-    pub playground: bool,
-    #[serde(rename = "test")]
-    pub tests: Vec<Test>,
+/// As the user has typed it.
+pub fn command_name() -> &'static str {
+    if env::var_os(ROOT).is_some() { "./x course" } else { "siphon-course" }
 }
 
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct Test {
-    /// That of its function.
-    pub name: String,
-    pub points: u32,
-    /// For the VM.
-    #[serde(default)]
-    pub options: Vec<String>,
-    /// It needs what only wasmtime has, so a browser leaves it out.
-    #[serde(default)]
-    pub native_only: bool,
-    #[serde(skip)]
-    pub is_extra: bool,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ExtraTests {
-    test: Vec<Test>,
-}
-
-fn read_toml<T: DeserializeOwned>(path: &Path) -> Result<T> {
-    basic_toml::from_str(&files::read_text(path)?).with_context(|| format!("{} is wrong", path.display()))
+pub fn digest(bytes: impl AsRef<[u8]>) -> String {
+    format!("{:x}", Sha256::digest(bytes))[..16].to_owned()
 }
 
 impl Course {
-    /// `./x` says where the folders are.
-    pub fn open() -> Result<Course> {
+    pub fn open(more_exercises: &[PathBuf]) -> Result<Course> {
         let folder = |variable| env::var_os(variable).map(path::absolute).transpose();
-        let root = folder("SIPHON_ROOT")?.context("SIPHON_ROOT is not set: run this as ./x course")?;
-        let target = folder("CARGO_TARGET_DIR")?.unwrap_or(root.join("target"));
-        let work = folder("SIPHON_WORK")?.unwrap_or(root.join("work"));
-        let mut exercises = Vec::new();
-        for folder in files::folders_in(&root.join("book/exercises"))? {
-            if folder.join("exercise.toml").exists() {
-                let exercise = read_toml(&folder.join("exercise.toml"))?;
-                exercises.push(Exercise { name: files::name_of(&folder), folder, ..exercise });
+        let mut syllabus = Syllabus::default();
+        let (root, target, work, scratch) = match folder(ROOT)? {
+            Some(root) => {
+                syllabus.add_exercises(&root.join("book/exercises"))?;
+                let target = folder("CARGO_TARGET_DIR")?.unwrap_or(root.join("target"));
+                (root.clone(), Some(target.clone()), root.join("work"), target.join("course"))
             }
-        }
-        exercises.sort_by_key(|exercise| exercise.order);
-        Ok(Course { root, target, work, exercises })
-    }
-
-    pub fn exercise(&self, name: &str) -> Result<&Exercise> {
-        self.exercises.iter().find(|exercise| exercise.name == name).with_context(|| {
-            let names: Vec<&str> = self.exercises.iter().map(|exercise| exercise.name.as_str()).collect();
-            format!("there is no exercise called \"{name}\"; choose from: {}", names.join(", "))
-        })
-    }
-
-    /// The named ones in the order of the course, or all if there is no name.
-    pub fn chosen(&self, names: &[String]) -> Result<Vec<&Exercise>> {
-        names.iter().try_for_each(|name| self.exercise(name).map(drop))?;
-        Ok(self
-            .exercises
-            .iter()
-            .filter(|exercise| names.is_empty() || names.contains(&exercise.name))
-            .collect())
-    }
-
-    /// Adds the tests in `folder/NAME/` to each exercise that has such a folder.
-    pub fn add_tests(&mut self, folder: &Path) -> Result<()> {
-        for folder in files::folders_in(&path::absolute(folder)?)? {
-            let name = self.exercise(&files::name_of(&folder))?.name.clone();
-            let exercise =
-                self.exercises.iter_mut().find(|exercise| exercise.name == name).expect("it was found");
-            let ExtraTests { test } = read_toml(&folder.join("tests.toml"))?;
-            for test in test {
-                let is_new = exercise.tests.iter().all(|known| known.name != test.name);
-                ensure!(is_new, "{name} already has a test called {}", test.name);
-                exercise.tests.push(Test { is_extra: true, ..test });
+            None => {
+                let beside = env::current_exe()?.canonicalize()?.ancestors().nth(2).map(Path::to_owned);
+                let root = folder(ARCHIVE)?.or(beside).filter(|root| root.join(EXAMINER_IN_ARCHIVE).exists());
+                let root = root.context("run this as ./x course, or from the bin/ of Siphon's archive")?;
+                syllabus.add_exercises(&root.join("exercises"))?;
+                let cache = folder("XDG_CACHE_HOME")?.or_else(|| Some(env::home_dir()?.join(".cache")));
+                let scratch = cache.context("set HOME or XDG_CACHE_HOME")?.join("siphon/course");
+                (root, None, path::absolute("work")?, scratch)
             }
-            exercise.extra = Some(folder);
-        }
-        Ok(())
+        };
+        more_exercises.iter().try_for_each(|folder| syllabus.add_exercises(folder))?;
+        let work = folder("SIPHON_WORK")?.unwrap_or(work);
+        Ok(Course { root, target, work, syllabus, scratch, examiner: OnceLock::new() })
     }
 
-    /// A solution's folder has only the files that differ from the solution that it follows.
-    pub fn solution(&self, name: &str) -> Result<Files> {
-        let mut solution = Files::new();
-        let mut next = Some(name.to_owned());
-        let mut seen = Vec::new();
-        while let Some(name) = next {
-            let folder = self.root.join("book/exercises").join(&name);
-            ensure!(folder.join("solution").is_dir(), "this copy of the course has no solution of {name}");
-            ensure!(!seen.contains(&name), "{name} follows itself");
-            solution = files::sources(&folder.join("solution"))?.into_iter().chain(solution).collect();
-            // An exported solution is whole.
-            let is_whole = self.root.join(crate::export::RECORD).exists();
-            next =
-                self.exercise(&name).ok().filter(|_| !is_whole).and_then(|exercise| exercise.follows.clone());
-            seen.push(name);
+    pub fn has_source(&self) -> bool {
+        self.target.is_some()
+    }
+
+    pub fn target(&self) -> Result<&Path> {
+        self.target.as_deref().context("Rust needs Siphon's source and ./x course; this copy takes only Java")
+    }
+
+    /// The VM for javac, and for work in Java. In the source, the first call builds it.
+    pub fn examiner(&self) -> Result<&Path> {
+        if self.examiner.get().is_none() {
+            let path = match self.has_source() {
+                true => builder::build_examiner(self)?,
+                false => self.root.join(EXAMINER_IN_ARCHIVE),
+            };
+            self.examiner.get_or_init(|| path);
         }
-        Ok(solution)
+        Ok(self.examiner.get().expect("it has been set"))
+    }
+
+    /// The classes of `siphon.jit` and `siphon.exam`, for javac.
+    pub fn api(&self) -> PathBuf {
+        self.root.join(if self.has_source() { "vm/jdk/java/classes" } else { API_IN_ARCHIVE })
+    }
+
+    pub fn site(&self) -> Result<PathBuf> {
+        let site = self.target.as_ref().unwrap_or(&self.root).join("site");
+        ensure!(
+            site.join("book/index.html").exists(),
+            "there is no site in {}: ./x build makes it",
+            site.display()
+        );
+        Ok(site)
     }
 
     /// Where the tool keeps what it makes.
     pub fn scratch(&self, name: &str) -> PathBuf {
-        self.target.join("course").join(name)
+        self.scratch.join(name)
     }
 
-    /// Keeps other runs of the tool out of the scratch folder, until it is dropped.
+    /// It is this run's alone, and goes when it is dropped.
+    pub fn temporary_folder(&self) -> Result<TempDir> {
+        let all = self.scratch("temporary");
+        let made = fs::create_dir_all(&all).and_then(|()| TempDir::new_in(&all));
+        made.with_context(|| format!("cannot make a folder in {}", all.display()))
+    }
+
+    /// Keeps all others from building Rust, until it is dropped.
     pub fn lock(&self) -> Result<File> {
-        fs::create_dir_all(self.scratch(""))?;
+        fs::create_dir_all(&self.scratch)?;
         let file = File::create(self.scratch("lock"))?;
-        if file.try_lock().is_err() {
-            eprintln!("Waiting for another ./x course to finish");
-            file.lock()?;
-        }
+        file.lock()?;
         Ok(file)
     }
 
-    /// As the user would type it at the top of the course.
+    /// As the user would type it.
     pub fn shorten<'a>(&self, path: &'a Path) -> path::Display<'a> {
-        path.strip_prefix(&self.root).unwrap_or(path).display()
+        let here = if self.has_source() { self.root.clone() } else { env::current_dir().unwrap_or_default() };
+        path.strip_prefix(here).unwrap_or(path).display()
     }
 }
 
-impl Exercise {
-    pub fn starter(&self) -> Result<Files> {
-        files::sources(&self.folder.join("starter"))
-    }
+impl Deref for Course {
+    type Target = Syllabus;
 
-    pub fn points(&self) -> u32 {
-        self.tests.iter().map(|test| test.points).sum()
-    }
-
-    pub fn test(&self, name: &str) -> Result<&Test> {
-        let Some(test) = self.tests.iter().find(|test| test.name == name) else {
-            let names: Vec<&str> = self.tests.iter().map(|test| test.name.as_str()).collect();
-            bail!("{} has no test called \"{name}\"; choose from: {}", self.name, names.join(", "))
-        };
-        Ok(test)
+    fn deref(&self) -> &Syllabus {
+        &self.syllabus
     }
 }

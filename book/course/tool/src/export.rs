@@ -10,13 +10,15 @@ use std::path::{self, Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
+use siphon_syllabus::{Track, files};
 use walkdir::WalkDir;
 
-use crate::course::Course;
-use crate::files::{self, Files};
+use crate::course::{Course, digest};
+
+type Files = BTreeMap<PathBuf, Vec<u8>>;
 
 /// At the top of an exported copy.
-pub const RECORD: &str = ".siphon-export.json";
+const RECORD: &str = ".siphon-export.json";
 const FORMAT: u32 = 1;
 
 /// A list, so that nothing else that the lecturer keeps here gets out.
@@ -56,14 +58,15 @@ struct Record {
 }
 
 pub fn run(course: &Course, options: &Options) -> Result<()> {
+    course.target()?;
     let folder = &path::absolute(&options.folder)?;
     let contents = contents(course, options)?;
     let earlier = earlier_record(course, folder)?;
     let kept = files::unused(&folder.join("work/.kept"), "export");
     for path in earlier.keys().chain(contents.keys()) {
         let Ok(present) = fs::read(folder.join(path)) else { continue };
-        let present = files::digest(present);
-        let new = contents.get(path).map(files::digest);
+        let present = digest(present);
+        let new = contents.get(path).map(digest);
         // A file that the lecturer has not changed stays as the student has it.
         if new.as_ref() == Some(&present) || new.as_ref() == earlier.get(path) {
             continue;
@@ -80,7 +83,7 @@ pub fn run(course: &Course, options: &Options) -> Result<()> {
             fs::set_permissions(folder.join(path), fs::Permissions::from_mode(0o755))?;
         }
     }
-    let digests = contents.iter().map(|(path, bytes)| (path.clone(), files::digest(bytes)));
+    let digests = contents.iter().map(|(path, bytes)| (path.clone(), digest(bytes)));
     files::write(
         &folder.join(RECORD),
         serde_json::to_string_pretty(&Record { format: FORMAT, files: digests.collect() })?,
@@ -141,7 +144,14 @@ fn contents(course: &Course, options: &Options) -> Result<Files> {
     }
     for name in &options.solutions {
         let folder = Path::new("book/exercises").join(&course.exercise(name)?.name).join("solution");
-        contents.extend(course.solution(name)?.into_iter().map(|(path, bytes)| (folder.join(path), bytes)));
+        for track in Track::BOTH {
+            contents.extend(
+                course
+                    .solution(name, track)?
+                    .into_iter()
+                    .map(|(path, text)| (folder.join(path), text.into())),
+            );
+        }
     }
     // A student commits `work/`.
     let ignored = files::read_text(&course.root.join(".gitignore"))?.replace("/work\n", "");

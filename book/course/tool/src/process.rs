@@ -1,9 +1,11 @@
 //! Running commands within limits, several at a time.
+//!
+//! Invariant: no more run at once than there are lanes, so that a time limit means the same however much is waiting.
 
 use std::io::{self, Read};
 use std::os::unix::process::CommandExt;
 use std::process::{Command, ExitStatus, Stdio};
-use std::sync::Mutex;
+use std::sync::{Condvar, Mutex, OnceLock};
 use std::thread;
 use std::time::Duration;
 
@@ -12,6 +14,35 @@ use wait_timeout::ChildExt;
 
 /// Of a stream that is longer, the start and the end are kept.
 const KEPT_BYTES: usize = 1 << 20;
+
+static LANES: OnceLock<usize> = OnceLock::new();
+static RUNNING: (Mutex<usize>, Condvar) = (Mutex::new(0), Condvar::new());
+
+/// Call it before anything runs. By default there is one for each core.
+pub fn set_lanes(count: usize) {
+    LANES.get_or_init(|| count);
+}
+
+pub fn lanes() -> usize {
+    *LANES.get_or_init(|| thread::available_parallelism().map_or(1, usize::from))
+}
+
+struct Lane;
+
+impl Lane {
+    fn take() -> Lane {
+        let running = RUNNING.0.lock().expect("no lane panics");
+        *RUNNING.1.wait_while(running, |running| *running == lanes()).expect("no lane panics") += 1;
+        Lane
+    }
+}
+
+impl Drop for Lane {
+    fn drop(&mut self) {
+        *RUNNING.0.lock().expect("no lane panics") -= 1;
+        RUNNING.1.notify_one();
+    }
+}
 
 pub struct Finished {
     /// `None` if it ran out of time.
@@ -47,6 +78,7 @@ fn cannot_start(command: &Command) -> String {
 }
 
 fn finish(command: &mut Command, limit: Duration, is_group: bool) -> Result<Finished> {
+    let _lane = Lane::take();
     command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = command.spawn().with_context(|| cannot_start(command))?;
     let stdout = child.stdout.take().expect("it is piped");
@@ -80,9 +112,8 @@ pub fn in_parallel<T: Sync, R: Send>(items: &[T], work: impl Fn(&T) -> Result<R>
     let pending = Mutex::new(items.iter().enumerate());
     let done = Mutex::new(Vec::new());
     let next = || pending.lock().expect("no lane panics").next();
-    let lanes = thread::available_parallelism()?.get();
     thread::scope(|scope| {
-        for _ in 0..lanes {
+        for _ in 0..lanes().min(items.len()) {
             scope.spawn(|| {
                 while let Some((index, item)) = next() {
                     let result = work(item);

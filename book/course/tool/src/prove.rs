@@ -1,11 +1,15 @@
 //! `prove`: a starter earns no point, a solution earns all, and the solution of the exercise before is not enough.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, bail};
+use siphon_syllabus::folder::Folder;
+use siphon_syllabus::{Sources, Track, Verdict};
 
 use crate::builder::{self, Origin, Version};
-use crate::course::{Course, Exercise};
-use crate::runner::{self, Case, Verdict};
-use crate::{browser, process};
+use crate::course::Course;
+use crate::entry::Entry;
+use crate::runner::{Case, Limits};
+use crate::work::Choice;
+use crate::{browser, java, process};
 
 /// Nothing here should hang, so the limit can suit the slowest machine.
 const SECONDS: u64 = 180;
@@ -14,7 +18,9 @@ const SECONDS: u64 = 180;
 pub struct Options {
     /// The exercises [default: all]
     names: Vec<String>,
-    /// Do so in Chromium too
+    #[command(flatten)]
+    choice: Choice,
+    /// Do so in Chromium too, where a starter has only its first test
     #[arg(long)]
     browser: bool,
     #[arg(long, value_delimiter = ',', default_value = "1")]
@@ -24,53 +30,110 @@ pub struct Options {
     verbose: bool,
 }
 
-fn versions<'a>(course: &Course, exercises: &[&'a Exercise]) -> Result<Vec<Version<'a>>> {
-    let mut versions = Vec::new();
+/// A run, with whose code it is.
+type Trial<'a> = (Origin, Case<'a>);
+
+fn sources<'a>(
+    course: &Course,
+    exercises: &[&'a Folder],
+    track: Track,
+) -> Result<Vec<(&'a Folder, Origin, Sources)>> {
+    let mut all = Vec::new();
     for &exercise in exercises {
-        versions.push(Version::stage(course, exercise, Origin::Starter, &exercise.starter()?)?);
-        versions.push(Version::stage(course, exercise, Origin::Solution, &course.solution(&exercise.name)?)?);
-        if let Some(previous) = &exercise.follows {
-            versions.push(Version::stage(course, exercise, Origin::Previous, &course.solution(previous)?)?);
+        if exercise.has(track)? {
+            all.push((exercise, Origin::Starter, exercise.starter(track)?));
+            all.push((exercise, Origin::Solution, course.solution(&exercise.name, track)?));
+            if let Some(previous) = &exercise.follows {
+                all.push((exercise, Origin::Previous, course.solution(previous, track)?));
+            }
         }
     }
-    Ok(versions)
+    Ok(all)
+}
+
+fn versions<'a>(course: &Course, exercises: &[&'a Folder]) -> Result<Vec<Version<'a>>> {
+    let stage = |(exercise, origin, sources)| Version::stage(course, exercise, origin, &sources);
+    sources(course, exercises, Track::Rust)?.into_iter().map(stage).collect()
 }
 
 pub fn run(course: &Course, options: &Options) -> Result<bool> {
-    let _lock = course.lock()?;
-    let versions = versions(course, &course.chosen(&options.names)?)?;
-    ensure!(builder::build(course, &versions)?, "the exercises do not build");
-    for version in &versions {
-        if let Some(objection) = version.objection()? {
-            anyhow::bail!("{}: {objection}", version.name());
+    let exercises = course.chosen(&options.names)?;
+    let wanted = options.choice.track().or((!course.has_source()).then_some(Track::Java));
+    java::warm_up(course)?;
+    let mut entries = Vec::new();
+    if wanted != Some(Track::Rust) {
+        entries = process::in_parallel(
+            &sources(course, &exercises, Track::Java)?,
+            |(exercise, origin, sources)| {
+                let sources = java::with_given(exercise, sources.clone())?;
+                Ok((
+                    *origin,
+                    Entry::of_classes(exercise, java::compile_once(course, &exercise.name, &sources, None)?),
+                ))
+            },
+        )?;
+    }
+    let rust_exercises = if wanted == Some(Track::Java) { &[][..] } else { &exercises };
+    let lock = (options.browser || !rust_exercises.is_empty()).then(|| course.lock()).transpose()?;
+    let versions = versions(course, rust_exercises)?;
+    if !versions.is_empty() {
+        let modules = builder::build(course, &versions)?.context("the exercises do not build")?;
+        for (version, module) in versions.iter().zip(modules) {
+            if let Some(objection) = version.objection()? {
+                bail!("{}: {objection}", version.name());
+            }
+            entries.push((version.origin, Entry::in_rust(course, version.exercise, module)?));
         }
     }
-    let mut cases = runner::cases(course, &versions, &options.seeds)?;
-    let mut holds = judge("natively", &cases, &runner::run(course, &cases, SECONDS)?, options);
+    let _lock = lock.filter(|_| options.browser);
+
+    let mut trials: Vec<Trial> = Vec::new();
+    for (origin, entry) in &entries {
+        for &seed in &options.seeds {
+            // The last test is for what an exercise adds last.
+            let skipped =
+                if *origin == Origin::Previous { entry.exercise.exercise.tests.len() - 1 } else { 0 };
+            trials.extend(Case::all_of(entry, seed).skip(skipped).map(|case| (*origin, case)));
+        }
+    }
+    let natively =
+        process::in_parallel(&trials, |(_, case)| Ok(case.run(course, Limits::of_time(SECONDS))?.verdict))?;
+    let mut holds = judge("natively", &trials, &natively, options);
     if options.browser {
-        cases.retain(|case| case.version.origin != Origin::Previous && !case.test.native_only);
+        let is_first = |case: &Case| *case.test == case.entry.exercise.exercise.tests[0];
+        trials.retain(|(origin, case)| {
+            !case.test.native_only
+                && (*origin == Origin::Solution || *origin == Origin::Starter && is_first(case))
+        });
+        let cases = Vec::from_iter(trials.iter().map(|trial| trial.1));
         let verdicts =
-            browser::run(course, &versions, &cases, SECONDS, |case| case.version.origin == Origin::Solution)?;
-        holds &= judge("in Chromium", &cases, &verdicts, options);
+            browser::run(course, &versions, &cases, SECONDS, |index| trials[index].0 == Origin::Solution)?;
+        holds &= judge("in Chromium", &trials, &verdicts, options);
     }
     Ok(holds)
 }
 
-fn judge(host: &str, cases: &[Case], verdicts: &[Verdict], options: &Options) -> bool {
+fn judge(host: &str, trials: &[Trial], verdicts: &[Verdict], options: &Options) -> bool {
     let mut faults = Vec::new();
-    let runs = || cases.iter().zip(verdicts);
-    for (case, verdict) in runs() {
-        let name = format!("{} {} (seed {})", case.version.name(), case.test.name, case.seed);
-        let passes_all = || {
-            runs().all(|(other, verdict)| other.version.name() != case.version.name() || verdict.has_passed())
-        };
-        match (case.version.origin, verdict) {
-            (Origin::Solution, Verdict::Failed(reason)) => faults.push(format!("{name} fails:\n{reason}")),
-            (Origin::Starter, Verdict::Passed { .. }) => faults.push(format!("{name} passes")),
-            (Origin::Previous, _) if passes_all() => {
-                faults.push(format!("{name} passes, like all its tests"))
+    for ((origin, Case { entry, test, seed }), verdict) in trials.iter().zip(verdicts) {
+        let name = format!(
+            "{}/{} in {:?}: {} (seed {seed})",
+            entry.exercise.name,
+            origin.name(),
+            entry.track,
+            test.name
+        );
+        match (origin, verdict) {
+            (Origin::Solution, Verdict::Failed { reason, .. }) => {
+                faults.push(format!("{name} fails:\n{reason}"))
             }
-            (_, Verdict::Failed(reason)) if options.verbose => {
+            (Origin::Starter | Origin::Previous, Verdict::Passed { .. }) => {
+                faults.push(format!("{name} passes"))
+            }
+            (_, Verdict::Failed { reason, .. }) if reason.contains("The test is at fault") => {
+                faults.push(format!("{name} fails for the wrong reason:\n{reason}"))
+            }
+            (_, Verdict::Failed { reason, .. }) if options.verbose => {
                 println!("{name} fails, as it should:\n{reason}\n")
             }
             (_, Verdict::Passed { score: Some(score) }) if options.verbose => {
@@ -82,7 +145,7 @@ fn judge(host: &str, cases: &[Case], verdicts: &[Verdict], options: &Options) ->
     for fault in &faults {
         println!("FAULT {host}: {fault}\n");
     }
-    println!("{} of {} runs {host} ended as they should", cases.len() - faults.len(), cases.len());
+    println!("{} of {} runs {host} ended as they should", trials.len() - faults.len(), trials.len());
     faults.is_empty()
 }
 

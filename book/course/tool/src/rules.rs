@@ -1,29 +1,36 @@
-//! What a student's code may not name: the built-in answer, and ways to reach outside the exercise.
+//! What work in Rust may not name: the built-in answer, and ways to reach outside the exercise.
 //!
 //! This keeps honest work honest. It is no sandbox.
 
 use std::str::FromStr;
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
+use siphon_syllabus::{Exercise, Sources};
 
-use crate::course::Exercise;
-use crate::files::Files;
-
-const NAMES: [&str; 8] =
-    ["siphon", "siphon_engine", "siphon_kit", "halt", "include", "include_str", "include_bytes", "cfg_attr"];
-/// These are common words, so they only count at the start of a path.
+const NAMES: [&str; 10] = [
+    "siphon",
+    "siphon_engine",
+    "siphon_examiner",
+    "option_env",
+    "siphon_kit",
+    "halt",
+    "include",
+    "include_str",
+    "include_bytes",
+    "cfg_attr",
+];
+/// These are common words, so they only count at the start of a path, or as a macro.
 const MODULES: [&str; 4] = ["process", "env", "fs", "net"];
 
 /// Why these sources are not allowed, if they are not.
-pub fn objection(exercise: &Exercise, sources: &Files) -> Option<String> {
-    sources.iter().find_map(|(path, bytes)| {
-        let Ok(tokens) = TokenStream::from_str(&String::from_utf8_lossy(bytes)) else {
-            return Some(format!("{} is not made of Rust's tokens", path.display()));
+pub fn objection(exercise: &Exercise, sources: &Sources) -> Option<String> {
+    sources.iter().find_map(|(path, text)| {
+        let Ok(tokens) = TokenStream::from_str(text) else {
+            return Some(format!("It does not build: {path} has a bracket, a string or a comment that is not closed."));
         };
         let name = forbidden_name(tokens, &exercise.forbidden)?;
         Some(format!(
-            "{} has the name `{name}`, which this exercise does not allow. If you mean something of your own, rename it.",
-            path.display()
+            "{path} has the name `{name}`, which this exercise does not allow. If you mean something of your own, rename it."
         ))
     })
 }
@@ -39,7 +46,8 @@ fn forbidden_name(tokens: TokenStream, forbidden: &[String]) -> Option<String> {
         }
         TokenTree::Ident(name) => {
             let name = name.to_string().trim_start_matches("r#").to_owned();
-            let starts_path = is_sign(index + 1, ':') && is_sign(index + 2, ':');
+            let starts_path = is_sign(index + 1, ':') && is_sign(index + 2, ':')
+                || is_sign(index + 1, '!') && !is_sign(index + 2, '=');
             let is_module = starts_path && MODULES.contains(&name.as_str());
             (is_module || NAMES.contains(&name.as_str()) || forbidden.contains(&name)).then_some(name)
         }
