@@ -16,6 +16,7 @@ use wasm_bindgen::prelude::*;
 use crate::browser::{describe, monotonic_millis, object};
 use crate::claim::claim;
 use crate::debugger::watching;
+use crate::fuel;
 use crate::system::clock;
 
 /// A browser takes far longer over a module than over one more function in it. So each module is held back this
@@ -28,6 +29,7 @@ pub struct BrowserEngine {
     table: Table,
     imports: Object,
     submitted: RefCell<Option<Submitted>>,
+    meters_fuel: bool,
     is_watched: Cell<bool>,
     /// Until then, a repeatable run keeps its modules.
     unwatched: RefCell<Vec<Vec<u8>>>,
@@ -53,7 +55,14 @@ impl BrowserEngine {
         let shared = [("memory", wasm_bindgen::memory()), ("table", table.clone().into())];
         let imports = object([("siphon", object(helpers.chain(shared)).into())]);
         let (submitted, is_watched, unwatched) = Default::default();
-        Ok(BrowserEngine { table, imports, submitted, is_watched, unwatched })
+        Ok(BrowserEngine {
+            table,
+            imports,
+            submitted,
+            meters_fuel: options.meter_fuel,
+            is_watched,
+            unwatched,
+        })
     }
 
     /// Replaces all that the tiers have compiled with code that has steps, as it will do from now on.
@@ -107,6 +116,13 @@ impl Engine for BrowserEngine {
     fn finish(&self, wait: bool) -> Option<Result<(), String>> {
         let ready =
             self.submitted.borrow_mut().take_if(|submitted| wait || submitted.due <= monotonic_millis())?;
+        // An invalid module must get the same message either way.
+        if self.meters_fuel
+            && let Ok(metered) = fuel::meter(&ready.module)
+            && self.install_compiled(metered, ready.table_size).is_ok()
+        {
+            return Some(Ok(()));
+        }
         Some(self.install_compiled(ready.module, ready.table_size).map_err(describe))
     }
 
@@ -134,6 +150,10 @@ impl Engine for BrowserEngine {
     fn disassemble(&self, module: &[u8]) -> String {
         let helpers: Vec<String> = Helper::ALL.iter().map(|helper| helper.name().into()).collect();
         siphon_history::wasm_text::module(module, &helpers).unwrap_or_else(|error| error.to_string())
+    }
+
+    fn fuel_used(&self) -> Option<u64> {
+        self.meters_fuel.then(fuel::used)
     }
 
     fn calls_are_costly(&self) -> bool {

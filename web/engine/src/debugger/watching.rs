@@ -10,53 +10,25 @@
 
 use siphon_core::compiler::Helper;
 use siphon_core::layout::global;
-use wasm_encoder::{BlockType, CodeSection, InstructionSink, MemArg, Module, RawSection};
-use wasmparser::{ElementKind, FunctionBody, Operator, Parser, Payload, Result, ValType};
+use wasm_encoder::{BlockType, InstructionSink, MemArg};
+use wasmparser::{ElementKind, Operator, Parser, Payload, Result, ValType};
 
-/// The index of the type that all helpers have.
-const HELPER_TYPE: u32 = 0;
+use crate::insertion::{self, HELPER_TYPE};
 
 extern "C" fn visit_site(frame: u32, site: u32, _: u32, _: u32) -> i64 {
     siphon_core::visit_site(frame, site).into()
 }
 
 pub fn rewrite(module: &[u8]) -> Result<Vec<u8>> {
-    let mut output = Module::new();
-    let mut code = CodeSection::new();
-    let mut results_by_type = Vec::new();
-    let mut results = Vec::new();
-    for payload in Parser::new(0).parse_all(module) {
-        match payload? {
-            // Their offsets would be wrong.
-            Payload::CustomSection(section) if section.name() != "name" => {}
-            Payload::CodeSectionStart { .. } => {}
-            Payload::CodeSectionEntry(body) => {
-                code.raw(&rewrite_function(&body, results[code.len() as usize])?);
-                if code.len() as usize == results.len() {
-                    output.section(&code);
-                }
-            }
-            payload => {
-                if let Some((id, range)) = payload.as_section() {
-                    output.section(&RawSection { id, data: &module[range.start..range.end] });
-                }
-                match payload {
-                    Payload::TypeSection(types) => {
-                        for function_type in types.into_iter_err_on_gc_types() {
-                            results_by_type.push(function_type?.results().first().copied());
-                        }
-                    }
-                    Payload::FunctionSection(functions) => {
-                        for index in functions {
-                            results.push(results_by_type[index? as usize]);
-                        }
-                    }
-                    _ => {}
-                }
-            }
-        }
-    }
-    Ok(output.finish())
+    insertion::insert(module, |operators, result| {
+        let step = |index| {
+            let (distance, site) = site_at(&operators[index..])?;
+            let mut code = Vec::new();
+            write_step(&mut InstructionSink::new(&mut code), site, result);
+            Some((index + distance, code))
+        };
+        (0..operators.len()).filter_map(step).collect()
+    })
 }
 
 /// The table index of a module's first function.
@@ -71,28 +43,6 @@ pub fn first_entry(module: &[u8]) -> Option<u32> {
         };
         Some(value as u32)
     })
-}
-
-fn rewrite_function(body: &FunctionBody, result: Option<ValType>) -> Result<Vec<u8>> {
-    let mut operators = Vec::new();
-    let mut offsets = Vec::new();
-    for item in body.get_operators_reader()?.into_iter_with_offsets() {
-        let (operator, offset) = item?;
-        operators.push(operator);
-        offsets.push(offset - body.range().start);
-    }
-    let mut output = Vec::new();
-    let mut copied = 0;
-    for index in 0..operators.len() {
-        if let Some((distance, site)) = site_at(&operators[index..]) {
-            let offset = offsets[index + distance];
-            output.extend(&body.as_bytes()[copied..offset]);
-            write_step(&mut InstructionSink::new(&mut output), site, result);
-            copied = offset;
-        }
-    }
-    output.extend(&body.as_bytes()[copied..]);
-    Ok(output)
 }
 
 /// If one of the sequences starts here: how many operators come before its step, and the site's word.
