@@ -11,7 +11,7 @@ mod interface;
 use siphon_classfile::BasicType;
 use siphon_core::{Handle, Ref, Result, Symbol, Throw, Value, Vm};
 
-pub(crate) use self::code::{At, Bytes, Case, JavaBody, JavaFrame, Member};
+pub(crate) use self::code::{At, Bytes, Case, JavaBody, JavaFrame, Member, Variable};
 pub(crate) use self::graphs::{CurrentGraph, JavaCfg};
 pub(crate) use self::interface::{Position, Root};
 

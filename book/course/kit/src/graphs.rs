@@ -9,7 +9,10 @@ use siphon_optimizing::{PIPELINE, Pass, WithPasses};
 
 use crate::{Check, Exam, Meter, for_the_program, require};
 
-thread_local!(static NODES: RefCell<HashMap<MethodId, [Vec<Op>; 2]>> = RefCell::default());
+/// Each with the number of loops around it.
+type Nodes = Vec<(Op, u16)>;
+
+thread_local!(static NODES: RefCell<HashMap<MethodId, [Nodes; 2]>> = RefCell::default());
 
 /// The pass gets a graph whose stores have been forwarded to its loads, and only dead code is removed after it.
 pub fn with_pass(pass: Pass) -> PlugIns {
@@ -29,9 +32,23 @@ pub fn replacing(name: &str, pass: Pass) -> PlugIns {
 }
 
 pub(crate) fn note(graph: &Graph, side: usize) {
-    let values = Cfg::of(graph).order.into_iter().flat_map(|block| &graph[block].body);
-    let nodes = values.map(|&value| graph[value].op).collect();
+    let cfg = Cfg::of(graph);
+    let loops = cfg.loops();
+    let mut nodes = Nodes::new();
+    for &block in &cfg.order {
+        let depth = loops.iter().filter(|repeated| repeated.blocks.contains(&block)).count() as u16;
+        nodes.extend(graph[block].body.iter().map(|&value| (graph[value].op, depth)));
+    }
     NODES.with_borrow_mut(|all| all.entry(graph.scopes[0].method).or_default()[side] = nodes);
+}
+
+/// Those of some nodes after the pass, in ascending order.
+pub(crate) fn loop_depths(method: MethodId, is_counted: impl Fn(Op) -> bool) -> Vec<u16> {
+    let [_, after] = NODES.with_borrow(|all| all.get(&method).cloned().unwrap_or_default());
+    let mut depths =
+        Vec::from_iter(after.into_iter().filter_map(|(op, depth)| is_counted(op).then_some(depth)));
+    depths.sort_unstable();
+    depths
 }
 
 impl Exam {
@@ -46,11 +63,10 @@ impl Exam {
         self.compare_with_interpreter(class, "optimizing").await?;
         let mut had_work = false;
         for method in self.entries(class).await {
-            let mut nodes = NODES.with_borrow(|all| all[&method].clone());
-            for nodes in &mut nodes {
-                nodes.retain(|&op| is_counted(op));
-            }
-            let [before, after] = nodes;
+            let counted = |nodes: Nodes| {
+                Vec::from_iter(nodes.into_iter().map(|(op, _)| op).filter(|&op| is_counted(op)))
+            };
+            let [before, after] = NODES.with_borrow(|all| all[&method].clone()).map(counted);
             let name = self.qualified_name(method);
             require!(
                 after.len() <= most,

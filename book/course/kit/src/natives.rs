@@ -1,7 +1,7 @@
 //! The natives of `siphon.exam`. Each copies its arguments, makes one call of the Rust [`Exam`], and copies the result.
 
 use siphon_bridge::lodgers::{self, Java};
-use siphon_classfile::{BasicType, Code};
+use siphon_classfile::{BasicType, Code, Liveness};
 use siphon_core::{ClassId, Cx, Event, Handle, MethodId, Natives, Ref, Result, Throw, Value, Vm, layout};
 use siphon_history::wasm_text;
 use siphon_optimizing::ir::Op;
@@ -62,6 +62,7 @@ pub(crate) fn register(natives: &mut Natives) {
             let code = exam.code(method).ok_or_else(|| Throw::illegal_argument("the method has no bytecode"))?;
             exam.new_array_from(&Vec::from_iter(code.bytecode.into_iter().map(u8::cast_signed)))
         };
+        "liveLocals"(method: MethodId) -> Ref => give(live_locals(exam, method)?, exam);
         "decode"(bytecode: Handle) -> Ref => decode(exam, bytecode.get().non_null()?)?;
 
         "inputs"(method: MethodId) -> Ref => {
@@ -99,6 +100,7 @@ pub(crate) fn register(natives: &mut Natives) {
             let class = class.load(exam).await?;
             exam.compare_with_interpreter(class, &tier).await.map_err(failure)?
         };
+        "loopDepths"(method: MethodId, sort: String) -> Ref => give(graphs::loop_depths(method, |op| is_of_sort(op, &sort)), exam);
         "wasmOf"(method: MethodId) -> Ref => give(wasm_of(exam, method), exam);
         "partsOfEvents"(method: MethodId) -> Ref => give(exam.events(|event| parts_of(event, method)).concat(), exam);
     });
@@ -214,13 +216,25 @@ async fn score(cx: Cx, _: Handle, score: i64) -> Result<()> {
 async fn expect_fewer_nodes(cx: Cx, _: Handle, class: Handle, most: i32, sorts: Handle) -> Result<()> {
     let class = Subject::read(&cx, class)?;
     let sorts = Vec::<String>::read(&cx, sorts)?;
-    let is_counted = |op: Op| {
-        let text = format!("{op:?}");
-        sorts.iter().any(|sort| *sort == text || text.split(['(', ' ']).next() == Some(sort))
-    };
+    let is_counted = |op: Op| sorts.iter().any(|sort| is_of_sort(op, sort));
     let mut lent = Lent::new(cx)?;
     let class = class.load(lent.exam()).await?;
     lent.exam().expect_fewer_nodes(class, most as usize, is_counted).await.map_err(failure)
+}
+
+/// A sort is such as `Binary`, or `Binary(Multiply)`.
+fn is_of_sort(op: Op, sort: &str) -> bool {
+    let text = format!("{op:?}");
+    text == sort || text.split(['(', ' ']).next() == Some(sort)
+}
+
+fn live_locals(vm: &mut Vm, method: MethodId) -> Result<Vec<Vec<u16>>> {
+    let body = vm.with_interface(|vm| vm.body(method));
+    let body = body.ok_or_else(|| Throw::illegal_argument("the method has no bytecode"))?;
+    let liveness = Liveness::analyze(&body.code, &body.types);
+    let live_at = |bci| Vec::from_iter((0..body.code.max_locals).filter(|&slot| liveness.is_live(bci, slot)));
+    let reachable = (0..body.code.end()).filter(|&bci| body.types.stack_height(bci).is_some());
+    Ok(reachable.map(live_at).collect())
 }
 
 fn decode(vm: &mut Vm, bytecode: Ref) -> Result<Ref> {

@@ -2,12 +2,12 @@
 
 use std::sync::Arc;
 
-use siphon_classfile::{BasicType, Instruction, descriptor};
+use siphon_classfile::{BasicType, Instruction, LocalVariable, descriptor};
 use siphon_core::compiler::CompilerInterface;
 use siphon_core::{Body, ClassNatives, MethodId, Result, Throw};
 
 use super::{asking, natives, reading, require};
-use crate::values::{At, JavaFrame, Member};
+use crate::values::{At, JavaFrame, Member, Variable};
 
 pub(super) fn register(class: &mut ClassNatives) {
     natives!(class, asking, (vm) giving {
@@ -17,6 +17,7 @@ pub(super) fn register(class: &mut ClassNatives) {
             let body = body_with(vm, method, bci)?;
             body.code.instruction_text(&body.class_file.constant_pool, bci)
         };
+        "localVariables"(method: MethodId) => local_variables(&*body(vm, method)?);
         "stackHeight"(method: MethodId, bci: u16) => body_with(vm, method, bci)?.types.stack_height(bci).unwrap_or(0);
         "isBlockStart"(method: MethodId, bci: u16) => body(vm, method)?.types.is_block_start(bci);
         "isLoopHeader"(method: MethodId, bci: u16) => body(vm, method)?.types.is_loop_header(bci);
@@ -73,6 +74,13 @@ fn at(body: &Body, bci: u16) -> At {
 fn instructions(body: &Body) -> Vec<At> {
     let reachable = (0..body.code.end()).filter(|&bci| body.types.stack_height(bci).is_some());
     reachable.map(|bci| at(body, bci)).collect()
+}
+
+fn local_variables(body: &Body) -> Vec<Variable> {
+    let text = |index| body.class_file.constant_pool.utf8(index).to_owned();
+    let spell_out =
+        |row: &LocalVariable| (row.start, row.end, text(row.name), text(row.descriptor), row.slot);
+    body.code.local_variables.iter().map(spell_out).collect()
 }
 
 fn member(body: &Body, index: u16) -> Result<Member> {

@@ -62,12 +62,15 @@ pub(crate) type At = (u16, Instruction, u16);
 pub(crate) type Case = (i32, Label);
 /// The class's name, the member's, and the descriptor.
 pub(crate) type Member = (String, String, String);
+/// A row of the table of local variables, with its name and its descriptor spelt out.
+pub(crate) type Variable = (u16, u16, String, String, u16);
 
 tuples! {
     (bci: u16, instruction: Instruction, next: u16) "Code$At"
     (key: i32, target: u16) "Instruction$Switch$Case"
     (index: u16, kind: Kind) "Frame$Slot"
     (class: String, name: String, descriptor: String) "ConstantPool$Member"
+    (start: u16, end: u16, name: String, descriptor: String, slot: u16) "Code$LocalVariable"
     (key: i32, target: Label) "Assembler$Case"
 }
 

@@ -152,6 +152,9 @@ public final class Exam {
     /// All the instructions in some bytecode, reachable or not. The test fails if it is malformed.
     public native List<Code.At> decode(byte[] bytecode);
 
+    /// The VM's own answer to which locals may still be read: their slots, before each of [Code#instructions].
+    public native List<List<Integer>> liveLocals(MethodId method);
+
     // Running.
 
     /// Inputs for a method: awkward ones, and random ones.
@@ -212,6 +215,9 @@ public final class Exam {
     }
 
     private native void expectFewerNodes(String type, int most, List<String> sorts);
+
+    /// How many loops lie around each node of one sort, in ascending order, after the student's pass has last run on a method.
+    public native List<Integer> loopDepths(MethodId method, String sort);
 
     /// The instructions of the latest function that any tier has made of a subject's method, such as `i32.const 1`.
     public native List<String> wasmOf(MethodId method);

@@ -13,6 +13,8 @@ final class Bytecode {
 
     static native String instructionText(MethodId method, int bci);
 
+    static native List<Code.LocalVariable> localVariables(MethodId method);
+
     static native int stackHeight(MethodId method, int bci);
 
     static native boolean isBlockStart(MethodId method, int bci);

@@ -30,6 +30,25 @@ public record Code(MethodId method, int maxStack, int maxLocals, int end, List<E
         }
     }
 
+    /// Says which variable of the source a slot holds, in one stretch of the code (JVMS 4.7.13).
+    ///
+    /// @param start the first bci at which it has a value
+    /// @param end the bci just past its scope
+    /// @param name as in the source, where several variables may have the same
+    /// @param descriptor its type (JVMS 4.3.2), such as `I` or `[B`
+    /// @param slot a long or a double takes the next one too
+    public record LocalVariable(int start, int end, String name, String descriptor, int slot) {
+        /// Whether the slot holds this variable before the instruction at `bci`.
+        public boolean covers(int bci) {
+            return start <= bci && bci < end;
+        }
+    }
+
+    /// The parameters and the other local variables. There are none unless the class was compiled with `-g`.
+    public List<LocalVariable> localVariables() {
+        return Bytecode.localVariables(method);
+    }
+
     /// Those that can be reached, in order.
     public List<At> instructions() {
         return Bytecode.instructions(method);
