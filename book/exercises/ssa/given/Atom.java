@@ -1,0 +1,2 @@
+/// What a statement can use.
+public sealed interface Atom permits Variable, Constant {}
