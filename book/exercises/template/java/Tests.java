@@ -28,7 +28,8 @@ class Tests {
             }
             for (int i = 0; i < inputs.size(); i++) {
                 long[] input = inputs.get(i);
-                exam.expect(exam.run(method, input), expected.get(i), "the result of %s", exam.describeCall(method, input));
+                String call = exam.describeCall(method, input);
+                exam.expect(exam.run(method, input), expected.get(i), "the result of %s, which a tier may decline", call);
             }
         }
     }

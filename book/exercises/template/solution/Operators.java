@@ -19,7 +19,7 @@ final class Operators {
         t.pushResult();
     }
 
-    static boolean canThrow(Operator operator, Operand right) {
+    private static boolean canThrow(Operator operator, Operand right) {
         boolean divides = operator == Operator.DIVIDE || operator == Operator.REMAINDER;
         return divides && !(right instanceof Operand.Constant divisor && divisor.bits() != 0);
     }

@@ -2,10 +2,10 @@ import java.util.ArrayList;
 import java.util.List;
 import siphon.jit.*;
 
-/// One compilation: what writes its Wasm, and where each of the method's values is. This file is complete.
+/// One compilation: what writes its Wasm, and where each of the method's values is. For `template` it needs no change.
 ///
-/// A Java frame is a row of *slots*: first the local variables, and then the operands. Each slot has a Wasm local. An operand
-/// is in that of its own slot, unless it is a constant, which needs no code until it is used.
+/// A Java frame is a row of *slots*: first the local variables, and then the operands. Each slot has a Wasm local. An
+/// operand is in that of its own slot, unless it is a constant, which needs no code until it is used.
 final class Translator {
     final CompilerInterface vm;
     final MethodId method;
