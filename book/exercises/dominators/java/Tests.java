@@ -9,7 +9,7 @@ import siphon.jit.MethodId;
 
 class Tests {
     private static final int RANDOM_GRAPHS = 60;
-    private static final int DEPTH_OF_NEST = 11;
+    private static final int DEPTH_OF_NEST = 12;
 
     /// @param details what a report of a failure shows of the graph
     private record Case(String name, Answers right, Object details) {

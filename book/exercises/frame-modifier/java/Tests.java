@@ -47,7 +47,8 @@ class Tests {
                 exam.requireCompiled(method, tier);
             }
             Object actual = exam.runUndisturbed(method, input);
-            exam.expect(actual, expected, "%s from the %s tier, as %s has it", exam.describeCall(method, input), tier, model);
+            String call = exam.describeCall(method, input);
+            exam.expect(actual, expected, "%s from the %s tier, as %s has it", call, tier, model);
         }
     }
 }

@@ -70,12 +70,13 @@ class Staying {
 
     static int counter;
 
-    private static void count(int times) { if (times > 0) { counter++; count(times - 1); } }
+    /// It is never inlined.
+    private static void count() { counter++; }
 
     static int called(int a) {
         counter = a;
         int s = 0;
-        for (int i = 0; i < 4; i++) { s += counter; count(20); }
+        for (int i = 0; i < 4; i++) { s += counter; count(); }
         return s;
     }
 

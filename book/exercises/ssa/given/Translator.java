@@ -64,7 +64,8 @@ public final class Translator {
             case Int(int value) -> push(Operation.COPY, new Constant(value));
             case Binary(_, Operator operator) -> combine(Operation.valueOf(operator.name()));
             case Ldc(int index) -> push(Operation.COPY, constantAt(index));
-            case Increment(int slot, int amount) -> block.add(locals[slot], Operation.ADD, locals[slot], new Constant(amount));
+            case Increment(int slot, int amount) ->
+                block.add(locals[slot], Operation.ADD, locals[slot], new Constant(amount));
             case Negate _ -> push(Operation.NEGATE, pop());
             case Convert(_, BasicType to) -> push(Operation.valueOf("TO_" + to.name()), pop());
             case Dup _ -> push(Operation.COPY, stack[height - 1]);

@@ -40,26 +40,34 @@ final class Faults {
         return null;
     }
 
-    /// Two paths from different homes meet first at a block, unless some one other block lies on all the paths there.
+    /// Two paths from different homes first meet at a block, unless some one other block lies on all the paths there.
     private static List<BasicBlock> meetings(Routine routine, Set<BasicBlock> homes) {
-        var meetings = new ArrayList<>(routine.blocks);
-        meetings.removeIf(block -> block.predecessors.size() < 2);
-        for (BasicBlock avoided : routine.blocks) {
-            var isReached = new boolean[routine.blocks.size()];
-            for (BasicBlock home : homes) {
-                reachFrom(home, avoided, isReached);
+        BasicBlock[] starts = homes.toArray(new BasicBlock[0]);
+        var successors = new BasicBlock[routine.blocks.size()][];
+        Arrays.setAll(successors, index -> routine.blocks.get(index).successors.toArray(new BasicBlock[0]));
+        var isCutOff = new boolean[successors.length];
+        for (int avoided = 0; avoided < successors.length; avoided++) {
+            var isReached = new boolean[successors.length];
+            isReached[avoided] = true;
+            for (BasicBlock home : starts) {
+                if (home.index != avoided) {
+                    reachFrom(home, successors, isReached);
+                }
             }
-            meetings.removeIf(block -> block != avoided && !isReached[block.index]);
+            for (int index = 0; index < successors.length; index++) {
+                isCutOff[index] |= !isReached[index];
+            }
         }
+        var meetings = new ArrayList<>(routine.blocks);
+        meetings.removeIf(block -> block == routine.entry() || isCutOff[block.index]);
         return meetings;
     }
 
-    private static void reachFrom(BasicBlock block, BasicBlock avoided, boolean[] isReached) {
-        for (int index = 0; block != avoided && index < block.successors.size(); index++) {
-            BasicBlock successor = block.successors.get(index);
+    private static void reachFrom(BasicBlock block, BasicBlock[][] successors, boolean[] isReached) {
+        for (BasicBlock successor : successors[block.index]) {
             if (!isReached[successor.index]) {
                 isReached[successor.index] = true;
-                reachFrom(successor, avoided, isReached);
+                reachFrom(successor, successors, isReached);
             }
         }
     }
@@ -86,7 +94,7 @@ final class Faults {
                 for (int edge = 0; edge < phi.arguments.length; edge++) {
                     BasicBlock from = block.predecessors.get(edge);
                     if (!isAssignedBy(from, phi.arguments[edge], homes, dominance)) {
-                        return "`" + phi + "` uses " + phi.arguments[edge] + ", which may have no value at the end of " + from;
+                        return "`" + phi + "` uses " + phi.arguments[edge] + ", which may have no value after " + from;
                     }
                 }
             }
@@ -150,7 +158,8 @@ final class Faults {
             return true;
         }
         for (Statement user : phis) {
-            if (Arrays.asList(user.arguments).contains(phi.target) && tried.add(user) && leadsToUse(user, phis, used, tried)) {
+            boolean isUser = Arrays.asList(user.arguments).contains(phi.target);
+            if (isUser && tried.add(user) && leadsToUse(user, phis, used, tried)) {
                 return true;
             }
         }

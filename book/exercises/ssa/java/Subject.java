@@ -26,7 +26,7 @@ record Subject(String name, Supplier<Routine> original, List<long[]> inputs, Fun
         long seed = random.nextLong();
         Supplier<Routine> original = () -> randomRoutine(new Random(seed), size);
         Routine model = original.get();
-        List<long[]> inputs = List.of(new long[] {random.nextInt(), random.nextInt(), random.nextInt()}, new long[] {1, 2, 3});
+        List<long[]> inputs = List.of(new long[] {1, 2, 3}, random.longs(3, -1000, 1000).toArray());
         return new Subject("a random routine", original, inputs, input -> run(model, input));
     }
 

@@ -6,9 +6,7 @@ import siphon.exam.Exam;
 import siphon.jit.MethodId;
 
 class Tests {
-    private static final int RANDOM_ROUTINES = 20;
-    /// The generator's later methods are the longer.
-    private static final int GENERATED_METHODS = 4;
+    private static final int RANDOM_ROUTINES = 30;
 
     static void placing(Exam exam) {
         for (Subject subject : subjects(exam)) {
@@ -58,8 +56,8 @@ class Tests {
 
     private static void report(Exam exam, Subject subject, Routine routine, String fault) {
         if (fault != null) {
-            exam.fail("In %s, %s\n\nYou have made it:\n%s\n\nIt was:\n%s",
-                subject.name(), fault, routine, subject.original().get());
+            // A long report loses its start, so what matters most comes last.
+            exam.fail("Before:\n%s\n\nAfter:\n%s\n\nIn %s, %s", subject.original().get(), routine, subject.name(), fault);
         }
     }
 
@@ -78,10 +76,10 @@ class Tests {
             subjects.add(Subject.of(exam, method));
         }
         for (int index = 0; index < RANDOM_ROUTINES; index++) {
-            subjects.add(Subject.random(exam.random(), 3 + index / 2));
+            subjects.add(Subject.random(exam.random(), 3 + index / 3));
         }
         subjects.add(Subject.of(exam, exam.method("java/lang/Integer.numberOfLeadingZeros")));
-        for (MethodId method : exam.entries("Switches").subList(0, GENERATED_METHODS)) {
+        for (MethodId method : exam.entries("Switches")) {
             subjects.add(Subject.of(exam, method));
         }
         return subjects;
