@@ -7,7 +7,6 @@ use crate::ir::{Block, Cfg, Graph, Op, Replacements, Value, Values};
 
 type Occurrences = SmallVec<[(Block, Value); 1]>;
 
-// ANCHOR: run
 pub fn run(graph: &mut Graph) {
     let cfg = Cfg::of(graph);
     let mut replacements = Replacements::default();
@@ -25,4 +24,3 @@ pub fn run(graph: &mut Graph) {
     }
     replacements.apply(graph);
 }
-// ANCHOR_END: run

@@ -10,6 +10,7 @@ const MIN_SHARE: f32 = 0.15;
 const MAX_NODES_PER_ARM: usize = 2;
 const MAX_SELECTS: usize = 2;
 
+// ANCHOR: run
 pub fn run(graph: &mut Graph) {
     for block in Cfg::of(graph).order {
         let Exit::Branch(condition, arms) = graph[block].exit else { continue };
@@ -36,6 +37,7 @@ pub fn run(graph: &mut Graph) {
         }
     }
 }
+// ANCHOR_END: run
 
 fn is_worthwhile(graph: &Graph, block: Block, arms: [Block; 2], choices: &[(Value, Value)]) -> bool {
     let is_cheap = |&value: &Value| {
