@@ -216,7 +216,7 @@ public final class Exam {
 
     private native void expectFewerNodes(String type, int most, List<String> sorts);
 
-    /// How many loops lie around each node of one sort, in ascending order, after the student's pass has last run on a method.
+    /// How many loops lie around each node of one sort, in ascending order, after the student's pass last ran on a method.
     public native List<Integer> loopDepths(MethodId method, String sort);
 
     /// The instructions of the latest function that any tier has made of a subject's method, such as `i32.const 1`.
