@@ -28,7 +28,7 @@ const COPIER: &str = r#"void main() throws Exception {
 
 impl Page {
     /// Clicks a button, and gives the name and the bytes of the download that it starts.
-    fn download(&self, button: &str) -> (String, Vec<u8>) {
+    pub fn download(&self, button: &str) -> (String, Vec<u8>) {
         let intercept = "HTMLAnchorElement.prototype.click = function () {
             delete HTMLAnchorElement.prototype.click;
             window.download = fetch(this.href).then(async response =>

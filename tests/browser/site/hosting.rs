@@ -21,7 +21,7 @@ const RARITY: &str = r#"void main() throws IOException {
     IO.print(Object.class.getResourceAsStream("/sun/launcher/resources/launcher_de.class").read());
 }"#;
 
-fn set_fault(page: &Page, fault: Option<Fault>) {
+pub fn set_fault(page: &Page, fault: Option<Fault>) {
     *page.site.traffic.fault.lock().unwrap() = fault;
 }
 

@@ -9,6 +9,7 @@ mod compilation_truth;
 mod conditions;
 mod console;
 mod examples;
+mod exercises;
 mod files;
 mod going_back;
 mod hosting;

@@ -84,6 +84,10 @@ impl File {
         Kind::of(&self.name)
     }
 
+    pub fn is_java(&self) -> bool {
+        self.name.ends_with(".java")
+    }
+
     /// Without its folders, as a class file's `SourceFile` attribute has it.
     pub fn base_name(&self) -> &str {
         base_name(&self.name)

@@ -4,10 +4,12 @@
 
 mod archive;
 mod assembly;
+mod attempt;
 mod code_lines;
 mod examples;
 mod file;
 mod files;
+mod handout;
 mod import;
 mod link;
 mod problems;
@@ -18,10 +20,12 @@ mod work;
 pub mod zip;
 
 pub use assembly::Disassembly;
+pub use attempt::{Attempt, Marks};
 pub use code_lines::CodeLines;
 pub use examples::Example;
 pub use file::{Contents, File, Kind};
 pub use files::MAX_FILES;
+pub use handout::{Case, Handout};
 pub use import::{DiskFile, Import, check_import, is_zip};
 pub use link::{Link, Target};
 pub use problems::Problem;

@@ -43,6 +43,8 @@ pub enum Target {
     /// The key of work that was saved in this browser.
     Work(String),
     Project(Project),
+    /// Only the site's pack knows whether there is one of this name.
+    Exercise(String),
 }
 
 impl Link {
@@ -81,6 +83,8 @@ impl Link {
             Target::Project(project.map_err(|reason| format!("This link cannot be opened. {reason}"))?)
         } else if let Some(name) = value("example") {
             Target::Example(Example::named(name).ok_or_else(|| no_such("example", name))?)
+        } else if let Some(name) = value("exercise") {
+            Target::Exercise(name.to_owned())
         } else if let Some(key) = value("work") {
             Target::Work(key.to_owned())
         } else if pairs().all(|pair| pair.starts_with("view=")) {

@@ -1,10 +1,12 @@
-//! A program, how to run it, and what to look at. It is all that a link or saved work holds.
+//! A program, how to run it, and what to look at. But for what an exercise lends, it is all that a link holds.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::file::{File, Kind, base_name};
+use crate::{Case, Handout};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Project {
@@ -27,6 +29,8 @@ pub struct Project {
     pub view: View,
     /// The position in a run at which to pause, in the debugger's own notation.
     pub paused_at: Option<String>,
+    pub handout: Rc<Handout>,
+    pub case: Option<Rc<Case>>,
 }
 
 /// A line of a source file. The first line is 1.
@@ -54,9 +58,12 @@ pub enum View {
     Classes,
     Compilation,
     Intrinsics,
+    /// Only work on an exercise has it, so no link names it.
+    Exercise,
 }
 
 impl View {
+    /// Those that every program has.
     pub const ALL: [View; 5] =
         [View::Stacks, View::Objects, View::Classes, View::Compilation, View::Intrinsics];
 
@@ -68,6 +75,7 @@ impl View {
             View::Classes => "classes",
             View::Compilation => "compilation",
             View::Intrinsics => "intrinsics",
+            View::Exercise => "exercise",
         }
     }
 
@@ -125,10 +133,12 @@ impl Project {
         if namesakes.count() > 1 { name } else { base_name(name) }
     }
 
-    /// The folders in `name` only decide between files of one name.
+    /// The folders in `name` only decide between files of one name. It may be one of the handout's.
     pub fn file(&self, name: &str) -> Option<&File> {
-        let exact = self.files.iter().find(|file| file.name == name);
-        exact.or_else(|| self.files.iter().find(|file| file.base_name() == base_name(name)))
+        let all = || self.files.iter().chain(self.handout.files());
+        all()
+            .find(|file| file.name == name)
+            .or_else(|| all().find(|file| file.base_name() == base_name(name)))
     }
 
     pub fn line(&self, place: &Place) -> Option<&str> {

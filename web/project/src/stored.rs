@@ -88,7 +88,6 @@ impl StoredProject {
     /// `fetch` is given the name and the identifier of each attached file. One that it cannot find is left out.
     pub fn open(self, fetch: &mut dyn FnMut(&str, &str) -> Option<Contents>) -> Result<Project, String> {
         let mut project = Project {
-            files: Vec::new(),
             main_class: self.main_class,
             arguments: self.arguments,
             options: self.options,
@@ -99,6 +98,7 @@ impl StoredProject {
             conditions: self.conditions.into_iter().collect(),
             view: View::named(&self.view).unwrap_or_default(),
             paused_at: self.paused_at,
+            ..Project::default()
         };
         for file in self.files {
             project.add_file(match file {

@@ -2,21 +2,24 @@
 //!
 //! The text is JSON, which is written again after every edit. Binary files are *attachments*: the JSON only has an
 //! identifier for each, so their bytes are written once. Version 1 had them inside, and had no removals.
+//! Version 3 is for work on an exercise, which an earlier release would save again as a plain program.
 
 use std::rc::Rc;
 
 use serde::{Deserialize, Serialize};
 
 use crate::stored::{StoredProject, read_versioned, version_of};
-use crate::{Contents, File, Project, Removal};
+use crate::{Attempt, Contents, File, Project, Removal};
 
-const VERSION: u32 = 2;
+const VERSION: u32 = 3;
+const VERSION_WITHOUT_EXERCISE: u32 = 2;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Work {
     pub project: Project,
     /// What can still be undone, the latest last.
     pub removals: Vec<Removal>,
+    pub attempt: Option<Attempt>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -25,6 +28,8 @@ struct StoredWork {
     project: StoredProject,
     #[serde(default)]
     removals: Vec<StoredRemoval>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    attempt: Option<Attempt>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -45,7 +50,9 @@ impl Work {
             taken: StoredProject::new(&removal.taken, &mut attach),
             successors: removal.successors.clone(),
         });
-        let stored = StoredWork { version: VERSION, project, removals: removals.collect() };
+        let version = if self.attempt.is_some() { VERSION } else { VERSION_WITHOUT_EXERCISE };
+        let stored =
+            StoredWork { version, project, removals: removals.collect(), attempt: self.attempt.clone() };
         serde_json::to_string(&stored).expect("it is plain data")
     }
 
@@ -70,7 +77,7 @@ impl Work {
                 removals.push(Removal { taken, successors });
             }
         }
-        Ok((Work { project, removals }, missing))
+        Ok((Work { project, removals, attempt: stored.attempt }, missing))
     }
 
     /// For damaged work: a program whose one file is the JSON, from which the user can copy what is left.
@@ -78,6 +85,6 @@ impl Work {
     pub fn salvage(json: &str) -> Option<Work> {
         let is_later = version_of(json.as_bytes()).is_ok_and(|version| version > VERSION);
         let project = Project { files: vec![File::source("damaged.json", json)], ..Project::default() };
-        (!is_later).then_some(Work { project, removals: Vec::new() })
+        (!is_later).then_some(Work { project, ..Work::default() })
     }
 }

@@ -47,10 +47,11 @@ fn version_1_still_opens() {
         conditions: [].into(),
         view: View::Compilation,
         paused_at: Some("12.34".into()),
+        ..Project::default()
     };
     assert_eq!(decode(include_str!("version-1/link.txt").trim()), Ok(project.clone()));
     let project = Project { paused_at: None, ..project };
-    assert_eq!(open_work(include_str!("version-1/work.json")), Ok(Work { project, removals: Vec::new() }));
+    assert_eq!(open_work(include_str!("version-1/work.json")), Ok(Work { project, ..Work::default() }));
 }
 
 #[test]
@@ -66,7 +67,7 @@ fn a_link_keeps_the_name() {
 #[test]
 fn work_whose_attachment_is_lost_opens_and_names_it() {
     let files = vec![File::source("A.java", ""), File::from_bytes("a.jar", b"PK").unwrap()];
-    let work = Work { project: Project { files, ..Project::default() }, removals: Vec::new() };
+    let work = Work { project: Project { files, ..Project::default() }, ..Work::default() };
     let (opened, missing) = Work::from_json(&work.to_json(|_| "lost".into()), |_| None).unwrap();
     assert_eq!(opened.project.files, work.project.files[..1]);
     assert_eq!(missing, ["a.jar"]);
@@ -83,8 +84,8 @@ fn what_cannot_be_opened_says_why() {
     is_refused(&link_holding(br#"{"seed":-1}"#), "damaged");
     is_refused(&link_holding(br#"{"files":[{"name":"../A.java","text":""}]}"#), "not a plain name");
     is_refused(&link_holding(br#"{"files":[{"name":"A.java","base64":""}]}"#), "cannot be edited as text");
-    assert!(open_work(r#"{"version":3}"#).unwrap_err().contains("a later release"));
-    assert_eq!(Work::salvage(r#"{"version":3}"#), None);
+    assert!(open_work(r#"{"version":4}"#).unwrap_err().contains("a later release"));
+    assert_eq!(Work::salvage(r#"{"version":4}"#), None);
     assert!(open_work(r#"{"version":1,"#).unwrap_err().contains("damaged"));
 }
 
@@ -164,7 +165,7 @@ fn a_link_gives_its_own_project_or_none() {
         );
         assert_eq!(decode(&link).as_ref(), Ok(&project), "seed {seed}");
 
-        let mut work = Work { project: project.clone(), removals: Vec::new() };
+        let mut work = Work { project: project.clone(), ..Work::default() };
         work.removals.extend(work.project.remove_file("0.jar"));
         let mut attachments: Vec<Rc<[u8]>> = Vec::new();
         let json = work.to_json(|bytes| {

@@ -16,7 +16,7 @@ use crate::{images, parts, sources};
 const NAME: &str = "offline.js";
 const SCRIPT: &str = include_str!("../offline/offline.js");
 /// These are not stored with a release.
-const LEFT_OUT: [&str; 9] = [
+const LEFT_OUT: [&str; 10] = [
     "jdk",
     parts::FOLDER,
     sources::FOLDER,
@@ -25,6 +25,7 @@ const LEFT_OUT: [&str; 9] = [
     ENGINE.module,
     PAGE.module,
     "openjdk-notices.txt",
+    siphon_syllabus::Pack::FILE,
     NAME,
 ];
 

@@ -7,17 +7,18 @@ use crate::divider::Divider;
 use crate::editor::{self, Editor};
 use crate::notice::NoticeLine;
 use crate::plug_ins::{self, PlugIns};
-use crate::store::use_store;
+use crate::store::{self, use_store};
 use crate::toolbar::Toolbar;
 use crate::views::{Layout, Views};
 use crate::workspace::{self, Workspace};
-use crate::{browser, run};
+use crate::{browser, course, run};
 
 pub async fn install() {
     editor::install();
     console::install();
     crate::hosting::install();
     plug_ins::install();
+    course::install();
     workspace::install().await;
     // Course notes may hold many frames, and most are never run.
     if !browser::is_embedded() {
@@ -26,7 +27,11 @@ pub async fn install() {
     browser::listen("keydown", |event: KeyboardEvent| {
         if event.key() == "Enter" && (event.ctrl_key() || event.meta_key()) {
             event.prevent_default();
-            run::start();
+            match event.shift_key() && store::read::<Workspace>().paper.is_some() {
+                _ if store::read::<Workspace>().shows_progress => {}
+                true => course::check::start(),
+                false => run::start(),
+            }
         }
     });
 }
@@ -34,18 +39,24 @@ pub async fn install() {
 #[component]
 pub fn App() -> Html {
     let is_wide = use_store::<Layout>().is_wide;
+    let Workspace { shows_progress, paper, .. } = *use_store::<Workspace>();
+    let (width, height) = if paper.is_some() { (54.0, 76.0) } else { (48.0, 70.0) };
     html! {
         <>
             <Toolbar />
             <crate::hosting::NewRelease />
             <NoticeLine />
-            <Advice />
-            <PlugIns />
-            <main class={classes!(is_wide.then_some("wide"))}>
+            if shows_progress {
+                <course::ProgressPage />
+            } else {
+                <Advice />
+                <PlugIns />
+            }
+            <main class={classes!(is_wide.then_some("wide"))} hidden={shows_progress}>
                 <Editor />
-                <Divider is_upright=false share=70.0 />
+                <Divider is_upright=false share={height} />
                 <Console />
-                <Divider is_upright=true share=48.0 />
+                <Divider is_upright=true share={width} />
                 <Views />
             </main>
             <footer>

@@ -3,6 +3,22 @@
 use wasm_bindgen::prelude::*;
 use web_sys::{Event, EventTarget, HtmlElement, Storage, Window};
 
+#[wasm_bindgen]
+extern "C" {
+    pub type AbortController;
+    #[wasm_bindgen(constructor)]
+    pub fn new() -> AbortController;
+    #[wasm_bindgen(method, getter)]
+    pub fn signal(controller: &AbortController) -> JsValue;
+    #[wasm_bindgen(method)]
+    pub fn abort(controller: &AbortController);
+}
+
+/// Of the `Error` that a script has thrown.
+pub fn message_of(error: JsValue) -> String {
+    error.unchecked_into::<js_sys::Error>().message().into()
+}
+
 pub fn window() -> Window {
     web_sys::window().expect("the page has a window")
 }

@@ -13,24 +13,24 @@ const STEP: f64 = 5.0;
 pub struct Props {
     /// Whether it stands between columns, and not between rows.
     pub is_upright: bool,
-    /// The share of the panel before it, in hundredths, as `frame.css` has it at first.
+    /// The share of the panel before it, in hundredths, as the style sheets have it until it is moved.
     pub share: f64,
 }
 
 #[component]
 pub fn Divider(&Props { is_upright, share }: &Props) -> Html {
-    let share = use_state(|| share);
+    let moved_to = use_state(|| None);
     let node = use_node_ref();
     let (class, variable, orientation, label) = if is_upright {
         ("between-columns", "--editor-width", "vertical", "Width of the editor")
     } else {
         ("between-rows", "--editor-height", "horizontal", "Height of the editor")
     };
-    let setter = share.setter();
+    let setter = moved_to.setter();
     let move_to = Callback::from(move |share: f64| {
         let share = share.clamp(LEAST, MOST);
         let _ = browser::root().style().set_property(variable, &format!("{share}%"));
-        setter.set(share);
+        setter.set(Some(share));
     });
     let grab = |event: PointerEvent| {
         event.prevent_default();
@@ -50,7 +50,7 @@ pub fn Divider(&Props { is_upright, share }: &Props) -> Html {
                 },
         )
     });
-    let now = *share;
+    let now = moved_to.unwrap_or(share);
     let press = move_to.filter_reform(move |event: KeyboardEvent| match event.key().as_str() {
         "ArrowLeft" | "ArrowUp" => Some(now - STEP),
         "ArrowRight" | "ArrowDown" => Some(now + STEP),

@@ -4,6 +4,7 @@ mod assembly;
 mod code_mirror;
 mod file_bar;
 mod import;
+mod lent;
 mod placing;
 mod preview;
 mod written;
@@ -15,6 +16,7 @@ use yew::prelude::*;
 use self::assembly::AssemblyBar;
 use self::code_mirror::Sheet;
 use self::file_bar::FileBar;
+use self::lent::LentBar;
 use self::preview::{describe_size, preview};
 use self::written::WrittenFilesBar;
 use crate::run::{self, RunEvent};
@@ -48,6 +50,11 @@ struct Showing {
 impl Showing {
     fn file<'a>(&self, project: &'a Project) -> Option<&'a File> {
         project.file(&self.name).or(project.files.first())
+    }
+
+    /// The files that have a tab: the program's own, and the one that is shown if an exercise has lent it.
+    fn tabs<'a>(&self, project: &'a Project) -> impl Iterator<Item = &'a File> + use<'a> {
+        project.files.iter().chain(self.file(project).filter(|file| project.is_lent(&file.name)))
     }
 }
 
@@ -93,6 +100,10 @@ fn scroll_to(place: &Place) {
     }
 }
 
+pub(crate) fn show_first() {
+    show("");
+}
+
 pub(crate) fn show(name: &str) {
     store::change(|showing: &mut Showing| showing.name = name.to_owned());
 }
@@ -108,6 +119,7 @@ pub(crate) fn Editor() -> Html {
     html! {
         <section class="panel editor" aria-label="Editor">
             <FileBar />
+            <LentBar />
             <AssemblyBar />
             <Sheet is_hidden={instead.is_some()} />
             {instead}

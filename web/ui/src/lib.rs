@@ -18,6 +18,7 @@
 //! - **Runs.** [`run::start`], [`run::stop`] and [`run::send`] drive the run. [`run::listen`] hears it begin, report
 //!   and end, whichever view is shown. A [`session::Session`] is a run that the console knows nothing of.
 //! - **The editor.** [`editor::reveal`] opens a file and scrolls to a line.
+//! - **Exercises.** `course` makes a program the work on one, and has a view of its own.
 //! - **The toolbar** has a slot for `stacks::Controls`.
 //! - **Looks.** `static/tokens.css` has the colours and sizes, and `static/base.css` the shared classes, some of
 //!   which [`widgets`] draws. Each view has one style sheet of its own, and takes every colour from the tokens.
@@ -28,6 +29,7 @@ mod app;
 mod browser;
 mod compilation;
 mod console;
+mod course;
 mod disk;
 mod divider;
 pub mod editor;

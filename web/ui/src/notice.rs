@@ -6,7 +6,7 @@ use yew::prelude::*;
 
 use crate::icons;
 use crate::store::{self, use_store};
-use crate::workspace::{self, Library, Workspace, deletion};
+use crate::workspace::{self, Library, Workspace, deletion, versions};
 
 #[derive(Default)]
 struct Notice {
@@ -99,6 +99,12 @@ fn Standing() -> Html {
                 <span>{"This program has been deleted. It is kept for 30 days after that."}</span>
                 <button id="restore" class="small" onclick={|_| deletion::restore()}>{"Restore"}</button>
                 <button id="erase" class="small" onclick={|_| deletion::erase()}>{"Delete for good"}</button>
+            </div>
+        } else if workspace.is_superseded(&library) && workspace.awaited.is_none() {
+            <div id="standing" class="notice page-notice">
+                <span>{"You have later work on this exercise. An edit here makes this the version that you hand in."}</span>
+                <button id="reopen" class="small" onclick={|_| versions::open_current()}>{"Show the latest"}</button>
+                <button id="make-current" class="small" onclick={|_| versions::make_current()}>{"Use this one"}</button>
             </div>
         }
     }

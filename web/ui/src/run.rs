@@ -78,6 +78,22 @@ pub fn start_project(project: Project) {
         Ok(session) => (Some(session), None),
         Err(message) => (None, Some(message)),
     };
+    begin(project, session);
+    if let Some(message) = failure {
+        store::change(|run: &mut Run| run.hear(&Report::Failed { message }));
+        announce(&RunEvent::Ended);
+    }
+}
+
+/// Shows what javac has said of a project elsewhere, as a run that did not compile.
+pub(crate) fn show_compile_errors(project: Project, diagnostics: String) {
+    stop();
+    begin(project, None);
+    hear(Report::Compiled { succeeded: false, diagnostics, classes: Vec::new() });
+    announce(&RunEvent::Ended);
+}
+
+fn begin(project: Project, session: Option<Session>) {
     store::change(|run: &mut Run| {
         *run = Run {
             number: run.number + 1,
@@ -90,10 +106,6 @@ pub fn start_project(project: Project) {
         };
     });
     announce(&RunEvent::Begun);
-    if let Some(message) = failure {
-        store::change(|run: &mut Run| run.hear(&Report::Failed { message }));
-        announce(&RunEvent::Ended);
-    }
 }
 
 pub fn stop() {

@@ -43,6 +43,8 @@ pub struct Entry {
     pub edited_at: f64,
     pub saved_at: f64,
     pub deleted_at: Option<f64>,
+    /// The one that it is work on.
+    pub exercise: Option<String>,
     attachments: Vec<String>,
 }
 

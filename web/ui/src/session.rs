@@ -72,12 +72,15 @@ pub fn request(project: &Project) -> Result<Object, String> {
     let classes = Object::new();
     // A data file may be called `__proto__`.
     let files = Object::create(JsValue::NULL.unchecked_ref::<Object>());
-    for file in &project.files {
+    for file in project.files_to_run() {
         match file.kind() {
             Kind::Source => set(&sources, &file.name, file.text()),
             Kind::Class | Kind::Jar => set(&classes, &file.name, Uint8Array::from(file.bytes())),
             Kind::Data => set(&files, &file.name, Uint8Array::from(file.bytes())),
         }
+    }
+    for file in project.case.iter().flat_map(|case| &case.classes) {
+        set(&files, &file.name, Uint8Array::from(file.bytes()));
     }
     let list = |words: Vec<String>| words.into_iter().map(JsValue::from).collect::<Array>();
     set(&request, "sources", sources);

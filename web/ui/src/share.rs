@@ -50,7 +50,7 @@ fn position() -> Result<Position, &'static str> {
 }
 
 fn fragment(position: Option<&Position>) -> Result<String, String> {
-    let mut project = store::read::<Project>().clone();
+    let mut project = store::read::<Project>().standing_alone();
     project.paused_at = position.map(|position| position.paused_at.clone());
     if let Some(position) = position {
         project.input += &position.typed;

@@ -8,7 +8,7 @@ use crate::run::{self, Run};
 use crate::share::{OpenInPlayground, Share};
 use crate::store::use_store;
 use crate::workspace::{self, Library, Workspace};
-use crate::{browser, icons, stacks};
+use crate::{browser, course, icons, stacks};
 
 /// `start.js` reads it before anything is drawn.
 const THEME_KEY: &str = "siphon.theme";
@@ -16,8 +16,9 @@ const THEME_KEY: &str = "siphon.theme";
 #[component]
 pub fn Toolbar() -> Html {
     let is_embedded = *use_memo((), |()| browser::is_embedded());
+    let workspace = use_store::<Workspace>();
     html! {
-        <header class="masthead">
+        <header class={classes!("masthead", workspace.shows_progress.then_some("without-program"))}>
             <img src="icon.svg" alt="" width="26" height="26" />
             <h1>{"Siphon"}</h1>
             if !is_embedded {
@@ -28,6 +29,11 @@ pub fn Toolbar() -> Html {
                         Callback::from(|_| workspace::download()))}
                 </div>
             }
+            if workspace.shows_progress {
+                <button id="leave-progress" class="quiet clipped" onclick={|_| workspace::leave_progress()}>
+                    {format!("← Back to “{}”", workspace.title)}
+                </button>
+            }
             <RunAndStop />
             <div class="stepping"><stacks::Controls /></div>
             <StatusLine />
@@ -35,6 +41,7 @@ pub fn Toolbar() -> Html {
                 if is_embedded {
                     <OpenInPlayground />
                 } else {
+                    <a id="exercises" href={format!("#{}", workspace::PROGRESS)}>{"Exercises"}</a>
                     <a href="book/" target="_blank" title="A course on how this JVM works">{"Book"}</a>
                     <Share />
                     {icons::button("theme", icons::MOON, "Switch between light and dark", Callback::from(|_| switch_theme()))}
@@ -47,12 +54,23 @@ pub fn Toolbar() -> Html {
 #[component]
 fn RunAndStop() -> Html {
     let is_live = use_store::<Run>().is_live();
+    let is_exercise = use_store::<Workspace>().paper.is_some();
+    let is_checking = use_store::<course::check::Check>().is_running();
+    let stop = |_| {
+        run::stop();
+        course::check::stop();
+    };
     html! {
         <div class="running">
-            <button id="run" class="primary" title="Run from the start (Ctrl+Enter)" onclick={|_| run::start()}>
+            if is_exercise {
+                <button id="check-exercise" class="primary" title="Run the exercise's tests (Ctrl+Shift+Enter)"
+                    onclick={|_| course::check::start()}>{"Check"}</button>
+            }
+            <button id="run" class={classes!((!is_exercise).then_some("primary"))} title="Run from the start (Ctrl+Enter)"
+                onclick={|_| run::start()}>
                 {"Run"}
             </button>
-            <button id="stop" disabled={!is_live} onclick={|_| run::stop()}>{"Stop"}</button>
+            <button id="stop" disabled={!is_live && !is_checking} onclick={stop}>{"Stop"}</button>
         </div>
     }
 }

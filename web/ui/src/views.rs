@@ -5,7 +5,8 @@ use yew::prelude::*;
 
 use crate::store::{self, use_store};
 use crate::widgets::Tabs;
-use crate::{compilation, icons, intrinsics, stacks};
+use crate::workspace::Workspace;
+use crate::{compilation, course, icons, intrinsics, stacks};
 
 #[derive(Default)]
 pub struct Layout {
@@ -26,6 +27,7 @@ fn title(view: View) -> &'static str {
         View::Classes => "Classes",
         View::Compilation => "Compilation",
         View::Intrinsics => "Intrinsics",
+        View::Exercise => "Exercise",
     }
 }
 
@@ -36,6 +38,7 @@ fn contents(view: View) -> Html {
         View::Classes => html! { <stacks::ClassesView /> },
         View::Compilation => html! { <compilation::CompilationView /> },
         View::Intrinsics => html! { <intrinsics::IntrinsicsView /> },
+        View::Exercise => html! { <course::ExerciseView /> },
     }
 }
 
@@ -43,6 +46,10 @@ fn contents(view: View) -> Html {
 pub(crate) fn Views() -> Html {
     let view = use_store::<Project>().view;
     let is_wide = use_store::<Layout>().is_wide;
+    let own = use_store::<Workspace>().paper.map(|_| View::Exercise);
+    let views: Vec<View> = own.into_iter().chain(View::ALL).collect();
+    let titles: Vec<AttrValue> = views.iter().map(|&view| title(view).into()).collect();
+    let chosen = views.iter().position(|&other| other == view).unwrap_or_default();
     let (strokes, label) = if is_wide {
         (icons::NARROW, "Show the editor again")
     } else {
@@ -51,13 +58,12 @@ pub(crate) fn Views() -> Html {
     html! {
         <section class="panel views" aria-label="Views of the VM">
             <header>
-                <Tabs id="view-tabs" label="Views"
-                    titles={View::ALL.map(|view| AttrValue::from(title(view))).to_vec()}
-                    chosen={View::ALL.iter().position(|other| *other == view).unwrap_or_default()}
-                    on_choose={store::on(|project: &mut Project, index: usize| project.view = View::ALL[index])} />
+                <Tabs id="view-tabs" label="Views" {titles} {chosen}
+                    on_choose={store::on(move |project: &mut Project, index: usize| project.view = views[index])} />
                 {icons::button("widen", strokes, label, store::on(|layout: &mut Layout, _| layout.is_wide ^= true))}
             </header>
             <stacks::RunNotices />
+            <course::CaseNotice />
             <div id="view" class={classes!("view", format!("view-{}", view.name()))}
                 role="tabpanel" aria-label={title(view)}>
                 {contents(view)}

@@ -1,18 +1,22 @@
-//! Which program is open: an example, a link's program or saved work, as the address says.
+//! Which program is open: an example, a link's program, an exercise or saved work, as the address says.
 
 pub mod deletion;
 pub mod removals;
 mod saving;
+pub mod versions;
 
-use siphon_project::{Example, File, Link, Project, Removal, Target};
+use siphon_project::{Attempt, Example, File, Link, Project, Removal, Target, View};
+use siphon_syllabus::Paper;
 use web_sys::Event;
 use yew::platform::spawn_local;
 
 use self::saving::{Change, save, write};
 use crate::browser::{push_address, replace_address};
 use crate::saved::{self, Attachments, Entry, Found, Kept};
-use crate::{browser, disk, notice, run, store};
+use crate::{browser, course, disk, notice, run, store};
 
+/// The fragment of the page of progress.
+pub const PROGRESS: &str = "exercises";
 const NEW_PROGRAM: &str = "void main() {\n    IO.println(\"Hello\");\n}\n";
 
 #[derive(Default)]
@@ -20,6 +24,12 @@ pub struct Workspace {
     pub title: String,
     /// What the program began as. Its advice stays while the user experiments.
     pub example: Option<&'static Example>,
+    /// If it is work on an exercise.
+    pub attempt: Option<Attempt>,
+    /// That exercise, unless the site has lost it.
+    pub paper: Option<&'static Paper>,
+    /// Whether the page of progress is shown in front of the program.
+    pub shows_progress: bool,
     /// As this tab last read or wrote it, once the program is saved.
     pub entry: Option<Entry>,
     /// The fragment whose program is on its way.
@@ -49,6 +59,16 @@ impl Workspace {
 
     pub fn is_deleted(&self) -> bool {
         self.entry.as_ref().is_some_and(Entry::is_deleted)
+    }
+
+    /// The fragment that opens it again. A link's program has none until it is saved.
+    fn address(&self) -> Option<String> {
+        let is_current = !self.is_deleted() && !self.is_superseded(&store::read());
+        match (self.paper, &self.entry, self.example) {
+            (Some(paper), ..) if is_current => Some(course::address_of(paper)),
+            (_, Some(entry), _) => Some(address_of(entry)),
+            (_, None, example) => example.map(|example| format!("example={}", example.name)),
+        }
     }
 }
 
@@ -87,11 +107,23 @@ async fn visit(fragment: String) {
     open_address().await;
 }
 
+/// Shows the open program again, as it was left.
+pub fn leave_progress() {
+    let address = store::read::<Workspace>().address();
+    push_address(&address.unwrap_or_default());
+    store::change(|workspace: &mut Workspace| workspace.shows_progress = false);
+}
+
 /// Opens a project, and saves it as a new program.
 pub fn open_new(title: &str, project: Project) {
+    open_as_new(title, project, None);
+}
+
+fn open_as_new(title: &str, project: Project, attempt: Option<Attempt>) {
     save();
     push_address("");
-    open(Workspace { title: title.to_owned(), last_saved: project, ..Workspace::default() });
+    let paper = attempt.as_ref().and_then(|attempt| course::pack()?.paper(&attempt.exercise));
+    open(Workspace { title: title.to_owned(), last_saved: project, attempt, paper, ..Workspace::default() });
     write(Change::Edit);
 }
 
@@ -116,7 +148,7 @@ pub fn rename(title: &str) {
 
 pub fn download() {
     let title = store::read::<Workspace>().title.clone();
-    disk::download_zip(&title, |time| store::read::<Project>().to_zip(&title, time));
+    disk::download_zip(&title, |time| store::read::<Project>().standing_alone().to_zip(&title, time));
 }
 
 /// Reads the open program from the storage again.
@@ -138,7 +170,7 @@ async fn open_address() {
     let fragment = browser::fragment();
     store::change(|workspace: &mut Workspace| workspace.awaited = Some(fragment.clone()));
     save();
-    let found = find(&fragment).await;
+    let found = if fragment == PROGRESS { None } else { Some(find(&fragment).await) };
     // The user may have typed meanwhile, or have asked for another program.
     save();
     if store::change(|workspace: &mut Workspace| workspace.awaited.take_if(|awaited| *awaited == fragment))
@@ -147,17 +179,31 @@ async fn open_address() {
         return;
     }
     match found {
-        Ok((workspace, flaw)) => {
-            workspace.entry.iter().for_each(|entry| replace_address(&address_of(entry)));
+        Some(Ok((workspace, flaw))) => {
+            workspace
+                .entry
+                .as_ref()
+                .and(workspace.address())
+                .iter()
+                .for_each(|address| replace_address(address));
             open(workspace);
             flaw.into_iter().for_each(notice::complain);
         }
-        Err(message) => {
-            if store::read::<Workspace>().writer.is_empty() {
-                open(find("").await.map_or_else(|_| of_example(&Example::all()[0]), |(latest, _)| latest));
-            }
+        Some(Err(message)) => {
+            open_something().await;
             notice::complain(message);
         }
+        None => {
+            open_something().await;
+            store::change(|workspace: &mut Workspace| workspace.shows_progress = true);
+        }
+    }
+}
+
+/// Unless a program is open already.
+async fn open_something() {
+    if store::read::<Workspace>().writer.is_empty() {
+        open(find("").await.map_or_else(|_| of_example(&Example::all()[0]), |(latest, _)| latest));
     }
 }
 
@@ -169,6 +215,7 @@ async fn find(fragment: &str) -> Result<(Workspace, Option<String>), String> {
         (Target::Work(key), _) | (Target::Nothing, Some(Entry { key, .. })) => of_saved_work(&key).await?,
         (Target::Nothing, None) => (of_example(&Example::all()[0]), None),
         (Target::Example(example), _) => (of_example(example), None),
+        (Target::Exercise(name), _) => of_exercise(&name).await?,
         (Target::Project(last_saved), _) => {
             let title = title.unwrap_or("Shared program".into());
             (Workspace { title, last_saved, ..Workspace::default() }, None)
@@ -183,15 +230,44 @@ async fn of_saved_work(key: &str) -> Result<(Workspace, Option<String>), String>
         "This address names a program that is not saved in this browser. \
          To pass a program on, use the link that Share gives.",
     )?;
-    let workspace = Workspace {
+    let mut workspace = Workspace {
         title: entry.title.clone(),
         entry: Some(entry),
         last_saved: work.project,
         removals: work.removals,
+        attempt: work.attempt,
         attachments,
         ..Workspace::default()
     };
-    Ok((workspace, flaw))
+    let Some(attempt) = &workspace.attempt else { return Ok((workspace, flaw)) };
+    match course::paper(&attempt.exercise).await {
+        Ok(paper) => {
+            workspace.paper = Some(paper);
+            workspace.last_saved.handout = paper.handout();
+            workspace.last_saved.view = View::Exercise;
+            Ok((workspace, flaw))
+        }
+        Err(reason) => Ok((workspace, Some(reason + " Your work on it is here, but cannot be checked."))),
+    }
+}
+
+async fn of_exercise(name: &str) -> Result<(Workspace, Option<String>), String> {
+    if browser::is_embedded() {
+        return Err("An exercise needs a page of its own, since a frame saves nothing.".into());
+    }
+    let saved = store::read::<Library>().work_on(name).map(|entry| entry.key.clone());
+    if let Some(key) = saved {
+        return of_saved_work(&key).await;
+    }
+    let paper = course::paper(name).await?;
+    let workspace = Workspace {
+        title: paper.exercise.title.clone(),
+        last_saved: paper.project(&paper.starter)?,
+        attempt: Some(Attempt { exercise: name.to_owned(), ..Attempt::default() }),
+        paper: Some(paper),
+        ..Workspace::default()
+    };
+    Ok((workspace, None))
 }
 
 fn of_example(example: &'static Example) -> Workspace {
@@ -213,8 +289,9 @@ fn open(new: Workspace) {
     let new = Workspace { writer: saved::new_identifier(), ..new };
     let old = store::change(|workspace: &mut Workspace| std::mem::replace(workspace, new));
     removals::offer_all();
+    course::begin();
     if old.kept != Kept::All {
-        saving::offer_back(old.title, project);
+        saving::offer_back(old.title, project, old.attempt);
     }
     if resumes {
         run::start();

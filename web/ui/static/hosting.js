@@ -114,6 +114,14 @@ export async function storeTheRest(onProgress) {
     }
 }
 
+/** Waits until the release is stored, and adds Siphon's own Java. An exercise needs no more. */
+export async function storeForExercises() {
+    await navigator.serviceWorker.ready;
+    const { cache, missing } = await takeStock();
+    const parts = missing.filter(path => path.startsWith("parts/"));
+    await Promise.all(parts.map(path => storeChunk(cache, path, AbortSignal.timeout(PATIENCE))));
+}
+
 export function stopStoring() {
     stopper.abort();
 }

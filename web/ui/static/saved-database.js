@@ -14,6 +14,7 @@
  * @property {number} editedAt All times are in milliseconds since 1970.
  * @property {number} savedAt Choosing a view changes this, but is no edit.
  * @property {number | null} deletedAt
+ * @property {string | null} [exercise] The name of the one that it is work on.
  * @property {string[]} attachments The identifiers of its binary files. Programs may share them.
  */
 /** @typedef {{ entry: Entry, writer: string, json: string }} Draft */

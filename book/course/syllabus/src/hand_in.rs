@@ -105,6 +105,23 @@ impl HandIn {
         Ok(sources)
     }
 
+    /// The folders with sources that are not those of any of these exercises.
+    pub fn strays(&self, exercises: &[&str]) -> Vec<&str> {
+        let is_known = |name: &&str| exercises.iter().any(|exercise| exercise.eq_ignore_ascii_case(name));
+        let sources = self.0.keys().filter(|path| !path.ends_with(Progress::FILE));
+        let strays = sources
+            .map(|path| path.split('/').collect::<Vec<_>>())
+            .filter(|names| !names.iter().any(is_known));
+        // The one in `work/`, or else the file's own, or else the file.
+        let depth = |names: &[&str]| {
+            let in_work = names[..names.len() - 1].iter().rposition(|&name| name == "work");
+            in_work.map_or(names.len().saturating_sub(2), |work| work + 1)
+        };
+        let mut folders: Vec<&str> = strays.map(|names| names[depth(&names)]).collect();
+        folders.dedup();
+        folders
+    }
+
     pub fn progress(&self) -> Option<Progress> {
         let (path, bytes) = self.0.iter().find(|(path, _)| path.ends_with(Progress::FILE))?;
         Progress::from_json(&text(path, bytes.as_ref().ok()?).ok()?).ok()

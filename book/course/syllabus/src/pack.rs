@@ -1,6 +1,9 @@
 //! The exercises that a site has, in one file. A lecturer publishes others by replacing it, and builds nothing.
 
+use std::rc::Rc;
+
 use serde::{Deserialize, Serialize};
+use siphon_project::{File, Handout, Project, View};
 
 use crate::{Exercise, Sources};
 
@@ -38,5 +41,58 @@ impl Pack {
 
     pub fn paper(&self, name: &str) -> Option<&Paper> {
         self.papers.iter().find(|paper| paper.exercise.name == name)
+    }
+
+    /// The names of the exercises whose code one goes on with, the nearest first. The last may not be in the pack.
+    pub fn before<'a>(&'a self, paper: &'a Paper) -> impl Iterator<Item = &'a str> {
+        let earlier = |name: &&str| self.paper(name)?.exercise.follows.as_deref();
+        std::iter::successors(paper.exercise.follows.as_deref(), earlier).take(self.papers.len())
+    }
+}
+
+impl Paper {
+    /// The program that the page's Run button starts.
+    pub const MAIN: &str = "Main.java";
+
+    /// Work on this exercise, as the page opens it. The error says why a file cannot be part of a program.
+    pub fn project(&self, sources: &Sources) -> Result<Project, String> {
+        let exercise = &self.exercise;
+        let mut project = Project {
+            options: exercise.run_options.clone(),
+            view: View::Exercise,
+            handout: self.handout(),
+            ..Project::default()
+        };
+        let is_plug_in = |path: &str| {
+            exercise
+                .plug_ins
+                .iter()
+                .chain(&exercise.pass)
+                .any(|class| path.strip_suffix(".java") == Some(class))
+        };
+        // The editor shows the first.
+        let rank = |path: &str| if path == Paper::MAIN { 2 } else { u8::from(!is_plug_in(path)) };
+        for (path, text) in
+            (0..=2).flat_map(|next| sources.iter().filter(move |(path, _)| rank(path) == next))
+        {
+            project.add_file(File::source(path, text))?;
+        }
+        Ok(project)
+    }
+
+    pub fn handout(&self) -> Rc<Handout> {
+        let files = |folder: &str, sources: &Sources| {
+            sources.iter().map(|(path, text)| File::source(&format!("{folder}{path}"), text)).collect()
+        };
+        Rc::new(Handout {
+            given: files(Handout::GIVEN, &self.given),
+            tests: files(Handout::TESTS, &self.tests),
+        })
+    }
+
+    /// Work on an earlier exercise, or a solution, with the starter's `Main.java`, which tries what is new here.
+    pub fn going_on_from(&self, mut earlier: Sources) -> Sources {
+        earlier.extend(self.starter.get(Paper::MAIN).map(|text| (Paper::MAIN.to_owned(), text.clone())));
+        earlier
     }
 }

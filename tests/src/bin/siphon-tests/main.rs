@@ -2,6 +2,7 @@
 
 mod bench;
 mod bisect;
+mod exercise;
 mod export;
 mod fuzz;
 mod plug_ins;

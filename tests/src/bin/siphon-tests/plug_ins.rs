@@ -10,7 +10,7 @@ use siphon_tests::{Jdk, Mode, Outcome, Program, files_below, run, siphon, target
 
 use crate::start_up::time_after_pause;
 
-const EDITS: usize = 7;
+pub const EDITS: usize = 7;
 
 /// With `-XX:+CheckTiers` both would mostly time the checks.
 const TEMPLATE: [&str; 2] = ["-XX:Tiers=template", "-XX:-CheckTiers"];
@@ -39,6 +39,7 @@ pub fn report(workloads: &[Program], seconds: f64, natively: bool, in_browser: b
             Ok(Outcome { stdout: outcome.stdout, stderr: outcome.stderr, exit_code: outcome.exit_code })
         })?;
         report_edits()?;
+        crate::exercise::report_check()?;
     }
     Ok(())
 }
@@ -89,15 +90,17 @@ fn report_edits() -> Result<()> {
             times.push(time_after_pause(&browser, request)?);
         }
     }
-    let [typical, toy] = times.map(|mut times| {
-        // The first is no edit.
-        times.remove(0);
-        times.sort_by(f64::total_cmp);
-        times[EDITS / 2]
-    });
+    let [typical, toy] = times.map(median_of_edits);
     println!(
         "\n| Chromium, after an edit | `Typical.java` | `own-tier` | Ratio | Goal |\n|---|--:|--:|--:|---|"
     );
     println!("| Median of {EDITS} | {typical:.0} ms | {toy:.0} ms | {:.2} | at most 2 |", toy / typical);
     Ok(())
+}
+
+/// The first time is that of no edit.
+pub fn median_of_edits(mut times: Vec<f64>) -> f64 {
+    times.remove(0);
+    times.sort_by(f64::total_cmp);
+    times[EDITS / 2]
 }

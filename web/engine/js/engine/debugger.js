@@ -20,6 +20,7 @@ const REST_BEFORE_COUNTERS = 200;
 const TIME_BETWEEN_PROGRESS = 400;
 /** If the program's own code has had no step in so many turns, Pause stops it where it is. */
 const TURNS_TO_PAUSE = 3;
+const TEST_RUNNER = "siphon.exam.Exam";
 const START = { beat: 0, step: 0 };
 
 export class Debugger {
@@ -43,6 +44,8 @@ export class Debugger {
     #isSnapshotDue = false;
     #progressDue = Infinity;
     #hasToldProgress = false;
+    /** In an exercise's test, the plug-ins are what the user has come to step into. */
+    #isTest = false;
 
     /**
      * Gives nothing if the VM cannot start.
@@ -74,6 +77,7 @@ export class Debugger {
         switch (command.kind) {
             case "run":
                 this.#launch = command;
+                this.#isTest = command.mainClass === TEST_RUNNER;
                 break;
             case "input":
                 command.bytes.length > 0 && recording.type(command.bytes);
@@ -188,7 +192,7 @@ export class Debugger {
         this.#phase = "moving";
         this.#progressDue = performance.now() + TIME_BETWEEN_PROGRESS;
         this.#replayer.entersLibrary = this.#focus.entersLibrary ?? false;
-        this.#replayer.entersPlugIns = this.#here.pause?.spot?.isInPlugIn ?? false;
+        this.#replayer.entersPlugIns = this.#here.pause?.spot?.isInPlugIn || this.#isTest && move.kind === "into";
         const there = yield* this.#find(move, this.#here);
         this.#forwards.reached = undefined;
         yield* this.#replayer.returnTo(there);

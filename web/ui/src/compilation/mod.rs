@@ -70,6 +70,11 @@ pub fn open<E>(page: Page) -> Callback<E> {
     })
 }
 
+/// Chooses the page that the view has when it is next shown.
+pub fn select(page: Page) {
+    store::change(|navigation: &mut Navigation| navigation.trail = vec![page]);
+}
+
 #[component]
 pub fn CompilationView() -> Html {
     let watched = use_store::<Watched>();

@@ -31,6 +31,12 @@ extern "C" {
     fn scroll_to(editor: &CodeMirror, line: u32);
 }
 
+#[wasm_bindgen(raw_module = "./read-only.js")]
+extern "C" {
+    #[wasm_bindgen(js_name = makeReadOnly)]
+    fn make_read_only(editor: &CodeMirror);
+}
+
 #[derive(PartialEq, Serialize, Deserialize)]
 struct Source {
     name: String,
@@ -106,7 +112,12 @@ fn create(parent: &NodeRef, given: Rc<RefCell<Given>>) -> CodeMirror {
 /// What javac needs of the project. There is none while the VM's options are half typed.
 fn program() -> Option<js_sys::Object> {
     let project = store::read::<Project>();
-    let files = project.files.iter().filter(|file| file.kind() != Kind::Data).cloned().collect();
+    let shown = shown_name();
+    // The tests take part only while one is read, for its tooltips.
+    let tests = &project.handout.tests;
+    let tests = if tests.iter().any(|file| file.name == shown) { &tests[..] } else { &[] };
+    let files =
+        project.files_to_run().chain(tests).filter(|file| file.kind() != Kind::Data).cloned().collect();
     session::request(&Project { files, options: project.options.clone(), ..Project::default() }).ok()
 }
 
@@ -115,6 +126,8 @@ fn edit(Source { name, text, breakpoints }: Source) {
     store::change(|project: &mut Project| {
         if let Some(file) = project.files.iter_mut().find(|file| file.name == name) {
             file.edit(&text);
+        }
+        if project.file(&name).is_some() {
             project.breakpoints.retain(|place| place.file != name);
             project.conditions.retain(|place, _| place.file != name);
             for Breakpoint { line, condition, .. } in breakpoints {
@@ -136,6 +149,9 @@ fn update(editor: &CodeMirror, given: &RefCell<Given>) {
     let wanted = Given { sources: sources(), shown: shown_name() };
     if *given.borrow() != wanted {
         editor.show(to_js(&wanted.sources), &wanted.shown);
+        if store::read::<Project>().is_lent(&wanted.shown) {
+            make_read_only(editor);
+        }
     }
     editor.mark(to_js(&line_marks(&wanted.shown)));
     given.replace(wanted);
@@ -163,7 +179,7 @@ fn sources() -> Vec<Source> {
         lacks_code: placing.lacks_code(&project, place),
         moved_from: placing.origin(&project, place),
     };
-    let sources = project.files.iter().filter_map(|file| {
+    let sources = store::read::<Showing>().tabs(&project).filter_map(|file| {
         let breakpoints = project.breakpoints.iter().filter(|place| place.file == file.name);
         let breakpoints = breakpoints.map(breakpoint).collect();
         Some(Source { name: file.name.clone(), text: file.text_to_edit()?, breakpoints })

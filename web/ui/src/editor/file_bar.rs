@@ -4,6 +4,7 @@ use siphon_project::{File, Kind, Project};
 use web_sys::HtmlInputElement;
 use yew::prelude::*;
 
+use super::lent::LentMenu;
 use super::{Showing, assembly, import, show};
 use crate::store::{self, use_store};
 use crate::widgets::Tabs;
@@ -21,7 +22,7 @@ pub fn FileBar() -> Html {
     let project = use_store::<Project>();
     let showing = use_store::<Showing>();
     let naming = use_state(|| None);
-    let names: Vec<AttrValue> = project.files.iter().map(|file| file.name.clone().into()).collect();
+    let names: Vec<AttrValue> = showing.tabs(&project).map(|file| file.name.clone().into()).collect();
     let shown = showing.file(&project).map(|file| file.name.clone());
     let setter = naming.setter();
     let set_naming = Callback::from(move |naming| setter.set(naming));
@@ -37,13 +38,14 @@ pub fn FileBar() -> Html {
                     on_choose={move |index: usize| show(&names[index])} />
                 {icons::button("new-file", icons::PLUS, "New file", set_naming.reform(|_| Some(Naming::NewFile)))}
                 <span class="push" />
-                {showing.file(&project).map(assembly::button)}
+                <LentMenu />
+                {showing.file(&project).filter(|file| !project.is_lent(&file.name)).map(assembly::button)}
                 {icons::button("add-files", icons::UPLOAD, "Add sources, jars or data files, or open a zip",
                     act("#file-chooser", browser::click))}
                 <input id="file-chooser" type="file" hidden=true multiple=true onchange={add_picked} />
                 {icons::button("add-folder", icons::FOLDER, "Add a folder", act("#folder-chooser", browser::click))}
                 <input id="folder-chooser" type="file" hidden=true webkitdirectory=true onchange={add_picked} />
-                if let Some(name) = shown {
+                if let Some(name) = shown.filter(|name| !project.is_lent(name)) {
                     {icons::button("download-file", icons::DOWNLOAD, &format!("Download {name}"), act(&name, download))}
                     {icons::button("rename-file", icons::PENCIL, &format!("Rename {name}"), {
                         let name = name.clone();

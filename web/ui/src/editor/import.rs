@@ -8,7 +8,7 @@ use yew::platform::spawn_local;
 
 use crate::disk::{self, Chosen};
 use crate::workspace::{self, removals};
-use crate::{browser, notice, store};
+use crate::{browser, course, notice, store};
 
 const REFUSALS_SHOWN: usize = 3;
 
@@ -49,6 +49,9 @@ pub fn add_picked(list: &FileList) {
 
 async fn add_chosen(chosen: Vec<Chosen>) {
     notice::withdraw_complaint();
+    if course::hand_in::open_if_one(&chosen).await {
+        return;
+    }
     let mut refusals = Vec::new();
     match read(chosen, &mut refusals).await {
         Ok(Import::Program { title, project }) => workspace::open_new(&title, *project),

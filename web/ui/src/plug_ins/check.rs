@@ -11,6 +11,7 @@ use wasm_bindgen::prelude::*;
 use yew::platform::spawn_local;
 use yew::prelude::*;
 
+use crate::browser::{self, AbortController};
 use crate::run::{self, Run, RunEvent};
 use crate::store::{self, use_store};
 use crate::{compilation, console, icons, session};
@@ -19,17 +20,6 @@ use crate::{compilation, console, icons, session};
 extern "C" {
     #[wasm_bindgen(catch)]
     async fn check(request: &Object, on_progress: JsValue, signal: JsValue) -> Result<JsValue, JsValue>;
-}
-
-#[wasm_bindgen]
-extern "C" {
-    type AbortController;
-    #[wasm_bindgen(constructor)]
-    fn new() -> AbortController;
-    #[wasm_bindgen(method, getter)]
-    fn signal(controller: &AbortController) -> JsValue;
-    #[wasm_bindgen(method)]
-    fn abort(controller: &AbortController);
 }
 
 #[derive(Default)]
@@ -118,7 +108,7 @@ async fn find(request: Result<Object, String>, number: u32, signal: JsValue) -> 
         });
     });
     let finding = check(&request?, on_progress.into_js_value(), signal).await;
-    let finding = finding.map_err(|error| String::from(error.unchecked_into::<js_sys::Error>().message()))?;
+    let finding = finding.map_err(browser::message_of)?;
     serde_wasm_bindgen::from_value(finding).map_err(|error| error.to_string())
 }
 

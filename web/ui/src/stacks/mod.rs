@@ -17,7 +17,7 @@ mod routes;
 pub use self::classes::ClassesView;
 pub use self::controls::{Controls, RunNotices};
 pub use self::frames::StacksView;
-pub use self::model::{can_go_to_events, go_to_event, send_breakpoints};
+pub use self::model::{can_go_to_events, go_to_event, send_breakpoints, show_state};
 pub use self::objects::ObjectsView;
 
 pub fn install() {

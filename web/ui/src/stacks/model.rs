@@ -48,6 +48,8 @@ pub struct Model {
     is_refresh_planned: bool,
     /// What the VM has been told.
     breakpoints: Vec<Breakpoint>,
+    /// Whether the run has paused yet.
+    has_paused: bool,
     /// The position that was last put in the project. Any other there has come from a link.
     published: Option<String>,
     /// How the run that is being started begins.
@@ -263,8 +265,10 @@ pub fn send_breakpoints() {
             hit_count: condition.hit_count,
         })
     };
-    let current = project.breakpoints.iter().filter(|place| !has_been_edited(&place.file));
-    let mut breakpoints: Vec<Breakpoint> = current.filter_map(in_class_file).collect();
+    let case = store::read::<Run>().project.case.as_ref().and_then(|case| case.stop.clone());
+    let awaits_case = case.is_some() && !store::read::<Model>().has_paused;
+    let current = project.breakpoints.iter().filter(|place| !awaits_case && !has_been_edited(&place.file));
+    let mut breakpoints: Vec<Breakpoint> = current.chain(&case).filter_map(in_class_file).collect();
     breakpoints
         .extend(store::read::<Model>().breakpoints.iter().filter(|old| has_been_edited(&old.file)).cloned());
     if breakpoints != store::read::<Model>().breakpoints {
@@ -292,6 +296,7 @@ fn arrive(snapshot: &Snapshot) {
         }
         model.moving = None;
         model.progress = None;
+        model.has_paused = true;
         if !matches!(snapshot.standing, Standing::Paused { cause: None, .. }) {
             model.is_playing = false;
         }
@@ -301,6 +306,9 @@ fn arrive(snapshot: &Snapshot) {
         model.queued.pop_front()
     });
     publish();
+    if !is_running && store::read::<Run>().project.case.is_some() {
+        send_breakpoints();
+    }
     if moving.as_ref() == Some(&Move::Continue) && matches!(snapshot.standing, Standing::Paused { .. }) {
         show_state();
     }

@@ -5,12 +5,12 @@
 
 use std::time::Duration;
 
-use siphon_project::{Project, Work};
+use siphon_project::{Attempt, Project, Work};
 use web_sys::Event;
 use yew::platform::spawn_local;
 use yew::platform::time::sleep;
 
-use super::{Library, Workspace, address_of, list_again, open_new};
+use super::{Library, Workspace, list_again, open_as_new};
 use crate::saved::{self, Entry, Kept, Receipt};
 use crate::{browser, notice, store};
 
@@ -79,9 +79,11 @@ pub fn write(change: Change) {
         return;
     }
     let project = project_to_save();
+    let attempt = store::read::<Workspace>().attempt.clone();
     let (entry, writer, receipt) = store::change(|workspace: &mut Workspace| {
         let entry = workspace.next_entry(change);
-        let work = Work { project: project.clone(), removals: workspace.removals.clone() };
+        let work =
+            Work { project: project.clone(), removals: workspace.removals.clone(), attempt: attempt.clone() };
         let receipt = saved::write(&entry, &workspace.writer, &work, &mut workspace.attachments);
         workspace.last_saved = work.project;
         workspace.adopt(entry.clone());
@@ -100,7 +102,7 @@ pub fn write(change: Change) {
         if store::read::<Workspace>().writer == writer {
             hear(&entry, receipt);
         } else if receipt.kept != Kept::All && change == Change::Edit {
-            offer_back(entry.title, project);
+            offer_back(entry.title, project, attempt);
         }
         if !is_as_expected {
             list_again().await;
@@ -109,7 +111,7 @@ pub fn write(change: Change) {
 }
 
 impl Workspace {
-    fn next_entry(&self, change: Change) -> Entry {
+    pub(super) fn next_entry(&self, change: Change) -> Entry {
         let mut entry = match &self.entry {
             Some(entry) => entry.clone().with_title(&self.title),
             None => {
@@ -117,8 +119,11 @@ impl Workspace {
                 Entry::new(store::read::<Library>().unused_title(&format!("{}{suffix}", self.title)))
             }
         };
-        // Two states must differ in time, even if the clock is coarse or has been set back.
-        entry.saved_at = js_sys::Date::now().max(entry.saved_at + 1.0);
+        entry.exercise = self.attempt.as_ref().map(|attempt| attempt.exercise.clone());
+        // Two states must differ in time, even if the clock is coarse or has been set back. So must two versions.
+        let rival =
+            entry.exercise.as_ref().and_then(|name| Some(store::read::<Library>().work_on(name)?.edited_at));
+        entry.saved_at = js_sys::Date::now().max(entry.saved_at.max(rival.unwrap_or_default()) + 1.0);
         if change != Change::Look {
             *entry.version.entry(self.writer.clone()).or_default() += 1.0;
             entry.edited_at = entry.saved_at;
@@ -128,11 +133,12 @@ impl Workspace {
     }
 
     fn adopt(&mut self, entry: Entry) {
-        if self.awaited.is_none() && browser::fragment() != address_of(&entry) {
-            browser::replace_address(&address_of(&entry));
-        }
         self.title.clone_from(&entry.title);
         self.entry = Some(entry);
+        let address = self.address().unwrap_or_default();
+        if self.awaited.is_none() && !self.shows_progress && browser::fragment() != address {
+            browser::replace_address(&address);
+        }
     }
 }
 
@@ -157,8 +163,8 @@ fn hear(written: &Entry, Receipt { entry: stored, kept }: Receipt) {
 }
 
 /// For a program that was closed although the storage had refused it.
-pub fn offer_back(title: String, project: Project) {
+pub fn offer_back(title: String, project: Project, attempt: Option<Attempt>) {
     notice::offer_undo(format!("“{title}” was closed without being saved."), move || {
-        open_new(&title, project.clone())
+        open_as_new(&title, project.clone(), attempt.clone())
     });
 }
