@@ -92,6 +92,8 @@ pub(super) fn register(class: &mut ClassNatives) {
     natives!(class, reading, (vm) giving {
         "methodNamed"(class: ClassId, name: Symbol, descriptor: Symbol) => vm.declared_method(class, name, descriptor);
         "isLibraryMethod"(method: MethodId) => vm.is_library_method(method);
+        "fieldAccessFlags"(field: FieldId) => vm[field].access_flags;
+        "lockedObjects"() => vm.locked_objects(vm.current_thread());
         "classId"(mirror: Ref) => vm.class_of_mirror(mirror.non_null()?);
         "mirror"(class: ClassId) => vm.mirror(class);
         "classWithRecord"(record: Address) => {

@@ -2,7 +2,7 @@ package siphon.jit;
 
 import java.lang.reflect.Modifier;
 
-/// The modifiers of a method (JVMS 4.6).
+/// The modifiers of a field or a method (JVMS 4.5 and 4.6).
 ///
 /// @param bits as in the class file
 public record AccessFlags(int bits) {
@@ -24,6 +24,11 @@ public record AccessFlags(int bits) {
     /// Whether it holds a lock while it runs.
     public boolean isSynchronized() {
         return Modifier.isSynchronized(bits);
+    }
+
+    /// Whether it is a field whose reads and writes all threads see in one order.
+    public boolean isVolatile() {
+        return Modifier.isVolatile(bits);
     }
 
     /// Whether it is written in another language.

@@ -107,6 +107,9 @@ public sealed class Questions permits CompilerInterface {
     /// Its type (JVMS 4.3.2), such as `[B`.
     public native String fieldDescriptor(FieldId field);
 
+    /// Its modifiers, such as `volatile`.
+    public native AccessFlags fieldAccessFlags(FieldId field);
+
     /// What it takes to call a method handle that is not a constant.
     public native MemberOffsets memberOffsets();
 
@@ -115,6 +118,12 @@ public sealed class Questions permits CompilerInterface {
 
     /// The offset of `Reference.referent`.
     public native int referentOffset();
+
+    // Locks.
+
+    /// The objects that the current thread has locked, in any of its frames, oldest first. A [Probe] runs on the thread that
+    /// it watches, so any locks of its own are among them.
+    public native List<Object> lockedObjects();
 
     // Linking an instruction.
 
