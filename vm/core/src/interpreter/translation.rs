@@ -107,8 +107,7 @@ impl Translator<'_> {
             let instruction;
             (instruction, self.next_bci) = self.body.code.instruction_at(self.output.bci);
             if self.is_probed(self.output.bci) {
-                self.output.write(0..self.output.height());
-                self.output.emit(Decoded::new(Op::Probe));
+                self.probe(&instruction);
             }
             if self.context.is_literal {
                 self.translate_literally(&instruction);
@@ -123,6 +122,17 @@ impl Translator<'_> {
                 self.output.write(0..self.output.height());
                 return true;
             }
+        }
+    }
+
+    /// A probe in Java sees the frame at the instruction after its own, which must therefore be of the same bytecode.
+    fn probe(&mut self, instruction: &Instruction) {
+        use Instruction::*;
+        self.output.write(0..self.output.height());
+        self.output.emit(Decoded::new(Op::Probe));
+        let is_constant = matches!(instruction, Null | Int(_) | Long(_) | Float(_) | Double(_) | Ldc(_));
+        if is_constant || matches!(instruction, Load(..) | Nop | Pop | Pop2 | Dup | Dup2) {
+            self.output.emit(Decoded { x: SIZE, ..Decoded::new(Op::Goto) });
         }
     }
 
