@@ -1,80 +1,31 @@
-use siphon_classfile::{Code, FrameTypes, Instruction, Kind};
-use siphon_core::PlugIns;
-use siphon_kit::{Check, Exam, expect};
+//! The native of stand-ins/Inference.java, by which java/Tests.java reaches the work.
 
-use super::given::{Frame, Type};
+use siphon_core::{MethodId, PlugIns, Ref, Result, Vm};
+use siphon_kit::{Java, built_in_tiers};
+
+use super::given::Type;
 use super::work;
 
 pub fn plug_ins() -> PlugIns {
-    PlugIns::default()
+    built_in_tiers().natives(|natives| {
+        natives.class("Inference").native("rows", rows);
+    })
 }
 
-/// What the VM would say of these slots, since it knows nothing of null.
-fn blur(slots: &[Type]) -> Vec<Type> {
-    slots
-        .iter()
-        .map(|&slot| if matches!(slot, Type::Null | Type::Object) { Type::Reference } else { slot })
-        .collect()
-}
-
-fn types(kinds: Vec<Option<Kind>>) -> Vec<Type> {
-    kinds.into_iter().map(|kind| kind.map_or(Type::Unusable, Type::from)).collect()
-}
-
-fn has_jumps(code: &Code) -> bool {
-    code.instructions().any(|(_, instruction)| instruction.branch_targets().next().is_some())
-}
-
-async fn compare(exam: &mut Exam, is_wanted: fn(&Code) -> bool) -> Check {
-    for (method, code) in exam.with_library(&["Shapes", "Nullness", "Objects"]).await {
-        if !is_wanted(&code) {
-            continue;
-        }
-        let (class, declaration, name) =
-            (exam[exam[method].class].class_file(), &exam[method].declaration, exam.method_name(method));
-        exam.announce(format!("asking for the types in {name}"));
-        let frames = work::infer(class, declaration, &code);
-        let analysis = FrameTypes::analyze(class, declaration, &code).expect("the class has been verified");
-        for (bci, instruction) in code.instructions() {
-            let expected = analysis.stack_height(bci).map(|_| analysis.frame_at(class, &code, bci));
-            let expected =
-                expected.map(|frame| Frame { locals: types(frame.locals), stack: types(frame.stack) });
-            let actual = frames
-                .get(&bci)
-                .map(|frame| Frame { locals: blur(&frame.locals), stack: blur(&frame.stack) });
-            expect!(actual, expected, "the frame before {instruction:?} at {bci} in {name}");
+fn rows(vm: &mut Vm, method: Ref) -> Result<Ref> {
+    let method = &vm[MethodId::from_java(vm, method.into())?];
+    let class = vm[method.class].class_file();
+    let code = class.code(&method.declaration).expect("the tests ask only about bytecode");
+    let mut rows = Vec::new();
+    for (bci, frame) in work::infer(class, &method.declaration, &code) {
+        for row in [vec![i32::from(bci)], ordinals(&frame.locals), ordinals(&frame.stack)] {
+            rows.push(vm.new_array_from(&row));
         }
     }
-    Ok(())
+    Ok(rows.to_java(vm).reference())
 }
 
-pub async fn straight_line(exam: &mut Exam) -> Check {
-    compare(exam, |code| code.exception_table.is_empty() && !has_jumps(code)).await
-}
-
-pub async fn branches(exam: &mut Exam) -> Check {
-    compare(exam, |code| code.exception_table.is_empty() && has_jumps(code)).await
-}
-
-pub async fn handlers(exam: &mut Exam) -> Check {
-    compare(exam, |code| !code.exception_table.is_empty()).await
-}
-
-pub async fn nullness(exam: &mut Exam) -> Check {
-    let class = exam.class("Nullness").await;
-    for method in exam[class].methods() {
-        let (name, code) = (exam[method].name, exam.code(method).expect("it has bytecode"));
-        let answers = [("null", Type::Null), ("object", Type::Object), ("reference", Type::Reference)];
-        let Some((_, expected)) = answers.into_iter().find(|(start, _)| name.starts_with(start)) else {
-            continue;
-        };
-        let frames = work::infer(exam[class].class_file(), &exam[method].declaration, &code);
-        for (bci, _) in
-            code.instructions().filter(|(_, instruction)| matches!(instruction, Instruction::Return(_)))
-        {
-            let actual = frames.get(&bci).and_then(|frame| frame.stack.last().copied());
-            expect!(actual, Some(expected), "the type that Nullness::{name} returns at {bci}");
-        }
-    }
-    Ok(())
+/// Java's `Type` has its constants in the same order.
+fn ordinals(types: &[Type]) -> Vec<i32> {
+    types.iter().map(|&slot| slot as i32).collect()
 }

@@ -1,93 +1,62 @@
+//! Puts the policy into the VM, with the native of stand-ins/Thrifty.java, by which java/Tests.java asks another instance.
+
 use std::cell::RefCell;
-use std::ops::RangeInclusive;
+use std::collections::HashSet;
+use std::rc::Rc;
 
 use siphon_core::compiler::{Candidate, Policy};
-use siphon_core::{Event, MethodId, PlugIns};
-use siphon_kit::{Check, Exam, built_in_tiers, expect, require};
+use siphon_core::{MethodId, PlugIns, Ref, Result, Value, Vm};
+use siphon_kit::{Java, built_in_tiers};
 
 use super::work::Thrifty;
 
-const THRESHOLD: u32 = 1000;
-/// The interpreter reports its count once in this many calls.
-const LAP: u32 = 512;
+/// Like given/OnlyHot.java. A policy in Rust has no VM to ask for a method's name, so this one shows the work the methods
+/// of the class about which the test has made up candidates.
+#[derive(Default)]
+struct OnlyHot {
+    thrifty: Thrifty,
+    shown: Rc<RefCell<HashSet<MethodId>>>,
+}
 
-thread_local!(static METHODS: RefCell<Vec<MethodId>> = const { RefCell::new(Vec::new()) });
-
-/// Keeps the library's methods from the policy, so that its counts are the test's alone.
-struct OwnMethods(Thrifty);
-
-impl Policy for OwnMethods {
+impl Policy for OnlyHot {
     fn name(&self) -> &'static str {
-        self.0.name()
+        self.thrifty.name()
     }
 
     fn choose(&self, candidate: &Candidate) -> Option<usize> {
-        METHODS
-            .with_borrow(|methods| methods.contains(&candidate.request.method))
-            .then(|| self.0.choose(candidate))?
+        self.shown.borrow().contains(&candidate.request.method).then(|| self.thrifty.choose(candidate))?
     }
 }
 
 pub fn plug_ins() -> PlugIns {
-    built_in_tiers().policy(OwnMethods(Thrifty::default()))
+    let live = OnlyHot::default();
+    let shown = Rc::clone(&live.shown);
+    let asked = Thrifty::default();
+    let choose = move |vm: &mut Vm, _: Ref, _: Ref, candidate: Ref| -> Result<Ref> {
+        let candidate = read(vm, candidate)?;
+        shown.borrow_mut().extend(vm[vm[candidate.request.method].class].methods());
+        let choice = asked.choose(&candidate).map(|tier| i32::try_from(tier).unwrap_or(i32::MAX));
+        Ok(choice.to_java(vm).reference())
+    };
+    built_in_tiers().policy(live).natives(|natives| {
+        natives.class("Thrifty").native("choose", choose);
+    })
 }
 
-async fn admit(exam: &mut Exam, name: &str) -> MethodId {
-    let method = exam.method(&format!("Hot.{name}")).await;
-    METHODS.with_borrow_mut(|methods| methods.push(method));
-    method
-}
-
-/// Calls a method until its tier changes.
-async fn expect_move(exam: &mut Exam, method: MethodId, tier: &str, calls: RangeInclusive<u32>) -> Check {
-    let (before, name) = (exam.tier_of(method), exam.qualified_name(method));
-    for count in 1..=*calls.end() {
-        exam.call(method, [1.into()]).await.expect("it does not throw");
-        if exam.tier_of(method) != before {
-            expect!(exam.tier_of(method), tier, "where {name} goes from the {before} tier");
-            require!(
-                calls.contains(&count),
-                "{name} went to the {tier} tier after {count} calls, and not {calls:?}"
-            );
-            return Ok(());
-        }
-    }
-    Err(format!("{name} has not gone to the {tier} tier after {} calls", calls.end()))
-}
-
-async fn expect_baseline(exam: &mut Exam, name: &str, calls: u32) -> Result<MethodId, String> {
-    let method = admit(exam, name).await;
-    expect_move(exam, method, "baseline", calls..=calls + LAP + 8).await.map(|()| method)
-}
-
-pub async fn threshold(exam: &mut Exam) -> Check {
-    expect_baseline(exam, "m0", THRESHOLD).await.map(drop)
-}
-
-pub async fn promotion(exam: &mut Exam) -> Check {
-    let method = expect_baseline(exam, "sum", THRESHOLD).await?;
-    expect_move(exam, method, "optimizing", 25_000..=100_000).await
-}
-
-pub async fn loops(exam: &mut Exam) -> Check {
-    let method = admit(exam, "sum").await;
-    for (iterations, expected) in [(5 * THRESHOLD, &[][..]), (10 * THRESHOLD, &["optimizing"])] {
-        exam.run(method, &[iterations.into()]).await;
-        let mut tiers = exam.events(|event| match *event {
-            Event::Compile { request, tier, .. } if request.method == method && request.osr_bci.is_some() => {
-                Some(tier)
-            }
-            _ => None,
-        });
-        tiers.dedup();
-        expect!(tiers, expected, "the tiers that have compiled the loop of Hot::sum({iterations})");
-    }
-    Ok(())
-}
-
-pub async fn choosiness(exam: &mut Exam) -> Check {
-    for (index, steps) in [1, 1, 1, 1, 2, 2, 2, 2, 3].into_iter().enumerate() {
-        expect_baseline(exam, &format!("m{index}"), steps * THRESHOLD).await?;
-    }
-    Ok(())
+fn read(vm: &Vm, candidate: Ref) -> Result<Candidate> {
+    let fields: Vec<Value> = vm.components(candidate).collect();
+    let number = |index: usize| match fields[index].int() {
+        i32::MAX => u32::MAX,
+        number => number as u32,
+    };
+    Ok(Candidate {
+        request: Java::from_java(vm, fields[0])?,
+        tier_count: Java::from_java(vm, fields[1])?,
+        current_tier: Java::from_java(vm, fields[2])?,
+        highest_tier: Java::from_java(vm, fields[3])?,
+        count: number(4),
+        threshold: number(5),
+        samples: number(6),
+        sample_threshold: number(7),
+    })
 }

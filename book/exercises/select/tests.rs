@@ -1,77 +1,35 @@
-use siphon_core::{ClassId, MethodId, PlugIns, Vm};
-use siphon_kit::{Check, Exam, expect};
+//! The natives of stand-ins/Selection.java, by which java/Tests.java reaches the work.
+
+use siphon_core::{MethodId, PlugIns, Ref, Symbol, Vm};
+use siphon_kit::Java;
 
 use super::work;
 
-const CLASSES: [&str; 4] = ["Animal", "Bird", "Duck", "Mallard"];
-const PACKAGES: [&str; 4] = ["north/Base", "north/Opener", "south/Stranger", "north/Returner"];
-const INTERFACES: [&str; 4] = ["Knight", "Duke", "Squire", "Peasant"];
-const LIBRARY: [&str; 5] = [
-    "java/util/ArrayList",
-    "java/util/LinkedHashMap",
-    "java/util/HashMap$KeySet",
-    "java/lang/StringBuilder",
-    "java/io/PrintStream",
-];
-
 pub fn plug_ins() -> PlugIns {
-    PlugIns::default()
+    PlugIns::default().natives(|natives| {
+        natives.class("Selection").native("chosen", chosen).native("overriddenBy", overridden_by);
+    })
 }
 
-fn instance_methods(vm: &Vm, class: ClassId) -> impl Iterator<Item = MethodId> {
-    vm[class].methods().filter(|&method| !vm[method].access_flags.is_static() && !vm[method].is_constructor())
+fn chosen(vm: &mut Vm, receiver: Ref, resolved: Ref) -> Ref {
+    let method = work::choose(vm, vm.class_of_mirror(receiver), from_parts(vm, resolved));
+    to_parts(vm, method)
 }
 
-/// Tries each method of each supertype.
-async fn compare(exam: &mut Exam, receivers: &[&str]) -> Check {
-    for name in receivers {
-        let receiver = exam.class(name).await;
-        let mut pending = vec![receiver];
-        while let Some(class) = pending.pop() {
-            pending.extend(exam[class].superclass.iter().chain(&exam[class].interfaces));
-            for resolved in instance_methods(exam, class) {
-                let question = format!("what a call of {} runs on a {name}", exam.method_name(resolved));
-                exam.announce(format!("asking {question}"));
-                let expected = exam.select(receiver, resolved).expect("the receiver is concrete");
-                expect!(
-                    exam.method_name(work::choose(exam, receiver, resolved)),
-                    exam.method_name(expected),
-                    "{question}"
-                );
-            }
-        }
-    }
-    Ok(())
+fn overridden_by(vm: &mut Vm, method: Ref) -> Ref {
+    let methods = work::overridden(vm, from_parts(vm, method));
+    let methods = Vec::from_iter(methods.into_iter().map(|method| to_parts(vm, method)));
+    methods.to_java(vm).reference()
 }
 
-pub async fn classes(exam: &mut Exam) -> Check {
-    compare(exam, &CLASSES).await
+fn from_parts(vm: &Vm, parts: Ref) -> MethodId {
+    let class = vm.class_of_mirror(vm.element(parts, 0));
+    let [name, descriptor] = [1, 2].map(|index| Symbol::new(&vm.string(vm.element(parts, index))));
+    vm.declared_method(class, name, descriptor).expect("the tests have it from the VM")
 }
 
-pub async fn interfaces(exam: &mut Exam) -> Check {
-    compare(exam, &[&INTERFACES[..], &LIBRARY].concat()).await
-}
-
-pub async fn packages(exam: &mut Exam) -> Check {
-    compare(exam, &PACKAGES).await
-}
-
-pub async fn overriding(exam: &mut Exam) -> Check {
-    for name in CLASSES.iter().chain(&PACKAGES).chain(&LIBRARY) {
-        let class = exam.class(name).await;
-        for method in instance_methods(exam, class) {
-            let above = exam.superclasses(class).skip(1).flat_map(|class| instance_methods(exam, class));
-            let expected = above.filter(|&above| exam.select(class, above).ok() == Some(method)).collect();
-            let names = |methods: Vec<MethodId>| {
-                Vec::from_iter(methods.into_iter().map(|method| exam.method_name(method)))
-            };
-            expect!(
-                names(work::overridden(exam, method)),
-                names(expected),
-                "what {} overrides",
-                exam.method_name(method)
-            );
-        }
-    }
-    Ok(())
+fn to_parts(vm: &mut Vm, method: MethodId) -> Ref {
+    let [name, descriptor] = [vm[method].name, vm[method].descriptor].map(|text| vm.new_string(&text));
+    let mirror = vm.mirror(vm[method].class);
+    vm.new_array_from(&[mirror, name, descriptor])
 }

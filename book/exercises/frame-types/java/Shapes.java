@@ -12,7 +12,7 @@ class Shapes {
         }
         int sum = 0;
         for (int i = 0; i < 3; i++) {
-            if (i == 1) { double half = i / 2.0; sum += half; } else { Object box = i; float f = 1; sum += f; }
+            if (i == 1) { double half = i / 2.0; sum += (int) half; } else { Object box = i; float f = 1; sum += (int) f; }
         }
         return sum;
     }

@@ -9,6 +9,10 @@ class Hot {
     static int m7(int x) { return x + 17; }
     static int m8(int x) { return x + 18; }
 
+    static int fibonacci(int n) {
+        return n < 2 ? n : fibonacci(n - 1) + fibonacci(n - 2);
+    }
+
     static int sum(int n) {
         int sum = 0;
         for (int i = 0; i < n; i++) sum += i;
