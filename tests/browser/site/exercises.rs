@@ -15,7 +15,7 @@ use crate::hosting::set_fault;
 use crate::page::EDITOR;
 use crate::student::Page;
 
-/// Each of the three tests of `first-tier` ends in another way.
+/// Each of the three tests of `first-tier` ends in another way. The VM itself would end a loop that went round quickly.
 const FAULTY: &str = r#"import siphon.jit.*;
 import siphon.jit.Instruction.*;
 public class First implements Tier {
@@ -26,7 +26,7 @@ public class First implements Tier {
             frame.mark(request.method(), at.bci());
             switch (at.instruction()) {
                 case Load(_, int slot) -> asm.push(asm.arguments().get(slot));
-                case Binary(_, var operator) when operator == Operator.SHIFT_RIGHT -> { for (;;) {} }
+                case Binary(_, var operator) when operator == Operator.SHIFT_RIGHT -> { for (;;) new int[100_000].clone(); }
                 case Negate _ -> asm.int_(0).op(Wasm.I32_DIV_S);
                 case Binary _ -> { IO.print("<b>"); asm.op(Wasm.I32_ADD); }
                 case Int(int value) -> asm.int_(value);

@@ -192,7 +192,7 @@ export class Debugger {
         this.#phase = "moving";
         this.#progressDue = performance.now() + TIME_BETWEEN_PROGRESS;
         this.#replayer.entersLibrary = this.#focus.entersLibrary ?? false;
-        this.#replayer.entersPlugIns = this.#here.pause?.spot?.isInPlugIn || this.#isTest && move.kind === "into";
+        this.#replayer.entersPlugIns = this.#here.pause?.spot?.isInPlugIn || this.#isTest && ["into", "pause"].includes(move.kind);
         const there = yield* this.#find(move, this.#here);
         this.#forwards.reached = undefined;
         yield* this.#replayer.returnTo(there);

@@ -146,7 +146,12 @@ pub fn go(to: Move) {
         _ if !can_move && (goes_back(&to) || matches!(to, Move::Pause | Move::Cancel)) => {}
         _ if !can_move || !(is_live || is_paused || is_in_same_run || moving.is_some()) => {
             let project = store::read::<Project>().clone();
-            start(project, to);
+            let last = store::read::<Run>().project.clone();
+            match last.case.as_ref().filter(|_| last.files == project.files) {
+                // A step past the end of a test leads to its case again, and not into the student's own `main`.
+                Some(case) => start((*last).clone(), if case.stop.is_some() { Move::Continue } else { to }),
+                None => start(project, to),
+            }
         }
         Some(Move::Continue | Move::Next(_)) if is_step(&to) && !goes_back(&to) => send(Move::Pause),
         // A step that has come to a prompt may never end.
