@@ -5,6 +5,8 @@ use siphon_core::{Natives, Ref, Vm};
 pub(crate) fn register(natives: &mut Natives) {
     natives
         .class("java/lang/ref/Reference")
+        // Only the later updates of JDK 25 have it.
+        .native("get0", |vm: &mut Vm, this: Ref| vm.referent(this))
         .native("getAndClearReferencePendingList", Vm::take_pending_references)
         .native("hasReferencePendingList", |vm: &mut Vm| vm.heap().has_pending_references())
         .native("waitForReferencePendingList", Vm::await_pending_references);
