@@ -2,6 +2,7 @@
 
 use siphon_project::Example;
 use web_sys::HtmlSelectElement;
+use yew::platform::spawn_local;
 use yew::prelude::*;
 
 use crate::run::{self, Run};
@@ -25,8 +26,14 @@ pub fn Toolbar() -> Html {
                 <div class="programs">
                     <Programs />
                     {icons::button("new-program", icons::PLUS, "New program", Callback::from(new_program))}
-                    {icons::button("download", icons::DOWNLOAD, "Download the program as a zip",
-                        Callback::from(|_| workspace::download()))}
+                    // A zip of the one program would look like the file to hand in.
+                    if workspace.attempt.is_some() {
+                        {icons::button("download", icons::DOWNLOAD, "Download my work on all exercises, to hand in",
+                            Callback::from(|_| spawn_local(course::hand_in::download())))}
+                    } else {
+                        {icons::button("download", icons::DOWNLOAD, "Download the program as a zip",
+                            Callback::from(|_| workspace::download()))}
+                    }
                 </div>
             }
             if workspace.shows_progress {

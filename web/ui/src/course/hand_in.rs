@@ -29,6 +29,9 @@ pub async fn download() {
         Ok(all) => all,
         Err(message) => return notice::complain(message),
     };
+    if all.is_empty() {
+        return notice::complain("There is nothing to hand in, since you have not started any exercise.");
+    }
     let mut sources = BTreeMap::new();
     let mut progress = Progress::default();
     let mut left_out = Vec::new();
@@ -46,7 +49,12 @@ pub async fn download() {
     disk::download_zip(TITLE, |time| hand_in::write(&sources, &progress, time));
     let names: Vec<&str> = sources.keys().map(String::as_str).collect();
     let done = vec![format!("{TITLE}.zip has your work on {}.", names.join(", "))];
-    store::change(|account: &mut Account| *account = Account { done, left_out });
+    tell(Account { done, left_out }).await;
+}
+
+async fn tell(account: Account) {
+    versions::show_progress().await;
+    store::change(|shown: &mut Account| *shown = account);
 }
 
 /// Gives whether the files were taken for such work, zipped or not. On the page of progress, any are.
@@ -64,8 +72,7 @@ pub async fn open_if_one(chosen: &[Chosen]) -> bool {
     if let Err(reason) = async { take_all(&file?, &mut account).await }.await {
         account.left_out.push(format!("That work cannot be opened. {reason}"));
     }
-    store::change(|shown: &mut Account| *shown = account);
-    versions::show_progress().await;
+    tell(account).await;
     true
 }
 

@@ -9,7 +9,7 @@ use yew::prelude::*;
 use super::check::{Check, Stage};
 use super::{case, link_to, pack, sources_of, tally};
 use crate::store::use_store;
-use crate::workspace::Workspace;
+use crate::workspace::{PROGRESS, Workspace};
 use crate::{console, widgets};
 
 #[component]
@@ -61,6 +61,9 @@ pub fn Results() -> Html {
                 <span id="remark" class="note">{remark}</span>
                 if check.is_running() {
                     <progress aria-label="Checking" />
+                }
+                if is_complete {
+                    <a href={format!("#{PROGRESS}")}>{"Hand in"}</a>
                 }
                 if let Some(next) = next_after(paper).filter(|_| is_complete) {
                     <a id="next-exercise" class="push" href={link_to(next)}>{format!("Next: {}", next.exercise.title)}</a>

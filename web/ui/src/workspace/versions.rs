@@ -99,7 +99,9 @@ pub async fn show_progress() {
         browser::replace_address(&course::address_of(paper));
         open_address().await;
     }
-    visit(super::PROGRESS.into()).await;
+    if !store::read::<Workspace>().shows_progress {
+        visit(super::PROGRESS.into()).await;
+    }
 }
 
 /// The version that counts of each exercise that has been started, by its name. It has its handout if the pack is loaded.
