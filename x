@@ -25,11 +25,11 @@ usage: ./x COMMAND
   play [PORT]    build the playground and the book, and serve them on this machine
   play --with NAME [PORT]
                  the same, with your code for an exercise in the VM
-  course ...     list, check, grade and export the exercises; `./x course help` says how
+  course ...     list, check, grade and publish the exercises; `./x course help` says how
   doctor         name each tool that is missing, and how to get it
   run ARGS...    build the siphon command and run it, as in `./x run Main.java`
   build          build target/release/siphon, target/siphon-api.jar and target/site/
-  dist           pack those with the class library, in an archive under target/dist/
+  dist           pack those with the class library and the course, in an archive under target/dist/
   test [FILTER]  run every test; with FILTER, only the command's tests whose names contain it
   test --aarch64 [FILTER]
                  cross-build the command, and run the Java tests with tiers on under qemu-user (Linux only)
@@ -287,6 +287,9 @@ course() {
         need_web_tools
         [[ $1 == play ]] || need_chromium
     fi
+    if [[ ${1:-} == publish && ! -d $target/site/book ]]; then
+        (cd "$root" && need_web_tools && build_site) >&2
+    fi
     local build=(cargo build --release --package siphon-course)
     [[ ! -x $target/release/siphon-course ]] || build+=(--quiet)
     (cd "$root" && "${build[@]}" </dev/null >&2)
@@ -351,8 +354,15 @@ build() {
     say "Built $target/release/siphon, $target/siphon-api.jar and $target/site/"
 }
 
+build_course() {
+    say "Building the course's tool"
+    cargo build --release --package siphon-examiner
+    cargo build --release --package siphon-course
+}
+
 dist() {
     build
+    build_course
     say "Packing the archive"
     native-host/dist.sh "$target"
 }
@@ -361,6 +371,11 @@ build_tests() {
     build_command
     cargo build --release --package siphon-plug-ins
     cargo test --release --package siphon-tests --no-run
+}
+
+build_tests_and_course() {
+    build_tests
+    build_course
 }
 
 test_command() {
@@ -432,7 +447,7 @@ test_playground() {
 # The programs come last, since they alone can keep two cores busy.
 test_course_and_programs() {
     say "Proving that each starter fails and each solution passes"
-    course prove --browser
+    SIPHON_LINT_JAVA=1 course prove --browser
     cargo test --release --package siphon-course --bins --test commands
     say "Running the programs in Chromium"
     tests/browser/run.sh programs
@@ -443,7 +458,7 @@ test_all() {
     need_chromium
     need_firefox
     need_mdbook
-    side_by_side build_tests build_site_and_test_crates
+    side_by_side build_tests_and_course build_site_and_test_crates
     test_command
     side_by_side test_native_host test_packaging
     side_by_side test_playground test_course_and_programs
@@ -520,7 +535,7 @@ lint() {
         rustfmt --edition 2024 <"$file" | cmp -s - "$file" || fail "$file is not formatted"
     done < <(find book/exercises -name '*.rs')
     say "Checking shell scripts"
-    find .ci native-host tests vm web x -name node_modules -prune -o -type f \( -name '*.sh' -o -name run -o -name x \) \
+    find .ci book native-host tests vm web x -name node_modules -prune -o -type f \( -name '*.sh' -o -name run -o -name run_autograder -o -name x \) \
         -exec shellcheck {} +
     say "Running clippy for both targets, and tsc"
     side_by_side lint_native web/lint.sh

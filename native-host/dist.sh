@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# dist.sh TARGET: packs what `./x build` has left in the target folder, with the class library at JAVA_HOME.
+# dist.sh TARGET: packs what `./x dist` has built in the target folder, with the class library at JAVA_HOME.
 # It prints the archive's path.
 set -euo pipefail
 cd "$(dirname "$0")/.."
@@ -13,13 +13,21 @@ folder=$staging/$name
 library=$folder/class-library
 
 mkdir -p "$folder/bin" "$folder/lib" "$library/lib" "$target/dist"
-cp "$target/release/siphon" "$folder/bin/"
-cp "$target/siphon-api.jar" "$folder/lib/"
+cp "$target"/release/{siphon,siphon-course} "$folder/bin/"
+cp "$target/siphon-api.jar" "$target/release/siphon-examiner" "$folder/lib/"
 cp -RL "$target/site" "$folder/site"
 cp LICENSE-APACHE LICENSE-MIT "$folder/"
 cp native-host/dist-readme.txt "$folder/README.txt"
-cargo tree --locked --package siphon --edges normal,no-proc-macro --prefix none --format '{p}: {l}' |
-    sed -e '/^siphon/d' -e 's/ (\*)$//' | sort -u >"$folder/CRATES.txt"
+cargo tree --locked -p siphon-examiner -p siphon-course --edges normal,no-proc-macro --prefix none --format '{p}: {l}' |
+    sed -e '/^siphon/d' -e '/^$/d' -e 's/ (\*)$//' | sort -u >"$folder/CRATES.txt"
+
+# The exercises that can be done in Java, with no solutions and nothing of the Rust track.
+mkdir "$folder/exercises"
+for starter in book/exercises/*/starter; do
+    [[ -z $(find "$starter" -name '*.java') ]] || cp -R "$(dirname "$starter")" "$folder/exercises/"
+done
+rm -rf "$folder"/exercises/*/{solution,stand-ins,hints-rust.md}
+find "$folder/exercises" -name '*.rs' -delete
 
 # Only data: none of the JDK's programs or shared libraries. Debian's JDK has links to files outside its folder.
 cp -RL "$JAVA_HOME"/{release,conf,legal} "$library/"

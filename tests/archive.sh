@@ -1,6 +1,8 @@
 #!/usr/bin/env bash
-# archive.sh ARCHIVE: unpacks what `./x dist` has built, and uses it as somebody without a JDK would.
+# archive.sh ARCHIVE: unpacks what `./x dist` has built, and uses it as somebody without Rust or a JDK would.
 set -euo pipefail
+
+repository=$(cd "$(dirname "$0")/.." && pwd)
 
 fail() { printf 'archive.sh: %s\n' "$*" >&2; exit 1; }
 
@@ -26,6 +28,25 @@ void main() throws Exception {
     IO.println(javax.crypto.Cipher.getInstance("AES").getBlockSize());
 }
 END
-# Other tests build boot images, which takes longer than all else here.
-output=$(env -i HOME="$scratch" ./siphon -Xshare:off --source 25 Main.java)
+output=$(env -i HOME="$scratch" ./siphon Main.java)
 [[ $output == "$home/class-library"$'\n9\n16' ]] || fail "the program has printed: $output"
+
+# course EXPECTED ARGUMENT...: the tool must print that text.
+course() {
+    output=$(env -i HOME="$scratch" "$home/bin/siphon-course" "${@:2}" 2>&1) || true
+    [[ $output == *"$1"* ]] || fail "siphon-course ${*:2} has printed: $output"
+}
+
+[[ -z $(find "$home" -name solution) ]] || fail "it holds a solution"
+course "0 of 1 tests passed" check template arithmetic
+cp "$repository"/book/exercises/template/solution/*.java work/template/
+course "template         10 of 10" grade template
+
+# A lecturer sets an exercise in Java alone, and publishes it.
+cp -R "$repository/tests/course/exercises" mine
+cp -R "$repository/tests/course/gcd-answer" mine/gcd/solution
+course "4 of 4 runs natively ended as they should" prove gcd --exercises mine
+course "Published 2 of the exercises" publish public gcd template --exercises mine
+if [[ ! -s public/book/index.html ]] || cmp -s public/course.bin "$home/site/course.bin"; then
+    fail "the published site is wrong"
+fi

@@ -12,7 +12,7 @@ if [ ! -d "$java_pages" ] || [ -n "$(find "$sources" web/api.sh -newer "$java_pa
     rm -rf "$java_pages" "$java_pages.partial"
     "$@" -quiet -notimestamp --no-fonts -Xdoclint:all,-missing -encoding UTF-8 \
         -windowtitle "Siphon's Java API" -doctitle "Siphon's Java API" \
-        -d "$java_pages.partial" -sourcepath "$sources" siphon siphon.jit siphon.jit.ir
+        -d "$java_pages.partial" -sourcepath "$sources" siphon siphon.exam siphon.jit siphon.jit.ir
     mv "$java_pages.partial" "$java_pages"
 fi
 

@@ -346,6 +346,8 @@ fn probe() -> Result<()> {
     let stores = Example::run("own-probe", "-Xcomp -XX:CompileCommand=compileonly,Main::*")?.outcome;
     stores
         .expect(stores.stdout.starts_with(FIRST_STORE) && stores.stdout.lines().count() == 7, "six stores")?;
+    let followed = plug_ins("-XX:PlugIns=Follower Follower")?;
+    followed.expect(followed.stdout == "followed many instructions\n", "each instruction's own frame")?;
     Example::run("own-probe", "-XX:Probes=")?.expect_like_openjdk().map(drop)
 }
 

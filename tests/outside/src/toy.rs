@@ -157,7 +157,6 @@ impl Translator<'_, '_> {
         self.asm.continue_in(resume);
     }
 
-    // ANCHOR: save
     /// Stores every value in the frame, and gives the site that says where they are.
     fn save(&mut self, bci: u16, reason: Reason) -> u32 {
         let mut values = Vec::new();
@@ -172,7 +171,6 @@ impl Translator<'_, '_> {
         let state = FrameState { method: self.method, bci, values };
         self.vm.add_site(Site::new(self.frame.size(), Resume::Reexecute(reason), vec![state]))
     }
-    // ANCHOR_END: save
 
     fn reload(&mut self, bci: u16) {
         for (slot, kind) in values_at(self.body, bci) {

@@ -12,4 +12,4 @@ case ${1:-} in
 esac
 # Linking a string concatenation at run time would make these classes slower to start.
 find "$sources" -name '*.java' -exec "${JAVA_HOME:?must name a JDK 25}/bin/javac" \
-    -Xlint:all -Werror -parameters -XDstringConcat=inline -d "$output" {} +
+    -Xlint:all -Werror -parameters -XDstringConcat=inline -cp "$output" -d "$output" {} +

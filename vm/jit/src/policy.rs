@@ -49,12 +49,10 @@ impl Policy for Tiered {
         "tiered"
     }
 
-    // ANCHOR: choose
     fn choose(&self, candidate: &Candidate) -> Option<usize> {
         match candidate.current_tier {
             None => (candidate.count >= candidate.threshold).then_some(candidate.highest_tier.unwrap_or(0)),
             Some(tier) => (candidate.samples >= candidate.sample_threshold).then_some(tier + 1),
         }
     }
-    // ANCHOR_END: choose
 }

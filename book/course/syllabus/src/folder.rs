@@ -83,14 +83,19 @@ impl Syllabus {
 
     /// A solution's folder has only the files that differ from the solution that it follows, if that is here.
     pub fn solution(&self, name: &str, track: Track) -> Result<Sources> {
-        let has_one = |folder: &&Folder| folder.path.join("solution").is_dir();
-        let own = self.exercise(name).ok().filter(has_one);
-        let own = own.with_context(|| format!("this copy of the course has no solution of {name}"))?;
-        let before = |folder: &&Folder| self.exercise(folder.follows.as_ref()?).ok().filter(has_one);
+        // An exported copy may have the solution of an exercise, and no more of it.
+        let solution_of = |name: &str| {
+            let follower = self.0.iter().find(|folder| folder.follows.as_deref() == Some(name));
+            let beside = follower.map(|follower| follower.path.with_file_name(name));
+            let folder = self.exercise(name).ok().map(|folder| folder.path.clone()).or(beside)?;
+            Some(folder.join("solution")).filter(|solution| solution.is_dir())
+        };
+        ensure!(solution_of(name).is_some(), "this copy of the course has no solution of {name}");
+        let chain = std::iter::successors(Some(name), |name| self.exercise(name).ok()?.follows.as_deref());
         let mut solution = Sources::new();
-        for (count, folder) in std::iter::successors(Some(own), before).enumerate() {
-            ensure!(count < self.0.len(), "{name} follows itself");
-            solution = files::sources(&folder.path.join("solution"))?.into_iter().chain(solution).collect();
+        for (count, folder) in chain.map_while(solution_of).enumerate() {
+            ensure!(count <= self.0.len(), "{name} follows itself");
+            solution = files::sources(&folder)?.into_iter().chain(solution).collect();
         }
         Ok(track.pick(solution))
     }
@@ -127,6 +132,7 @@ impl Folder {
         let class = if is_hidden { "java/HiddenTests.java" } else { "java/Tests.java" };
         let is_in_rust = !path.join(class).exists();
         ensure!(!is_in_rust || path.join("tests.rs").exists(), "{} has no {class}", path.display());
+        ensure!(!tests.is_empty(), "{} lists no test", path.display());
         for test in tests {
             ensure!(self.test(&test.name).is_err(), "{} already has a test called {}", self.name, test.name);
             if let Some(needed) = &test.needs {

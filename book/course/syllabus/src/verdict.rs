@@ -3,7 +3,7 @@
 //! However Java ends, the kit prints its report last: `passed`, perhaps `with the score N`; or a rule, the reason, and
 //! `failed at step N`.
 
-/// Of a longer stream, a verdict has the last lines.
+/// Of a longer text, a verdict has the first lines and the last.
 const MAX_LINES: usize = 40;
 const MAX_LINE_LENGTH: usize = 400;
 const RULE: &str = "\n----\n";
@@ -52,8 +52,15 @@ fn is_noise(line: &str) -> bool {
 
 fn excerpt(text: &str) -> String {
     let lines: Vec<&str> = text.trim().lines().filter(|line| !is_noise(line)).collect();
+    let shorten = |line: &&str| line.chars().take(MAX_LINE_LENGTH).collect::<String>();
+    let (start, rest) = lines.split_at(lines.len().min(MAX_LINES / 4));
     let omitted = lines.len().saturating_sub(MAX_LINES);
-    let note = (omitted > 0).then(|| format!("({omitted} earlier lines are left out)"));
-    let kept = lines[omitted..].iter().map(|line| line.chars().take(MAX_LINE_LENGTH).collect());
-    note.into_iter().chain(kept).collect::<Vec<String>>().join("\n")
+    let note = (omitted > 0).then(|| format!("({omitted} lines are left out)"));
+    start
+        .iter()
+        .map(shorten)
+        .chain(note)
+        .chain(rest[omitted..].iter().map(shorten))
+        .collect::<Vec<_>>()
+        .join("\n")
 }

@@ -157,12 +157,14 @@ fn contents(course: &Course, options: &Options) -> Result<Files> {
     let ignored = files::read_text(&course.root.join(".gitignore"))?.replace("/work\n", "");
     let added = [
         (".gitignore", ignored.as_str()),
+        // Git for Windows would otherwise give the scripts line ends with which they do not run in the container.
+        (".gitattributes", "* text=auto eol=lf\n"),
         (".cargo/config.toml", include_str!("../student-cargo.toml")),
         (".devcontainer/devcontainer.json", include_str!("../devcontainer/devcontainer.json")),
         (".devcontainer/Dockerfile", include_str!("../devcontainer/Dockerfile")),
     ];
     contents.extend(added.map(|(path, text)| (path.into(), text.into())));
     let readme = contents.entry("README.md".into()).or_default();
-    readme.splice(..0, *b"> To start the course, run `./x course`, and read [Doing the exercises](book/src/exercises.md).\n\n");
+    readme.splice(..0, *b"> To start the course, run `./x course`, and read [With your own editor](book/src/own-editor.md).\n\n");
     Ok(contents)
 }

@@ -203,13 +203,13 @@ impl<'a> Marker<'a> {
             let refusal = match (sources, track) {
                 (Err(reason), _) => reason,
                 (_, None) => format!("There is no work on {name}, which would be in work/{name}/."),
+                (_, Some(Track::Rust)) if !self.course.has_source() => {
+                    "This work is in Rust, and this grader takes only Java.".into()
+                }
                 (_, Some(track)) if !exercise.has(track)? => format!("{name} cannot be done in {track:?}."),
                 (Ok(sources), Some(Track::Java)) => {
                     in_java.push((exercise, Track::Java.pick(sources)));
                     continue;
-                }
-                _ if !self.course.has_source() => {
-                    "This work is in Rust, and this grader takes only Java.".into()
                 }
                 (Ok(sources), _) if !sources.contains_key("mod.rs") => format!("There is no {name}/mod.rs."),
                 (Ok(sources), _) => {

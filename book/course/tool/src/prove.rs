@@ -90,14 +90,12 @@ pub fn run(course: &Course, options: &Options) -> Result<bool> {
     let mut trials: Vec<Trial> = Vec::new();
     for (origin, entry) in &entries {
         for &seed in &options.seeds {
-            // The last test is for what an exercise adds last.
             let skipped =
                 if *origin == Origin::Previous { entry.exercise.exercise.tests.len() - 1 } else { 0 };
             trials.extend(Case::all_of(entry, seed).skip(skipped).map(|case| (*origin, case)));
         }
     }
-    let natively =
-        process::in_parallel(&trials, |(_, case)| Ok(case.run(course, Limits::of_time(SECONDS))?.verdict))?;
+    let natively = process::in_parallel(&trials, |&trial| run_natively(course, trial))?;
     let mut holds = judge("natively", &trials, &natively, options);
     if options.browser {
         let is_first = |case: &Case| *case.test == case.entry.exercise.exercise.tests[0];
@@ -111,6 +109,18 @@ pub fn run(course: &Course, options: &Options) -> Result<bool> {
         holds &= judge("in Chromium", &trials, &verdicts, options);
     }
     Ok(holds)
+}
+
+/// One trial stands for all the tests of an earlier solution, of which it is most likely to fail the last.
+fn run_natively(course: &Course, (origin, case): Trial) -> Result<Verdict> {
+    let mut cases =
+        if origin == Origin::Previous { Case::all_of(case.entry, case.seed).collect() } else { vec![case] };
+    loop {
+        let verdict = cases.pop().expect("there is a test").run(course, Limits::of_time(SECONDS))?.verdict;
+        if cases.is_empty() || !verdict.has_passed() {
+            return Ok(verdict);
+        }
+    }
 }
 
 fn judge(host: &str, trials: &[Trial], verdicts: &[Verdict], options: &Options) -> bool {
@@ -127,8 +137,9 @@ fn judge(host: &str, trials: &[Trial], verdicts: &[Verdict], options: &Options) 
             (Origin::Solution, Verdict::Failed { reason, .. }) => {
                 faults.push(format!("{name} fails:\n{reason}"))
             }
-            (Origin::Starter | Origin::Previous, Verdict::Passed { .. }) => {
-                faults.push(format!("{name} passes"))
+            (Origin::Starter, Verdict::Passed { .. }) => faults.push(format!("{name} passes")),
+            (Origin::Previous, Verdict::Passed { .. }) => {
+                faults.push(format!("{name} passes, like all its tests"))
             }
             (_, Verdict::Failed { reason, .. }) if reason.contains("The test is at fault") => {
                 faults.push(format!("{name} fails for the wrong reason:\n{reason}"))

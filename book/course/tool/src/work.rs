@@ -6,7 +6,7 @@ use std::fs;
 
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use siphon_syllabus::folder::Folder;
-use siphon_syllabus::{Progress, Sources, Standing, Track, files};
+use siphon_syllabus::{Paper, Progress, Sources, Standing, Track, files};
 
 use crate::course::{Course, command_name};
 
@@ -128,7 +128,7 @@ pub fn list(course: &Course) -> Result<()> {
         };
         let mut remarks = Vec::from_iter(exercise.optional.then_some("optional"));
         remarks.extend((!exercise.has(Track::Java)?).then_some("Rust only"));
-        remarks.extend((!exercise.has(Track::Rust)?).then_some("Java only"));
+        remarks.extend((course.has_source() && !exercise.has(Track::Rust)?).then_some("Java only"));
         let remarks = if remarks.is_empty() { String::new() } else { format!(" ({})", remarks.join(", ")) };
         println!("{:<15} {state:<12} {:<11} {}{remarks}", exercise.name, exercise.length, exercise.title);
         next = next.or((passed < tests.len() && !exercise.optional).then_some(exercise));
@@ -169,7 +169,7 @@ pub fn carry_on(course: &Course, exercise: &Folder, from_solution: bool, choice:
         exercise.follows.as_ref().with_context(|| format!("{name} starts from its own starter"))?;
     if from_solution {
         let solution = course.solution(previous, choose(course, exercise, choice)?)?;
-        return replace(course, exercise, &solution, &format!("the solution of {previous}"));
+        return go_on_from(course, exercise, solution, &format!("the solution of {previous}"));
     }
     let before = |name: &&String| course.exercise(name).ok()?.follows.as_ref();
     for earlier in std::iter::successors(Some(previous), before).take(course.syllabus.0.len() + 1) {
@@ -178,10 +178,18 @@ pub fn carry_on(course: &Course, exercise: &Folder, from_solution: bool, choice:
             .exercise(earlier)
             .map_or(Ok(sources.is_empty()), |earlier| is_starter(earlier, &sources))?
         {
-            return replace(course, exercise, &sources, &format!("your {earlier}"));
+            return go_on_from(course, exercise, sources, &format!("your {earlier}"));
         }
     }
     bail!("you have no work on {previous} yet. If you have its solution, add --solution")
+}
+
+/// In Java it gets this exercise's own `Main`, which tries what is new here.
+fn go_on_from(course: &Course, exercise: &Folder, mut earlier: Sources, origin: &str) -> Result<()> {
+    if track_of(exercise, &earlier)? == Some(Track::Java) {
+        earlier.extend(exercise.starter(Track::Java)?.remove_entry(Paper::MAIN));
+    }
+    replace(course, exercise, &earlier, origin)
 }
 
 fn replace(course: &Course, exercise: &Folder, sources: &Sources, origin: &str) -> Result<()> {
