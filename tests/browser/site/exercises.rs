@@ -68,8 +68,10 @@ fn template_is_done_offline_and_taken_to_another_machine() {
     let page = Page::blank(Brand::Chromium);
     page.load("#exercise=first-tier");
     page.wait_for("#exercises-offline", "work offline");
+    let is_controlled = "return !!navigator.serviceWorker.controller;";
+    page.wait_until("the service worker", || page.script(is_controlled, json!([])) == true);
     set_fault(&page, Some(Fault::HangsUp));
-    page.load("#exercise=nothing");
+    page.follow("exercise=nothing");
     page.wait_for("#notice", "no exercise called “nothing”");
 
     page.open_exercise("template");

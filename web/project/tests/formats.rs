@@ -137,6 +137,7 @@ fn random_project(random: &mut Rng) -> Project {
             .collect(),
         view: random.choice(View::ALL).unwrap(),
         paused_at: random.bool().then(|| text(random)),
+        ..Project::default()
     }
 }
 

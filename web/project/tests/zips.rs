@@ -36,6 +36,7 @@ fn project() -> Project {
         conditions: [(place, Condition { expression: "i > 2".into(), hit_count: 3 })].into(),
         view: View::Objects,
         paused_at: None,
+        ..Project::default()
     }
 }
 

@@ -41,8 +41,9 @@ export class Examination {
      */
     constructor(paper, sources, signal) {
         const { deviceMemory = 4, hardwareConcurrency = 2 } = /** @type {Navigator & { deviceMemory?: number }} */ (navigator);
+        const affordable = Math.min(hardwareConcurrency, Math.floor(deviceMemory / MEMORY_FOR_A_LANE));
         /** How many tests to run at once. */
-        this.lanes = Math.max(LANES.least, Math.min(LANES.most, hardwareConcurrency, Math.floor(deviceMemory / MEMORY_FOR_A_LANE)));
+        this.lanes = Math.max(LANES.least, Math.min(LANES.most, affordable));
         this.#signal = signal;
         this.#work = compileSources(sources, [], signal);
         this.#tests = compileTests(paper);
