@@ -32,13 +32,16 @@ enum Contents {
     Opened(File, u64),
 }
 
+/// With its position.
+type OpenFile = (Rc<Contents>, u64);
+
 pub struct Confined {
     host: Rc<System>,
     facts: SystemFacts,
     entropy: File,
     files: BTreeMap<PathBuf, Rc<Contents>>,
-    /// Each with its position, by descriptor.
-    open_files: RefCell<Vec<Option<(Rc<Contents>, u64)>>>,
+    /// By descriptor.
+    open_files: RefCell<Vec<Option<OpenFile>>>,
     has_faulted: Cell<bool>,
 }
 

@@ -146,7 +146,8 @@ fn is_api_page(file: &str) -> bool {
 
 fn leads_somewhere(site: &Path, pages: &BTreeMap<PathBuf, String>, page: &Path, link: &str) -> bool {
     let (file, fragment) = link.split_once('#').unwrap_or((link, ""));
-    if let Some(file) = file.strip_prefix("../api/") {
+    let depth = page.strip_prefix(site).map_or(0, |path| path.iter().count() - 1);
+    if let Some(file) = file.strip_prefix(&format!("{}api/", "../".repeat(depth))) {
         return is_api_page(file);
     }
     let target = if file.is_empty() { page.to_owned() } else { page.with_file_name(file) };
@@ -154,8 +155,13 @@ fn leads_somewhere(site: &Path, pages: &BTreeMap<PathBuf, String>, page: &Path, 
     if fragment.is_empty() {
         true
     } else if target == site.join("index.html") {
-        let example = fragment.strip_prefix("example=");
-        example.is_some_and(|name| test_data("../web/examples").join(name).join("example.json").is_file())
+        match fragment.split_once('=') {
+            Some(("example", name)) => test_data("../web/examples").join(name).join("example.json").is_file(),
+            Some(("exercise", name)) => {
+                test_data("../book/exercises").join(name).join("java/Tests.java").is_file()
+            }
+            _ => fragment == "exercises",
+        }
     } else {
         pages.get(&target).is_some_and(|html| html.contains(&format!("id=\"{fragment}\"")))
     }

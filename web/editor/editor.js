@@ -21,7 +21,7 @@ import { lineMarks, problemNotes, setLineMarks } from "./marks.js";
 // assistant.js has a copy of this package, which does not know the brackets that this one has closed.
 export { insertBracket } from "@codemirror/autocomplete";
 
-/** @typedef {{ name: string, text: string, breakpoints: import("./breakpoints.js").Breakpoint[] }} Source */
+/** @typedef {{ name: string, text: string, isReadOnly?: boolean, breakpoints: import("./breakpoints.js").Breakpoint[] }} Source */
 /** @typedef {{ file: string, line: number, column: number, isError: boolean, message: string }} Problem */
 
 const highlighter = tagHighlighter([
@@ -87,9 +87,9 @@ export class Editor {
      * @param {string} shown
      */
     show(sources, shown) {
-        const states = new Map(sources.map(({ name, text }) => {
+        const states = new Map(sources.map(({ name, text, isReadOnly }) => {
             const state = this.state(name);
-            return [name, state?.doc.toString() === text ? state : this.#newState(name, text)];
+            return [name, state?.doc.toString() === text ? state : this.#newState(name, text, isReadOnly)];
         }));
         this.#states = states;
         this.#shown = shown;
@@ -164,8 +164,9 @@ export class Editor {
     /**
      * @param {string} name
      * @param {string} doc
+     * @param {boolean} isReadOnly
      */
-    #newState(name, doc) {
+    #newState(name, doc, isReadOnly = false) {
         const report = EditorView.updateListener.of(({ state, docChanged, transactions }) => {
             if (docChanged) {
                 this.edits++;
@@ -179,6 +180,7 @@ export class Editor {
             name.endsWith(".java") ? java() : name.endsWith(".j") ? assembly : [],
             syntaxHighlighting(highlighter), indentUnit.of("    "), indentOnInput(),
             history(), bracketMatching(), closeBrackets(), breakpoints, breakpointGutter, lineMarks, problemNotes, report,
+            EditorState.readOnly.of(isReadOnly),
             this.#assistant?.extensionsFor(name) ?? [],
             keymap.of([
                 // The page runs the program on this key, and takes dropped files.

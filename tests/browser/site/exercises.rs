@@ -143,6 +143,7 @@ fn a_hang_and_a_crash_lose_one_test_each_and_a_wrong_case_opens_in_the_debugger(
         page.script("passTime();", json!([]));
         page.wait_for("#verdict", "0 of 3 tests passed");
         assert!(page.text("[data-test=shifts] .reason").starts_with("Time-out"));
+        assert!(page.text("[data-test=negation] .reason").contains("The test was running"));
 
         page.start_run_by("#results [open] .debug");
         page.wait_for("#view", "running Polynomials::difference(");

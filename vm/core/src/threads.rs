@@ -48,6 +48,8 @@ pub struct Scheduler {
     switches_often: bool,
     /// Whether a debugger has the current thread keep its turn until it blocks.
     pub(crate) is_pinned: bool,
+    /// Whether only ticks end a slice, and never the real clock.
+    ignores_clock: bool,
     /// The thread that does the errands of plug-ins in Java. No other runs while it can.
     pub(crate) favoured: Option<ThreadId>,
     threads: Slab<Thread>,
@@ -200,6 +202,7 @@ impl Scheduler {
             offsets: Offsets::default(),
             switches_often: options.deoptimize_a_lot,
             is_pinned: false,
+            ignores_clock: false,
             favoured: None,
             threads: Slab::new(),
             current: None,

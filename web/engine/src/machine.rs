@@ -6,10 +6,11 @@ use siphon_bridge::JavaBridge;
 use siphon_core::{Outcome, Vm};
 use siphon_jdk::os::{Descriptor, OperatingSystem};
 use siphon_jdk::{CommandLine, Error};
-use siphon_protocol::Stream;
+use siphon_protocol::{Report, Stream};
 
+use crate::browser;
 use crate::claim::{Denial, claim};
-use crate::system::{JAVA_HOME, System};
+use crate::system::{JAVA_HOME, System, clock};
 use crate::wasm::BrowserEngine;
 
 const PROGRAM: Allowance = Allowance { heap: 512, native_area: 192 };
@@ -125,6 +126,11 @@ impl Machine {
         if is_sitting {
             siphon_kit::invigilate(&mut vm, |vm, report| {
                 siphon_jdk::operating_system(vm).print_line(Descriptor::STDOUT, &report.text);
+            });
+        }
+        if is_sitting && !clock::is_recorded() {
+            siphon_kit::follow_steps(|number, activity| {
+                browser::report(&Report::Step { number, activity: activity.into() });
             });
         }
         Ok(Machine { vm, system: system.clone(), engine })

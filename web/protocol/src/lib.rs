@@ -132,6 +132,11 @@ pub enum Report {
     Seeking {
         share: f64,
     },
+    /// An exercise's test has begun a step, in a run that is not recorded.
+    Step {
+        number: u32,
+        activity: String,
+    },
     Exited {
         code: i32,
     },

@@ -201,7 +201,9 @@ impl Exam {
     pub async fn run_undisturbed(&mut self, method: MethodId, input: &[i64]) -> Outcome {
         self.step(format!("running {}", self.describe_call(method, input))).await;
         let ticks = self.scheduler_mut().replace_ticks(i32::MAX);
+        self.scheduler_mut().ignore_clock(true);
         let outcome = self.outcome_of(method, input).await;
+        self.scheduler_mut().ignore_clock(false);
         self.scheduler_mut().replace_ticks(ticks);
         outcome
     }

@@ -23,7 +23,7 @@ pub use meter::{Interpreted, Meter};
 pub use siphon_bridge::lodgers::Java;
 use siphon_core::compiler::{LiveFrame, Probe};
 use siphon_core::{MethodId, PlugIns, Vm};
-pub use sitting::{Properties, Report, activity, invigilate, is_sitting, property};
+pub use sitting::{Properties, Report, activity, follow_steps, invigilate, is_sitting, property};
 pub use tiers::{built_in_tiers, compile_loops_of, for_the_program, with_tier};
 
 pub type Test = fn(&mut Exam) -> Pin<Box<dyn Future<Output = Check> + Send + '_>>;

@@ -28,6 +28,7 @@ struct Sitting {
     /// Only work in Java has such a list.
     forbidden: Option<Vec<String>>,
     pause: Option<u32>,
+    on_step: Option<fn(u32, &str)>,
 
     steps: u32,
     events: Vec<Event>,
@@ -88,6 +89,11 @@ pub fn invigilate(vm: &mut Vm, tell: fn(&Vm, Report)) {
     SITTING.with_borrow_mut(|sitting| sitting.objection = None);
 }
 
+/// For a host that cannot ask for the [`activity`] of a VM that hangs. It hears of each step, with its number.
+pub fn follow_steps(on_step: fn(u32, &str)) {
+    SITTING.with_borrow_mut(|sitting| sitting.on_step = Some(on_step));
+}
+
 impl Sitting {
     fn hear(&mut self, vm: &Vm, event: &Event) {
         if let (&Event::ClassLoad { class }, Some(forbidden), None) =
@@ -136,9 +142,12 @@ pub(crate) fn with_events<T>(action: impl FnOnce(&[Event]) -> T) -> T {
 
 /// Gives whether a debugger waits for this step.
 pub(crate) fn count_step(activity: String) -> bool {
-    *ACTIVITY.lock().unwrap_or_else(PoisonError::into_inner) = activity;
     SITTING.with_borrow_mut(|sitting| {
         sitting.steps += 1;
+        if let Some(on_step) = sitting.on_step {
+            on_step(sitting.steps, &activity);
+        }
+        *ACTIVITY.lock().unwrap_or_else(PoisonError::into_inner) = activity;
         sitting.pause == Some(sitting.steps)
     })
 }

@@ -16,7 +16,7 @@ pub enum Verdict {
     },
     Failed {
         reason: String,
-        /// How many steps the test had begun, if it came to a report.
+        /// How many steps the test had begun, if that is known.
         step: Option<u32>,
     },
 }

@@ -87,6 +87,11 @@ impl Scheduler {
         left
     }
 
+    /// While it is set, long work that counts no ticks does not end a slice, so what runs does not depend on the machine.
+    pub fn ignore_clock(&mut self, ignores_clock: bool) {
+        self.ignores_clock = ignores_clock;
+    }
+
     /// Periods vary in length, so that samples do not fall in step with a loop.
     pub(crate) fn begin_period(&mut self) {
         self.memory.write(global::LAPS, 0);
@@ -115,7 +120,10 @@ impl Scheduler {
     /// A repeatable run has only its virtual clock, which no errand moves.
     #[cold]
     pub(crate) fn time_errands(&mut self) {
-        if !self.is_repeatable() && (self.is_hosts_turn() || self.slice_end <= self.pace.latest_look) {
+        if !self.is_repeatable()
+            && !self.ignores_clock
+            && (self.is_hosts_turn() || self.slice_end <= self.pace.latest_look)
+        {
             self.request_unwind();
         }
     }

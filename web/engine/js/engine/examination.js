@@ -16,7 +16,10 @@ import { boot } from "./standby.js";
  * @property {Record<string, string>} tests
  * @property {string} folder The one in which a test's VM has their classes.
  */
-/** @typedef {{ succeeded: boolean, stdout: string, stderr: string, ending: string }} Outcome As `Verdict::read` takes it. */
+/**
+ * As `Verdict::read` takes it. If the VM has not ended by itself, there is the step that it had reached.
+ * @typedef {{ succeeded: boolean, stdout: string, stderr: string, ending: string, step?: number }} Outcome
+ */
 
 const SECONDS_FOR_A_TEST = 20;
 /** Of each stream. A verdict has only the last lines. */
@@ -93,7 +96,12 @@ export class Examination {
 function outcomeOf(vm, done) {
     return new Promise(resolve => {
         const output = { stdout: "", stderr: "" };
-        const fail = (/** @type {string} */ ending) => resolve({ ...output, succeeded: false, ending });
+        /** @type {{ number: number, activity: string } | undefined} */
+        let latest;
+        const fail = (/** @type {string} */ how) => {
+            const ending = latest ? `${how}\nThe test was ${latest.activity}.` : how;
+            resolve({ ...output, succeeded: false, ending, step: latest?.number });
+        };
         const timeOut = `Time-out: still running after ${SECONDS_FOR_A_TEST} seconds. Is there an endless loop?`;
         const timer = setTimeout(() => fail(timeOut), 1000 * SECONDS_FOR_A_TEST);
         done.addEventListener("abort", () => clearTimeout(timer));
@@ -101,6 +109,8 @@ function outcomeOf(vm, done) {
             if (report.kind === "output") {
                 report.pieces.forEach(({ stream, text }) => output[stream] = (output[stream] + text).slice(-CHARACTERS_KEPT));
                 vm.send({ kind: "outputHeard" });
+            } else if (report.kind === "step") {
+                latest = report;
             } else if (report.kind === "exited") {
                 resolve({ ...output, succeeded: report.code === 0, ending: "" });
             } else if (report.kind === "failed") {

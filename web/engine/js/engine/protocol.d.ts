@@ -52,6 +52,7 @@ export type Report =
     | Compiled
     | { kind: "answered"; json: string }
     | { kind: "output"; pieces: { stream: "stdout" | "stderr"; text: string }[] }
+    | { kind: "step"; number: number; activity: string }
     | { kind: "exited"; code: number }
     | { kind: "failed"; message: string };
 

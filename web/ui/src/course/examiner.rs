@@ -65,11 +65,16 @@ impl Examination {
             stdout: String,
             stderr: String,
             ending: String,
+            step: Option<u32>,
         }
 
         let outcome = self.js_sit(options(paper, test, None), MAIN_CLASS).await.ok()?;
-        let Outcome { succeeded, stdout, stderr, ending } = serde_wasm_bindgen::from_value(outcome).ok()?;
-        Some(Verdict::read(succeeded, &stdout, &stderr, &ending))
+        let Outcome { succeeded, stdout, stderr, ending, step: reached } =
+            serde_wasm_bindgen::from_value(outcome).ok()?;
+        Some(match Verdict::read(succeeded, &stdout, &stderr, &ending) {
+            Verdict::Failed { reason, step } => Verdict::Failed { reason, step: step.or(reached) },
+            passed => passed,
+        })
     }
 }
 

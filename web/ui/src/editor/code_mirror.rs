@@ -31,16 +31,13 @@ extern "C" {
     fn scroll_to(editor: &CodeMirror, line: u32);
 }
 
-#[wasm_bindgen(raw_module = "./read-only.js")]
-extern "C" {
-    #[wasm_bindgen(js_name = makeReadOnly)]
-    fn make_read_only(editor: &CodeMirror);
-}
-
 #[derive(PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Source {
     name: String,
     text: String,
+    #[serde(default)]
+    is_read_only: bool,
     breakpoints: Vec<Breakpoint>,
 }
 
@@ -121,7 +118,7 @@ fn program() -> Option<js_sys::Object> {
     session::request(&Project { files, options: project.options.clone(), ..Project::default() }).ok()
 }
 
-fn edit(Source { name, text, breakpoints }: Source) {
+fn edit(Source { name, text, breakpoints, .. }: Source) {
     store::change(|showing: &mut Showing| showing.revealed = None);
     store::change(|project: &mut Project| {
         if let Some(file) = project.files.iter_mut().find(|file| file.name == name) {
@@ -149,9 +146,6 @@ fn update(editor: &CodeMirror, given: &RefCell<Given>) {
     let wanted = Given { sources: sources(), shown: shown_name() };
     if *given.borrow() != wanted {
         editor.show(to_js(&wanted.sources), &wanted.shown);
-        if store::read::<Project>().is_lent(&wanted.shown) {
-            make_read_only(editor);
-        }
     }
     editor.mark(to_js(&line_marks(&wanted.shown)));
     given.replace(wanted);
@@ -182,7 +176,12 @@ fn sources() -> Vec<Source> {
     let sources = store::read::<Showing>().tabs(&project).filter_map(|file| {
         let breakpoints = project.breakpoints.iter().filter(|place| place.file == file.name);
         let breakpoints = breakpoints.map(breakpoint).collect();
-        Some(Source { name: file.name.clone(), text: file.text_to_edit()?, breakpoints })
+        Some(Source {
+            name: file.name.clone(),
+            text: file.text_to_edit()?,
+            is_read_only: project.is_lent(&file.name),
+            breakpoints,
+        })
     });
     sources.collect()
 }
