@@ -45,7 +45,7 @@ pub fn whereabouts() -> Option<String> {
 /// The instruction whose code has trapped. `frame` is the top line of the trap's stack.
 #[wasm_bindgen(js_name = trappedInstruction)]
 pub fn trapped_instruction(frame: &str, module_offset: u32) -> Option<String> {
-    siphon_core::compiler::trapped_instruction(frame, module_offset)
+    siphon_core::compiler::trapped_instruction(frame, crate::insertion::original_offset(frame, module_offset))
 }
 
 pub fn note_claim(start: u32, end: u32) {

@@ -1,7 +1,8 @@
 import siphon.jit.*;
 import siphon.jit.Instruction.*;
 
-/// A compiler from bytecode to WebAssembly. The VM calls `compile` for each method that has become hot.
+/// A compiler from bytecode to WebAssembly.
+/// The VM calls `compile` for each method that has become hot.
 public class First implements Tier {
     @Override
     public Compiled compile(CompilerInterface vm, Request request) throws Declined {
@@ -14,7 +15,8 @@ public class First implements Tier {
             switch (at.instruction()) {
                 case Int(int value) -> asm.int_(value);
                 case Load(_, int slot) -> asm.push(asm.arguments().get(slot));
-                case Binary(_, var operator) when operator == Operator.ADD -> asm.op(Wasm.I32_ADD);
+                case Binary(_, var operator) when operator == Operator.ADD ->
+                    asm.op(Wasm.I32_ADD);
                 // Your cases go here.
                 case Return _ -> asm.return_();
                 default -> throw new Declined("First.java has no case for " + code.instructionText(at.bci()));

@@ -29,7 +29,8 @@ class Tests {
             for (int i = 0; i < inputs.size(); i++) {
                 long[] input = inputs.get(i);
                 String call = exam.describeCall(method, input);
-                exam.expect(exam.run(method, input), expected.get(i), "the result of %s, which a tier may decline", call);
+                String question = "%s is beyond this exercise, so decline it. Your tier has compiled it wrongly.";
+                exam.expect(exam.run(method, input), expected.get(i), question, call);
             }
         }
     }

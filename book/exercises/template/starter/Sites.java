@@ -14,7 +14,8 @@ final class Sites {
     static int save(Translator t, Resume resume) {
         // Part 2.
         // - `t.body.types().frameAt(t.bci).values()` lists the slots in use, each with an `index()` and a `kind()`.
-        // - `t.frame.store(kind, offset, value)` stores one. The frame has four bytes for each slot.
+        // - `t.frame.store(kind, offset, value)` stores one. The frame has four bytes for each slot, and
+        //   `t.valueBefore(index)` gives its value.
         // - `new FrameState.Entry(index, new Location.Frame(offset, kind))` says where one is.
         // - `new FrameState(t.method, t.bci, entries)` describes one method's frame.
         // - `t.vm.addSite(new Site(t.frame.size(), resume, states))` records a list of those, and gives the number.

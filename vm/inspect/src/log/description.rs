@@ -16,6 +16,8 @@ const GLOBALS: &[(&str, u32)] = &[
     ("LOCK_LIMIT", global::LOCK_LIMIT),
     ("THREAD_NUMBER", global::THREAD_NUMBER),
     ("ORIGIN", global::ORIGIN),
+    ("MARK", global::MARK),
+    ("LAPS", global::LAPS),
     ("THREAD", global::THREAD),
     ("EXCEPTION", global::EXCEPTION),
 ];

@@ -66,7 +66,10 @@ pub fn start_again(project: Project, origin: &str) {
     let Some(old) = old else { return };
     let address = address_of(&old);
     notice::offer_undo(
-        format!("This is {origin}. What you had is kept as “{}”.", old.title),
+        format!(
+            "This is {origin}. What you had is kept as “{}”, under “Start again” below the statement.",
+            old.title
+        ),
         move || {
             let address = address.clone();
             spawn_local(async move {

@@ -4,8 +4,9 @@
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
 
-/// Leaves out the title. The text is also part of a chapter, so its links start from `book/chapters/`.
+/// Leaves out the title, and any last paragraph for the Rust track. The text is also part of a chapter, so its links start from `book/chapters/`.
 pub fn to_html(markdown: &str) -> String {
+    let markdown = markdown.split("\n\nIn Rust,").next().unwrap_or_default();
     let mut is_in_title = false;
     let events = Parser::new_ext(markdown, Options::ENABLE_TABLES).filter_map(|event| match event {
         Event::Start(Tag::Heading { level: HeadingLevel::H1, .. })
