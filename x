@@ -260,6 +260,9 @@ build_command() {
     cargo build --release
 }
 
+# build_tool NAME [OPTION]: the command's package is named so that what they share has the same features, and is built once.
+build_tool() { cargo build --release --package siphon --package "$1" --bin "$@"; }
+
 build_api_jar() {
     # Siphon runs the JDK's jar tool itself, since the Linux JDK's own commands do not run on every system.
     "$target/release/siphon" --module jdk.jartool/sun.tools.jar.Main \
@@ -269,7 +272,7 @@ build_api_jar() {
 build_site() {
     say "Building the site"
     need_mdbook
-    web/build.sh
+    web/build.sh "$@"
     mdbook build book --dest-dir "$target/site/book"
     say "Documenting the APIs"
     if [[ $OSTYPE == linux* ]]; then
@@ -279,6 +282,8 @@ build_site() {
         web/api.sh "$target/release/siphon" --module jdk.javadoc/jdk.javadoc.internal.tool.Main
     fi
 }
+
+build_site_beside_command() { build_site --tool-is-built; }
 
 course() {
     need_rust
@@ -290,7 +295,7 @@ course() {
     if [[ ${1:-} == publish && ! -d $target/site/book ]]; then
         (cd "$root" && need_web_tools && build_site) >&2
     fi
-    local build=(cargo build --release --package siphon-course)
+    local build=(build_tool siphon-course)
     [[ ! -x $target/release/siphon-course ]] || build+=(--quiet)
     (cd "$root" && "${build[@]}" </dev/null >&2)
     SIPHON_ROOT=$root "$target/release/siphon-course" "$@"
@@ -334,7 +339,7 @@ play() {
     fi
     need_web_tools
     build_site
-    CARGO_TARGET_DIR=$target/wasm exec cargo run --release --quiet --package siphon-site -- serve "$target/site" "$@"
+    exec "$target/release/siphon-site" serve "$target/site" "$@"
 }
 
 run() {
@@ -349,7 +354,8 @@ run() {
 
 build() {
     need_web_tools
-    side_by_side build_command build_site
+    build_tool siphon-site
+    side_by_side build_command build_site_beside_command
     build_api_jar
     say "Built $target/release/siphon, $target/siphon-api.jar and $target/site/"
 }
@@ -357,7 +363,7 @@ build() {
 build_course() {
     say "Building the course's tool"
     cargo build --release --package siphon-examiner
-    cargo build --release --package siphon-course
+    build_tool siphon-course
 }
 
 dist() {
@@ -421,7 +427,7 @@ test_native_host() {
 
 # The site is built sooner than the command, and these tests need neither.
 build_site_and_test_crates() {
-    build_site
+    build_site_beside_command
     say "Testing the crates"
     # These crates' tests are brief, and optimizing a second copy of each would take minutes.
     CARGO_PROFILE_DEV_DEBUG=false cargo test --workspace --exclude siphon --exclude siphon-tests --exclude siphon-browser \
@@ -448,7 +454,7 @@ test_playground() {
 test_course_and_programs() {
     say "Proving that each starter fails and each solution passes"
     SIPHON_LINT_JAVA=1 course prove --browser
-    cargo test --release --package siphon-course --bins --test commands
+    cargo test --release --package siphon --package siphon-course --bin siphon-course --test commands
     say "Running the programs in Chromium"
     tests/browser/run.sh programs
 }
@@ -458,6 +464,7 @@ test_all() {
     need_chromium
     need_firefox
     need_mdbook
+    build_tool siphon-site
     side_by_side build_tests_and_course build_site_and_test_crates
     test_command
     side_by_side test_native_host test_packaging

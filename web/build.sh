@@ -1,5 +1,6 @@
 #!/bin/sh
 # Builds the static site in target/site/. It needs JAVA_HOME, and wasm-bindgen on PATH.
+# With --tool-is-built it uses target/release/siphon-site as it is, and so need not wait for another build in that folder.
 set -eu
 cd "$(dirname "$0")/.."
 # shellcheck source=web/env.sh
@@ -14,5 +15,5 @@ web/editor/install.sh
 # Nobody reads the page's generated glue, and a plain host sends it uncompressed.
 web/editor/node_modules/.bin/esbuild "$site/siphon_ui.js" --minify --log-level=error --allow-overwrite \
     --outfile="$site/siphon_ui.js"
-# In that folder, it does not have to wait for a build of the command.
-CARGO_TARGET_DIR=$target/wasm cargo run --release -p siphon-site -- build "$site"
+[ "${1:-}" = --tool-is-built ] || cargo build --release -p siphon -p siphon-site --bin siphon-site
+"$target/release/siphon-site" build "$site"

@@ -1,4 +1,4 @@
-//! Runs every program of `tests/`, in every tier, through `siphon.js`, and compares the results with OpenJDK's.
+//! Runs every program of `tests/` through `siphon.js`, and compares the results with OpenJDK's.
 //!
 //! The test runner serves its working directory, in which run.sh puts `site/` and `programs/`.
 
@@ -19,11 +19,19 @@ wasm_bindgen_test_configure!(run_in_browser);
 /// Each run has a Worker of its own.
 const RUNS_AT_ONCE: usize = 2;
 
-/// The stress modes mostly test code that both hosts share, and the command's tests run all programs in them.
-const STRESSED_AREAS: [&str; 3] = ["memory/", "osr/", "threads/"];
-
-/// The same goes for the tier in Java, which also runs these.
-const AREAS_FOR_JAVA: [&str; 2] = ["bytecode/", "messages/"];
+/// The modes differ mostly in code that both hosts share, and the command's tests run every program in all of them.
+/// So here a mode runs where it meets the browser's own code: its engine, its stack and its scheduling.
+fn is_usual(area: &str, mode: &str) -> bool {
+    let is_about_stacks = matches!(area, "memory" | "osr" | "threads");
+    let is_about_library = matches!(area, "invoke" | "language" | "library" | "linking" | "reflection");
+    match mode {
+        "default" => !matches!(area, "bytecode" | "intrinsics"),
+        "interpreter" => matches!(area, "bytecode" | "language"),
+        "java" => is_about_stacks || area == "bytecode",
+        "stress" | "optimizing-stress" | "java-stress" => is_about_stacks,
+        _ => !is_about_library,
+    }
+}
 
 /// Runs only the programs whose names contain this, and those in all their modes.
 const FILTER: Option<&str> = option_env!("SIPHON_PROGRAMS");
@@ -168,14 +176,11 @@ async fn programs_give_the_results_of_openjdk() {
 
     let mut cases = Vec::new();
     for program in &programs {
-        let is_in = |areas: &[&str]| areas.iter().any(|area| program.name.starts_with(area));
-        let runs_all = is_in(&STRESSED_AREAS) || FILTER.is_some_and(|filter| !filter.is_empty());
-        let modes = program.modes.iter().filter(|mode| match &*mode.name {
-            "java" => runs_all || is_in(&AREAS_FOR_JAVA),
-            name => runs_all || !name.contains("stress"),
-        });
+        let area = program.name.split('/').next().unwrap();
+        let is_named = FILTER.is_some_and(|filter| !filter.is_empty());
+        let modes = program.modes.iter().filter(|mode| is_named || is_usual(area, &mode.name));
         cases.extend(modes.map(|mode| program.in_mode(mode)));
-        cases.extend(program.name.starts_with("language/").then(|| program.by_source()));
+        cases.extend((area == "language").then(|| program.by_source()));
     }
     let count = cases.len();
     let cases = Rc::new(RefCell::new(cases.into_iter()));

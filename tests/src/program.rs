@@ -11,7 +11,7 @@
 //! | `// hosts: native (reason)` | does not run in the browser |
 //! | `// modes: +eager -stress (reason)` | adds to, or takes from, the usual [`Mode`]s; `-stress` is for both tiers |
 //!
-//! Natively, every program also runs with no flags at all. A program starts in an empty folder, where it may write files.
+//! Every program also runs with no flags at all. A program starts in an empty folder, where it may write files.
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -191,8 +191,8 @@ impl Program {
         Ok(())
     }
 
-    /// Its own modes, which both hosts run, and the one that users get, which no header can take away.
-    pub fn native_modes(&self) -> Vec<Mode> {
+    /// Its own modes, and the one that users get, which no header can take away.
+    pub fn all_modes(&self) -> Vec<Mode> {
         let others = self.modes.iter().copied().filter(|&mode| mode != Mode::DEFAULT);
         others.chain([Mode::DEFAULT]).collect()
     }
@@ -318,9 +318,9 @@ mod tests {
     }
 
     #[test]
-    fn natively_the_default_mode_runs_once() {
+    fn the_default_mode_runs_once() {
         for header in ["", "// modes: +default (why)", "// modes: -default (why)"] {
-            let modes = parse(header).unwrap().native_modes();
+            let modes = parse(header).unwrap().all_modes();
             assert_eq!(modes.iter().filter(|&&mode| mode == Mode::DEFAULT).count(), 1, "{header}");
         }
     }

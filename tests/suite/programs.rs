@@ -11,7 +11,7 @@ pub fn trials() -> Result<Vec<Trial>> {
     for (group, programs) in [("programs", Program::all()?), ("workloads", Program::workloads()?)] {
         Program::precompile(&programs)?;
         for program in programs {
-            for (turn, mode) in program.native_modes().into_iter().enumerate() {
+            for (turn, mode) in program.all_modes().into_iter().enumerate() {
                 let name = format!("{group}::{}::{}", program.name, mode.name);
                 let program = program.clone();
                 trials.push((turn, trial(name, move || program.check(mode))));

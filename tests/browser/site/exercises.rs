@@ -154,5 +154,13 @@ fn a_hang_and_a_crash_lose_one_test_each_and_a_wrong_case_opens_in_the_debugger(
         page.click("#show-case-code");
         page.wait_for("#jit-title", "Compilation of Polynomials");
         assert!(page.text("#view").contains("i32.add"));
+
+        // Code that can be stepped has more instructions than the tier wrote.
+        page.show_view("Exercise");
+        page.click("[data-test=negation] summary");
+        page.start_run_by("[data-test=negation] .debug");
+        page.wait_for("#view", "running Negations::opposite(");
+        page.click("#continue");
+        page.wait_for("#failure", "First.compile(First.java:12)");
     });
 }

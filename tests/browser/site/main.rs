@@ -20,6 +20,7 @@ mod own_packages;
 mod page;
 mod recording;
 mod saving;
+mod shared;
 mod stacks;
 mod start_up;
 mod state;
@@ -35,7 +36,8 @@ use std::{env, fs};
 use siphon_site::Traffic;
 use tempfile::TempDir;
 
-use crate::student::{SharedSlot, shared_slot};
+use crate::shared::Holder;
+use crate::student::{Page, SHARED_PAGE};
 
 /// The built site, at an address of its own.
 struct Hosted {
@@ -44,7 +46,7 @@ struct Hosted {
     folder: PathBuf,
     traffic: Arc<Traffic>,
     /// A test with a browser of its own saves the others from opening the shared page anew, each in turn.
-    keeps_open: Option<SharedSlot>,
+    keeps_open: Option<Holder<Page>>,
     _root: TempDir,
 }
 
@@ -63,7 +65,7 @@ fn host() -> Hosted {
         url: format!("http://{address}/courses/vm%20101/"),
         folder,
         traffic,
-        keeps_open: Some(shared_slot()),
+        keeps_open: Some(SHARED_PAGE.hold()),
         _root: root,
     }
 }

@@ -1,6 +1,5 @@
 //! Drives the playground as a student would. The tests of the frame and of every view use this.
 
-use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
@@ -8,6 +7,7 @@ use serde_json::{Value, json};
 use siphon_browser::{Brand, Tab};
 use siphon_project::{File, Link, Project};
 
+use crate::shared::Shared;
 use crate::{Hosted, host};
 
 /// Enough for a slow machine that runs other tests meanwhile.
@@ -18,16 +18,7 @@ pub struct Page {
     pub site: Hosted,
 }
 
-/// The place of the page that tests share. Its browser closes when the last holder is done.
-pub type SharedSlot = Arc<Mutex<Option<Page>>>;
-
-pub fn shared_slot() -> SharedSlot {
-    static SHARED: Mutex<Weak<Mutex<Option<Page>>>> = Mutex::new(Weak::new());
-    let mut shared = SHARED.lock().unwrap();
-    let slot = shared.upgrade().unwrap_or_default();
-    *shared = Arc::downgrade(&slot);
-    slot
-}
+pub static SHARED_PAGE: Shared<Page> = Shared::new();
 
 /// One file, with the settings of a new program.
 pub fn program(source: &str) -> Project {
@@ -37,14 +28,12 @@ pub fn program(source: &str) -> Project {
 impl Page {
     /// Lends a page whose compiler is warm. Tests take turns.
     pub fn shared(test: impl FnOnce(&Page)) {
-        let slot = shared_slot();
-        let mut slot = slot.lock().unwrap_or_else(PoisonError::into_inner);
-        // A test that fails takes the page with it.
-        let mut page = slot.take().unwrap_or_else(|| Page::first_visit(Brand::Chromium));
-        page.site.keeps_open = None;
-        test(&page);
-        page.open_example("welcome");
-        *slot = Some(page);
+        let open = || Page::first_visit(Brand::Chromium);
+        SHARED_PAGE.lend(open, |page| {
+            page.site.keeps_open = None;
+            test(page);
+            page.open_example("welcome");
+        });
     }
 
     /// A browser that has not been to the site yet.
@@ -175,7 +164,8 @@ impl Page {
                 "waited in vain for {what}. The page says:\n{:.4000}",
                 shown()
             );
-            sleep(Duration::from_millis(30));
+            // Asking takes the processor from what is awaited.
+            sleep((start.elapsed() / 8).clamp(Duration::from_millis(30), Duration::from_millis(300)));
         }
     }
 

@@ -33,7 +33,7 @@ fn entry(program: &Program, folder: &Path) -> Result<Value> {
         classes.insert(name.clone(), copy(&path, format!("{}/{name}", program.name))?);
     }
     let mut modes = Vec::new();
-    for mode in &program.modes {
+    for mode in &program.all_modes() {
         let mut classes = Map::new();
         for (name, path) in mode.plug_ins()?.map_or(Ok(Vec::new()), |plug_ins| files_below(&plug_ins))? {
             classes.insert(name.clone(), copy(&path, format!("plug-ins/{name}"))?);

@@ -4,7 +4,8 @@
 
 use pulldown_cmark::{Event, HeadingLevel, Options, Parser, Tag, TagEnd, html};
 
-/// Leaves out the title, and any last paragraph for the Rust track. The text is also part of a chapter, so its links start from `book/chapters/`.
+/// Leaves out the title, and any last paragraph for the Rust track.
+/// The text is also part of a chapter, so its links start from `book/chapters/`.
 pub fn to_html(markdown: &str) -> String {
     let markdown = markdown.split("\n\nIn Rust,").next().unwrap_or_default();
     let mut is_in_title = false;
