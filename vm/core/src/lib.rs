@@ -88,7 +88,7 @@ pub use siphon_jit::{
     MethodId, OffHeapAccess, Options, Rehearsal, Symbol, math, parse_size, well_known,
 };
 pub use siphon_layout::{self as layout, Address, Memory};
-pub use threads::{Scheduler, ThreadCounts};
+pub use threads::{Account, Delays, Scheduler, ThreadCounts};
 pub use values::{FieldType, Handle, Ref, Result, Rooted, Throw, Value};
 pub use vm::Vm;
 

@@ -4,6 +4,7 @@
 //!
 //! Invariant: a thread that is not running has no host frames. It is in the ready queue, or has a [`Blocker`].
 
+mod accounts;
 mod blocking;
 mod locks;
 mod pace;
@@ -17,6 +18,7 @@ use std::collections::{BTreeSet, VecDeque};
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
+pub use accounts::{Account, Delays};
 pub(crate) use blocking::Blocker;
 use cranelift_entity::EntityRef;
 pub(crate) use locks::{Claim, LockStack, RECURSIVE, not_owner};
@@ -29,6 +31,7 @@ use siphon_layout::{Address, Memory};
 use slab::Slab;
 pub(crate) use stack::{Link, Stack};
 
+use self::accounts::Ledger;
 use self::pace::Pace;
 use self::processor_time::Meter;
 use self::repeatable::Repetition;
@@ -64,6 +67,7 @@ pub struct Scheduler {
     slice_end: u64,
     pace: Pace,
     meter: Meter,
+    ledger: Ledger,
     non_daemons: usize,
     counts: ThreadCounts,
     exit_code: Option<i32>,
@@ -111,6 +115,8 @@ pub struct Thread {
     pub(crate) is_in_plug_in: bool,
     #[serde(skip)]
     processor_time: ProcessorTime,
+    #[serde(skip)]
+    account: Account,
 
     /// The classes whose supertypes it is loading.
     pub(crate) deriving: Vec<(LoaderId, Symbol)>,
@@ -181,6 +187,7 @@ impl Thread {
             has_faulted: false,
             is_in_plug_in: false,
             processor_time: ProcessorTime::default(),
+            account: Account::default(),
             deriving: Vec::new(),
             constant_depth: 0,
             idle_collections: 0,
@@ -213,6 +220,7 @@ impl Scheduler {
             slice_end: 0,
             pace: Pace::default(),
             meter: Meter::default(),
+            ledger: Ledger::default(),
             non_daemons: 0,
             counts: ThreadCounts::default(),
             exit_code: None,
@@ -285,6 +293,7 @@ impl Scheduler {
     pub(crate) fn add_thread(&mut self, thread: Thread) -> ThreadId {
         self.non_daemons += usize::from(!thread.is_daemon);
         let id = ThreadId::new(self.threads.insert(thread));
+        self[id].account = Account::opened_at(self.pace.latest_look);
         self.ready.push_back(id);
         self.counts.started += 1;
         self.counts.peak = self.counts.peak.max(self.threads.len());

@@ -88,6 +88,7 @@ impl Heap {
         let eden = self.occupied_eden();
         let spaces = self.occupied_spaces();
         let before = self.occupancy();
+        let allocated_bytes = self.allocated_bytes();
         let dirty_cards = self.scavenge(roots, fields, is_full);
         let promoted = self.old_size() - before.old;
         self.followed = match self.following {
@@ -111,6 +112,7 @@ impl Heap {
         let next_eden = self.nursery.eden_size().max(self.reserve / 3);
         self.is_overdrawn = after.old + after.survivors > self.capacity + self.reserve - next_eden - SLACK;
         self.collections += 1;
+        self.freed_bytes = allocated_bytes - self.used();
         Tally { before, after, promoted, dirty_cards }
     }
 }

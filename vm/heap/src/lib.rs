@@ -73,6 +73,7 @@ pub struct Heap {
     is_overdrawn: bool,
     testing: Testing,
     collections: u64,
+    freed_bytes: u64,
     hash_state: u32,
     following: Option<Following>,
     followed: Option<Address>,
@@ -129,6 +130,7 @@ impl Heap {
             is_overdrawn: false,
             testing,
             collections: 0,
+            freed_bytes: 0,
             hash_state: 0x2545_f491,
             following: None,
             followed: None,
@@ -159,6 +161,12 @@ impl Heap {
     pub fn occupancy(&self) -> Occupancy {
         let [eden, survivors, old] = self.occupied_spaces().map(|space| space.end - space.start);
         Occupancy { eden, survivors, old }
+    }
+
+    /// The bytes of all objects that there have ever been. What is not in use has been freed, so allocating need not count.
+    #[inline]
+    pub fn allocated_bytes(&self) -> u64 {
+        self.used() + self.freed_bytes
     }
 
     /// How many collections there have been, of either kind.

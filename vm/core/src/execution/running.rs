@@ -70,6 +70,7 @@ impl Vm {
 
     /// No thread has host frames now, so this is also when garbage and dead code can be freed.
     fn run_thread(&mut self, id: ThreadId) {
+        self.scheduler.settle_allocation(self.heap.allocated_bytes());
         let is_switch = self.scheduler.switch_to(id);
         if is_switch && !self.scheduler.runs_favoured() && self.watch.announced_thread.replace(id) != Some(id)
         {

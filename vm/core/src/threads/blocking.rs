@@ -157,6 +157,7 @@ impl Scheduler {
     }
 
     pub(crate) fn set_blocker(&mut self, id: ThreadId, blocker: Option<Blocker>, deadline: Option<u64>) {
+        self.note_delay(id, blocker);
         if let Some(old) = std::mem::replace(&mut self[id].deadline, deadline) {
             self.deadlines.remove(&(old, id));
         }
