@@ -84,6 +84,11 @@ pub(super) fn is_pending() -> bool {
     IS_PENDING.load(SeqCst)
 }
 
+/// Whether one has come that may be meant to end the process. `SIGQUIT` only asks for a dump of the threads.
+pub(super) fn is_urgent() -> bool {
+    (0..).zip(&CAUGHT).any(|(signal, caught)| signal != libc::SIGQUIT && caught.count.load(SeqCst) > 0)
+}
+
 /// Linux's number of each signal that has come since the last call.
 pub(super) fn take() -> Vec<i32> {
     if !IS_PENDING.swap(false, SeqCst) {

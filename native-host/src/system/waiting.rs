@@ -69,7 +69,7 @@ pub(super) fn events(direction: Direction) -> i16 {
 pub(super) fn block_until_ready(file: Descriptor, direction: Direction) -> Result<()> {
     const PATIENCE: Duration = Duration::from_secs(1);
     loop {
-        let has_signal = signals::is_pending();
+        let has_signal = signals::is_urgent();
         match descriptors::poll(&[(file, events(direction))], Some(PATIENCE))[0] {
             0 if has_signal => return Err(Errno::INTR),
             0 => {}

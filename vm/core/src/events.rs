@@ -24,6 +24,7 @@ pub(crate) use watch::Watch;
 use crate::Vm;
 use crate::frames::LiveFrame;
 use crate::ids::{CompilationId, ThreadId};
+use crate::threads::Blocker;
 
 // What things cost on the virtual clock of a repeatable run, in nanoseconds.
 const CLASS_LOAD_NANOS: u64 = 200_000;
@@ -269,6 +270,9 @@ impl Vm {
             listener(self, &event);
         }
         self.watch.listeners = listeners;
+        if let Event::Collection { .. } | Event::ClassLoad { .. } | Event::Compile { .. } = event {
+            self.scheduler.wake_group(Blocker::MemoryNews);
+        }
         if !event.is_detail() {
             self.scheduler.charge_clock(event.virtual_nanos());
             self.begin_beat(Some(&event));
@@ -298,6 +302,11 @@ impl Vm {
     /// The number of the latest event, from 1. Details have none, so it does not depend on who listens.
     pub fn event_number(&self) -> u64 {
         self.watch.event_count
+    }
+
+    /// The nanoseconds that the tiers have taken. The engine's work on their Wasm is not counted.
+    pub fn compile_time(&self) -> u64 {
+        self.watch.compile_time
     }
 
     /// The number of the compilation that the event being heard is about. It is the log's `id`.

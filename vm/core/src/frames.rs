@@ -8,11 +8,13 @@
 mod backtrace;
 mod checks;
 mod live;
+mod locks;
 mod roots;
 mod values;
 
 pub(crate) use checks::fail;
 pub use live::LiveFrame;
+pub use locks::{HeldLock, Locked};
 pub(crate) use roots::ReferenceMaps;
 use siphon_jit::{Location, MethodId};
 use siphon_layout::Address;

@@ -71,7 +71,7 @@ pub use events::{
     Trigger,
 };
 pub use execution::{Outcome, call_helper, visit_site};
-pub use frames::{EliminatedObject, FrameValues, Held, StackFrame};
+pub use frames::{EliminatedObject, FrameValues, Held, HeldLock, Locked, StackFrame};
 pub use host::{Engine, Host, HostAddress, HostMemory, JavaAddress, ProcessorTime};
 pub use ids::{LoaderId, ModuleId, ThreadId};
 pub use image_file::{BootImage, ImageSource};
@@ -79,6 +79,7 @@ pub use jit::{CompileCause, MethodHeat, Precompiler};
 pub use lazy::Lazy;
 pub use lending::{Cx, Pending};
 pub use loading::Definition;
+pub use monitors::Hindrance;
 pub use natives::{ClassNatives, Natives, Parameter, Returned};
 pub use objects::Raw;
 pub use plug_ins::PlugIns;

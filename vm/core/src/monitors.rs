@@ -3,6 +3,9 @@
 //! The scheduler has the lock stacks, and releases locks by itself. Waiting for a monitor needs the heap as well:
 //! objects move, so a thread's [`Claim`] holds a handle, and its queue is known by the object's identity hash.
 
+mod hindrance;
+
+pub use hindrance::Hindrance;
 use siphon_layout::object::{CONTENDED, LOCKED};
 
 use crate::Vm;

@@ -4,6 +4,7 @@
 //! at the next safepoint. So they suit what is small. The `allocate_` functions take any size, may collect,
 //! and throw `OutOfMemoryError`.
 
+mod census;
 mod collection;
 mod errors;
 mod interned;

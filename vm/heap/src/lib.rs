@@ -10,6 +10,7 @@
 #![warn(missing_docs)]
 
 mod allocation;
+mod census;
 mod collection;
 mod compact;
 mod following;

@@ -4,6 +4,7 @@
 //! This crate only listens to the core and reads it. Nothing in the core needs it.
 #![warn(missing_docs)]
 
+pub mod calendar;
 mod causes;
 pub mod collections;
 pub mod condition;

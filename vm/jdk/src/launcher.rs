@@ -19,7 +19,7 @@ pub use self::main_thread::load_plug_ins;
 pub use self::signals::deliver_signal;
 use siphon_inspect::Printer;
 
-pub(crate) use self::signals::has_booted;
+pub(crate) use self::signals::{has_booted, system_group};
 use crate::command_line::{Action, CommandLine, Error};
 use crate::environment::Environment;
 use crate::image::Image;
@@ -83,6 +83,7 @@ pub fn launch_from(
     };
     let mut vm = vm.map_err(|reason| Error::new(format!("Error: {reason}")))?;
     vm.set_extension(Environment::new(command.clone(), java_home, os, image));
+    signals::catch_quit(&vm);
     let is_from_image = boot_image.is_some();
     if is_from_image || command.options.rehearsal.is_some() {
         boot_image::place_module_index(&mut vm, is_from_image).map_err(Error::new)?;

@@ -1,7 +1,7 @@
 //! The system properties that the VM supplies. The library adds its own, such as `java.version`.
 
 use crate::Environment;
-use crate::command_line::Action;
+use crate::command_line::{Action, CommandLine};
 use crate::launcher::SOURCE_LAUNCHER;
 use crate::os::SystemFacts;
 use crate::release::FEATURE_VERSION;
@@ -12,16 +12,23 @@ pub(crate) const VM_VERSION: &str = env!("CARGO_PKG_VERSION");
 /// The C locale's name for it.
 const ASCII: &str = "ANSI_X3.4-1968";
 
+fn is_interpreted(command: &CommandLine) -> bool {
+    command.options.tiers.as_ref().is_some_and(Vec::is_empty)
+}
+
+pub(crate) fn vm_info(command: &CommandLine) -> &'static str {
+    if is_interpreted(command) { "interpreted mode" } else { "mixed mode" }
+}
+
 /// What the VM says of itself, followed by the command line's properties, which take precedence.
 pub(crate) fn of_vm(environment: &Environment) -> Vec<(String, String)> {
     let command = &environment.command;
-    let is_interpreted = command.options.tiers.as_ref().is_some_and(Vec::is_empty);
     let library_path =
         environment.os.facts().variable("LD_LIBRARY_PATH").map(|path| path + ":").unwrap_or_default();
     let fixed = [
         ("java.home", &*environment.java_home),
         ("java.library.path", &(library_path + "/usr/java/packages/lib:/usr/lib64:/lib64:/lib:/usr/lib")),
-        ("java.vm.info", if is_interpreted { "interpreted mode" } else { "mixed mode" }),
+        ("java.vm.info", vm_info(command)),
         ("java.vm.name", VM_NAME),
         ("java.vm.specification.name", "Java Virtual Machine Specification"),
         ("java.vm.specification.vendor", "Oracle Corporation"),
@@ -41,7 +48,7 @@ pub(crate) fn of_vm(environment: &Environment) -> Vec<(String, String)> {
         let words: Vec<&str> = launcher.into_iter().chain(words).collect();
         properties.push(("sun.java.command".to_owned(), words.join(" ")));
     }
-    if !is_interpreted {
+    if !is_interpreted(command) {
         properties.push(("sun.management.compiler".to_owned(), format!("{VM_NAME} Tiers")));
     }
     properties.extend(command.properties.iter().cloned());

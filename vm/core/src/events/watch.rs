@@ -38,6 +38,8 @@ pub(crate) struct Watch {
     /// An index is used again when its code has been freed, and a number never.
     compilation_numbers: FxHashMap<CompilationId, u32>,
     compilation_count: u32,
+    /// In nanoseconds.
+    pub compile_time: u64,
     /// The site of a deoptimization whose frames are still to be reported, and the number of its event.
     leaving: Option<(SiteId, u64)>,
     /// By the number of the compilation, and the site.

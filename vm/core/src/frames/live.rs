@@ -1,6 +1,6 @@
 //! A running method's values as plain data, for probes, frame modifiers and the description of OSR.
 
-use siphon_classfile::{Instruction, Kind, Liveness};
+use siphon_classfile::{Kind, Liveness};
 use siphon_jit::{Body, MethodId};
 use siphon_layout::Address;
 
@@ -33,9 +33,7 @@ impl LiveFrame {
 
     /// The objects that the method has locked, oldest first. It must be the current thread's innermost method.
     pub fn locks(&self, vm: &Vm) -> Vec<Ref> {
-        let count = usize::from(vm[self.method].access_flags.is_synchronized())
-            + monitors_at(self.body(vm), self.bci);
-        vm.scheduler.latest_locks(count)
+        vm.scheduler.latest_locks(vm.locks_at(self.method, self.bci))
     }
 
     /// Pseudo-instructions that would recreate this frame in a new one, as in Jikes RVM (Fink and Qian, "Design,
@@ -104,33 +102,4 @@ impl Vm {
         let values = kinds.filter_map(|(kind, slot)| Some((slot, read(slot, kind?)))).collect();
         Some(LiveFrame { method: routine.method, bci: routine.position(pc).bci, values })
     }
-}
-
-/// How many `monitorenter`s are in force at an instruction. Locking is structured, so any path there will tell.
-fn monitors_at(body: &Body, wanted: u16) -> usize {
-    let mut is_seen = vec![false; body.code.bytecode.len()];
-    let mut pending = vec![(0, 0usize)];
-    while let Some((bci, count)) = pending.pop() {
-        if bci == wanted {
-            return count;
-        }
-        if std::mem::replace(&mut is_seen[usize::from(bci)], true) {
-            continue;
-        }
-        for handler in body.code.exception_table.iter().filter(|handler| handler.covers(bci)) {
-            pending.push((handler.handler, count));
-            if handler.catch_type == 0 {
-                break;
-            }
-        }
-        let (instruction, next) = body.code.instruction_at(bci);
-        let count = match instruction {
-            Instruction::MonitorEnter => count + 1,
-            Instruction::MonitorExit => count.saturating_sub(1),
-            _ => count,
-        };
-        let successors = instruction.branch_targets().chain(instruction.falls_through().then_some(next));
-        pending.extend(successors.map(|successor| (successor, count)));
-    }
-    0
 }

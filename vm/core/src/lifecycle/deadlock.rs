@@ -45,7 +45,7 @@ impl Vm {
     /// Whether it is one of the library's threads that serve the collector, or the plug-ins' while that is idle. They
     /// always wait, some with a timeout.
     pub(super) fn is_housekeeper(&self, thread: ThreadId) -> bool {
-        if self.scheduler.blocker(thread) == Some(Blocker::Errands) {
+        if matches!(self.scheduler.blocker(thread), Some(Blocker::Errands | Blocker::MemoryNews)) {
             return true;
         }
         self.scheduler.thread_object(thread).to_option().is_some_and(|object| {

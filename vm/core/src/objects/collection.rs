@@ -47,7 +47,10 @@ impl Vm {
                     self.collect(scope, CollectionCause::of_allocation(scope, tried.is_none()));
                     tried = Some(scope);
                 }
-                Remedy::Allocate => return Ok(self.heap.allocate(size as u32)),
+                Remedy::Allocate => {
+                    self.announce_memory_news();
+                    return Ok(self.heap.allocate(size as u32));
+                }
                 Remedy::GiveUp => return Err(self.exhausted("Java heap space")),
             }
         }

@@ -53,7 +53,7 @@ impl Delays {
 
 impl Scheduler {
     /// Up to this moment, at which the heap's total is `allocated_bytes`.
-    pub fn account(&self, thread: ThreadId, allocated_bytes: u64) -> Account {
+    pub(crate) fn account(&self, thread: ThreadId, allocated_bytes: u64) -> Account {
         let mut account = self[thread].account;
         if self.current == Some(thread) {
             account.allocated_bytes += allocated_bytes - self.ledger.allocated_bytes;

@@ -20,6 +20,8 @@ pub(crate) enum Blocker {
     Io,
     Initialization(ClassId),
     PendingReferences,
+    /// The management beans have no notification to send.
+    MemoryNews,
     /// `main` has returned, and other threads that are no daemons have not.
     OtherThreads,
     /// The plug-ins' thread has nothing to do.

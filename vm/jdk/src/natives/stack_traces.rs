@@ -5,7 +5,7 @@ use siphon_core::{Address, Cx, Handle, MethodId, Natives, Ref, Result, StackFram
 use super::management::shows_code_details;
 use crate::{Environment, raw};
 
-const ELEMENT: &str = "java/lang/StackTraceElement";
+pub(crate) const ELEMENT: &str = "java/lang/StackTraceElement";
 const WALKER: &str = "java/lang/StackStreamFactory$AbstractStackWalker";
 
 // The modes of a walk.
@@ -48,20 +48,26 @@ fn explain_null_pointer(vm: &mut Vm, exception: Ref) -> Ref {
 }
 
 /// A `StackTraceElement[]`.
-pub(crate) fn new_stack_trace(vm: &mut Vm, thread: ThreadId) -> Ref {
+fn new_stack_trace(vm: &mut Vm, thread: ThreadId) -> Ref {
     let frames = vm.stack_trace(thread);
     new_elements(vm, &frames)
 }
 
-fn new_elements(vm: &mut Vm, frames: &[StackFrame]) -> Ref {
+pub(crate) fn new_elements(vm: &mut Vm, frames: &[StackFrame]) -> Ref {
     let class = vm.library_class(ELEMENT);
-    let new_element = |frame: &StackFrame| {
+    let trace = vm.new_array_of(class, &vec![Ref::NULL; frames.len()]);
+    fill_trace(vm, trace, frames);
+    trace
+}
+
+/// Puts a new element for each frame into a `StackTraceElement[]`.
+pub(crate) fn fill_trace(vm: &mut Vm, trace: Ref, frames: &[StackFrame]) {
+    let class = vm.library_class(ELEMENT);
+    for (index, frame) in (0..).zip(frames) {
         let element = vm.new_instance(class);
         fill_element(vm, element, frame.method, frame.bci);
-        element
-    };
-    let elements: Vec<Ref> = frames.iter().map(new_element).collect();
-    vm.new_array_of(class, &elements)
+        vm.set_element(trace, index, element);
+    }
 }
 
 /// As deep as an exception's trace may be.

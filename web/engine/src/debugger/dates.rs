@@ -1,6 +1,7 @@
 //! Dates, times and lengths of time, in the ISO 8601 that `java.time` prints.
 
 use siphon_core::{Ref, Vm};
+use siphon_inspect::calendar::date_of_day;
 use siphon_inspect::fields::{self, number, reference};
 
 const SECONDS_PER_DAY: i64 = 86_400;
@@ -75,26 +76,10 @@ fn instant_of_millis(millis: i64) -> String {
 }
 
 fn instant(epoch_second: i64, nanos: i64) -> String {
-    let date = date_of_day(epoch_second.div_euclid(SECONDS_PER_DAY));
+    let (year, month, day) = date_of_day(epoch_second.div_euclid(SECONDS_PER_DAY));
+    let date = date(year, month, day);
     let second = epoch_second.rem_euclid(SECONDS_PER_DAY);
     format!("{date}T{:02}:{:02}{}Z", second / 3600, second / 60 % 60, seconds(second % 60, nanos))
-}
-
-/// Years are counted from March here, so that a leap day is last. The calendar repeats every 400 of them.
-fn date_of_day(epoch_day: i64) -> String {
-    const DAYS_PER_CYCLE: i64 = 146_097;
-    const MARCH_OF_YEAR_0_TO_EPOCH: i64 = 719_468;
-    let days = epoch_day + MARCH_OF_YEAR_0_TO_EPOCH;
-    let day_of_cycle = days.rem_euclid(DAYS_PER_CYCLE);
-    let days_before = |year: i64| 365 * year + year / 4 - year / 100 + year / 400;
-    let estimate = day_of_cycle / 365;
-    let year_of_cycle = estimate - i64::from(days_before(estimate) > day_of_cycle);
-    let day_of_year = day_of_cycle - days_before(year_of_cycle);
-    // Five months have 153 days, from March and again from August.
-    let months = (5 * day_of_year + 2) / 153;
-    let day = day_of_year - (153 * months + 2) / 5 + 1;
-    let year = 400 * days.div_euclid(DAYS_PER_CYCLE) + year_of_cycle + (months + 2) / 12;
-    date(year, (months + 2) % 12 + 1, day)
 }
 
 /// Those that are zero are left out.

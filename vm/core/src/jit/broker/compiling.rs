@@ -112,7 +112,10 @@ impl Vm {
         let id = self.code.next_compilation();
         let mut work = self.begin_work(job, id);
         let compiler = self.broker.tiers[job.tier].clone();
-        match (Answers { vm: self, batch, work: &mut work }).run(&*compiler) {
+        let started = self.uptime();
+        let outcome = (Answers { vm: self, batch, work: &mut work }).run(&*compiler);
+        self.watch.compile_time += self.uptime() - started;
+        match outcome {
             Ok((compiled, map)) => {
                 self.add_compilation(job, batch);
                 self.add_function(id, &work, compiled, map, batch);

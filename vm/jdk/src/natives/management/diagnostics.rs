@@ -21,10 +21,7 @@ pub(super) fn register(natives: &mut Natives) {
         .native("setBooleanValue", |vm: &mut Vm, _name: Ref, is_on: bool| {
             resources(vm).shows_code_details.set(Some(is_on))
         });
-    natives.class("com/sun/management/internal/HotSpotDiagnostic").native("dumpHeap0", dump_heap).native(
-        "dumpThreads(Ljava/lang/String;Lcom/sun/management/HotSpotDiagnosticMXBean$ThreadDumpFormat;)V",
-        dump_threads,
-    );
+    natives.class("com/sun/management/internal/HotSpotDiagnostic").native("dumpHeap0", dump_heap);
 }
 
 pub(crate) fn shows_code_details(vm: &Vm) -> bool {
@@ -83,8 +80,4 @@ fn origin_of(vm: &Vm, flag: &str) -> &'static str {
 
 fn dump_heap(_: &mut Vm, _this: Ref, _path: Ref, _only_live: bool) -> Result<()> {
     Err(Throw::new("java/lang/UnsupportedOperationException", "Siphon cannot dump its heap"))
-}
-
-fn dump_threads(_: &mut Vm, _this: Ref, _path: Ref, _format: Ref) -> Result<()> {
-    Err(Throw::new("java/lang/UnsupportedOperationException", "Siphon cannot dump its threads to a file"))
 }

@@ -2,6 +2,7 @@
 
 use siphon_core::{Natives, Ref, Vm};
 
+use super::millis;
 use crate::Environment;
 use crate::environment::{os, resources};
 
@@ -12,17 +13,16 @@ pub(super) fn register(natives: &mut Natives) {
         .class(VM_MANAGEMENT)
         .native("getVersion0", |vm: &mut Vm| vm.new_string("4.0"))
         .native("initOptionalSupportFields", declare_support)
-        .native("isThreadContentionMonitoringEnabled", |_: &mut Vm, _: Ref| false)
-        .native("isThreadAllocatedMemoryEnabled", |_: &mut Vm, _: Ref| false)
         .native("getTotalClassCount", |vm: &mut Vm, _: Ref| vm.loaded_class_count() as i64)
         // Classes are never unloaded.
         .native("getUnloadedClassCount", |_: &mut Vm, _: Ref| 0i64)
         .native("getVerboseClass", |vm: &mut Vm, _: Ref| resources(vm).statistics.verbose_class.get())
         .native("getVerboseGC", |vm: &mut Vm, _: Ref| resources(vm).statistics.verbose_gc.get())
+        .native("getTotalCompileTime", |vm: &mut Vm, _: Ref| millis(vm.compile_time()))
         .native("getProcessId", |vm: &mut Vm, _: Ref| os(vm).facts().process_id as i32)
         .native("getVmArguments0", vm_arguments)
         .native("getStartupTime", |vm: &mut Vm, _: Ref| vm.extension::<Environment>().started.millis())
-        .native("getUptime0", |vm: &mut Vm, _: Ref| (vm.uptime() / 1_000_000) as i64)
+        .native("getUptime0", |vm: &mut Vm, _: Ref| millis(vm.uptime()))
         .native("getAvailableProcessors", |vm: &mut Vm, _: Ref| {
             vm.extension::<Environment>().processors() as i32
         });
@@ -33,8 +33,17 @@ pub(super) fn register(natives: &mut Natives) {
 
 fn declare_support(vm: &mut Vm) {
     let class = vm.library_class(VM_MANAGEMENT);
-    vm.set_static(class, "objectMonitorUsageSupport", true);
-    vm.set_static(class, "synchronizerUsageSupport", true);
+    for support in [
+        "compTimeMonitoringSupport",
+        "gcNotificationSupport",
+        "objectMonitorUsageSupport",
+        "remoteDiagnosticCommandsSupport",
+        "synchronizerUsageSupport",
+        "threadAllocatedMemorySupport",
+        "threadContentionMonitoringSupport",
+    ] {
+        vm.set_static(class, support, true);
+    }
     for support in ["currentThreadCpuTimeSupport", "otherThreadCpuTimeSupport"] {
         vm.set_static(class, support, os(vm).processor_time().is_some());
     }

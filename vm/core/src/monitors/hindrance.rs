@@ -1,0 +1,73 @@
+//! What a thread dump says of a thread: why it cannot run, and what it has done so far.
+
+use siphon_jit::ClassId;
+use siphon_layout::object::{CONTENDED, LOCKED};
+
+use crate::Vm;
+use crate::ids::ThreadId;
+use crate::threads::{Account, Blocker};
+use crate::values::Ref;
+
+/// What a thread waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Hindrance {
+    /// To enter a monitor.
+    Entry(Ref),
+    /// To be notified.
+    Notification(Ref),
+    /// To get back the monitor that it has waited on.
+    Reentry(Ref),
+    /// For its time to pass.
+    Sleep,
+    /// To be unparked.
+    Park,
+    /// For input or output.
+    Io,
+    /// For another thread to initialize a class.
+    Initialization(ClassId),
+    /// For the VM, which has no work for it.
+    Idle,
+}
+
+impl Vm {
+    /// Whether some thread has locked the object.
+    pub fn is_locked(&self, object: Ref) -> bool {
+        self.mark_of(object) & LOCKED != 0
+    }
+
+    /// Whether some thread waits to lock the object.
+    pub fn is_contended(&self, object: Ref) -> bool {
+        self.mark_of(object) & CONTENDED != 0
+    }
+
+    fn mark_of(&self, object: Ref) -> u32 {
+        assert!(!object.is_null(), "null has no monitor");
+        self.check_reference(object);
+        self.scheduler.mark(object)
+    }
+
+    /// The thread's figures, up to this moment.
+    pub fn account(&self, thread: ThreadId) -> Account {
+        self.scheduler.account(thread, self.heap.allocated_bytes())
+    }
+
+    /// The nanoseconds since the thread has started.
+    pub fn age(&self, thread: ThreadId) -> u64 {
+        self.host.nanos().saturating_sub(self.account(thread).started_at).min(self.uptime())
+    }
+
+    /// `None` if the thread runs, or is ready to.
+    pub fn hindrance(&self, thread: ThreadId) -> Option<Hindrance> {
+        let claim = self.scheduler[thread].claim.as_ref();
+        Some(match (self.scheduler.blocker(thread)?, claim) {
+            (Blocker::Monitor(_), Some(claim)) if claim.is_waiting => Hindrance::Reentry(claim.object.get()),
+            (Blocker::Monitor(_), Some(claim)) => Hindrance::Entry(claim.object.get()),
+            (Blocker::Notification(_), Some(claim)) => Hindrance::Notification(claim.object.get()),
+            (Blocker::Sleep, _) => Hindrance::Sleep,
+            (Blocker::Park, _) => Hindrance::Park,
+            (Blocker::Io, _) => Hindrance::Io,
+            (Blocker::Initialization(class), _) => Hindrance::Initialization(class),
+            _ => Hindrance::Idle,
+        })
+    }
+}

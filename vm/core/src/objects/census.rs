@@ -1,0 +1,30 @@
+//! What the management beans ask about memory, and how their thread learns that there is news.
+
+use siphon_heap::HeapUsage;
+
+use crate::Vm;
+use crate::threads::Blocker;
+use crate::values::Ref;
+
+impl Vm {
+    /// Every object in the heap, dead or alive, with its size in bytes.
+    pub fn objects(&self) -> impl Iterator<Item = (Ref, u32)> {
+        self.heap.objects().map(|object| (Ref::at(object), siphon_heap::size_of(self.memory, object)))
+    }
+
+    /// About what the compiled code takes.
+    pub fn code_usage(&self) -> HeapUsage {
+        let used = self.code.used();
+        HeapUsage { used, committed: used, max: self.options.code_cache_size }
+    }
+
+    /// Blocks the current thread until the next collection, large object, class or compilation.
+    pub fn await_memory_news(&mut self) {
+        self.scheduler.block_in_group(Blocker::MemoryNews);
+    }
+
+    /// Wakes the threads that [await](Vm::await_memory_news) it.
+    pub fn announce_memory_news(&mut self) {
+        self.scheduler.wake_group(Blocker::MemoryNews);
+    }
+}

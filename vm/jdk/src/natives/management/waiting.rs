@@ -1,0 +1,107 @@
+//! Who has which lock, and who waits for whom.
+//!
+//! A lock is either a monitor, which is on its owner's lock stack, or a *synchronizer* of `java.util.concurrent`. That
+//! is a plain object, which names its owner in a field, and is the `parkBlocker` of those who wait for it.
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashMap;
+use siphon_core::{Hindrance, LoaderId, Ref, ThreadId, Vm};
+
+use super::threads::{is_a, platform_threads};
+
+const SYNCHRONIZER: &str = "java/util/concurrent/locks/AbstractOwnableSynchronizer";
+
+/// What a thread waits for, and the `Thread` that has it. Either may be null.
+#[derive(Clone, Copy)]
+pub(super) struct Wait {
+    pub lock: Ref,
+    pub owner: Ref,
+}
+
+/// Answers for many threads, and searches the lock stacks only once. It is good until the next collection.
+pub(super) struct Waits<'a> {
+    vm: &'a Vm,
+    monitor_owners: OnceCell<FxHashMap<Ref, Ref>>,
+}
+
+impl Waits<'_> {
+    pub fn new(vm: &Vm) -> Waits<'_> {
+        Waits { vm, monitor_owners: OnceCell::new() }
+    }
+
+    pub fn of(&self, thread: ThreadId) -> Wait {
+        let vm = self.vm;
+        match vm.hindrance(thread) {
+            Some(Hindrance::Entry(lock) | Hindrance::Reentry(lock) | Hindrance::Notification(lock)) => {
+                Wait { lock, owner: self.monitor_owner(lock) }
+            }
+            Some(Hindrance::Park) => {
+                let lock = park_blocker(vm, thread);
+                let has_owner = !lock.is_null() && is_a(vm, lock, SYNCHRONIZER);
+                Wait { lock, owner: if has_owner { vm.get(lock, "exclusiveOwnerThread") } else { Ref::NULL } }
+            }
+            _ => Wait { lock: Ref::NULL, owner: Ref::NULL },
+        }
+    }
+
+    fn monitor_owner(&self, monitor: Ref) -> Ref {
+        let scheduler = self.vm.scheduler();
+        if !self.vm.is_locked(monitor) {
+            return Ref::NULL;
+        }
+        let owned_by = |thread| {
+            let owner = scheduler.thread_object(thread);
+            scheduler.locked_objects(thread).into_iter().map(move |monitor| (monitor, owner))
+        };
+        let owners = self.monitor_owners.get_or_init(|| scheduler.threads().flat_map(owned_by).collect());
+        owners.get(&monitor).copied().unwrap_or(Ref::NULL)
+    }
+}
+
+pub(super) fn park_blocker(vm: &Vm, thread: ThreadId) -> Ref {
+    vm.get(vm.scheduler().thread_object(thread), "parkBlocker")
+}
+
+/// By the `Thread` that has them. Nothing lists them, so this searches the heap, as HotSpot does.
+pub(super) fn owned_synchronizers(vm: &mut Vm) -> FxHashMap<Ref, Vec<Ref>> {
+    let mut owned = FxHashMap::<Ref, Vec<Ref>>::default();
+    let Some(class) = vm.loaded_class(LoaderId::BOOT, SYNCHRONIZER) else { return owned };
+    for (lock, _) in vm.objects().filter(|&(object, _)| vm.is_instance(object, class)) {
+        if let Some(owner) = vm.get::<Ref>(lock, "exclusiveOwnerThread").to_option() {
+            owned.entry(owner).or_default().push(lock);
+        }
+    }
+    owned
+}
+
+/// Chains of threads that each wait for the next, and whose last waits for an earlier one. As on HotSpot, a chain
+/// starts with the oldest thread that leads to its cycle.
+pub(super) fn deadlocks(vm: &Vm, with_synchronizers: bool) -> Vec<Vec<ThreadId>> {
+    let waits = Waits::new(vm);
+    let awaited_thread = |thread: ThreadId| {
+        let counts = match vm.hindrance(thread)? {
+            Hindrance::Entry(_) | Hindrance::Reentry(_) => true,
+            Hindrance::Park => with_synchronizers,
+            _ => false,
+        };
+        let owner = waits.of(thread).owner.to_option().filter(|_| counts)?;
+        vm.scheduler().thread_of(owner).filter(|&owner| owner != thread)
+    };
+    // A thread waits for at most one other, so none need be visited twice.
+    let mut reached_from = FxHashMap::default();
+    let mut chains = Vec::new();
+    for start in platform_threads(vm) {
+        let mut chain = Vec::new();
+        let mut next = Some(start);
+        while let Some(thread) = next.filter(|thread| !reached_from.contains_key(thread)) {
+            reached_from.insert(thread, start);
+            chain.push(thread);
+            next = awaited_thread(thread);
+        }
+        if next.is_some_and(|thread| reached_from[&thread] == start) {
+            chains.push(chain);
+        }
+    }
+    chains
+}
