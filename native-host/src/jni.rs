@@ -29,7 +29,7 @@ mod values;
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak};
+use std::sync::{Arc, Mutex, MutexGuard, Once, OnceLock, PoisonError, Weak};
 
 use siphon_core::{Handle, MethodId, Natives, ThreadId};
 
@@ -44,6 +44,8 @@ struct Runtime {
     doorbell: Doorbell,
     /// The C function of each native method that has been linked or registered.
     bindings: Mutex<HashMap<MethodId, foreign::Function>>,
+    /// Whether the VM has been asked to tell of unloaded classes, whose bindings must go.
+    listening: Once,
     /// Global references. For a weak one, this holds a `PhantomReference`.
     globals: Mutex<HashMap<values::Object, Handle>>,
     /// The copies of strings and arrays that C has not released, by address.
@@ -83,6 +85,7 @@ pub fn register(natives: &mut Natives, doorbell: Doorbell) {
         this: this.clone(),
         doorbell,
         bindings: Mutex::default(),
+        listening: Once::new(),
         globals: Mutex::default(),
         loans: Mutex::default(),
         partners: Mutex::default(),

@@ -43,6 +43,11 @@ pub fn plug_ins() -> PlugIns {
     PlugIns::default().tier(Baseline).tier(Optimizing)
 }
 
+/// The `siphon` command itself.
+pub fn main() -> ! {
+    run_on_own_thread(launch_built_in)
+}
+
 /// Does what this process's arguments say, as the `siphon` command does, and exits.
 pub fn run(plug_ins: impl FnOnce() -> PlugIns + Send + 'static) -> ! {
     run_on_own_thread(|command, system| launch(command, system, plug_ins()))
@@ -118,6 +123,12 @@ fn run_command(launch: impl Launcher) {
 fn launch(mut command: CommandLine, system: &Rc<System>, plug_ins: PlugIns) -> Result<Vm, LaunchError> {
     command.shell = Some(|line| process::Command::new("/bin/sh").args(["-c", line]).status().map(drop));
     launch_on(command, system, |_| (system.clone(), plug_ins))
+}
+
+fn launch_built_in(command: CommandLine, system: &Rc<System>) -> Result<Vm, LaunchError> {
+    let mut vm = launch(command, system, plug_ins())?;
+    raw::reuse_names(&mut vm);
+    Ok(vm)
 }
 
 /// `equip` is told where the JDK is, and gives the system that Java is to see.

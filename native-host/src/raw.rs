@@ -20,6 +20,14 @@ pub fn native_area(vm: &mut Vm) -> &mut NativeArea {
     unsafe { vm.native_area() }
 }
 
+/// Only for a VM with none but Siphon's own plug-ins, whose user cannot get at it.
+pub fn reuse_names(vm: &mut Vm) {
+    if !siphon_intrinsics::has_registered_rows() {
+        // SAFETY: only Siphon's code runs on this thread, and it keeps no text of a class that it does not keep loaded.
+        unsafe { vm.reuse_names() }
+    }
+}
+
 /// The last act of the thread of an embedded VM or a rehearsal, once the VM has been dropped.
 pub fn free_symbols() {
     // A row of the program's own runs on this thread, and may have kept a text.

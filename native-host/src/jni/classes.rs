@@ -22,8 +22,14 @@ pub extern "C" fn define_class(
                 _ => env.instance(cx, loader, "java/lang/ClassLoader").map(|loader| cx.loader_of(loader))?,
             };
             let bytes = bytes.read(length.max(0) as usize)?;
-            let definition =
-                Definition { loader, bytes, name: text(name), is_hidden: false, nest_host: None };
+            let definition = Definition {
+                loader,
+                bytes,
+                name: text(name),
+                is_hidden: false,
+                is_strong: false,
+                nest_host: None,
+            };
             let class = cx.define_class(definition).await?;
             Ok(env.mirror(cx, class))
         })

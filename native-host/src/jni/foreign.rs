@@ -244,6 +244,12 @@ impl Library {
         }
     }
 
+    /// No function of the library may be called afterwards.
+    pub fn close(self) {
+        // SAFETY: the handle is open, and the class library closes each once, when its loader's classes are gone.
+        unsafe { libc::dlclose(self.0 as *mut c_void) };
+    }
+
     /// The address of a symbol, or zero.
     pub fn find(self, name: &str) -> usize {
         // SAFETY: the handle is open, and the name is a C string.

@@ -71,12 +71,12 @@ impl Vm {
 
     /// Whether a number that Java has given is a method's.
     pub fn has_method(&self, method: MethodId) -> bool {
-        self.classes.methods.is_valid(method)
+        self.classes.methods.is_valid(method) && !self.is_unloaded(method)
     }
 
     /// Likewise for a field.
     pub fn has_field(&self, field: FieldId) -> bool {
-        self.classes.fields.is_valid(field)
+        self.classes.fields.get(field).is_some_and(|field| self.has_class(field.class))
     }
 
     /// Likewise the class that has its record at an address.
@@ -157,7 +157,9 @@ impl Cx {
         self.set_in_plug_in(false);
         // A plug-in may share its class with the program.
         for class in self.loaded_classes() {
-            if self[class].is_linked() {
+            if self.has_class(class) && self[class].is_linked() {
+                let mirror = self.mirror(class);
+                let _keeps_class = self.handle(mirror);
                 self.show_to_plug_ins(class).await?;
             }
         }

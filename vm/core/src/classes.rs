@@ -1,12 +1,13 @@
 //! The table of classes, fields and methods (JVMS 5), and all that can be answered from it alone.
 //!
-//! Each is in the table for good, and is named by its index: `vm[class].name`. What compiled code and the collector
+//! Each is in the table until it is unloaded, and is named by its index: `vm[class].name`. What compiled code and the collector
 //! need of it is repeated in a *record* in linear memory; see [`layout`]. A class says how its objects
 //! are laid out, so reading and writing their fields is here too.
 //!
 //! Invariant: nothing here loads a class, allocates an object or runs Java. That is for `loading` and `objects`.
 
 mod access;
+mod arenas;
 mod class;
 mod constraints;
 mod creation;
@@ -18,17 +19,18 @@ mod lookup;
 mod members;
 mod modules;
 mod object_access;
+mod rows;
 mod saved;
 mod selection;
 mod subtyping;
+mod unloading;
 
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
 
 pub use class::{Class, Shape};
-pub(crate) use class::{Linked, Missing, Resolved, State};
+pub(crate) use class::{Failure, Linked, Missing, Resolved, State};
 pub(crate) use constraints::LoaderConstraints;
-use cranelift_entity::PrimaryMap;
 pub(crate) use known::{KNOWN_CLASSES, Known, Offsets};
 pub(crate) use loaders::Loader;
 pub(crate) use members::{EntryPoint, Invoker, Polymorphic, describe_method};
@@ -42,8 +44,12 @@ use siphon_jit::{Body, ClassId, FieldId, MethodId, Symbol, well_known};
 use siphon_layout as layout;
 use siphon_layout::{Address, Memory, MemoryMap};
 
+pub(crate) use unloading::Condemned;
+
+use self::arenas::{Arena, Metadata};
 use self::members::analyze;
-use crate::ids::{LoaderId, ModuleId, ThreadId};
+pub(crate) use self::rows::Rows;
+use crate::ids::{ArenaId, LoaderId, ModuleId, ThreadId};
 use crate::lazy::Lazy;
 use crate::values::{Result, Throw};
 
@@ -52,19 +58,24 @@ pub struct ClassTable {
     memory: Memory,
     map: MemoryMap,
     pub(crate) known: Known,
-    classes: PrimaryMap<ClassId, Class>,
-    pub(crate) fields: PrimaryMap<FieldId, Field>,
-    pub(crate) methods: PrimaryMap<MethodId, Method>,
-    pub(crate) loaders: PrimaryMap<LoaderId, Loader>,
-    pub(crate) modules: PrimaryMap<ModuleId, Module>,
-    metadata_top: Address,
+    classes: Rows<ClassId, Class>,
+    pub(crate) fields: Rows<FieldId, Field>,
+    pub(crate) methods: Rows<MethodId, Method>,
+    pub(crate) loaders: Rows<LoaderId, Loader>,
+    pub(crate) modules: Rows<ModuleId, Module>,
+    pub(crate) arenas: Rows<ArenaId, Arena>,
+    metadata: Metadata,
+    loaded_count: usize,
+    unloaded_count: usize,
+    /// Whether the indices and the symbols of unloaded classes are used again.
+    pub(crate) reuses_names: bool,
     /// What the classes that loaders have defined take outside linear memory, roughly.
     size_of_classes: usize,
     constraints: LoaderConstraints,
     /// The classes at or below each type, in order of loading. Interfaces are not listed.
     subclasses: FxHashMap<ClassId, Vec<ClassId>>,
     /// By the calling method and bci.
-    pub(crate) invokers: FxHashMap<(MethodId, u16), Result<Invoker>>,
+    pub(crate) invokers: FxHashMap<(MethodId, u16), Result<Invoker, Failure>>,
     /// By the declaration and the descriptor of the call.
     pub(crate) polymorphic_methods: FxHashMap<(MethodId, Symbol), MethodId>,
     /// All that the dispatch cache has ever been told of method selection.
@@ -73,16 +84,22 @@ pub struct ClassTable {
 
 impl ClassTable {
     pub(crate) fn new(memory: Memory, map: MemoryMap) -> ClassTable {
+        let mut arenas = Rows::default();
+        arenas.add(Arena::default());
         ClassTable {
             memory,
             map,
             known: Known::default(),
-            classes: PrimaryMap::new(),
-            fields: PrimaryMap::new(),
-            methods: PrimaryMap::new(),
-            loaders: PrimaryMap::new(),
-            modules: PrimaryMap::new(),
-            metadata_top: layout::METADATA,
+            classes: Rows::default(),
+            fields: Rows::default(),
+            methods: Rows::default(),
+            loaders: Rows::default(),
+            modules: Rows::default(),
+            arenas,
+            metadata: Metadata { top: layout::METADATA, free: Default::default() },
+            loaded_count: 0,
+            unloaded_count: 0,
+            reuses_names: false,
             size_of_classes: 0,
             constraints: LoaderConstraints::default(),
             subclasses: FxHashMap::default(),
@@ -103,14 +120,26 @@ impl ClassTable {
         MethodId::from_u32(self.read(record + layout::method::ID))
     }
 
-    /// With arrays and primitive types. It never falls, since no class is unloaded.
+    /// With arrays, primitive types, and the classes that have been unloaded since.
     pub fn loaded_class_count(&self) -> usize {
-        self.classes.len()
+        self.loaded_count
     }
 
-    /// In the order of loading.
+    /// With their arrays.
+    pub fn unloaded_class_count(&self) -> usize {
+        self.unloaded_count
+    }
+
+    /// Those that have not been unloaded, in the order of loading.
     pub fn loaded_classes(&self) -> impl DoubleEndedIterator<Item = ClassId> + use<> {
-        self.classes.keys()
+        let mut classes: Vec<ClassId> = self.classes.keys().filter(|&class| self.has_class(class)).collect();
+        classes.sort_by_key(|&class| self[class].number);
+        classes.into_iter()
+    }
+
+    /// Whether a number that Java has given is that of a class that is loaded.
+    pub fn has_class(&self, class: ClassId) -> bool {
+        self.classes.get(class).is_some_and(|class| !class.is_unloaded)
     }
 
     /// The class itself first, `Object` last.

@@ -16,13 +16,14 @@ pub(crate) use batch::{Batch, Callees};
 use cranelift_entity::{EntityRef, PrimaryMap};
 pub(crate) use map::CodeMap;
 pub(crate) use modules::Module;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use siphon_jit::{Assumption, ClassId, Compiled, Location, Request, Resume, Site};
+use siphon_layout::Address;
 pub(crate) use table::{FunctionTable, SavedTable};
 
 use self::modules::Modules;
 use crate::classes::EntryPoint;
-use crate::ids::{CompilationId, SiteId, TierId};
+use crate::ids::{ArenaId, CompilationId, SiteId, TierId};
 
 #[derive(Default)]
 pub(crate) struct CodeCache {
@@ -55,6 +56,16 @@ pub(crate) struct Compilation {
     /// How many compilations of this request, by this tier, it replaces one after the other.
     pub version: u32,
     pub health: Health,
+    pub holdings: Holdings,
+}
+
+/// What a compilation refers to without keeping it alive, unless it is running. If any of it dies, so must the code.
+#[derive(Default)]
+pub(crate) struct Holdings {
+    /// The roots of its constant objects, which are freed with it.
+    pub roots: Vec<Address>,
+    /// Those of the classes and the methods that its tier has asked about, apart from the permanent one.
+    pub arenas: Vec<ArenaId>,
 }
 
 /// What has happened to a compilation since it was made.
@@ -154,6 +165,13 @@ impl CodeCache {
         if dependents.last() != Some(&(assumption, compilation)) {
             dependents.push((assumption, compilation));
         }
+    }
+
+    pub fn forget_assumptions_of(&mut self, compilations: &FxHashSet<CompilationId>) {
+        self.dependents.retain(|_, dependents| {
+            dependents.retain(|(_, compilation)| !compilations.contains(compilation));
+            !dependents.is_empty()
+        });
     }
 
     pub fn has_dependents(&self) -> bool {

@@ -40,6 +40,12 @@ pub enum Event {
         /// It may not be linked or initialized yet.
         class: ClassId,
     },
+    /// A full collection has found that nothing needs a class. Its mirror is gone, and once the listeners have heard,
+    /// its index and those of its members mean nothing.
+    ClassUnload {
+        /// It still has its names and its class file.
+        class: ClassId,
+    },
     /// Compiled code is installed.
     Compile {
         /// The method, or the loop, that now has code.
@@ -217,7 +223,10 @@ impl Event {
     /// If so, nobody hears of it when the code is a plug-in's own.
     fn is_about_code(&self) -> bool {
         use Event::*;
-        !matches!(self, ClassLoad { .. } | Collection { .. } | ThreadSwitch { .. } | Exit { .. })
+        !matches!(
+            self,
+            ClassLoad { .. } | ClassUnload { .. } | Collection { .. } | ThreadSwitch { .. } | Exit { .. }
+        )
     }
 
     /// Whether one of the `-XX:+Print...` flags asks to see this event.
@@ -225,7 +234,7 @@ impl Event {
         match self {
             Event::ClassLoad { .. } | Event::Collection { .. } | Event::ThreadSwitch { .. } => false,
             Event::Code(_) | Event::Thaw(_) | Event::FrameModified { .. } | Event::Exit { .. } => false,
-            Event::PlugIns => false,
+            Event::ClassUnload { .. } | Event::PlugIns => false,
             Event::Inline { .. } => options.print_inlining,
             Event::Intrinsic { .. } => options.print_intrinsics,
             Event::Receivers { .. } => options.print_compilation || options.print_inlining,

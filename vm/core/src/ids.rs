@@ -13,6 +13,8 @@ macro_rules! indices {
 }
 
 indices! {
+    /// The classes that are unloaded together, and all that they own.
+    pub(crate) ArenaId;
     /// A class loader.
     pub LoaderId;
     /// A run-time module, named or not.
@@ -23,8 +25,17 @@ indices! {
     pub(crate) CompilationId;
     /// A place at which compiled code can stop, until that code is freed.
     pub(crate) SiteId;
+    /// The Rust function that a native method has been bound to.
+    pub(crate) NativeId;
+    /// A run of the interpreter's instructions.
+    pub(crate) RoutineId;
     /// One of the tiers in use. A higher tier has a higher index.
     pub(crate) TierId;
+}
+
+impl ArenaId {
+    /// That of the classes that are never unloaded.
+    pub const PERMANENT: ArenaId = ArenaId(0);
 }
 
 impl LoaderId {

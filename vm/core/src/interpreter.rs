@@ -22,11 +22,11 @@ pub(crate) use counters::Laps;
 pub(crate) use instruction::{CALL_SIZE, Fp, Pc, SIZE};
 pub(crate) use operations::Op;
 pub(crate) use routines::{Instrumentation, Routines};
-use siphon_jit::Options;
+use siphon_jit::{MethodId, Options};
 use siphon_layout::{Address, Memory};
 
 use self::counters::Counters;
-use crate::classes::Method;
+use crate::classes::{ClassTable, Method};
 use crate::threads::Link;
 
 /// The translated methods, with their counters and profiles.
@@ -50,6 +50,16 @@ impl Interpreter {
     /// Whether its bytecode has been translated. If so, no native takes its place.
     pub fn is_prepared(&self, method: &Method) -> bool {
         matches!(self.entry(method).op(), Op::Enter | Op::EnterCompiled)
+    }
+
+    /// Forgets the routines and the counters of methods that are about to be freed, in `other` too.
+    pub fn remove_methods(&mut self, classes: &ClassTable, methods: &[MethodId], other: Option<&mut Laps>) {
+        let prepared: Vec<&Method> =
+            methods.iter().map(|&id| &classes[id]).filter(|method| self.is_prepared(method)).collect();
+        self.remove_counters(&prepared, other);
+        for method in prepared {
+            self.remove_routines(method);
+        }
     }
 
     /// The size of a call's *entry frame*: just the arguments, and a link to the method's record.

@@ -2,7 +2,7 @@
 //!
 //! The boot loader is Rust, and needs no task. Every other loader is Java, which calls back to define classes.
 //!
-//! Invariant: once a loader has given a class for a name, that name means that class to it for good.
+//! Invariant: once a loader has given a class for a name, that name means that class to it for as long as it lives.
 
 mod constants;
 mod creation;
@@ -13,16 +13,19 @@ mod linkage;
 mod modules;
 mod preparation;
 mod resolution;
+mod unloading;
 
 use std::sync::Arc;
 
 pub use definition::Definition;
-use rustc_hash::FxHashMap;
 use siphon_classfile::{BasicType, ClassFile};
 use siphon_jit::{ClassId, ImplicitException, Symbol, well_known};
+use siphon_layout::Address;
 
-use crate::classes::{KNOWN_CLASSES, Loader};
-use crate::ids::LoaderId;
+pub(crate) use unloading::Unloading;
+
+use crate::classes::KNOWN_CLASSES;
+use crate::ids::{ArenaId, LoaderId};
 use crate::lending::Cx;
 use crate::values::{Ref, Result, Throw};
 use crate::{Vm, arguments};
@@ -37,7 +40,6 @@ impl Vm {
     /// Loads the classes that the VM itself relies on.
     pub(crate) fn load_known_classes(&mut self) -> Result<(), String> {
         use BasicType::*;
-        self.add_module(Some(well_known::JAVA_BASE), LoaderId::BOOT, Ref::NULL);
         self.add_loader(Ref::NULL);
         for name in KNOWN_CLASSES {
             self.boot_class(name)
@@ -72,14 +74,22 @@ impl Vm {
     }
 
     fn add_loader(&mut self, object: Ref) -> LoaderId {
-        let unnamed_module = self.add_unnamed_module(self.loaders.next_key(), object);
-        let object = self.handle(object);
-        self.classes.loaders.push(Loader {
-            object,
-            unnamed_module,
-            packages: FxHashMap::default(),
-            classes: FxHashMap::default(),
-        })
+        let may_die = self.may_unload();
+        self.classes.add_loader(object, may_die, &mut self.heap.roots)
+    }
+
+    fn record_class(&mut self, loader: LoaderId, class: ClassId) -> Result<()> {
+        self.classes.record_class(loader, class, &mut self.heap.roots)
+    }
+
+    /// A root that keeps its object alive for as long as the class is loaded.
+    pub(crate) fn root_of_class(&mut self, class: ClassId, object: Ref) -> Address {
+        self.classes.add_root(self[class].arena, object, &mut self.heap.roots)
+    }
+
+    /// A symbol that lasts for as long as the class is loaded, at least.
+    pub(crate) fn symbol_of_class(&mut self, class: ClassId, text: &str) -> Symbol {
+        self.classes.symbol(self[class].arena, text)
     }
 
     /// The class, if the loader has given it before. Array classes are made as needed.
@@ -113,7 +123,8 @@ impl Vm {
             let mut load = |name: &str| self.boot_class(name)?.ok_or_else(|| no_class(name));
             let superclass = file.super_name().map(&mut load).transpose()?;
             let interfaces = file.interface_names().map(load).collect::<Result<_>>()?;
-            let class = self.create_class(file, LoaderId::BOOT, superclass, interfaces, None)?;
+            let class =
+                self.create_class(file, (LoaderId::BOOT, ArenaId::PERMANENT), superclass, interfaces, None)?;
             self.note_load(class, earlier);
         }
         Ok(self.loaded_class(LoaderId::BOOT, name))
@@ -174,7 +185,7 @@ impl Cx {
                 return Ok(None);
             };
             if self.loaded_class(loader, element).is_none() {
-                self.classes.record_class(loader, class)?;
+                self.record_class(loader, class)?;
             }
         }
         Ok(self.loaded_class(loader, name))
@@ -182,7 +193,8 @@ impl Cx {
 
     /// A loader that has not said that it is parallel capable relies on the VM to lock it.
     async fn ask_loader(&mut self, loader: LoaderId, name: &str) -> Result<Option<ClassId>> {
-        let object = self.loaders[loader].object.clone();
+        let object = self.loader_object(loader);
+        let object = self.handle(object);
         let needs_lock = self.get::<Ref>(object.get(), &well_known::PARALLEL_LOCK_MAP).is_null();
         while needs_lock && !self.lock_or_block(object.get()) {
             self.suspend().await?;

@@ -22,6 +22,8 @@ use siphon_jit::{MethodId, well_known};
 use siphon_layout::Address;
 
 use crate::Vm;
+use crate::classes::Rows;
+use crate::ids::NativeId;
 use crate::lending::Cx;
 use crate::threads::{Control, Link};
 use crate::values::{Handle, Ref, Result, Rooted, Throw, Thrown, Value};
@@ -198,7 +200,7 @@ pub struct Natives {
     /// Those of [plug-ins](crate::PlugIns::natives), for the classes that are not the library's.
     pub(crate) plugged_in: Option<Box<Natives>>,
     /// Those of the methods that have been called. The `y` of a method's entry instruction is an index here.
-    pub(crate) bound: Vec<NativeFunction>,
+    pub(crate) bound: Rows<NativeId, NativeFunction>,
 }
 
 /// The natives of one class, by name. Calls that register them can be chained.

@@ -19,6 +19,7 @@ use crate::host::{Engine, Host};
 use crate::ids::ThreadId;
 use crate::interpreter::Interpreter;
 use crate::jit::{Broker, Errands, Marks, Modifiers, Worlds};
+use crate::loading::Unloading;
 use crate::natives::Natives;
 use crate::plug_ins::{Chosen, PlugIns};
 use crate::probes::Probe;
@@ -43,6 +44,7 @@ pub struct Vm {
     pub(crate) interpreter: Interpreter,
     pub(crate) code: CodeCache,
     pub(crate) broker: Broker,
+    pub(crate) unloading: Unloading,
 
     // What is kept for those who watch.
     pub(crate) watch: Watch,
@@ -132,6 +134,7 @@ impl Vm {
             interpreter: Interpreter::new(memory, &options),
             code: CodeCache::default(),
             broker,
+            unloading: Unloading::default(),
             watch,
             stepping: Stepping::default(),
             handles: Handles::default(),

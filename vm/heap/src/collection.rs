@@ -5,7 +5,7 @@
 
 use siphon_layout::Address;
 
-use crate::{Following, Heap, LEAST_COMPACTION_THRESHOLD, MIB, Occupancy, ReferenceFields};
+use crate::{Following, Group, Heap, LEAST_COMPACTION_THRESHOLD, MIB, Occupancy, ReferenceFields};
 
 const POISON: u8 = 0xab;
 
@@ -83,7 +83,13 @@ impl Heap {
     }
 
     /// Frees what is unreachable, and moves what is not.
-    pub fn collect(&mut self, scope: Scope, roots: &mut impl Roots, fields: ReferenceFields) -> Tally {
+    pub fn collect(
+        &mut self,
+        scope: Scope,
+        roots: &mut impl Roots,
+        groups: &[Group],
+        fields: ReferenceFields,
+    ) -> Tally {
         let is_full = scope != Scope::Young;
         let eden = self.occupied_eden();
         let spaces = self.occupied_spaces();
@@ -96,7 +102,7 @@ impl Heap {
             _ => self.followed.and_then(|object| self.after_scavenge(object)),
         };
         if is_full {
-            self.compact(roots, fields, scope == Scope::FullWithSoftReferences);
+            self.compact(roots, groups, fields, scope == Scope::FullWithSoftReferences);
             self.compaction_threshold =
                 self.old_size().saturating_mul(2).max(LEAST_COMPACTION_THRESHOLD).min(self.capacity);
         }

@@ -8,13 +8,14 @@
 use std::iter::successors;
 
 use siphon_layout::object::ALIGNMENT;
-use siphon_layout::{Address, Memory, OLD_SPACE};
+use siphon_layout::{Address, Memory, OLD_SPACE, class, object};
 
+use crate::groups::{self, Waiting};
 use crate::objects::{EVERYWHERE, for_each_slot, move_object, size_of};
 use crate::references::{Discovered, Tracer};
-use crate::{Following, Heap, ReferenceFields, Roots, Strength};
+use crate::{Following, Group, Heap, ReferenceFields, Roots, Strength};
 
-struct Marker {
+struct Marker<'a> {
     memory: Memory,
     fields: ReferenceFields,
     clears_soft_references: bool,
@@ -22,12 +23,14 @@ struct Marker {
     /// Objects that are marked, but whose slots have not been visited.
     gray: Vec<Address>,
     discovered: Discovered,
+    groups: Waiting<'a>,
 }
 
 impl Heap {
     pub(crate) fn compact(
         &mut self,
         roots: &mut impl Roots,
+        groups: &[Group],
         fields: ReferenceFields,
         clears_soft_references: bool,
     ) {
@@ -38,8 +41,9 @@ impl Heap {
             bits: vec![0; (self.old_size() / ALIGNMENT / 64 + 1) as usize],
             gray: Vec::new(),
             discovered: Discovered::default(),
+            groups: Waiting::new(self.memory, groups),
         };
-        self.mark_own_roots(&mut marker);
+        self.mark_own_roots(&mut marker, groups);
         roots.update(|object| {
             marker.mark(object);
             object
@@ -47,6 +51,12 @@ impl Heap {
         marker.drain();
         marker.process_references(self.memory, fields);
         self.roots.remove_weak(|object| !marker.is_reached(object));
+        for &root in groups.iter().flat_map(|group| group.roots) {
+            let object: Address = self.memory.read(root);
+            if object != 0 && !marker.is_reached(object) {
+                self.memory.write::<Address>(root, 0);
+            }
+        }
 
         let moves = Moves::new(marker.bits);
         self.followed = self.followed.and_then(|address| match self.following? {
@@ -59,14 +69,15 @@ impl Heap {
         self.slide(&moves, fields);
     }
 
-    fn mark_own_roots(&self, marker: &mut Marker) {
+    fn mark_own_roots(&self, marker: &mut Marker, groups: &[Group]) {
         // Objects slide only into gaps, so those of the boot image stay where they are if all are alive.
         let mut object = OLD_SPACE;
         while object < self.image_end {
             marker.mark(object);
             object += size_of(self.memory, object);
         }
-        for root in self.roots.strong() {
+        let grouped = groups::all_roots(groups);
+        for root in self.roots.strong().filter(|root| !grouped.contains(root)) {
             marker.mark(self.memory.read(root));
         }
     }
@@ -147,7 +158,7 @@ fn next_marked(bits: &[u64], from: Address) -> Option<Address> {
     Some(OLD_SPACE + ALIGNMENT * (index as u32 * 64 + word.trailing_zeros()))
 }
 
-impl Marker {
+impl Marker<'_> {
     #[inline(always)]
     fn mark(&mut self, object: Address) {
         if object == 0 || self.is_reached(object) {
@@ -167,10 +178,24 @@ impl Marker {
         self.gray.push(object);
     }
 
+    // ANCHOR: mark_classes
+    /// An object needs its class. If it is a class loader, the static fields of its classes count from now on.
+    #[inline(always)]
+    fn mark_classes(&mut self, object: Address) {
+        let memory = self.memory;
+        let record: Address = memory.read(object + object::CLASS);
+        self.mark(memory.read(memory.read(record + class::MIRROR)));
+        for &root in self.groups.kept_by(memory, object) {
+            self.mark(memory.read(root));
+        }
+    }
+    // ANCHOR_END: mark_classes
+
     fn drain(&mut self) {
         let memory = self.memory;
         while let Some(object) = self.gray.pop() {
             for_each_slot(memory, object, &EVERYWHERE, |slot| self.mark(memory.read(slot)));
+            self.mark_classes(object);
             let Some(strength) = Strength::of(memory, object) else { continue };
             let referent: Address = memory.read(object + self.fields.referent);
             match strength {
@@ -183,7 +208,7 @@ impl Marker {
     }
 }
 
-impl Tracer for Marker {
+impl Tracer for Marker<'_> {
     #[inline(always)]
     fn is_reached(&self, object: Address) -> bool {
         let (word, bit) = position(object);

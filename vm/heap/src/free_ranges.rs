@@ -8,8 +8,9 @@ use std::ops::Range;
 
 use siphon_layout::Address;
 
+/// At first nothing is free.
 #[derive(Default)]
-pub(crate) struct FreeRanges {
+pub struct FreeRanges {
     /// The end of each, by its start.
     by_address: BTreeMap<Address, Address>,
     /// The size and the start of each.
@@ -23,6 +24,7 @@ impl FreeRanges {
         self.total
     }
 
+    /// The start of the smallest free range that is large enough.
     pub fn take(&mut self, size: u32) -> Option<Range<Address>> {
         let &(_, start) = self.by_size.range((size, 0)..).next()?;
         let end = self.remove(start)?;
@@ -30,6 +32,7 @@ impl FreeRanges {
         Some(start..start + size)
     }
 
+    /// No part of the range may be free already.
     pub fn give(&mut self, mut range: Range<Address>) {
         if let Some((&start, &end)) = self.by_address.range(..range.start).next_back()
             && end == range.start

@@ -15,6 +15,7 @@ mod collection;
 mod compact;
 mod following;
 mod free_ranges;
+mod groups;
 mod native_area;
 mod nursery;
 mod objects;
@@ -28,6 +29,8 @@ use std::ops::Range;
 
 pub use collection::{Remedy, Roots, Scope, Tally};
 pub use following::Following;
+pub use free_ranges::FreeRanges;
+pub use groups::Group;
 pub use native_area::NativeArea;
 pub use nursery::{MAX_AGE, Space, Tuning};
 pub use objects::size_of;

@@ -79,7 +79,7 @@ impl World {
     }
 
     fn collect(&mut self, scope: Scope) {
-        self.heap.collect(self.heap.widen(scope), &mut self.stack, FIELDS);
+        self.heap.collect(self.heap.widen(scope), &mut self.stack, &[], FIELDS);
         assert_eq!(self.heap.verify(&Records), Ok(()));
     }
 

@@ -58,6 +58,7 @@ pub(crate) fn collection(vm: &Vm) -> Option<(&'static str, Generations)> {
         CollectionCause::OldSpaceFull => "the old space had reached its threshold",
         CollectionCause::LargeObject => "a large object needed room in the old space",
         CollectionCause::HeapFull => "the heap was still full, so soft references had to go",
+        CollectionCause::Classes => "classes had grown, and dead ones had to be found",
         CollectionCause::Request => "it was asked for",
         CollectionCause::Testing => "-XX:+ScavengeALot makes some collections full ones",
     };

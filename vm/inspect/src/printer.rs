@@ -61,7 +61,7 @@ impl Printer {
                 !remarks.iter().any(|remark| description::is_printed(vm, remark))
             }
             _ if !vm.options().hide_library => false,
-            Event::ClassLoad { class } => !vm.is_program_class(class),
+            Event::ClassLoad { class } | Event::ClassUnload { class } => !vm.is_program_class(class),
             Event::Compile { request, .. } => {
                 self.shown_compilations.extend(vm.heard_compilation().filter(|_| !is_hidden(request.method)));
                 is_hidden(request.method)

@@ -36,6 +36,8 @@ pub struct Options {
     pub stack_trace_depth: usize,
     /// Whether `finalize` methods run.
     pub finalization: bool,
+    /// `-XX:+ClassUnloading`
+    pub class_unloading: bool,
     /// How many bytes of Java stack may have host frames at once. The host stack must be about six times
     /// this: 64 KiB suits a browser's Worker.
     pub host_stack_budget: u32,
@@ -139,6 +141,7 @@ impl Default for Options {
             metaspace_size: 512 << 20,
             stack_trace_depth: 1024,
             finalization: true,
+            class_unloading: true,
             host_stack_budget: 16 << 20,
             yield_interval: None,
             rehearsal: None,

@@ -3,7 +3,10 @@
 //! The table belongs to a host thread, which a VM never leaves. A task must be `Send`, so a symbol is too. It
 //! carries the number of its table, and using it on another thread is a panic that says so.
 //!
-//! Invariant: a text stays where it is until [`Symbol::free_all`].
+//! A symbol lasts for good, unless it is only ever [retained](Symbol::retain), as the names in a class that may be
+//! unloaded are.
+//!
+//! Invariant: a text stays where it is until [`Symbol::free_all`], or until its last [`Symbol::release`].
 #![allow(unsafe_code)]
 
 use std::cell::RefCell;
@@ -35,6 +38,9 @@ struct Table {
     symbols: FxHashMap<&'static str, Symbol>,
     /// What the texts point into. They may outlive the thread, so its end does not drop this.
     storage: ManuallyDrop<Vec<String>>,
+    /// By index, the symbols that can be freed, each with how often it has been retained, and its text's storage.
+    counted: ManuallyDrop<FxHashMap<u32, (u32, String)>>,
+    free_indices: Vec<u32>,
     /// While a boot image is read, what each of its indices stands for.
     saved: Vec<Symbol>,
 }
@@ -50,33 +56,81 @@ impl Table {
             symbols: texts.iter().copied().zip((0..).map(Symbol::well_known)).collect(),
             texts,
             storage: ManuallyDrop::default(),
+            counted: ManuallyDrop::default(),
+            free_indices: Vec::new(),
             saved: Vec::new(),
         }
     }
 
     fn keep(&mut self, text: String) -> &'static str {
-        let place = std::ptr::from_ref(text.as_str());
+        let place = lasting(&text);
         self.storage.push(text);
-        // SAFETY: a string's bytes do not move with it. Only `free_all` drops it, and nothing changes it.
-        unsafe { &*place }
+        place
     }
 
     fn intern(&mut self, text: &'static str) -> Symbol {
         *self.symbols.entry(text).or_insert_with(|| {
-            self.texts.push(text);
-            Symbol { index: self.texts.len() as u32 - 1, table: self.number }
+            let index = self.free_indices.pop().unwrap_or_else(|| {
+                self.texts.push("");
+                self.texts.len() as u32 - 1
+            });
+            self.texts[index as usize] = text;
+            Symbol { index, table: self.number }
         })
     }
+}
+
+/// The text of a string that is about to be moved into the table.
+fn lasting(text: &str) -> &'static str {
+    // SAFETY: a string's bytes do not move with it. Only `free_all` and `release` drop it, and nothing changes it.
+    unsafe { &*std::ptr::from_ref(text) }
 }
 
 impl Symbol {
     /// The one symbol that has this text.
     pub fn new(text: &str) -> Symbol {
         TABLE.with_borrow_mut(|table| match table.symbols.get(text) {
-            Some(&symbol) => symbol,
+            Some(&symbol) => {
+                table.storage.extend(table.counted.remove(&symbol.index).map(|(_, text)| text));
+                symbol
+            }
             None => {
                 let text = table.keep(text.to_owned());
                 table.intern(text)
+            }
+        })
+    }
+
+    /// The same symbol, but it lasts only until it has been [released](Symbol::release) as often as it was retained.
+    pub fn retain(text: &str) -> Symbol {
+        TABLE.with_borrow_mut(|table| match table.symbols.get(text) {
+            Some(&symbol) => {
+                if let Some((count, _)) = table.counted.get_mut(&symbol.index) {
+                    *count += 1;
+                }
+                symbol
+            }
+            None => {
+                let text = text.to_owned();
+                let symbol = table.intern(lasting(&text));
+                table.counted.insert(symbol.index, (1, text));
+                symbol
+            }
+        })
+    }
+
+    /// Undoes one [`retain`](Symbol::retain). After the last, the symbol may come to stand for another text.
+    ///
+    /// # Safety
+    /// If this is the last, no text that was taken from the symbol may be used again.
+    pub unsafe fn release(self) {
+        TABLE.with_borrow_mut(|table| {
+            let Some((count, _)) = table.counted.get_mut(&self.index) else { return };
+            *count -= 1;
+            if *count == 0 {
+                table.symbols.remove(std::mem::take(&mut table.texts[self.index()]));
+                table.counted.remove(&self.index);
+                table.free_indices.push(self.index);
             }
         })
     }
@@ -107,7 +161,9 @@ impl Symbol {
     /// # Safety
     /// No text of this thread's symbols may be used again, on any thread.
     pub unsafe fn free_all() {
-        drop(ManuallyDrop::into_inner(TABLE.replace(Table::new()).storage));
+        let Table { storage, counted, .. } = TABLE.replace(Table::new());
+        drop(ManuallyDrop::into_inner(storage));
+        drop(ManuallyDrop::into_inner(counted));
     }
 
     /// The texts of all symbols, for a boot image. A symbol is serialized as its position here.
@@ -211,6 +267,20 @@ mod tests {
         });
         let message = *elsewhere.join().unwrap_err().downcast::<&str>().unwrap();
         assert!(message.contains("outside its VM's thread"), "{message}");
+    }
+
+    #[test]
+    fn a_retained_symbol_lasts_until_its_last_release_unless_it_is_made_anew() {
+        let [first, second, kept] = ["Twice", "Twice", "Kept"].map(Symbol::retain);
+        assert_eq!(Symbol::new("Kept"), kept);
+        // SAFETY: no text has been kept.
+        let release = |symbol: Symbol| unsafe { symbol.release() };
+        release(first);
+        assert_eq!(second, "Twice");
+        release(second);
+        release(kept);
+        assert_eq!(["Twice", "Kept"].map(Symbol::existing), [None, Some(kept)]);
+        assert_eq!(Symbol::new("Next"), first);
     }
 
     #[test]

@@ -32,6 +32,8 @@ pub enum Kind {
     Vm,
     /// [`ClassLoad`]
     ClassLoad,
+    /// [`ClassLoad`]
+    ClassUnload,
     Compile,
     Invalidate,
     Inline,

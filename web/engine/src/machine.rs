@@ -123,6 +123,7 @@ impl Machine {
             plug_ins,
         );
         let mut vm = vm.map_err(Refusal::Launcher)?;
+        crate::plug_ins::reuse_names(&mut vm, is_sitting);
         if is_sitting {
             siphon_kit::invigilate(&mut vm, |vm, report| {
                 siphon_jdk::operating_system(vm).print_line(Descriptor::STDOUT, &report.text);

@@ -18,7 +18,7 @@ use super::{
 indices! {
     MethodId "MethodId", "no method has the index {}", |vm, index| Some(MethodId::new(index)).filter(|&method| vm.has_method(method));
     FieldId "FieldId", "no field has the index {}", |vm, index| Some(FieldId::new(index)).filter(|&field| vm.has_field(field));
-    ClassId "ClassId", "no class has the index {}", |vm, index| (index < vm.loaded_class_count()).then(|| ClassId::new(index));
+    ClassId "ClassId", "no class has the index {}", |vm, index| Some(ClassId::new(index)).filter(|&class| vm.has_class(class));
 }
 
 pub(crate) type Position = (MethodId, u16);

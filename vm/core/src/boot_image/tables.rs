@@ -53,8 +53,8 @@ impl Vm {
     pub(super) fn restore_tables(&mut self, image: &BootImage) -> Result<(), String> {
         let texts = image.read_grown(SYMBOLS)?;
         let tables = Symbol::with_saved(&decode(&texts)?, || -> Result<Tables, String> {
-            self.classes.fields = decode(&image.read_grown(FIELDS)?)?.into();
-            self.classes.methods = decode(&image.read_grown(METHODS)?)?.into();
+            *self.classes.fields = decode(&image.read_grown(FIELDS)?)?.into();
+            *self.classes.methods = decode(&image.read_grown(METHODS)?)?.into();
             self.interpreter.routines = postcard::from_bytes(&image.read_grown(ROUTINES)?).map_err(misfit)?;
             postcard::from_bytes(&image.read(image.top(TABLES))?).map_err(misfit)
         })?;

@@ -9,9 +9,9 @@ use siphon_classfile::{AccessFlags, BasicType, ClassFile};
 use siphon_jit::{ClassId, Constant, FieldId, MethodId, Symbol};
 use siphon_layout::Address;
 
-use crate::ids::{LoaderId, ModuleId, ThreadId};
+use crate::ids::{ArenaId, LoaderId, ModuleId, ThreadId};
 use crate::lazy::Lazy;
-use crate::values::{Handle, Result, Throw};
+use crate::values::{Result, Throw};
 
 /// A class, an interface, an array class or a primitive type.
 #[derive(Serialize, Deserialize)]
@@ -37,6 +37,10 @@ pub struct Class {
     pub file: Option<Lazy<Arc<ClassFile>>>,
     /// Whether it is a hidden class, such as a lambda's. No loader finds one by its name.
     pub is_hidden: bool,
+    /// How many classes were loaded before it. Unlike its index, this is never used again.
+    pub number: usize,
+    pub(crate) arena: ArenaId,
+    pub(crate) is_unloaded: bool,
     pub(crate) all_interfaces: Vec<ClassId>,
     pub(crate) fields: std::ops::Range<usize>,
     pub(crate) methods: std::ops::Range<usize>,
@@ -77,8 +81,8 @@ pub(crate) enum State {
     Deferred,
     Initializing(ThreadId),
     Initialized,
-    /// Later uses get this as their cause.
-    Failed(Handle),
+    /// Later uses get the exception in this root as their cause.
+    Failed(Address),
 }
 
 /// What an entry of a constant pool resolved to. Failure is as final as success (JVMS 5.4.3).
@@ -87,7 +91,17 @@ pub(crate) enum Resolved {
     Class(ClassId),
     Constant(Constant),
     #[serde(skip)]
-    Failed(Throw),
+    Failed(Failure),
+}
+
+/// An error that linking throws each time. It has a root where a [`Throw`] has a handle, since a handle would keep
+/// the class loaded.
+#[derive(Clone, Debug)]
+pub(crate) struct Failure {
+    /// The class and the message of an error that is made anew each time.
+    pub described: Option<Throw>,
+    /// That one's cause, or else the error itself.
+    pub root: Option<Address>,
 }
 
 /// What keeps an instruction from being linked.
@@ -111,6 +125,24 @@ impl From<Throw> for Missing {
 pub(crate) type Linked<T> = Result<T, Missing>;
 
 impl Class {
+    /// Leaves only what is harmless to find by a stale index.
+    pub(super) fn empty(&mut self) {
+        self.loader = LoaderId::BOOT;
+        self.module = ModuleId::JAVA_BASE;
+        self.arena = ArenaId::PERMANENT;
+        self.superclass = None;
+        self.file = None;
+        self.interfaces = Vec::new();
+        self.all_interfaces = Vec::new();
+        self.fields = 0..0;
+        self.methods = 0..0;
+        self.vtable = Vec::new();
+        self.reference_offsets = Vec::new();
+        self.resolved = FxHashMap::default();
+        self.record = 0;
+        self.mirror = 0;
+    }
+
     /// What `Class.getName` gives.
     pub fn java_name(&self) -> String {
         match (self.is_hidden, self.name.replace('/', ".")) {

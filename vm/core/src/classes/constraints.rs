@@ -3,9 +3,10 @@
 //! When code of one loader uses a member of another's class, both must mean the same class by each name in
 //! the member's descriptor. Without that, an object could be taken for one with a different layout.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::{Deserialize, Serialize};
 use siphon_classfile::descriptor;
+use siphon_heap::RootTable;
 use siphon_jit::{ClassId, FieldId, MethodId, Symbol, well_known};
 
 use super::ClassTable;
@@ -21,17 +22,33 @@ impl LoaderConstraints {
         let group = self.0.get(&name).and_then(|groups| groups.iter().find(|group| group.contains(&loader)));
         group.cloned().unwrap_or_else(|| vec![loader])
     }
+
+    pub(super) fn forget(&mut self, dead: &FxHashSet<LoaderId>) {
+        self.0.retain(|_, groups| {
+            groups.retain_mut(|group| {
+                group.retain(|loader| !dead.contains(loader));
+                group.len() > 1
+            });
+            !groups.is_empty()
+        });
+    }
 }
 
 impl ClassTable {
     /// Notes that the loader gives this class for its name.
-    pub(crate) fn record_class(&mut self, loader: LoaderId, class: ClassId) -> Result<()> {
+    pub(crate) fn record_class(
+        &mut self,
+        loader: LoaderId,
+        class: ClassId,
+        roots: &mut RootTable,
+    ) -> Result<()> {
         let name = self[class].name;
         let previous = self.loaders[loader].classes.get(&name).copied();
         let rival =
             self.agreed_class(name, &self.constraints.group(name, loader)).filter(|&other| other != class);
         let Some(other) = previous.or(rival) else {
             self.loaders[loader].classes.insert(name, class);
+            self.depend(self.loaders[loader].arena, class, roots);
             return Ok(());
         };
         let loader = self.describe_loader(loader);
@@ -145,7 +162,8 @@ impl ClassTable {
         if loaders[0] == loaders[1] {
             return None;
         }
-        for name in contestable_names(descriptor).map(Symbol::new) {
+        for text in contestable_names(descriptor) {
+            let [name, _] = loaders.map(|loader| self.symbol(self.loaders[loader].arena, text));
             let [first, second] = loaders.map(|loader| self.constraints.group(name, loader));
             if first == second {
                 continue;

@@ -3,7 +3,9 @@
 //! This also does the preparation of JVMS 5.4.2, since static fields start as zeroed memory.
 
 use std::cmp::Reverse;
+use std::ops::Range;
 
+use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 use siphon_classfile as classfile;
 use siphon_classfile::{AccessFlags, BasicType, ClassFile, descriptor};
@@ -12,7 +14,8 @@ use siphon_jit::{ClassId, Dispatch, MethodId, Symbol, well_known};
 use siphon_layout::{class, method, object};
 
 use super::{Class, ClassTable, Field, Method, Polymorphic, Shape, State};
-use crate::ids::LoaderId;
+use crate::ids::{ArenaId, LoaderId};
+use crate::values::Ref;
 
 /// Fields that the VM adds to classes of the library, to find its own data from an object.
 const ADDED_FIELDS: &[(Symbol, Symbol, Symbol)] = {
@@ -31,21 +34,28 @@ const ADDED_FIELDS: &[(Symbol, Symbol, Symbol)] = {
 impl ClassTable {
     /// Nothing can find the class until a loader has recorded it.
     pub(crate) fn add_class(&mut self, class: Class) -> ClassId {
-        self.classes.push(class)
+        let arena = class.arena;
+        let id = self.classes.add(Class { number: self.loaded_count, ..class });
+        self.loaded_count += 1;
+        if let Some(arena) = self.mortal_arena(arena) {
+            arena.classes.push(id);
+        }
+        id
     }
 
     /// A class with what it inherits, and nothing of its own.
     pub(crate) fn blank_class(
         &mut self,
         name: &str,
-        loader: LoaderId,
+        (loader, arena): (LoaderId, ArenaId),
         shape: Shape,
         superclass: Option<ClassId>,
         interfaces: Vec<ClassId>,
         roots: &mut RootTable,
     ) -> Class {
-        let package = Symbol::new(name.rsplit_once('/').map_or("", |(package, _)| package));
-        let mirror = roots.add(0);
+        let package = self.symbol(arena, name.rsplit_once('/').map_or("", |(package, _)| package));
+        let name = self.symbol(arena, name);
+        let mirror = self.add_root(arena, Ref::NULL, roots);
         let parent = superclass.map(|superclass| &self[superclass]);
         let mut all_interfaces = parent.map_or(Vec::new(), |parent| parent.all_interfaces.clone());
         for &interface in &interfaces {
@@ -55,7 +65,7 @@ impl ClassTable {
         all_interfaces.sort_unstable();
         all_interfaces.dedup();
         Class {
-            name: Symbol::new(name),
+            name,
             package,
             loader,
             module: self.module_for(loader, package),
@@ -65,6 +75,9 @@ impl ClassTable {
             interfaces,
             file: None,
             is_hidden: false,
+            number: 0,
+            arena,
+            is_unloaded: false,
             all_interfaces,
             fields: 0..0,
             methods: 0..0,
@@ -91,13 +104,14 @@ impl ClassTable {
             .iter()
             .map(|field| (pool.utf8(field.name), pool.utf8(field.descriptor), Some(*field)));
         let added = ADDED_FIELDS.iter().filter(|added| is_boot && added.0 == file.name());
-        let first = self.fields.len();
+        let arena = self[id].arena;
+        let mut rows = Vec::new();
         for (name, descriptor, declaration) in declared.chain(added.map(|added| (&*added.1, &*added.2, None)))
         {
-            self.fields.push(Field {
+            rows.push(Field {
                 class: id,
-                name: Symbol::new(name),
-                descriptor: Symbol::new(descriptor),
+                name: self.symbol(arena, name),
+                descriptor: self.symbol(arena, descriptor),
                 access_flags: declaration
                     .map_or(AccessFlags(AccessFlags::PRIVATE), |field| field.access_flags),
                 basic_type: BasicType::of(descriptor),
@@ -105,14 +119,16 @@ impl ClassTable {
                 declaration,
             });
         }
-        self[id].fields = first..self.fields.len();
+        self[id].fields = self.fields.add_run(rows);
 
         let (statics, mut fields): (Vec<_>, Vec<_>) =
             self[id].fields().partition(|&field| self[field].access_flags.is_static());
         for field in statics {
             self[field].offset = match self[field].basic_type {
-                BasicType::Reference => roots.add(0),
-                basic_type => self.allocate_metadata(basic_type.size().max(4), basic_type.size().max(4)),
+                BasicType::Reference => self.add_root(arena, Ref::NULL, roots),
+                basic_type => {
+                    self.allocate_metadata(arena, basic_type.size().max(4), basic_type.size().max(4))
+                }
             };
         }
         fields.sort_by_key(|&field| Reverse(self[field].basic_type.size()));
@@ -130,17 +146,34 @@ impl ClassTable {
         self[id].instance_size = self[id].fields_end.next_multiple_of(object::ALIGNMENT);
     }
 
-    /// A signature-polymorphic declaration is added once more for each descriptor that it is called with.
-    pub(crate) fn add_method(
+    /// Gives them indices that follow one another.
+    pub(crate) fn add_methods(&mut self, methods: Vec<Method>) -> Range<usize> {
+        let indices = self.methods.add_run(methods);
+        for id in indices.clone().map(MethodId::new) {
+            let Method { record, result_kind, .. } = self[id];
+            self.memory.write(record + method::ID, id.as_u32());
+            self.memory.write(record + method::HAS_RESULT, u8::from(result_kind.is_some()));
+            if let Some(arena) = self.mortal_arena(self.arena_of(id)) {
+                arena.methods.push(id);
+            }
+        }
+        indices
+    }
+
+    /// A signature-polymorphic declaration gets one more for each descriptor that it is called with.
+    pub(crate) fn new_method(
         &mut self,
         class: ClassId,
         declaration: classfile::Method,
-        descriptor: Symbol,
-    ) -> MethodId {
+        descriptor: &str,
+    ) -> Method {
+        let arena = self[class].arena;
+        let file = self[class].class_file().clone();
+        let descriptor = self.symbol(arena, descriptor);
         let access_flags = declaration.access_flags;
-        let name = Symbol::new(self[class].class_file().constant_pool.utf8(declaration.name));
+        let name = self.symbol(arena, file.constant_pool.utf8(declaration.name));
         let argument_slots = descriptor::parameter_slots(&descriptor) + u16::from(!access_flags.is_static());
-        let record = self.allocate_metadata(method::SIZE, 16);
+        let record = self.allocate_metadata(arena, method::SIZE, 16);
         let is_polymorphic = access_flags.is_native()
             && access_flags.is_varargs()
             && matches!(self[class].name, well_known::METHOD_HANDLE | well_known::VAR_HANDLE);
@@ -157,7 +190,7 @@ impl ClassTable {
             }
             _ => Polymorphic::Linked,
         });
-        let id = self.methods.push(Method {
+        Method {
             class,
             name,
             descriptor,
@@ -171,17 +204,13 @@ impl ClassTable {
             body: None,
             compiled: None,
             is_hidden: Default::default(),
-        });
-
-        self.memory.write(record + method::ID, id.as_u32());
-        self.memory.write(record + method::HAS_RESULT, u8::from(self[id].result_kind.is_some()));
-
-        id
+        }
     }
 
     pub(crate) fn write_record(&mut self, id: ClassId) {
-        let record = self.allocate_metadata(class::VTABLE + 4 * self[id].vtable.len() as u32, 16);
-        let offsets = self.allocate_metadata(4 * self[id].reference_offsets.len() as u32 + 4, 4);
+        let arena = self[id].arena;
+        let record = self.allocate_metadata(arena, class::VTABLE + 4 * self[id].vtable.len() as u32, 16);
+        let offsets = self.allocate_metadata(arena, 4 * self[id].reference_offsets.len() as u32 + 4, 4);
         self[id].record = record;
         let write_all = |start: u32, words: &mut dyn Iterator<Item = u32>| {
             for (address, word) in (start..).step_by(4).zip(words) {

@@ -4,14 +4,19 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use siphon_jit::{ClassId, MethodId, Symbol, well_known};
 
+use siphon_heap::RootTable;
+use siphon_layout::Address;
+
 use super::ClassTable;
-use crate::ids::{LoaderId, ModuleId};
-use crate::values::{Handle, Ref};
+use crate::ids::{ArenaId, LoaderId, ModuleId};
+use crate::values::Ref;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Loader {
-    /// Null for the boot loader.
-    pub object: Handle,
+    /// The root of its `java.lang.ClassLoader`, which is null for the boot loader.
+    object: Address,
+    pub arena: ArenaId,
+    is_library: bool,
     pub unnamed_module: ModuleId,
     /// The packages of its named modules.
     pub packages: FxHashMap<Symbol, ModuleId>,
@@ -19,10 +24,52 @@ pub(crate) struct Loader {
     pub classes: FxHashMap<Symbol, ClassId>,
 }
 
+impl Loader {
+    /// Leaves only what is harmless to find by a stale index.
+    pub(super) fn empty(&mut self) {
+        self.object = 0;
+        self.packages = FxHashMap::default();
+        self.classes = FxHashMap::default();
+    }
+}
+
 impl ClassTable {
+    /// Adds a loader with its unnamed module. The JDK's own loaders are permanent anyway.
+    pub(crate) fn add_loader(&mut self, object: Ref, may_die: bool, roots: &mut RootTable) -> LoaderId {
+        let class = object.to_option().map(|object| &self[self.class_of(object)]);
+        let is_built_in = class.is_none_or(|class| {
+            class.package == well_known::JDK_INTERNAL_LOADER
+                && class.loader == LoaderId::BOOT
+                && class.name.contains("/ClassLoaders$")
+        });
+        let is_library =
+            is_built_in && class.is_none_or(|class| class.name == well_known::PLATFORM_CLASS_LOADER);
+        let arena = if may_die && !is_built_in { self.add_arena(roots) } else { ArenaId::PERMANENT };
+        let root = self.arenas[arena].keeper.unwrap_or_else(|| roots.add(0));
+        self.memory.write_reference(root, object.address());
+        let loader = self.loaders.add(Loader {
+            object: root,
+            arena,
+            is_library,
+            unnamed_module: ModuleId::JAVA_BASE,
+            packages: FxHashMap::default(),
+            classes: FxHashMap::default(),
+        });
+        if let Some(arena) = self.mortal_arena(arena) {
+            arena.loader = Some(loader);
+        }
+        if loader == LoaderId::BOOT {
+            self.add_module(Some(well_known::JAVA_BASE), loader, Ref::NULL, roots);
+        }
+        let module =
+            object.to_option().map_or(Ref::NULL, |object| self.get(object, &well_known::UNNAMED_MODULE));
+        self.loaders[loader].unnamed_module = self.add_module(None, loader, module, roots);
+        loader
+    }
+
     /// The `java.lang.ClassLoader`. It is null for the boot loader.
     pub fn loader_object(&self, loader: LoaderId) -> Ref {
-        self.loaders[loader].object.get()
+        self.memory.read(self.loaders[loader].object)
     }
 
     /// Whether the boot or the platform loader defined it.
@@ -31,10 +78,7 @@ impl ClassTable {
     }
 
     pub(crate) fn is_library_loader(&self, loader: LoaderId) -> bool {
-        loader == LoaderId::BOOT || {
-            let class = &self[self.class_of(self.loader_object(loader))];
-            class.loader == LoaderId::BOOT && class.name == well_known::PLATFORM_CLASS_LOADER
-        }
+        self.loaders[loader].is_library
     }
 
     /// Whether a method is the JDK's and not the program's. So are those that the JDK makes for lambdas.

@@ -86,6 +86,13 @@ pub(crate) struct Invoker {
 }
 
 impl Method {
+    /// Leaves only what is harmless to find by a stale index.
+    pub(super) fn empty(&mut self) {
+        self.record = 0;
+        self.body = None;
+        self.compiled = None;
+    }
+
     /// What a `MemberName` holds to name this method.
     pub fn record(&self) -> Address {
         self.record

@@ -2,11 +2,13 @@
 
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
+use siphon_heap::RootTable;
 use siphon_jit::{ClassId, Symbol, well_known};
+use siphon_layout::Address;
 
 use super::ClassTable;
 use crate::ids::{LoaderId, ModuleId};
-use crate::values::{Handle, Ref, Result, Throw};
+use crate::values::{Ref, Result, Throw};
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Module {
@@ -14,8 +16,9 @@ pub(crate) struct Module {
     pub name: Option<Symbol>,
     pub version: Option<String>,
     pub location: Option<String>,
-    loader: LoaderId,
-    pub object: Handle,
+    pub loader: LoaderId,
+    /// The root of its `java.lang.Module`.
+    pub object: Address,
     pub exports_everything: bool,
     pub reads: FxHashSet<Party>,
     pub exports: FxHashSet<(Symbol, Party)>,
@@ -28,10 +31,28 @@ pub(crate) enum Party {
     All,
 }
 
+impl Module {
+    /// Leaves only what is harmless to find by a stale index.
+    pub(super) fn empty(&mut self) {
+        self.name = None;
+        self.object = 0;
+        self.reads = FxHashSet::default();
+        self.exports = FxHashSet::default();
+    }
+}
+
 impl ClassTable {
     /// `object` is its `java.lang.Module`, which may still be null.
-    pub(crate) fn add_module(&mut self, name: Option<Symbol>, loader: LoaderId, object: Handle) -> ModuleId {
-        self.modules.push(Module {
+    pub(crate) fn add_module(
+        &mut self,
+        name: Option<Symbol>,
+        loader: LoaderId,
+        object: Ref,
+        roots: &mut RootTable,
+    ) -> ModuleId {
+        let arena = self.loaders[loader].arena;
+        let object = self.add_root(arena, object, roots);
+        let module = self.modules.add(Module {
             name,
             version: None,
             location: None,
@@ -40,7 +61,11 @@ impl ClassTable {
             exports_everything: name.is_none(),
             reads: FxHashSet::default(),
             exports: FxHashSet::default(),
-        })
+        });
+        if let Some(arena) = self.mortal_arena(arena) {
+            arena.modules.push(module);
+        }
+        module
     }
 
     /// A loader has one module of each name, and each of its packages is in one module.
@@ -60,7 +85,7 @@ impl ClassTable {
         let classes = self.loaders[loader].classes.values().map(|&class| &self[class]);
         let in_use: FxHashSet<Symbol> =
             classes.filter(|class| class.loader == loader).map(|class| class.package).collect();
-        for package in packages.iter().map(|package| Symbol::new(package)) {
+        for package in packages.iter().filter_map(|package| Symbol::existing(package)) {
             let place = match self.module_name(self.module_for(loader, package)) {
                 Some(other) => format!("another module, {other},"),
                 None if in_use.contains(&package) => "the unnamed module".to_owned(),
@@ -85,7 +110,7 @@ impl ClassTable {
 
     /// The name of the module in which the boot loader would find this class.
     pub(crate) fn boot_module_of(&self, class_name: &str) -> Option<Symbol> {
-        let package = Symbol::new(class_name.rsplit_once('/')?.0);
+        let package = Symbol::existing(class_name.rsplit_once('/')?.0).unwrap_or_else(|| Symbol::new(""));
         self.modules[self.module_for(LoaderId::BOOT, package)].name
     }
 
@@ -98,7 +123,7 @@ impl ClassTable {
     }
 
     pub(crate) fn module_object(&self, module: ModuleId) -> Ref {
-        self.modules[module].object.get()
+        self.memory.read(self.modules[module].object)
     }
 
     /// Such as `java.base`. `None` for an unnamed module.

@@ -266,7 +266,7 @@ impl ClassTable {
 impl ClassRecords for ClassTable {
     #[inline]
     fn is_class_record(&self, address: Address) -> bool {
-        (layout::METADATA..self.metadata_top).contains(&address) && {
+        (layout::METADATA..self.metadata.top).contains(&address) && {
             let id = ClassId::from_bits(self.memory.read(address + layout::class::ID));
             self.classes.get(id).is_some_and(|class| class.record == address)
         }

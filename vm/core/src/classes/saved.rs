@@ -6,7 +6,6 @@ use std::mem::take;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use cranelift_entity::PrimaryMap;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 use siphon_classfile::ClassFile;
@@ -14,7 +13,7 @@ use siphon_jit::{ClassId, MethodId, Symbol};
 use siphon_layout::Address;
 
 use super::members::analyze;
-use super::{Class, ClassTable, Invoker, Known, Loader, LoaderConstraints, Module};
+use super::{Class, ClassTable, Invoker, Known, Loader, LoaderConstraints, Module, Rows};
 use crate::host::Host;
 use crate::ids::{LoaderId, ModuleId};
 use crate::image_file::{BootImage, CLASS_FILES};
@@ -24,11 +23,11 @@ use crate::lazy::Lazy;
 #[derive(Serialize, Deserialize)]
 pub(crate) struct SavedClasses {
     known: Known,
-    classes: PrimaryMap<ClassId, Class>,
+    classes: Rows<ClassId, Class>,
     files: Vec<(ClassId, Origin)>,
     analyzed: Vec<MethodId>,
-    loaders: PrimaryMap<LoaderId, Loader>,
-    modules: PrimaryMap<ModuleId, Module>,
+    loaders: Rows<LoaderId, Loader>,
+    modules: Rows<ModuleId, Module>,
     metadata_top: Address,
     constraints: LoaderConstraints,
     subclasses: FxHashMap<ClassId, Vec<ClassId>>,
@@ -59,7 +58,7 @@ impl ClassTable {
             classes: take(&mut self.classes),
             loaders: take(&mut self.loaders),
             modules: take(&mut self.modules),
-            metadata_top: self.metadata_top,
+            metadata_top: self.metadata.top,
             constraints: take(&mut self.constraints),
             subclasses: take(&mut self.subclasses),
             polymorphic_methods: take(&mut self.polymorphic_methods),
@@ -81,10 +80,12 @@ impl ClassTable {
     /// The fields and the methods must be in place.
     pub(crate) fn restore(&mut self, saved: SavedClasses, host: &Rc<dyn Host>, image: &BootImage) {
         self.known = saved.known;
+        self.loaded_count = saved.classes.len();
+        self.unloaded_count = saved.classes.values().filter(|class| class.is_unloaded).count();
         self.classes = saved.classes;
         self.loaders = saved.loaders;
         self.modules = saved.modules;
-        self.metadata_top = saved.metadata_top;
+        self.metadata.top = saved.metadata_top;
         self.constraints = saved.constraints;
         self.subclasses = saved.subclasses;
         self.invokers = saved.invokers.into_iter().map(|(site, invoker)| (site, Ok(invoker))).collect();

@@ -8,7 +8,6 @@
 
 use rustc_hash::FxHashSet;
 use siphon_heap::RootTable;
-use siphon_layout::Address;
 
 use super::CodeCache;
 use crate::ids::{CompilationId, SiteId};
@@ -40,7 +39,6 @@ pub(super) struct Modules {
 pub(crate) struct Module {
     pub(super) compilations: Vec<CompilationId>,
     pub(super) sites: Vec<SiteId>,
-    roots: Vec<Address>,
     pub(super) cost: usize,
     /// All code of a signature shares its adapters, so they stay for good.
     has_adapters: bool,
@@ -66,11 +64,6 @@ impl CodeCache {
         std::mem::swap(&mut self.modules.open, other);
     }
 
-    /// Has a root freed with the open module.
-    pub fn own_root(&mut self, root: Address) {
-        self.modules.open.roots.push(root);
-    }
-
     /// The open module has been encoded in `size` bytes, with its functions' bodies at these offsets.
     pub fn note_encoding(&mut self, size: usize, offsets: Vec<u32>) {
         self.modules.open.cost += cost_of_wasm(size);
@@ -86,11 +79,25 @@ impl CodeCache {
         modules.closed.push(Module { has_adapters, ..std::mem::take(&mut modules.open) });
     }
 
-    /// The open module has come to nothing, but may own sites and roots all the same.
+    /// The open module has come to nothing, but may own sites all the same.
     pub fn abandon_module(&mut self) {
         self.modules.open.cost += size_of::<Module>();
         self.modules.retired += self.modules.open.cost;
         self.close_module(false);
+    }
+
+    /// The compilations of each module that a sweep could free.
+    pub fn freeable_modules(&self) -> impl Iterator<Item = &[CompilationId]> {
+        self.modules
+            .closed
+            .iter()
+            .filter(|module| !module.has_adapters)
+            .map(|module| &module.compilations[..])
+    }
+
+    /// Has the next sweep come without waiting for more garbage.
+    pub fn hasten_sweep(&mut self) {
+        self.modules.retired = self.modules.retired.max(self.modules.used).max(LEAST_GARBAGE + 1);
     }
 
     /// Notes that no new call will reach a compilation.
@@ -118,19 +125,17 @@ impl CodeCache {
             for site in module.sites {
                 self.free_site(site);
             }
-            for root in module.roots {
-                roots.remove(root);
-            }
             for id in module.compilations {
+                for root in std::mem::take(&mut self[id].holdings).roots {
+                    roots.remove(root);
+                }
                 freed.insert(id);
                 entries.push(self[id].table_index);
                 self.table.free_entry(self[id].table_index);
                 self.free_compilations.push(id);
             }
         }
-        for dependents in self.dependents.values_mut() {
-            dependents.retain(|(_, compilation)| !freed.contains(compilation));
-        }
+        self.forget_assumptions_of(&freed);
         entries
     }
 }

@@ -60,6 +60,11 @@ impl FunctionTable {
         self.free.push(index);
     }
 
+    /// Call it before symbols are released.
+    pub fn forget_descriptors(&mut self) {
+        self.interpreter_entries.clear();
+    }
+
     /// The `ENTRY` of a method that has no compiled code.
     pub fn interpreter_entry(&mut self, method: &Method) -> u32 {
         let has_receiver = !method.access_flags.is_static();

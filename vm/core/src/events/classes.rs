@@ -40,6 +40,8 @@ pub enum Trigger {
     Subclass(ClassId),
     /// The verifier, at work on this class, had to know whether one type is a subtype of another.
     Verification(ClassId),
+    /// One of the last three, for a class that has been unloaded since.
+    Unloaded,
 }
 
 impl Vm {
@@ -60,7 +62,7 @@ impl Vm {
             vtable: &class.vtable,
             interfaces: &class.all_interfaces,
             load_trigger: self.watch.load_triggers.get(&id).copied(),
-            failure: if let State::Failed(error) = &class.state { Some(error.get()) } else { None },
+            failure: if let State::Failed(root) = class.state { Some(self.memory.read(root)) } else { None },
             trigger: self.watch.triggers.get(&id).copied(),
             verify_error: self.watch.verify_errors.get(&id),
         }
@@ -82,7 +84,7 @@ impl Vm {
 
     /// Gives a better reason for loading a class, unless it is among the `earlier` ones, which were there already.
     pub(crate) fn note_need(&mut self, class: ClassId, earlier: usize, trigger: Trigger) {
-        if self.watch.keeps_details && class.as_u32() as usize >= earlier {
+        if self.watch.keeps_details && self[class].number >= earlier {
             self.watch.load_triggers.insert(class, trigger);
         }
     }

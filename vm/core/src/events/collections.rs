@@ -22,6 +22,8 @@ pub enum CollectionCause {
     LargeObject,
     /// A full collection has not made room, so soft references are cleared too.
     HeapFull,
+    /// Classes have grown past their threshold, or there is no room for more.
+    Classes,
     /// `System.gc` or the like.
     Request,
     /// `-XX:+ScavengeALot` makes some collections full ones.

@@ -21,6 +21,7 @@ use siphon_layout::{Address, global};
 
 use super::Event;
 use crate::Vm;
+use crate::classes::ClassTable;
 use crate::ids::{CompilationId, SiteId};
 use crate::threads::Link;
 
@@ -107,6 +108,11 @@ impl Stepping {
     pub fn forget(&mut self, compilation: CompilationId) {
         self.of_program.remove(&compilation);
         self.keeping_variables.remove(&compilation);
+    }
+
+    pub fn forget_unloaded(&mut self, classes: &ClassTable) {
+        self.thawed.retain(|&method, _| !classes.is_unloaded(method));
+        self.hollow.retain(|&(method, _)| !classes.is_unloaded(method));
     }
 }
 

@@ -6,6 +6,7 @@ use siphon_jit::{ClassId, MethodId};
 
 use super::{CollectionReport, Event, FailedGuard, Trigger};
 use crate::Vm;
+use crate::classes::ClassTable;
 use crate::ids::{CompilationId, SiteId, ThreadId};
 
 /// Bytes of graphs and Wasm after which only methods that are named get details. It bounds what watching costs.
@@ -63,6 +64,24 @@ impl Watch {
 
     pub(super) fn has_room_for_details(&self) -> bool {
         self.detail_size < DETAIL_BUDGET
+    }
+
+    pub fn forget_unloaded(&mut self, classes: &ClassTable) {
+        self.samples.retain(|&method, _| !classes.is_unloaded(method));
+        self.verify_errors.retain(|&class, _| classes.has_class(class));
+        for triggers in [&mut self.load_triggers, &mut self.triggers] {
+            triggers.retain(|&class, _| classes.has_class(class));
+            for trigger in triggers.values_mut() {
+                let culprit = match *trigger {
+                    Trigger::Code(method, _) => classes[method].class,
+                    Trigger::Subclass(class) | Trigger::Verification(class) => class,
+                    Trigger::Vm | Trigger::Unloaded => continue,
+                };
+                if !classes.has_class(culprit) {
+                    *trigger = Trigger::Unloaded;
+                }
+            }
+        }
     }
 
     pub fn count_sample(&mut self, method: MethodId) {

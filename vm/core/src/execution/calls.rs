@@ -7,6 +7,7 @@ use siphon_layout::{Address, global, status};
 
 use crate::Vm;
 use crate::classes::EntryPoint;
+use crate::ids::NativeId;
 use crate::interpreter::{Op, Pc};
 use crate::threads::{Control, Link};
 use crate::values::{Ref, Result, Value};
@@ -35,8 +36,7 @@ impl Vm {
                 self.scheduler.set_top(frame);
                 Err(self.abstract_method_error(self.class_of(self.memory.read(frame)), method))
             }
-            Op::EnterFirst if !self.has_room_for_instructions(method) => Err(self.exhausted("Metaspace")),
-            Op::EnterFirst => self.prepare(method),
+            Op::EnterFirst => self.make_room_for_instructions(method).and_then(|()| self.prepare(method)),
             _ => self.select_for_member(frame, record),
         };
         outcome.map_or_else(|throw| self.raise(throw), |()| Control::Resume)
@@ -81,7 +81,7 @@ impl Vm {
         let top = frame + self.interpreter.entry_frame_size(record);
         self.scheduler.set_top_frame(top, Link::Native(record));
         self.collect_if_due();
-        let function = self.natives.bound[Pc::at(self.memory, record).y() as usize].clone();
+        let function = self.natives.bound[NativeId::from_u32(Pc::at(self.memory, record).y())].clone();
         let control = function(self, frame);
         // A native that blocks keeps its frame, for stack traces.
         if matches!(control, Control::Return(_)) && !self.scheduler.must_unwind() {

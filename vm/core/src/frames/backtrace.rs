@@ -1,6 +1,7 @@
 //! Backtraces: what a `Throwable` keeps of the stack, until somebody asks for its `StackTraceElement`s.
 //!
-//! A backtrace is an `int[]` of method and bci pairs. Methods are never unloaded, so it holds no references.
+//! A backtrace is an `int[]` of method and bci pairs. If some of those methods could be unloaded, it is an `Object[]` of
+//! that array and the objects that keep them loaded.
 
 use std::mem::take;
 
@@ -16,8 +17,23 @@ use crate::values::Ref;
 const BELOW_HIDDEN_FRAMES: i32 = 1 << 16;
 
 impl Vm {
-    /// The backtrace of the current thread, without the frames that are constructing a throwable of this class.
-    pub(crate) fn backtrace(&self, class: ClassId) -> Vec<i32> {
+    /// The backtrace of the current thread, and its depth. It lacks the frames that are constructing a throwable of
+    /// this class.
+    pub(crate) fn new_backtrace(&mut self, class: ClassId) -> (Ref, usize) {
+        let words = self.backtrace_words(class);
+        let methods = words.iter().step_by(2).map(|&method| MethodId::from_u32(method as u32));
+        let mut keepers: Vec<Ref> =
+            methods.filter_map(|method| self.keeper_of(self[method].class).to_option()).collect();
+        let mut backtrace = self.new_array_from(&words);
+        if !keepers.is_empty() {
+            keepers.dedup();
+            keepers.insert(0, backtrace);
+            backtrace = self.new_array_from(&keepers);
+        }
+        (backtrace, words.len() / 2)
+    }
+
+    fn backtrace_words(&self, class: ClassId) -> Vec<i32> {
         let is_making_it = |frame: &StackFrame, name: Symbol| {
             self[frame.method].name == name && self.is_subtype(class, self[frame.method].class)
         };
@@ -42,8 +58,7 @@ impl Vm {
 impl ClassTable {
     /// Each method with its bci, innermost first.
     pub fn read_backtrace(&self, backtrace: Ref) -> Vec<(MethodId, u16)> {
-        let words: Vec<i32> = backtrace.to_option().map_or(Vec::new(), |array| self.elements(array));
-        words
+        self.words_of(backtrace)
             .as_chunks()
             .0
             .iter()
@@ -51,12 +66,22 @@ impl ClassTable {
             .collect()
     }
 
+    fn words_of(&self, backtrace: Ref) -> Vec<i32> {
+        match backtrace.to_option().map(|array| self[self.class_of(array)].component()) {
+            None => Vec::new(),
+            Some(Some(element)) if element == self.known.classes.object => {
+                self.elements(self.element(backtrace, 0))
+            }
+            Some(_) => self.elements(backtrace),
+        }
+    }
+
     /// What was null, in HotSpot's words.
     pub fn explain_null_pointer(&self, exception: Ref) -> Option<String> {
         let backtrace = self.get_at::<Ref>(exception, self.known.offsets.throwable_backtrace);
         let &(method, bci) = self.read_backtrace(backtrace).first()?;
         let body =
-            self[method].body.as_ref().filter(|_| self.element::<i32>(backtrace, 1) < BELOW_HIDDEN_FRAMES)?;
+            self[method].body.as_ref().filter(|_| self.words_of(backtrace)[1] < BELOW_HIDDEN_FRAMES)?;
         null_pointer_message(&body.class_file, &self[method].declaration, &body.code, bci)
     }
 }

@@ -4,7 +4,7 @@
 //! a *lap* is over. It is added to the full count, and the countdown is wound up again. What follows from that is in
 //! `execution/counting.rs`.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use siphon_jit::Options;
 use siphon_layout::Address;
 
@@ -72,6 +72,18 @@ impl Interpreter {
         }
         std::mem::swap(&mut self.counters.counts, &mut other.counts);
         std::mem::swap(&mut self.counters.corrections, &mut other.corrections);
+    }
+
+    pub(super) fn remove_counters(&mut self, methods: &[&Method], other: Option<&mut Laps>) {
+        let counting: FxHashSet<Address> =
+            methods.iter().flat_map(|method| self.loops_of(method).chain([method.record])).collect();
+        self.counters.counts.retain(|instruction, _| !counting.contains(instruction));
+        self.counters.corrections.retain(|instruction, _| !counting.contains(instruction));
+        if let Some(other) = other {
+            other.countdowns.retain(|(instruction, _)| !counting.contains(instruction));
+            other.counts.retain(|instruction, _| !counting.contains(instruction));
+            other.corrections.retain(|instruction, _| !counting.contains(instruction));
+        }
     }
 
     pub fn first_countdown(&self, is_loop: bool) -> u32 {

@@ -53,6 +53,20 @@ impl Interpreter {
         matches!(seen.len(), 2 | 3).then_some(seen)
     }
 
+    /// A profile does not keep a class loaded. A call that has seen one of those has room for another again.
+    pub fn forget_unloaded_receivers(&self, classes: &ClassTable) {
+        let is_unloaded = |record| record > MANY_RECEIVERS && !classes.has_class(classes.class_at(record));
+        for pc in self.all_instructions().filter(|pc| matches!(pc.op(), Op::CallVirtual | Op::CallInterface))
+        {
+            if is_unloaded(pc.y()) {
+                pc.set_y(0);
+            }
+            if is_unloaded(pc.second_receiver()) {
+                pc.set_second_receiver(0);
+            }
+        }
+    }
+
     /// It is empty if the method has never run.
     pub fn profile(&self, classes: &ClassTable, method: MethodId) -> Profile {
         let mut profile = Profile::default();

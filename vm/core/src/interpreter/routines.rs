@@ -8,22 +8,23 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use siphon_classfile::{BasicType, Instruction, Kind, descriptor};
 use siphon_jit::{Body, Dispatch, MethodId};
-use siphon_layout::{Address, METADATA};
+use siphon_layout::{Address, METADATA, Memory};
 
 use super::instruction::Decoded;
 use super::operand_stack::Position;
 use super::translation::{Context, translate};
 use super::{Interpreter, Op, Pc, SIZE};
-use crate::classes::{ClassTable, Method, Offsets, Polymorphic};
+use crate::classes::{ClassTable, Method, Offsets, Polymorphic, Rows};
+use crate::ids::RoutineId;
 
 /// A routine starts at a multiple of this, so that a small table can say whose an instruction is.
 const GRANULE: u32 = 64;
 
 #[derive(Default, Serialize, Deserialize)]
 pub(crate) struct Routines {
-    all: Vec<Routine>,
-    /// An index into `all` for each granule of the metadata area.
-    owners: Vec<u32>,
+    all: Rows<RoutineId, Routine>,
+    /// For each granule of the metadata area.
+    owners: Vec<RoutineId>,
     stubs: BTreeMap<(MethodId, u16), Address>,
 }
 
@@ -54,6 +55,14 @@ impl Routine {
         self.positions[((pc - self.start) / SIZE) as usize]
     }
 
+    /// Each with its bci.
+    fn instructions(&self, memory: Memory) -> impl Iterator<Item = (u16, Pc)> {
+        let cells = (self.start..).step_by(SIZE as usize).zip(&self.positions);
+        cells
+            .filter(|&(_, &position)| position != Position::DATA)
+            .map(move |(address, position)| (position.bci, Pc::at(memory, address)))
+    }
+
     pub(super) fn block_starts(&self) -> impl Iterator<Item = Address> {
         self.blocks.iter().map(|block| self.start + block.1)
     }
@@ -73,11 +82,34 @@ impl Routine {
     }
 }
 
+#[inline]
+fn granule_of(address: Address) -> usize {
+    ((address - METADATA) / GRANULE) as usize
+}
+
 impl Interpreter {
     #[inline]
     pub fn routine_at(&self, pc: Address) -> &Routine {
-        let routines = &self.routines;
-        &routines.all[routines.owners[((pc - METADATA) / GRANULE) as usize] as usize]
+        &self.routines.all[self.routines.owners[granule_of(pc)]]
+    }
+
+    /// Frees the main routine and the stubs of a prepared method. Their instructions belong to its arena.
+    pub(super) fn remove_routines(&mut self, method: &Method) {
+        let main = self.main_routine(method);
+        let first = main.start;
+        let stubs = (main.method, 0)..=(main.method, u16::MAX);
+        let stubs = self.routines.stubs.extract_if(stubs, |_, _| true).map(|(_, start)| start);
+        for start in stubs.chain([first]) {
+            let id = self.routines.owners[granule_of(start)];
+            self.routines.all[id].positions = Box::default();
+            self.routines.all[id].blocks = Box::default();
+            self.routines.all.free(id);
+        }
+    }
+
+    /// The instructions of every routine.
+    pub(super) fn all_instructions(&self) -> impl Iterator<Item = Pc> {
+        self.routines.all.values().flat_map(|routine| routine.instructions(self.memory)).map(|(_, pc)| pc)
     }
 
     /// That of a method that has been prepared.
@@ -152,11 +184,7 @@ impl Interpreter {
         let main = self.main_routine(method);
         let stubs = self.routines.stubs.range((main.method, 0)..=(main.method, u16::MAX));
         let routines = std::iter::once(main).chain(stubs.map(|(_, &start)| self.routine_at(start)));
-        let cells =
-            routines.flat_map(|routine| (routine.start..).step_by(SIZE as usize).zip(&routine.positions));
-        cells
-            .filter(|&(_, &position)| position != Position::DATA)
-            .map(|(address, position)| (position.bci, Pc::at(self.memory, address)))
+        routines.flat_map(|routine| routine.instructions(self.memory))
     }
 
     /// Whether interpreting the method takes so few steps that entering Wasm could cost more.
@@ -213,7 +241,8 @@ impl Interpreter {
         let context = self.translation_context(classes, &classes[method], instrumentation);
         let translation = translate(classes.body_of(method).expect("it has been analyzed"), &context, from);
         let cells = translation.emitter.cells;
-        let start = classes.allocate_metadata(cells.len() as u32 * SIZE, GRANULE);
+        let size = cells.len() as u32 * SIZE;
+        let start = classes.allocate_metadata(classes.arena_of(method), size, GRANULE);
         for (address, cell) in (start..).step_by(SIZE as usize).zip(cells) {
             self.write_cell(address, cell);
         }
@@ -229,9 +258,11 @@ impl Interpreter {
             let target = main.block(jump.target).expect("a jump leads to a block");
             self.memory.write(start + jump.word, target.wrapping_sub(start + jump.instruction));
         }
-        let granules = (classes.metadata_top() - METADATA).div_ceil(GRANULE);
-        self.routines.owners.resize(granules as usize, self.routines.all.len() as u32);
-        self.routines.all.push(routine);
+        let id = self.routines.all.add(routine);
+        let end = granule_of(start + size - 1) + 1;
+        let owners = &mut self.routines.owners;
+        owners.resize(end.max(owners.len()), id);
+        owners[granule_of(start)..end].fill(id);
         start
     }
 

@@ -11,7 +11,8 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use siphon_jit::{
-    Assumption, Compiled, Declined, InlinedCall, MethodId, NodeOrigin, Output, Request, SourceMark, Tier,
+    Assumption, ClassId, Compiled, Declined, InlinedCall, MethodId, NodeOrigin, Output, Request, SourceMark,
+    Tier,
 };
 
 use self::constants::Constants;
@@ -19,9 +20,9 @@ use super::broker::{Job, Wish};
 use super::whereabouts;
 use crate::Vm;
 use crate::bridge::Signed;
-use crate::code::{Batch, CodeMap};
+use crate::code::{Batch, CodeMap, Holdings};
 use crate::events::{CodeReport, Event, Question};
-use crate::ids::{CompilationId, TierId};
+use crate::ids::{ArenaId, CompilationId, TierId};
 use crate::values::Result;
 
 pub(super) struct Answers<'a> {
@@ -38,6 +39,7 @@ pub(super) struct Work {
     /// How many compilations by the same tier this one replaces, one after the other. An invalidation starts the count again.
     version: u32,
     constants: Constants,
+    holdings: RefCell<Holdings>,
     assumptions: Vec<Assumption>,
     wishes: Vec<Wish>,
     /// Whether the tier has asked about one.
@@ -75,11 +77,16 @@ impl Work {
             compilation,
             version,
             constants: Constants::default(),
+            holdings: RefCell::default(),
             assumptions: Vec::new(),
             wishes: Vec::new(),
             heeds_breakpoints: Cell::new(false),
             has_unlinked_handler: false,
         }
+    }
+
+    pub fn take_holdings(&self) -> Holdings {
+        self.holdings.take()
     }
 
     /// Whether the classes that have been loaded meanwhile have left its assumptions true.
@@ -100,21 +107,44 @@ impl Answers<'_> {
 
     /// The tier has answered. If it has made code, that depends on its assumptions from now on.
     pub fn conclude(mut self, outcome: Result<Signed, Declined>) -> Result<(Compiled, CodeMap), Refusal> {
-        let Signed { compiled, authors } = match outcome {
-            Ok(_) if self.would_miss_breakpoint(self.work.request.method) => {
-                let reason = "it has a breakpoint, at which this tier cannot stop".into();
-                return Err(Refusal { reason, wishes: Vec::new() });
+        let Signed { compiled, authors } = self.accept(outcome).inspect_err(|_| {
+            for root in self.work.take_holdings().roots {
+                self.vm.heap.roots.remove(root);
             }
-            Ok(signed) => signed,
-            Err(Declined(reason)) => {
-                return Err(Refusal { reason, wishes: std::mem::take(&mut self.work.wishes) });
-            }
-        };
+        })?;
         self.report_code(&compiled);
+        self.note_use(self.vm[self.work.request.method].class);
         for &assumption in &self.work.assumptions {
+            self.note_use(match assumption {
+                Assumption::UniqueMethod { target, .. } => self.vm[target].class,
+                Assumption::Implementor { implementor, .. } => implementor,
+            });
+            let (Assumption::UniqueMethod { class, .. } | Assumption::Implementor { interface: class, .. }) =
+                assumption;
+            self.note_use(class);
             self.vm.code.depend(self.work.compilation, assumption);
         }
         Ok((compiled, CodeMap::new(&self.work.notes.source_map, &authors)))
+    }
+
+    fn accept(&mut self, outcome: Result<Signed, Declined>) -> Result<Signed, Refusal> {
+        match outcome {
+            Ok(_) if self.would_miss_breakpoint(self.work.request.method) => {
+                let reason = "it has a breakpoint, at which this tier cannot stop".into();
+                Err(Refusal { reason, wishes: Vec::new() })
+            }
+            Ok(signed) => Ok(signed),
+            Err(Declined(reason)) => Err(Refusal { reason, wishes: std::mem::take(&mut self.work.wishes) }),
+        }
+    }
+
+    /// The tier is being told an address in the class's arena, or something that leads to one.
+    fn note_use(&self, class: ClassId) {
+        let arena = self.vm[class].arena;
+        let arenas = &mut self.work.holdings.borrow_mut().arenas;
+        if arena != ArenaId::PERMANENT && !arenas.contains(&arena) {
+            arenas.push(arena);
+        }
     }
 
     /// The plug-ins' own code is made by tiers that are trusted.

@@ -8,6 +8,7 @@
 //! broker that is active. There is only one, unless there are plug-ins in Java.
 
 mod ahead_of_time;
+mod cold_code;
 mod compiling;
 mod drafts;
 mod errands;
@@ -16,6 +17,7 @@ mod on_demand;
 mod resolving;
 mod standing;
 mod tiering;
+mod unloading;
 mod worlds;
 
 use std::cmp::Reverse;
@@ -35,6 +37,7 @@ pub(crate) use tiering::HOT;
 pub(crate) use worlds::Worlds;
 
 use self::ahead_of_time::ImageCode;
+use self::cold_code::Census;
 use crate::ids::{CompilationId, TierId};
 
 /// More methods in a module would save little, and make the first of them wait longer.
@@ -63,7 +66,7 @@ pub(crate) struct Broker {
     /// While the engine has a module: the adapters that are new in it, each with its table index.
     submitted: Option<Vec<(Signature, u32)>>,
     image_code: ImageCode,
-    has_warned_of_full_cache: bool,
+    census: Census,
     /// Whether it compiles what runs on behalf of plug-ins in Java, and not the program. See `worlds.rs`.
     pub is_for_plug_ins: bool,
     /// Whether calls lead to its code now.
@@ -82,6 +85,8 @@ struct Unit {
     installed: Option<CompilationId>,
     /// A lower tier's code, which can serve while a higher one is at work again.
     fallback: Option<CompilationId>,
+    /// Its code, while calls are kept from that to see whether any come. See `cold_code.rs`.
+    dormant: Option<CompilationId>,
     highest_tier: Option<TierId>,
     /// The tiers from this one up have failed.
     ceiling: Option<TierId>,
@@ -97,6 +102,12 @@ struct Unit {
     /// Since its code was installed.
     samples: u32,
     invalidations: u32,
+}
+
+impl Unit {
+    fn code(&self) -> impl Iterator<Item = CompilationId> + use<> {
+        [self.installed, self.fallback, self.dormant].into_iter().flatten()
+    }
 }
 
 /// A tier that has been wrong too often must wait, and so must those above it.
@@ -121,7 +132,7 @@ impl Broker {
             suspects: Vec::new(),
             submitted: None,
             image_code: ImageCode::default(),
-            has_warned_of_full_cache: false,
+            census: Census::default(),
             is_for_plug_ins: false,
             is_active: true,
         }
@@ -168,7 +179,7 @@ impl Broker {
 
     /// The compilations that calls and loops lead to, or may again.
     fn in_use(&self) -> impl Iterator<Item = CompilationId> {
-        self.units.values().flat_map(|unit| [unit.installed, unit.fallback]).flatten()
+        self.units.values().flat_map(Unit::code)
     }
 
     /// False if the request has a job already.

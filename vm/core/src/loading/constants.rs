@@ -11,7 +11,7 @@ use siphon_jit::{ClassId, Constant, MethodId, Symbol};
 use siphon_layout::Address;
 
 use crate::arguments;
-use crate::classes::{Invoker, Missing, Resolved};
+use crate::classes::{Failure, Invoker, Missing, Resolved};
 use crate::lending::{Cx, Pending};
 use crate::values::{Handle, Ref, Result, Throw, Value};
 
@@ -56,7 +56,7 @@ impl Cx {
             };
             let resolved = match outcome {
                 Ok(constant) => Resolved::Constant(constant),
-                Err(throw) => Resolved::Failed(self.lasting_failure(throw)?),
+                Err(throw) => Resolved::Failed(self.lasting_failure(from, throw)?),
             };
             self.classes[from].resolved.entry(index).or_insert(resolved);
             Ok(())
@@ -64,8 +64,8 @@ impl Cx {
     }
 
     /// Only a `LinkageError` is remembered. After anything else, such as a stack overflow, resolution is tried again.
-    fn lasting_failure(&mut self, throw: Throw) -> Result<Throw> {
-        if self.is_thrown(&throw, &LINKAGE_ERROR) { Ok(throw) } else { Err(throw) }
+    fn lasting_failure(&mut self, from: ClassId, throw: Throw) -> Result<Failure> {
+        if self.is_thrown(&throw, &LINKAGE_ERROR) { Ok(self.keep_failure(from, throw)) } else { Err(throw) }
     }
 
     async fn compute_constant(&mut self, from: ClassId, index: u16) -> Result<Constant> {
@@ -107,7 +107,7 @@ impl Cx {
             }
             other => panic!("{other:?} needs no resolution"),
         };
-        Ok(Constant::Root(self.heap.roots.add(object.address())))
+        Ok(Constant::Root(self.root_of_class(from, object)))
     }
 
     /// A loadable entry as an object, boxed if it is primitive.
@@ -197,9 +197,10 @@ impl Cx {
 
     /// Each `invokedynamic` instruction is linked on its own, even if it shares its constant with another.
     pub(super) async fn link_invoker(&mut self, caller: MethodId, bci: u16) -> Result<()> {
+        let class = self[caller].class;
         let outcome = match self.find_invoker(caller, bci).await {
             Ok(invoker) => Ok(invoker),
-            Err(throw) => Err(self.lasting_failure(throw)?),
+            Err(throw) => Err(self.lasting_failure(class, throw)?),
         };
         self.classes.invokers.entry((caller, bci)).or_insert(outcome);
         Ok(())
@@ -240,8 +241,9 @@ impl Cx {
         let method =
             self.method_at(self.get_at::<i32>(member_name, self.known.offsets.member_target) as Address);
         let class = self[method].class;
+        self.depend(from, class);
         self.initialize(class).await?;
         let appendix = self.element::<Ref>(appendix.get(), 0).to_option();
-        Ok(Invoker { method, appendix: appendix.map(|appendix| self.heap.roots.add(appendix.address())) })
+        Ok(Invoker { method, appendix: appendix.map(|appendix| self.root_of_class(from, appendix)) })
     }
 }

@@ -2,18 +2,19 @@
 //!
 //! No constructor runs on a mirror. The VM fills it in.
 
+use std::ops::Range;
 use std::sync::Arc;
 
-use siphon_classfile as classfile;
+use cranelift_entity::EntityRef;
 use siphon_classfile::{AccessFlags, BasicType, ClassFile};
-use siphon_jit::{ClassId, MethodId, Symbol, well_known};
+use siphon_jit::{ClassId, MethodId, well_known};
 use siphon_layout as layout;
 use siphon_layout::array;
 
 use crate::Vm;
-use crate::classes::{Class, Shape, State};
+use crate::classes::{Class, Method, Shape, State};
 use crate::events::Event;
-use crate::ids::LoaderId;
+use crate::ids::{ArenaId, LoaderId};
 use crate::lazy::Lazy;
 use crate::values::{FieldType, Ref, Result};
 
@@ -21,7 +22,7 @@ impl Vm {
     pub(super) fn create_class(
         &mut self,
         file: Arc<ClassFile>,
-        loader: LoaderId,
+        home: (LoaderId, ArenaId),
         superclass: Option<ClassId>,
         interfaces: Vec<ClassId>,
         hidden_name: Option<String>,
@@ -29,7 +30,7 @@ impl Vm {
         let name = hidden_name.as_deref().unwrap_or(file.name());
         let mut class = self.classes.blank_class(
             name,
-            loader,
+            home,
             Shape::Instance,
             superclass,
             interfaces,
@@ -38,21 +39,8 @@ impl Vm {
         class.access_flags = file.access_flags;
         class.is_hidden = hidden_name.is_some();
         class.file = Some(Lazy::ready(file.clone()));
-        // A class that fails the checks below keeps its index, but nothing can find it.
         let id = self.classes.add_class(class);
-        self.check_supertype_count(id)?;
-        self.check_supertypes(id)?;
-        self.classes.lay_out_fields(id, &file, &mut self.heap.roots);
-        let first = self.methods.len();
-        for declaration in &file.methods {
-            self.add_method(id, *declaration, Symbol::new(file.constant_pool.utf8(declaration.descriptor)));
-        }
-        self.classes[id].methods = first..self.methods.len();
-        self.classes.build_vtable(id)?;
-        self.classes.write_record(id);
-        if hidden_name.is_none() {
-            self.classes.record_class(loader, id)?;
-        }
+        self.complete_class(id, &file).inspect_err(|_| self.classes.withdraw(id))?;
         self.create_mirror(id);
         self.emit(Event::ClassLoad { class: id });
         for supertype in self.classes.add_to_hierarchy(id) {
@@ -61,27 +49,41 @@ impl Vm {
         Ok(id)
     }
 
-    /// Adds a method, whose calls go to the interpreter at first.
-    pub(super) fn add_method(
-        &mut self,
-        class: ClassId,
-        declaration: classfile::Method,
-        descriptor: Symbol,
-    ) -> MethodId {
-        let id = self.classes.add_method(class, declaration, descriptor);
-        let method = &self.classes[id];
-        self.memory.write(method.record + layout::method::ENTRY, self.code.table.interpreter_entry(method));
-        self.interpreter.write_first_entry(method, &self.known.offsets);
-        if method.name == well_known::FINALIZE
-            && descriptor == well_known::VOID_METHOD
-            && !method.access_flags.is_static()
-        {
+    /// Nothing can find a class that fails here.
+    fn complete_class(&mut self, id: ClassId, file: &ClassFile) -> Result<()> {
+        self.check_supertype_count(id)?;
+        self.check_supertypes(id)?;
+        self.classes.lay_out_fields(id, file, &mut self.heap.roots);
+        let methods = file.methods.iter().map(|&declaration| {
+            self.classes.new_method(id, declaration, file.constant_pool.utf8(declaration.descriptor))
+        });
+        let methods = methods.collect();
+        self.classes[id].methods = self.add_methods(methods);
+        self.note_finalizer(id);
+        self.classes.build_vtable(id)?;
+        self.classes.write_record(id);
+        if self[id].is_hidden { Ok(()) } else { self.record_class(self[id].loader, id) }
+    }
+
+    /// Adds methods, whose calls go to the interpreter at first.
+    pub(super) fn add_methods(&mut self, methods: Vec<Method>) -> Range<usize> {
+        let indices = self.classes.add_methods(methods);
+        for method in indices.clone().map(|index| &self.classes[MethodId::new(index)]) {
+            self.memory
+                .write(method.record + layout::method::ENTRY, self.code.table.interpreter_entry(method));
+            self.interpreter.write_first_entry(method, &self.known.offsets);
+        }
+        indices
+    }
+
+    fn note_finalizer(&mut self, class: ClassId) {
+        let finalize = self.declared_method(class, well_known::FINALIZE, well_known::VOID_METHOD);
+        if let Some(method) = finalize.filter(|&method| !self[method].access_flags.is_static()) {
             // A body of just `return` switches finalization off, as in `Object`.
-            let code = self[class].class_file().code(&declaration);
+            let code = self[class].class_file().code(&self[method].declaration);
             self.classes[class].has_finalizer =
                 self.options.finalization && code.is_some_and(|code| code.bytecode.len() > 1);
         }
-        id
     }
 
     /// The class of arrays of a class, which is made if there is none yet.
@@ -95,7 +97,7 @@ impl Vm {
         let interfaces = vec![known.cloneable, known.serializable];
         let blank = self.classes.blank_class(
             &name,
-            self.classes[component].loader,
+            (self.classes[component].loader, self.classes[component].arena),
             Shape::Array { component },
             Some(object),
             interfaces,
@@ -120,7 +122,7 @@ impl Vm {
         let name = basic_type.map_or("void", BasicType::name);
         let blank = self.classes.blank_class(
             name,
-            LoaderId::BOOT,
+            (LoaderId::BOOT, ArenaId::PERMANENT),
             Shape::Primitive(basic_type),
             None,
             Vec::new(),
@@ -147,6 +149,10 @@ impl Vm {
         let class = &self[id];
         let offsets = &self.known.offsets;
         mirror.store(self.memory, class.mirror);
+        // Only a hidden class finds its arena without a keeper.
+        if let Some(keeper) = self.arenas[class.arena].keeper.filter(|_| self.keeper_of(id).is_null()) {
+            mirror.store(self.memory, keeper);
+        }
         self.set_at(mirror, offsets.class_id, id.as_u32() as i32);
         self.set_at(mirror, offsets.class_record, class.record as i32);
         self.set_at(mirror, offsets.class_loader, self.loader_object(class.loader));

@@ -3,15 +3,12 @@
 use std::sync::Arc;
 
 use siphon_classfile::{ClassFile, Expectation};
-use siphon_jit::{ClassId, Symbol, well_known};
+use siphon_jit::{ClassId, well_known};
 
 use crate::classes::ClassTable;
 use crate::ids::LoaderId;
 use crate::lending::{Cx, Pending};
 use crate::values::{Result, Throw};
-
-/// So many roots stay free for the constants of the classes that exist.
-const ROOT_RESERVE: usize = 1 << 20;
 
 /// What `ClassLoader.defineClass` and `Lookup.defineHiddenClass` ask for.
 pub struct Definition {
@@ -23,6 +20,8 @@ pub struct Definition {
     pub name: Option<String>,
     /// If so, the loader will not know the class by its name.
     pub is_hidden: bool,
+    /// For a hidden class: whether it lives as long as its loader, as a lambda's does, even if nothing uses it.
+    pub is_strong: bool,
     /// For a hidden class, the host of the nest that it joins. With `None` it is its own host.
     pub nest_host: Option<ClassId>,
 }
@@ -41,9 +40,11 @@ impl Definition {
 }
 
 impl Cx {
-    /// Derives a class from a class file (JVMS 5.3.5).
+    /// Derives a class from a class file (JVMS 5.3.5). It may collect. A hidden class may be unloaded in the next
+    /// collection, unless its mirror is kept.
     pub async fn define_class(&mut self, definition: Definition) -> Result<ClassId> {
-        let Definition { loader, bytes, name, is_hidden, nest_host } = definition;
+        let Definition { loader, bytes, name, is_hidden, is_strong, nest_host } = definition;
+        let _keeps_loader = self.keep_loader(loader);
         let size = bytes.len();
         Definition::check_size(name.as_deref().unwrap_or("the class"), size as u64)?;
         ClassTable::check_derivation_depth(&self.scheduler.thread().deriving)?;
@@ -57,7 +58,10 @@ impl Cx {
         };
         let file = Arc::new(file.map_err(|error| error.for_expected(name.as_deref()))?);
 
-        let deriving = (loader, Symbol::new(file.name()));
+        // No class can extend a hidden one, so its name need not be kept.
+        let arena = self.loaders[loader].arena;
+        let deriving =
+            (loader, self.classes.symbol(arena, if is_hidden { "A hidden class" } else { file.name() }));
         let is_own_parent =
             file.super_name().into_iter().chain(file.interface_names()).any(|name| name == file.name());
         if !is_hidden && (is_own_parent || self.scheduler.thread().deriving.contains(&deriving)) {
@@ -80,17 +84,18 @@ impl Cx {
             return Err(Throw::new(well_known::SECURITY_EXCEPTION, message));
         }
 
-        let limit = self.options.metaspace_size;
-        if self.heap.roots.room() < ROOT_RESERVE || !self.classes.reserve_room_for_class(&file, size, limit) {
-            return Err(self.exhausted("Metaspace"));
-        }
+        self.make_room_for_class(&file)?;
+        let own_arena = if is_hidden && !is_strong { self.arena_for_hidden_class() } else { None };
+        let arena = own_arena.unwrap_or(arena);
+        self.classes.charge_for_class(arena, &file);
         let hidden_name = is_hidden.then(|| {
             format!("{}+{:#018x}", name.as_deref().unwrap_or(file.name()), self.loaded_class_count())
         });
-        let class = self.create_class(file, loader, Some(superclass), interfaces, hidden_name)?;
+        let class = self.create_class(file, (loader, arena), Some(superclass), interfaces, hidden_name)?;
         self.note_load(class, earlier);
         if is_hidden {
             self.classes[class].nest_host = Some(nest_host.unwrap_or(class));
+            self.depend(class, nest_host.unwrap_or(class));
         }
         Ok(class)
     }

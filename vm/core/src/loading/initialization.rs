@@ -88,9 +88,10 @@ impl Cx {
             let is_borrowed = matches!(self[class].state, State::Deferred) && self.only_borrows();
             match &self[class].state {
                 State::Initialized | State::Initializing(_) => return Ok(()),
-                State::Failed(cause) => {
+                &State::Failed(root) => {
+                    let cause = self.memory.read(root);
                     let message = format!("Could not initialize class {}", self[class].java_name());
-                    return Err(no_class(&message).caused_by(cause.clone()));
+                    return Err(no_class(&message).caused_by(self.handle(cause)));
                 }
                 State::Loaded | State::Linked | State::Deferred => {
                     self.set_state(class, State::Initializing(current))
@@ -108,7 +109,8 @@ impl Cx {
             };
             let exception = self.exception_object(throw).await;
             let cause = self.summarize_failure(&exception).await.unwrap_or_else(|_| exception.clone());
-            self.set_state(class, State::Failed(cause));
+            let root = self.root_of_class(class, cause.get());
+            self.set_state(class, State::Failed(root));
             let throw = Throw::from(exception.clone());
             if self.is_thrown(&throw, &well_known::ERROR) {
                 return Err(throw);
@@ -205,9 +207,10 @@ impl Superclasses for Ancestry<'_> {
 
     fn is_protected_in_other_package(&self, superclass: &str, name: &str, descriptor: &str) -> bool {
         let classes = self.classes;
-        let name = Symbol::new(name);
         let is_method = descriptor.starts_with('(');
-        let descriptor = Symbol::new(descriptor);
+        let Some((name, descriptor)) = Symbol::existing(name).zip(Symbol::existing(descriptor)) else {
+            return false;
+        };
         let member = self.superclass(superclass).and_then(|parent| match is_method {
             true => classes
                 .find_method(parent, name, descriptor)

@@ -5,12 +5,13 @@
 
 use siphon_classfile as classfile;
 use siphon_classfile::{BasicType, Instruction, InvokeKind, Kind};
-use siphon_jit::{CallSite, ClassId, Constant, Dispatch, FieldSite, MethodId, Symbol, well_known};
+use siphon_jit::{CallSite, ClassId, Constant, Dispatch, FieldSite, MethodId, well_known};
 
 use crate::Vm;
-use crate::classes::{Linked, Missing, Polymorphic, Resolved};
+use crate::classes::{Failure, Linked, Missing, Polymorphic, Resolved};
+use crate::ids::ArenaId;
 use crate::lending::Cx;
-use crate::values::{Result, Throw};
+use crate::values::{Result, Throw, Thrown};
 
 impl Cx {
     pub(crate) async fn supply(&mut self, missing: Missing) -> Result<()> {
@@ -72,7 +73,7 @@ impl Vm {
     pub(crate) fn link_class(&mut self, from: ClassId, index: u16) -> Linked<ClassId> {
         match self[from].resolved.get(&index) {
             Some(Resolved::Class(class)) => return Ok(*class),
-            Some(Resolved::Failed(error)) => return Err(error.clone().into()),
+            Some(Resolved::Failed(failure)) => return Err(self.fail_again(failure.clone())),
             _ => {}
         }
         let file = self[from].class_file().clone();
@@ -81,9 +82,9 @@ impl Vm {
         let known = if name == file.name() { Some(from) } else { self.loaded_class(self[from].loader, name) };
         let class = known.ok_or(Missing::Entry(from, index))?;
         let outcome = self.check_class_access(from, class).map(|()| class);
-        self.classes[from]
-            .resolved
-            .insert(index, outcome.clone().map_or_else(Resolved::Failed, Resolved::Class));
+        let failed = |throw| Resolved::Failed(self.keep_failure(from, throw));
+        let resolved = outcome.clone().map_or_else(failed, Resolved::Class);
+        self.classes[from].resolved.insert(index, resolved);
         Ok(outcome?)
     }
 
@@ -102,16 +103,47 @@ impl Vm {
             classfile::Constant::Long(value) => Constant::Primitive(Kind::Long, value),
             classfile::Constant::Float(value) => Constant::Primitive(Kind::Float, value.to_bits().into()),
             classfile::Constant::Double(value) => Constant::Primitive(Kind::Double, value.to_bits() as i64),
-            classfile::Constant::String { utf8 } => Constant::Root(self.literal_root(pool.utf16(utf8))),
+            classfile::Constant::String { utf8 } => self.link_string(from, index, pool.utf16(utf8)),
             classfile::Constant::Class { .. } => {
                 let class = self.link_class(from, index)?;
                 Constant::Root(self[class].mirror)
             }
             _ => match self[from].resolved.get(&index) {
                 Some(Resolved::Constant(constant)) => *constant,
-                Some(Resolved::Failed(error)) => return Err(error.clone().into()),
+                Some(Resolved::Failed(failure)) => return Err(self.fail_again(failure.clone())),
                 _ => return Err(Missing::Entry(from, index)),
             },
+        })
+    }
+
+    /// The table of interned strings must not keep the literals of a class that may be unloaded.
+    fn link_string(&mut self, from: ClassId, index: u16, units: Vec<u16>) -> Constant {
+        if self[from].arena == ArenaId::PERMANENT {
+            return Constant::Root(self.literal_root(units));
+        } else if let Some(&Resolved::Constant(constant)) = self[from].resolved.get(&index) {
+            return constant;
+        }
+        let string = self.intern_units(units);
+        let constant = Constant::Root(self.root_of_class(from, string));
+        self.classes[from].resolved.insert(index, Resolved::Constant(constant));
+        constant
+    }
+
+    pub(super) fn keep_failure(&mut self, from: ClassId, mut throw: Throw) -> Failure {
+        let (object, described) = match &mut *throw.0 {
+            Thrown::Object(error) => (Some(error.get()), None),
+            Thrown::Described { cause, .. } => (cause.take().map(|cause| cause.get()), Some(throw)),
+            Thrown::Retry => unreachable!("linking does not block"),
+        };
+        Failure { described, root: object.map(|object| self.root_of_class(from, object)) }
+    }
+
+    fn fail_again(&mut self, Failure { described, root }: Failure) -> Missing {
+        let object = root.map(|root| self.handle(self.memory.read(root)));
+        Missing::Error(match (described, object) {
+            (Some(throw), Some(cause)) => throw.caused_by(cause),
+            (Some(throw), None) => throw,
+            (None, error) => error.expect("a failure has an error").into(),
         })
     }
 
@@ -127,12 +159,9 @@ impl Vm {
         };
         let member = body.class_file.constant_pool.member(index);
         let named = self.link_class(from, member.class)?;
-        let id = self.classes.resolve_field(
-            Some(from),
-            named,
-            Symbol::new(member.name),
-            Symbol::new(member.descriptor),
-        )?;
+        let name = self.symbol_of_class(from, member.name);
+        let descriptor = self.symbol_of_class(from, member.descriptor);
+        let id = self.classes.resolve_field(Some(from), named, name, descriptor)?;
         let field = &self[id];
         if field.access_flags.is_static() != is_static {
             let expected = if is_static { "static" } else { "non-static" };
@@ -166,11 +195,11 @@ impl Vm {
         let has_receiver = kind.has_receiver();
         let call =
             |method, dispatch| CallSite { method, dispatch, has_receiver, appendix: None, initializes: None };
-        let through_invoker = |vm: &Vm| match vm.invokers.get(&(caller, bci)) {
+        let through_invoker = |vm: &mut Vm| match vm.invokers.get(&(caller, bci)) {
             Some(Ok(invoker)) => {
                 Ok(CallSite { appendix: invoker.appendix, ..call(invoker.method, Dispatch::Direct) })
             }
-            Some(Err(error)) => Err(Missing::Error(error.clone())),
+            Some(Err(failure)) => Err(vm.fail_again(failure.clone())),
             None => Err(Missing::Invoker(caller, bci)),
         };
         if kind == InvokeKind::Dynamic {
@@ -182,8 +211,8 @@ impl Vm {
         if matches!(kind, InvokeKind::Static | InvokeKind::Special) {
             self.check_constant_kind(named, &member)?;
         }
-        let name = Symbol::new(member.name);
-        let descriptor = Symbol::new(member.descriptor);
+        let name = self.symbol_of_class(from, member.name);
+        let descriptor = self.symbol_of_class(from, member.descriptor);
         let method = self.resolve_method(Some(from), named, name, descriptor, member.is_interface)?;
         self.check_invoke_kind(method, kind)?;
         Ok(match (self[method].polymorphic, kind) {

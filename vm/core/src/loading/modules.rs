@@ -1,6 +1,6 @@
 //! What the library tells the VM of the modules that it has resolved (JVMS 5.3.6).
 
-use siphon_jit::{Symbol, well_known};
+use siphon_jit::well_known;
 
 use crate::Vm;
 use crate::classes::Party;
@@ -8,18 +8,6 @@ use crate::ids::{LoaderId, ModuleId};
 use crate::values::{Ref, Result};
 
 impl Vm {
-    pub(super) fn add_unnamed_module(&mut self, loader: LoaderId, loader_object: Ref) -> ModuleId {
-        let object = loader_object
-            .to_option()
-            .map_or(Ref::NULL, |object| self.get(object, &well_known::UNNAMED_MODULE));
-        self.add_module(None, loader, object)
-    }
-
-    pub(super) fn add_module(&mut self, name: Option<Symbol>, loader: LoaderId, object: Ref) -> ModuleId {
-        let object = self.handle(object);
-        self.classes.add_module(name, loader, object)
-    }
-
     /// Packages are written with slashes.
     pub fn define_module(
         &mut self,
@@ -29,23 +17,28 @@ impl Vm {
         location: Option<String>,
         packages: &[String],
     ) -> Result<()> {
-        let name = Symbol::new(&self.string(self.get(object, &well_known::NAME)));
         let loader = self.loader_of(self.get(object, &well_known::LOADER));
+        let arena = self.loaders[loader].arena;
+        let name = self.classes.symbol(arena, &self.string(self.get(object, &well_known::NAME)));
         if !self.is_library_loader(loader) {
             self.check_new_module(name, loader, packages)?;
         }
         let is_java_base = name == well_known::JAVA_BASE;
-        let id = if is_java_base { ModuleId::JAVA_BASE } else { self.add_module(Some(name), loader, object) };
-        let handle = self.handle(object);
+        let id = if is_java_base {
+            ModuleId::JAVA_BASE
+        } else {
+            self.classes.add_module(Some(name), loader, object, &mut self.heap.roots)
+        };
         let module = &mut self.classes.modules[id];
-        module.object = handle;
+        self.memory.write_reference(module.object, object.address());
         module.exports_everything = is_open;
         module.version = version;
         module.location = location;
         self.set(object, &well_known::VM_ID, id.as_u32() as i32);
-        self.classes.loaders[loader]
-            .packages
-            .extend(packages.iter().map(|package| (Symbol::new(package), id)));
+        for package in packages {
+            let package = self.classes.symbol(arena, package);
+            self.classes.loaders[loader].packages.insert(package, id);
+        }
         if is_java_base {
             for class in self.loaded_classes() {
                 self.set_at(self.mirror(class), self.known.offsets.class_module, object);
@@ -57,7 +50,7 @@ impl Vm {
     /// The boot loader has no object to hold its unnamed module.
     pub fn set_boot_unnamed_module(&mut self, object: Ref) {
         let module = self.loaders[LoaderId::BOOT].unnamed_module;
-        self.classes.modules[module].object = self.handle(object);
+        self.memory.write_reference(self.modules[module].object, object.address());
     }
 
     /// A null `to` stands for all unnamed modules.
@@ -72,7 +65,9 @@ impl Vm {
         let everyone = if only_unnamed { Party::AllUnnamed } else { Party::All };
         let from = self.module_of(from);
         let to = to.to_option().map_or(everyone, |to| Party::One(self.module_of(to)));
-        self.classes.modules[from].exports.insert((Symbol::new(package), to));
+        let arena = self.loaders[self.modules[from].loader].arena;
+        let package = self.classes.symbol(arena, package);
+        self.classes.modules[from].exports.insert((package, to));
     }
 
     fn module_of(&mut self, object: Ref) -> ModuleId {

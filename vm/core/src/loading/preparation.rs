@@ -16,9 +16,8 @@ impl Vm {
             return Ok(());
         }
         if let Some(function) = self.bind_native(method)? {
-            entry.set_y(self.natives.bound.len() as u32);
+            entry.set_y(self.natives.bound.add(function).as_u32());
             entry.set_op(Op::EnterNative);
-            self.natives.bound.push(function);
             return Ok(());
         }
         let body = self.classes.body(method)?;

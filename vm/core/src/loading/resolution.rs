@@ -1,5 +1,6 @@
 //! Resolving a reference to a member (JVMS 5.4.3.2 to 5.4.3.4), where that may add a method or run Java.
 
+use cranelift_entity::EntityRef;
 use siphon_classfile::InvokeKind;
 use siphon_jit::{ClassId, FieldId, MethodId, Symbol, well_known};
 
@@ -50,8 +51,12 @@ impl Vm {
             .find(|&method| self[method].name == name && self[method].polymorphic.is_some())?;
         if let Some(&method) = self.polymorphic_methods.get(&(declared, descriptor)) {
             return Some(method);
+        } else if !self.is_directly_invocable(declared) {
+            // An invoker is called in its place. Its descriptors name any classes, so there is no end to them.
+            return Some(declared);
         }
-        let method = self.add_method(holder, self[declared].declaration, descriptor);
+        let method = self.classes.new_method(holder, self[declared].declaration, &descriptor);
+        let method = MethodId::new(self.add_methods(vec![method]).start);
         self.classes.polymorphic_methods.insert((declared, descriptor), method);
         Some(method)
     }
@@ -66,10 +71,8 @@ impl Cx {
         name: &str,
         descriptor: &str,
     ) -> Result<FieldId> {
-        self.until_linked(|vm| {
-            vm.classes.resolve_field(from, named, Symbol::new(name), Symbol::new(descriptor))
-        })
-        .await
+        let [name, descriptor] = self.member_symbols(from, named, [name, descriptor]);
+        self.until_linked(|vm| vm.classes.resolve_field(from, named, name, descriptor)).await
     }
 
     /// Resolves a method as an instruction in `from` would.
@@ -85,11 +88,9 @@ impl Cx {
             InvokeKind::Static | InvokeKind::Special => self[named].access_flags.is_interface(),
             _ => kind == InvokeKind::Interface,
         };
-        let method = self
-            .until_linked(|vm| {
-                vm.resolve_method(from, named, Symbol::new(name), Symbol::new(descriptor), is_interface)
-            })
-            .await?;
+        let [name, descriptor] = self.member_symbols(from, named, [name, descriptor]);
+        let method =
+            self.until_linked(|vm| vm.resolve_method(from, named, name, descriptor, is_interface)).await?;
         self.check_invoke_kind(method, kind)?;
         match from {
             Some(from) if kind == InvokeKind::Special => {
@@ -98,6 +99,12 @@ impl Cx {
             }
             _ => Ok(method),
         }
+    }
+
+    /// They belong to whichever of the classes may be unloaded.
+    fn member_symbols(&mut self, from: Option<ClassId>, named: ClassId, texts: [&str; 2]) -> [Symbol; 2] {
+        let owner = from.filter(|_| self.keeper_of(named).is_null()).unwrap_or(named);
+        texts.map(|text| self.symbol_of_class(owner, text))
     }
 
     async fn until_linked<T>(&mut self, link: impl Fn(&mut Vm) -> Linked<T>) -> Result<T> {

@@ -73,7 +73,7 @@ impl Vm {
         }
     }
 
-    fn collect(&mut self, needed: Scope, cause: CollectionCause) {
+    pub(crate) fn collect(&mut self, needed: Scope, cause: CollectionCause) {
         if let Some(stepper) = self.stepper() {
             stepper.before_collection(self);
         }
@@ -93,8 +93,11 @@ impl Vm {
             discovered: offsets.reference_discovered,
         };
         let slots = self.stack_roots(is_full);
+        let in_use = if is_full { self.in_use() } else { None };
+        let groups = in_use.as_ref().map_or(Vec::new(), |in_use| in_use.groups(&self.classes, &self.code));
         let mut roots = StacksAndHandles { memory: self.memory, slots, handles: &mut self.handles };
-        let tally = self.heap.collect(scope, &mut roots, fields);
+        let tally = self.heap.collect(scope, &mut roots, &groups, fields);
+        let condemned = in_use.map(|_| self.condemn_classes());
 
         if is_full {
             self.interned_strings.retain(|_, root| self.memory.read::<Address>(*root) != 0);
@@ -106,6 +109,9 @@ impl Vm {
         self.watch.heard_collection = Some(CollectionReport { cause, tally });
         self.emit(Event::Collection { is_full, before, after: self.heap.used(), nanos });
         self.watch.heard_collection = None;
+        if let Some(condemned) = condemned {
+            self.unload(condemned);
+        }
     }
 
     /// The `java.lang.ref.Reference`s that have been cleared, chained through `discovered`.

@@ -42,9 +42,8 @@ impl Vm {
     /// What `Throwable.fillInStackTrace` does.
     pub fn fill_in_stack_trace(&mut self, throwable: Ref) {
         assert!(self.is_instance(throwable, self.known.classes.throwable), "the object is no Throwable");
-        let words = self.backtrace(self.class_of(throwable));
-        let backtrace = self.new_array_from(&words);
+        let (backtrace, depth) = self.new_backtrace(self.class_of(throwable));
         self.set_at(throwable, self.known.offsets.throwable_backtrace, backtrace);
-        self.set_at(throwable, self.known.offsets.throwable_depth, words.len() as i32 / 2);
+        self.set_at(throwable, self.known.offsets.throwable_depth, depth as i32);
     }
 }

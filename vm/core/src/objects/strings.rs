@@ -35,7 +35,11 @@ impl Vm {
 
     /// The interned string with this text.
     pub fn intern(&mut self, text: &str) -> Ref {
-        let root = self.interned_root(text.encode_utf16().collect(), None);
+        self.intern_units(text.encode_utf16().collect())
+    }
+
+    pub(crate) fn intern_units(&mut self, units: Vec<u16>) -> Ref {
+        let root = self.interned_root(units, None);
         self.memory.read(root)
     }
 
@@ -45,7 +49,7 @@ impl Vm {
         self.memory.read(root)
     }
 
-    /// The root of a string constant. Code refers to it, so it stays for good.
+    /// The root of a string constant in a class that is never unloaded.
     pub(crate) fn literal_root(&mut self, units: Vec<u16>) -> Address {
         let root = self.interned_root(units, None);
         self.heap.roots.strengthen(root);

@@ -228,7 +228,7 @@ impl<'a> Scope<'a> {
 
     fn search(&self, sought: Sought, name: &str) -> Option<ClassId> {
         let from = self.holder();
-        let class_count = self.vm.loaded_class_count();
+        let class_count = self.vm.loaded_class_count() + self.vm.unloaded_class_count();
         let mut searches = self.searches.0.borrow_mut();
         searches.retain(|search| search.class_count == class_count);
         let is_same =

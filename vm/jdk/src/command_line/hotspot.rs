@@ -6,13 +6,13 @@
 use super::java_flags::{Value, Written};
 
 /// Whole options, or the starts of options that carry a value.
-const TUNING_OPTIONS: &str = "-Xcheck:jni -Xdebug -Xfuture -Xlog -Xmaxf -Xminf -Xnoagent -Xnoclassgc -Xprof \
-    -Xshare: -Xverify -debug -green -noclassgc -noverify -splash: -verbose: -verify --illegal-access=";
+const TUNING_OPTIONS: &str = "-Xcheck:jni -Xdebug -Xfuture -Xlog -Xmaxf -Xminf -Xnoagent -Xprof \
+    -Xshare: -Xverify -debug -green -noverify -splash: -verbose: -verify --illegal-access=";
 
 /// The starts of `-XX:` flags' names. HotSpot has about a thousand, which differ between versions and processors.
 const TUNING_FAMILIES: &str = "\
     AbortVMOn Adaptive Adjust Aggressive Align Allocate Allow Always AOT Archive Array Async Auto Avg AVX BCEA \
-    BlockLayout BootstrapJVMCI BytecodeVerification C1 CaptureBailout Check CI ClassUnloading Clip CMS Code \
+    BlockLayout BootstrapJVMCI BytecodeVerification C1 CaptureBailout Check CI ClassUnloadingWith Clip CMS Code \
     CompactStrings Compil CompressedClass ConcGC ConditionalMove Contended ControlIntrinsic CrashOn Create Debug Defer \
     Delay Deoptimize Diagnose Disable DisplayVM DoEscape DoJVMTI Dominator DontCompile DTrace Dump Duplicate \
     DynamicDump Eager Eliminate Enable Epsilon Error Escape Estimate ExitOn ExplicitGC Extensive ExtraShared \

@@ -106,6 +106,7 @@ impl Reader<'_> {
                 command.enable_preview = true;
                 command.options.enable_preview = true;
             }
+            "-Xnoclassgc" | "-noclassgc" => command.options.class_unloading = false,
             "--finalization=enabled" => command.options.finalization = true,
             "--finalization=disabled" => command.options.finalization = false,
             "-Xint" => command.options.tiers = Some(Vec::new()),

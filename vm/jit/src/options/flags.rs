@@ -33,6 +33,7 @@ flags! {
     DoEscapeAnalysis do_escape_analysis "let the tiers do without objects that do not escape",
     DisablePass disabled_passes "the passes to leave out, separated by commas",
     DisableIntrinsic disabled_intrinsics "the intrinsics to leave out, such as Math::sqrt, separated by commas",
+    ClassUnloading class_unloading "free the classes that nothing needs any more, with their code",
     CheckTiers check_tiers "check what the tiers emit, and stop at the first mistake",
     EventLog event_log "the file to write all events to, as JSON Lines",
     HideLibrary hide_library "print only what concerns the program's own methods and classes",

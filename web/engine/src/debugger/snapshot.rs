@@ -27,7 +27,8 @@ const REACH: usize = 150;
 
 /// The boot image has classes of a program too, so those of this one start after `earlier_classes`.
 pub fn take(vm: &Vm, focus: &Focus, earlier_classes: usize, entered_tier: Option<&str>) -> Snapshot {
-    let own = vm.loaded_classes().skip(earlier_classes).filter(|&class| vm[class].file.is_some());
+    let own =
+        vm.loaded_classes().filter(|&class| vm[class].number >= earlier_classes && vm[class].file.is_some());
     let own: Vec<ClassId> = own.filter(|&class| !values::is_library(vm, class)).collect();
     let paused = vm.is_paused().then(|| vm.current_thread());
     let all = paused.into_iter().chain(vm.scheduler().threads().filter(|&id| Some(id) != paused));

@@ -1,6 +1,7 @@
 //! Reading the heap while compiling, where it can never change.
 //!
-//! Objects move, so a tier knows a constant object by a root that holds it. The root is freed with the code.
+//! Objects move, so a tier knows a constant object by a root that holds it. The root is freed with the code, and
+//! keeps the object alive only while that runs.
 //!
 //! Invariant: in one compilation an object has one canonical root.
 
@@ -95,7 +96,7 @@ impl Answers<'_> {
             Value::Reference(object) if !object.is_null() => {
                 let root = *self.work.constants.roots(self.vm).entry(object).or_insert_with(|| {
                     let root = self.vm.heap.roots.add(object.address());
-                    self.vm.code.own_root(root);
+                    self.work.holdings.get_mut().roots.push(root);
                     root
                 });
                 if stable_dimensions > 0 {

@@ -39,6 +39,7 @@ impl Questions for Answers<'_> {
 
     fn method(&self, method: MethodId) -> MethodInfo {
         let Method { class, name, descriptor, access_flags, record, .. } = self.vm[method];
+        self.note_use(class);
         MethodInfo { class, name, descriptor, access_flags, record }
     }
 
@@ -47,6 +48,7 @@ impl Questions for Answers<'_> {
     }
 
     fn body(&mut self, method: MethodId) -> Option<Arc<Body>> {
+        self.note_use(self.vm[method].class);
         self.vm.note_compiled(self.work.compilation, method);
         self.vm.classes.body(method).ok()
     }
@@ -87,6 +89,7 @@ impl Questions for Answers<'_> {
     }
 
     fn class(&self, id: ClassId) -> ClassInfo {
+        self.note_use(id);
         let class = &self.vm[id];
         let depth = self.vm.superclasses(id).count() as u32 - 1;
         let in_display = class.file.is_some() && !class.access_flags.is_interface() && depth < DISPLAY_LENGTH;
@@ -175,6 +178,7 @@ impl Questions for Answers<'_> {
     }
 
     fn field_offset(&self, field: FieldId) -> u32 {
+        self.note_use(self.vm[field].class);
         self.vm[field].offset
     }
 
@@ -246,7 +250,8 @@ impl Questions for Answers<'_> {
         let class = self.load_class(from, name);
         let loader = self.vm[from].loader;
         if class.is_none() && loader != LoaderId::BOOT {
-            self.wish(Wish::Class(loader, Symbol::new(name)), &name.replace('/', "."))?;
+            let symbol = self.vm.classes.symbol(self.vm.loaders[loader].arena, name);
+            self.wish(Wish::Class(loader, symbol), &name.replace('/', "."))?;
         }
         Ok(class)
     }

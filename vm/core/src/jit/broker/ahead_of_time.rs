@@ -19,7 +19,7 @@ use siphon_jit::{Directive, MethodId, Options, Rehearsal, Request, Signature, Si
 use super::{CompileCause, HOT, Job};
 use crate::Vm;
 use crate::classes::{EntryPoint, Method};
-use crate::code::{Batch, Callees, CodeMap, Compilation, Health, SavedTable};
+use crate::code::{Batch, Callees, CodeMap, Compilation, Health, Holdings, SavedTable};
 use crate::ids::{LoaderId, SiteId, TierId};
 use crate::image_file::{BootImage, Part};
 use crate::lending::Cx;
@@ -184,6 +184,7 @@ impl Vm {
             version: 0,
             // The baseline tier has no other cause to leave with an exception.
             health: Health { has_unlinked_handler: true, ..Health::default() },
+            holdings: Holdings::default(),
         });
         self.code.fill_sites(code.first_site, sites, id);
         self.watch.begin_compilation(id);

@@ -10,7 +10,7 @@ use siphon_layout::{Address, method};
 use super::{CompileCause, Job};
 use crate::Vm;
 use crate::classes::EntryPoint;
-use crate::code::{Batch, CodeMap, Compilation, Health};
+use crate::code::{Batch, CodeMap, Compilation, Health, Holdings};
 use crate::events::{Assembly, AssemblyLine, Event};
 use crate::host::MachineInstruction;
 use crate::ids::CompilationId;
@@ -73,21 +73,6 @@ impl Vm {
             self.finish_module(outcome);
         }
         true
-    }
-
-    /// Whether more code fits. The first time that none does, the user is told.
-    fn has_room_for_code(&mut self) -> bool {
-        let has_room = self.code.used() < self.options.code_cache_size;
-        if !has_room
-            && !self.broker.is_for_plug_ins
-            && !std::mem::replace(&mut self.broker.has_warned_of_full_cache, true)
-        {
-            self.host.report(
-                "Siphon warning: the code cache is full, so methods stay in the tier that they have. \
-                 -XX:ReservedCodeCacheSize sets its size.\n",
-            );
-        }
-        has_room
     }
 
     /// The batch has the functions of the open module.
@@ -162,6 +147,7 @@ impl Vm {
             is_faster_interpreted: false,
             version: self.next_version(job),
             health: Health::default(),
+            holdings: Holdings::default(),
         })
     }
 
@@ -174,6 +160,7 @@ impl Vm {
         batch: &mut Batch,
     ) {
         self.code.complete(id, &compiled, map);
+        self.code[id].holdings = work.take_holdings();
         self.code[id].health.has_unlinked_handler = work.has_unlinked_handler;
         let Compilation { request, table_index, .. } = self.code[id];
         batch.add(self.code_name(id), compiled, &self.signature_of(request), table_index);
@@ -191,7 +178,8 @@ impl Vm {
 
     fn osr_record(&mut self, request: Request) -> Address {
         *self.broker.unit(request).osr_record.get_or_insert_with(|| {
-            let record = self.classes.allocate_metadata(method::SIZE, 16);
+            let record =
+                self.classes.allocate_metadata(self.classes.arena_of(request.method), method::SIZE, 16);
             self.memory.write(record + method::ID, request.method.as_u32());
             record
         })

@@ -14,6 +14,7 @@ use siphon_jit::{Candidate, MethodId, Request, well_known};
 use super::drafts::{Draft, Finished};
 use super::{HOT, Job};
 use crate::Vm;
+use crate::classes::ClassTable;
 use crate::ids::CompilationId;
 use crate::lending::Cx;
 use crate::threads::Blocker;
@@ -58,6 +59,15 @@ impl Errands {
             self.candidates.retain(|earlier| earlier.request != candidate.request);
             self.candidates.push_back(candidate);
         }
+    }
+
+    /// Drops all that is about methods that have been unloaded.
+    pub(super) fn forget(&mut self, classes: &ClassTable) {
+        let is_alive = |request: &Request| !classes.is_unloaded(request.method);
+        self.jobs.retain(|job| is_alive(&job.request));
+        self.candidates.retain(|candidate| is_alive(&candidate.request));
+        self.sightings.retain(|request, _| is_alive(request));
+        self.choices.retain(|(candidate, _)| is_alive(&candidate.request));
     }
 
     /// If so, the thread never runs again.
@@ -166,6 +176,7 @@ impl Cx {
             self.errands.ticks = 0;
             self.errands.overruns = 0;
             if let Some(candidate) = self.errands.candidates.pop_front() {
+                let _keeps_class = self.keep_class_of(candidate.request.method);
                 let asking = self.bridge().expect("there are plug-ins").choose(self, candidate);
                 let choice = asking.await.unwrap_or(None);
                 self.errands.choices.extend(choice.map(|tier| (candidate, tier)));

@@ -33,7 +33,7 @@ impl Vm {
         if self.code[id].health.is_invalid {
             return;
         }
-        match unit.installed {
+        match unit.installed.or(unit.dormant.take()) {
             Some(old) if self.code[old].tier < tier => unit.fallback = Some(old),
             Some(old) => self.retire(old),
             None => {}
@@ -86,9 +86,8 @@ impl Vm {
         if let Some(excess) = unit.invalidations.checked_sub(INVALIDATIONS_BEFORE_PAUSE) {
             unit.pause = Some(Pause { tier, left: 1 << excess.min(LONGEST_PAUSE_POWER) });
         }
-        if unit.fallback == Some(id) {
-            unit.fallback = None;
-        }
+        unit.fallback.take_if(|fallback| *fallback == id);
+        unit.dormant.take_if(|dormant| *dormant == id);
         if unit.installed == Some(id) {
             self.deactivate(request);
         }
@@ -105,7 +104,7 @@ impl Vm {
         }
     }
 
-    fn code_in_use(&self) -> impl Iterator<Item = CompilationId> {
+    pub(super) fn code_in_use(&self) -> impl Iterator<Item = CompilationId> {
         self.broker.in_use().chain(self.worlds.other_broker().into_iter().flat_map(Broker::in_use))
     }
 
@@ -118,6 +117,9 @@ impl Vm {
     }
 
     fn deactivate_units(&mut self) {
+        for unit in self.broker.units.values_mut() {
+            unit.dormant = None;
+        }
         let active = self.broker.units.iter().filter(|(_, unit)| unit.installed.is_some());
         for request in active.map(|(&request, _)| request).collect::<Vec<Request>>() {
             self.deactivate(request);
@@ -125,7 +127,7 @@ impl Vm {
     }
 
     /// Undoes [`activate`](Vm::activate).
-    fn deactivate(&mut self, request: Request) {
+    pub(super) fn deactivate(&mut self, request: Request) {
         self.broker.unit(request).installed = None;
         if self.broker.is_active {
             let countdown = self.interpreter.first_countdown(request.osr_bci.is_some()).max(1);
@@ -162,7 +164,7 @@ impl Vm {
     // ANCHOR_END: check_assumptions
 
     /// A sweep needs every frame described, so it waits until the thread has unwound.
-    fn retire(&mut self, id: CompilationId) {
+    pub(super) fn retire(&mut self, id: CompilationId) {
         self.code.retire(id);
         if self.code.is_sweep_due(self.options.code_cache_size) {
             self.scheduler.request_unwind();

@@ -19,6 +19,7 @@ impl Cx {
     /// declines, or if the method has no bytecode or may not be compiled.
     pub async fn compile(&mut self, method: MethodId, tier_name: &str) -> Result<bool> {
         let request = Request::whole(method);
+        self.wake_code(request);
         if tier_name == INTERPRETER {
             self.run_compiler(true);
             if let Some(id) = self.broker.installed(request) {

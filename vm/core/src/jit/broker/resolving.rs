@@ -29,7 +29,13 @@ impl Vm {
         let Some(group) = self.any_thread_group().filter(|_| !wishes.is_empty()) else {
             return self.note_failure(job, id, reason);
         };
+        let mut keepers = vec![self.keep_class_of(job.request.method)];
+        keepers.extend(wishes.iter().map(|&wish| match wish {
+            Wish::Class(loader, _) => self.keep_loader(loader),
+            Wish::Operand(method, _) => self.keep_class_of(method),
+        }));
         let started = self.start_attached(group, "Compiler's resolver", move |mut cx| async move {
+            let _keepers = keepers;
             for wish in wishes {
                 cx.grant(wish).await;
             }

@@ -20,7 +20,7 @@ impl Vm {
     /// Asks the policy about a method or a loop that is running, and has been interpreted `count` times. Says whether
     /// the policy wants it compiled.
     pub(crate) fn compile_if_hot(&mut self, request: Request, count: u32) -> bool {
-        if self.adopt_image_code(request, count) {
+        if self.wake_code(request) || self.adopt_image_code(request, count) {
             return true;
         }
         let candidate = self.candidate(request, count);

@@ -36,6 +36,10 @@ impl Worlds {
         self.other.as_ref().map(|world| &world.broker)
     }
 
+    pub(super) fn other_broker_mut(&mut self) -> Option<&mut Broker> {
+        self.other.as_mut().map(|world| &mut world.broker)
+    }
+
     pub fn other_laps(&mut self) -> Option<&mut Laps> {
         self.other.as_mut().map(|world| &mut world.laps)
     }

@@ -3,11 +3,12 @@
 use siphon_core::{ClassId, Cx, Definition, Handle, Natives, Ref, Result, Throw, Vm};
 
 use crate::environment::Environment;
+use crate::natives::span::Span;
 
 /// Flags of `defineClass0`.
 const NESTMATE: i32 = 1;
 const HIDDEN: i32 = 2;
-use crate::natives::span::Span;
+const STRONG: i32 = 4;
 
 pub(super) fn register(natives: &mut Natives) {
     natives
@@ -49,18 +50,22 @@ async fn define_for_lookup(
     let bytes = bytes_of(&cx, array.get(), offset, length)?;
     let mut definition = definition(&mut cx, &loader, &name, bytes);
     definition.is_hidden = flags & HIDDEN != 0;
+    definition.is_strong = flags & STRONG != 0;
     if flags & NESTMATE != 0 {
         let lookup = cx.class_of_mirror(lookup.get());
         definition.nest_host = Some(cx.nest_host(lookup).await?);
     }
     let class = define(&mut cx, definition, &domain).await?;
-    cx.set(cx.mirror(class), "classData", class_data.get());
+    let mirror = cx.mirror(class);
+    cx.set(mirror, "classData", class_data.get());
+    // Nothing else refers to a hidden class yet.
+    let mirror = cx.handle(mirror);
     if should_initialize {
         cx.initialize(class).await?;
     } else {
         cx.link(class).await?;
     }
-    Ok(cx.mirror(class))
+    Ok(mirror.get())
 }
 
 #[expect(clippy::too_many_arguments, reason = "the library declares them")]
@@ -112,7 +117,7 @@ fn bytes_of(vm: &Vm, array: Ref, offset: i32, length: i32) -> Result<Vec<u8>> {
 fn definition(vm: &mut Vm, loader: &Handle, name: &Handle, bytes: Vec<u8>) -> Definition {
     let loader = vm.loader_of(loader.get());
     let name = internal_name(vm, name.get());
-    Definition { loader, bytes, name, is_hidden: false, nest_host: None }
+    Definition { loader, bytes, name, is_hidden: false, is_strong: false, nest_host: None }
 }
 
 async fn define(cx: &mut Cx, definition: Definition, domain: &Handle) -> Result<ClassId> {

@@ -14,8 +14,7 @@ pub(super) fn register(natives: &mut Natives) {
         .native("getVersion0", |vm: &mut Vm| vm.new_string("4.0"))
         .native("initOptionalSupportFields", declare_support)
         .native("getTotalClassCount", |vm: &mut Vm, _: Ref| vm.loaded_class_count() as i64)
-        // Classes are never unloaded.
-        .native("getUnloadedClassCount", |_: &mut Vm, _: Ref| 0i64)
+        .native("getUnloadedClassCount", |vm: &mut Vm, _: Ref| vm.unloaded_class_count() as i64)
         .native("getVerboseClass", |vm: &mut Vm, _: Ref| resources(vm).statistics.verbose_class.get())
         .native("getVerboseGC", |vm: &mut Vm, _: Ref| resources(vm).statistics.verbose_gc.get())
         .native("getTotalCompileTime", |vm: &mut Vm, _: Ref| millis(vm.compile_time()))

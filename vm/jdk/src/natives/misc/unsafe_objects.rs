@@ -12,10 +12,7 @@ pub(super) fn register(natives: &mut Natives) {
         .native("objectFieldOffset0", |vm: &mut Vm, _: Ref, field: Ref| field_offset(vm, field, false))
         .native("objectFieldOffset1", field_offset_by_name)
         .native("staticFieldOffset0", |vm: &mut Vm, _: Ref, field: Ref| field_offset(vm, field, true))
-        // A static field's offset is its address.
-        .native("staticFieldBase0", |vm: &mut Vm, _: Ref, field: Ref| {
-            field_offset(vm, field, true).map(|_| Ref::NULL)
-        })
+        .native("staticFieldBase0", static_field_base)
         .native("arrayBaseOffset0", |vm: &mut Vm, _: Ref, class: Ref| {
             element_size(vm, class).map(|_| ELEMENTS as i32)
         })
@@ -34,6 +31,13 @@ fn field_offset(vm: &Vm, field: Ref, is_static: bool) -> Result<i64> {
         return Err(Throw::without_message("java/lang/IllegalArgumentException"));
     }
     Ok(field.offset.into())
+}
+
+/// A static field's offset is its address, so it has no base that could keep its class loaded.
+fn static_field_base(vm: &mut Vm, _: Ref, field: Ref) -> Result<Ref> {
+    field_offset(vm, field, true)?;
+    vm.pin_class(vm[reflected_field(vm, field)].class);
+    Ok(Ref::NULL)
 }
 
 fn field_offset_by_name(vm: &mut Vm, _: Ref, class: Ref, name: Ref) -> Result<i64> {

@@ -132,7 +132,8 @@ async fn record_components(mut cx: Cx, this: Handle) -> Result<Ref> {
             [component.name, component.descriptor].map(|index| file.constant_pool.utf8(index));
         let component_type = cx.load_type(loader, descriptor).await?;
         let handle = new_member(&mut cx, RECORD_COMPONENT, class, &component.attributes).await?;
-        let accessor = cx.declared_method(class, Symbol::new(name), Symbol::new(&format!("(){descriptor}")));
+        let symbols = Symbol::existing(name).zip(Symbol::existing(&format!("(){descriptor}")));
+        let accessor = symbols.and_then(|(name, descriptor)| cx.declared_method(class, name, descriptor));
         if let Some((slot, accessor)) =
             (0..).zip(cx[class].methods()).find(|&(_, method)| Some(method) == accessor)
         {
