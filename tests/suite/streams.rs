@@ -24,6 +24,8 @@ const SCENES: &[(&str, Scene, &str)] = &[
     ("ctrl_c_while_computing", |vm| interrupt(vm, "spin"), "hook\nexit status: 130"),
     ("ctrl_c_while_reading", |vm| interrupt(vm, "read"), "hook\nexit status: 130"),
     ("ctrl_c_while_copying", |vm| interrupt(vm, "copy"), "hook\nexit status: 130"),
+    ("quit_while_computing", |vm| quit(vm, "spin"), "RUNNABLE\n\tat Streams.main\nhook\nexit status: 130"),
+    ("quit_while_reading", |vm| quit(vm, "read"), "\t- locked \n\tat Streams.main\nhook\nexit status: 130"),
     ("own_handlers", |vm| finish(start(with_ctrl_c(&vm)?.arg("signals"))?), "handled INT"),
     ("closed_by_the_program", closed_by_the_program, "child\n0"),
     ("killed_with_a_mapping", killed_with_a_mapping, "kept"),
@@ -126,8 +128,35 @@ fn with_ctrl_c(vm: &Command) -> Result<Command> {
 fn interrupt(vm: Command, activity: &str) -> Result<String> {
     let mut child = start(with_ctrl_c(&vm)?.arg(activity).stdout(Stdio::piped()))?;
     await_waiting(&mut child)?;
-    ensure!(Command::new("sh").arg("-c").arg(format!("kill -INT {}", child.id())).status()?.success());
+    send("INT", &child)?;
     finish(child)
+}
+
+fn send(signal: &str, child: &Child) -> Result<()> {
+    ensure!(Command::new("sh").arg("-c").arg(format!("kill -{signal} {}", child.id())).status()?.success());
+    Ok(())
+}
+
+/// Gives the main thread's part of the dump, without addresses and lines. The program goes on until Ctrl-C.
+fn quit(vm: Command, activity: &str) -> Result<String> {
+    let mut child = start(with_ctrl_c(&vm)?.arg(activity).stdout(Stdio::piped()))?;
+    await_waiting(&mut child)?;
+    let mut lines =
+        BufReader::new(child.stdout.take().context("stdout is piped")?).lines().map_while(Result::ok);
+    loop {
+        send("QUIT", &child)?;
+        let dump: Vec<String> = lines.by_ref().take_while(|line| line != "Heap").collect();
+        let main = dump.iter().skip_while(|line| !line.starts_with("\"main\" #")).skip(1);
+        let main = main.take_while(|line| !line.is_empty()).filter_map(|line| line.split(['(', '<']).next());
+        let main = main.collect::<Vec<_>>().join("\n");
+        // It may not have got there yet.
+        if dump.is_empty()
+            || main.contains(if activity == "read" { "readBytes" } else { "RUNNABLE\n\tat Streams" })
+        {
+            send("INT", &child)?;
+            return Ok(format!("{main}\n{}", finish(child)?));
+        }
+    }
 }
 
 fn file_size_limit(mut vm: Command) -> Result<String> {

@@ -1,14 +1,20 @@
-// The beans find a deadlock through a monitor and a lock, count collections, and register with the bean server.
-// hosts: native (a browser cannot tell processor time)
+// A deadlock through a monitor and a lock shows in the thread bean and in each kind of dump. The bean server reads every attribute.
+// modes: -stress -optimizing (the work is in natives)
+import com.sun.management.HotSpotDiagnosticMXBean;
+import com.sun.management.HotSpotDiagnosticMXBean.ThreadDumpFormat;
 import java.lang.management.*;
+import java.nio.file.*;
 import java.util.*;
 import java.util.concurrent.Phaser;
 import java.util.concurrent.locks.ReentrantLock;
-import javax.management.ObjectName;
+import javax.management.*;
 
 public class BeanFigures {
-    static long collections() {
-        return ManagementFactory.getGarbageCollectorMXBeans().stream().mapToLong(c -> c.getCollectionCount()).sum();
+    /** The lines about locks of the two threads, without what differs from run to run. */
+    static void showLocks(String dump, String separator) {
+        Arrays.stream(dump.split(separator)).filter(part -> part.contains("BeanFigures.lambda") || part.contains("is held by"))
+                .flatMap(String::lines).filter(line -> line.matches("(?i).*(lock|State|held|depth|object).*") && !line.contains("locks."))
+                .map(line -> line.replaceAll("0x\\p{XDigit}+|@\\p{XDigit}+|#\\d+ |\\d{4}-.*", "")).sorted().forEach(System.out::println);
     }
 
     public static void main(String[] args) throws Exception {
@@ -35,12 +41,26 @@ public class BeanFigures {
         }
         System.out.println(lines + " " + threads.findMonitorDeadlockedThreads());
 
-        long collections = collections(), time = threads.getCurrentThreadCpuTime();
-        System.gc();
-        System.out.println(List.of(collections() > collections, threads.getCurrentThreadCpuTime() > time));
-        System.out.println(ManagementFactory.getMemoryPoolMXBeans().stream()
-                .allMatch(pool -> pool.getUsage().getUsed() <= pool.getPeakUsage().getUsed()));
-        var runtime = new ObjectName(ManagementFactory.RUNTIME_MXBEAN_NAME);
-        System.out.println(ManagementFactory.getPlatformMBeanServer().getAttribute(runtime, "SpecVersion"));
+        MBeanServer server = ManagementFactory.getPlatformMBeanServer();
+        showLocks((String) server.invoke(new ObjectName("com.sun.management:type=DiagnosticCommand"), "threadPrint",
+                new Object[] {new String[] {"-l"}}, new String[] {String[].class.getName()}), "\n\n(?!   Locked)");
+        for (ThreadDumpFormat format : ThreadDumpFormat.values()) {
+            Path file = Path.of(format + ".dump").toAbsolutePath();
+            ManagementFactory.getPlatformMXBean(HotSpotDiagnosticMXBean.class).dumpThreads(file.toString(), format);
+            showLocks(Files.readString(file), "\n\n|\"tid\"");
+        }
+
+        var refused = new TreeSet<String>();
+        for (ObjectName name : server.queryNames(new ObjectName("java.lang:*"), null)) {
+            for (MBeanAttributeInfo attribute : server.getMBeanInfo(name).getAttributes()) {
+                try {
+                    server.getAttribute(name, attribute.getName());
+                } catch (RuntimeMBeanException e) {
+                    // A browser cannot tell processor time.
+                    if (!attribute.getName().matches(".*(Cpu|User)Time.*")) refused.add(attribute.getName());
+                }
+            }
+        }
+        System.out.println(refused);
     }
 }
