@@ -37,8 +37,8 @@ public class MemoryBeans {
                     pool.getUsage().getUsed() <= pool.getPeakUsage().getUsed()));
         }
         var collectors = ManagementFactory.getPlatformMXBeans(GarbageCollectorMXBean.class);
+        System.out.println(collectors.stream().map(it -> it.getMemoryPoolNames().length).sorted().toList());
         for (var collector : collectors) {
-            System.out.println(collector.getMemoryPoolNames().length);
             ((NotificationEmitter) collector).addNotificationListener((note, _) -> FROM_COLLECTORS.add(note), null, null);
         }
         ((NotificationEmitter) ManagementFactory.getMemoryMXBean()).addNotificationListener((note, _) -> FROM_POOLS.add(note), null, null);
