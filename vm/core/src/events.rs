@@ -279,7 +279,7 @@ impl Vm {
             listener(self, &event);
         }
         self.watch.listeners = listeners;
-        if let Event::Collection { .. } | Event::ClassLoad { .. } | Event::Compile { .. } = event {
+        if let Event::ClassLoad { .. } | Event::Compile { .. } = event {
             self.scheduler.wake_group(Blocker::MemoryNews);
         }
         if !event.is_detail() {

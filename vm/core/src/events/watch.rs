@@ -24,6 +24,8 @@ type Listener = Box<dyn FnMut(&Vm, &Event)>;
 pub(crate) struct Watch {
     pub(super) listeners: Vec<Listener>,
     pub keeps_details: bool,
+    /// Whether a thread has ever awaited news of memory.
+    pub has_memory_watcher: bool,
     /// Whether the broker at work is that of the plug-ins' own code.
     pub is_muted: bool,
     /// The thread that listeners were last told of.

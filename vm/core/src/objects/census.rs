@@ -20,11 +20,16 @@ impl Vm {
 
     /// Blocks the current thread until the next collection, large object, class or compilation.
     pub fn await_memory_news(&mut self) {
+        self.watch.has_memory_watcher = true;
         self.scheduler.block_in_group(Blocker::MemoryNews);
     }
 
-    /// Wakes the threads that [await](Vm::await_memory_news) it.
+    /// Wakes the thread that [awaits](Vm::await_memory_news) it, and lets that run. Otherwise a program could fill the
+    /// heap within one slice, before it had heard of a threshold.
     pub fn announce_memory_news(&mut self) {
-        self.scheduler.wake_group(Blocker::MemoryNews);
+        if self.watch.has_memory_watcher {
+            self.scheduler.wake_group(Blocker::MemoryNews);
+            self.scheduler.yield_thread();
+        }
     }
 }

@@ -109,6 +109,7 @@ impl Vm {
         self.watch.heard_collection = Some(CollectionReport { cause, tally });
         self.emit(Event::Collection { is_full, before, after: self.heap.used(), nanos });
         self.watch.heard_collection = None;
+        self.announce_memory_news();
         if let Some(condemned) = condemned {
             self.unload(condemned);
         }

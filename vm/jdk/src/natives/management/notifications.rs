@@ -78,9 +78,8 @@ pub(super) fn register(natives: &mut Natives) {
     for (kind, sensors) in kinds {
         natives
             .class(POOL)
-            .native(&format!("setPool{kind}Sensor"), move |vm: &mut Vm, bean: Ref, sensor: Handle| {
-                let pool = Pool::of(vm, bean);
-                change(vm, |notifier| sensors(notifier)[pool as usize].object = Some(sensor))
+            .task(&format!("setPool{kind}Sensor"), move |cx: Cx, bean: Handle, sensor: Handle| {
+                attach_sensor(cx, bean, sensor, sensors)
             })
             .native(&format!("set{kind}Threshold0"), move |vm: &mut Vm, bean: Ref, _old: i64, new: i64| {
                 let pool = Pool::of(vm, bean);
@@ -98,6 +97,14 @@ pub(super) fn register(natives: &mut Natives) {
     );
 }
 
+async fn attach_sensor(mut cx: Cx, bean: Handle, sensor: Handle, sensors: Sensors) -> Result<()> {
+    // This takes several slices, so it must not wait until memory is running out.
+    let class = cx.library_class("sun/management/MemoryNotifInfoCompositeData");
+    cx.initialize(class).await?;
+    let pool = Pool::of(&cx, bean.get());
+    change(&mut cx, |notifier| sensors(notifier)[pool as usize].object = Some(sensor))
+}
+
 /// Changes what is watched, and has the thread look at it.
 fn change(vm: &mut Vm, edit: impl FnOnce(&mut Notifier)) -> Result<()> {
     let notifier = &resources(vm).statistics.notifier;
@@ -108,6 +115,7 @@ fn change(vm: &mut Vm, edit: impl FnOnce(&mut Notifier)) -> Result<()> {
         let group = vm.handle(group);
         vm.start_task(true, |cx| serve(cx, group))?;
         notifier.borrow_mut().has_thread = true;
+        vm.scheduler_mut().yield_thread();
     }
     Ok(())
 }
