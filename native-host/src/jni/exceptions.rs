@@ -66,7 +66,7 @@ pub extern "C" fn exception_describe(env: &Env) {
     env.in_task("ExceptionDescribe", |cx, env| {
         Box::pin(async {
             let Some(exception) = take(cx, env).await else { return Ok(()) };
-            let heading = format!("Exception in thread \"{}\" ", cx.thread_name(cx.current_thread()));
+            let heading = format!("Exception in thread \"{}\" ", cx.running_name(cx.current_thread()));
             let _ = siphon_jdk::operating_system(cx)
                 .write_all(siphon_jdk::os::Descriptor::STDERR, heading.as_bytes());
             // What printing throws is dropped too.

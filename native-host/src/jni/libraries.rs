@@ -69,7 +69,7 @@ async fn load(
     let loader = cx[caller].loader;
     let env = partners::enter(&mut cx, &runtime, loader)?;
     let opened = open(&mut cx, &env, path).await;
-    partners::leave(&cx, env)?;
+    env.end_call()?;
     let (Library(handle), version) = opened?;
     cx.set(library.get(), "handle", handle as i64);
     cx.set(library.get(), "jniVersion", version);
@@ -102,7 +102,7 @@ async fn unload(mut cx: Cx, runtime: Arc<Runtime>, handle: i64) -> Result<()> {
         library.close();
     };
     env.run_in_c(&mut cx, close).await;
-    partners::leave(&cx, env)
+    env.end_call()
 }
 
 /// The `JavaVM`, and a pointer that is reserved. `JNI_OnUnload` takes the same.

@@ -69,7 +69,7 @@ async fn run(
             .and_then(|value| check_type(cx, value, descriptor::return_type(signature))),
     };
     // With an exception pending, C may return anything.
-    partners::leave(cx, env)?;
+    env.end_call()?;
     result.map_err(|fault| match fault {
         Fault::Thrown(throw) => throw,
         Fault::Wrong(reason) => {

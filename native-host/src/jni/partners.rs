@@ -1,7 +1,7 @@
 //! Which real thread runs the C of which Java thread.
 //!
 //! A platform thread keeps its partner for life, so C's thread-locals and the `JNIEnv` stay the same. A virtual
-//! thread borrows one for a call, as it would a carrier, so that a million of them need only a few.
+//! thread uses that of its carrier, to which it is pinned during the call.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -17,14 +17,11 @@ const STACK_SIZE: usize = 16 << 20;
 #[derive(Default)]
 pub struct Partners {
     by_thread: HashMap<ThreadId, Pair>,
-    /// For virtual threads to borrow.
-    idle: Vec<Arc<Env>>,
 }
 
 struct Pair {
     /// The `java.lang.Thread`. When that has ended, another may get its `ThreadId`.
     object: Handle,
-    is_virtual: bool,
     env: Arc<Env>,
 }
 
@@ -33,7 +30,7 @@ impl Partners {
     pub fn adopt(&mut self, vm: &mut Vm, env: Arc<Env>) {
         self.dismiss_widowed(vm);
         let object = vm.handle(vm.scheduler().thread_object(vm.current_thread()));
-        self.by_thread.insert(vm.current_thread(), Pair { object, is_virtual: false, env });
+        self.by_thread.insert(vm.current_thread(), Pair { object, env });
     }
 
     /// Undoes [`adopt`](Partners::adopt).
@@ -43,7 +40,7 @@ impl Partners {
 
     /// A partner that is in a call stays, and waits for good.
     pub fn dismiss_all(&mut self) {
-        let all = self.by_thread.drain().map(|(_, pair)| pair.env).chain(self.idle.drain(..));
+        let all = self.by_thread.drain().map(|(_, pair)| pair.env);
         for env in all.filter(|env| env.state().calls.is_empty()) {
             env.hang_up(());
         }
@@ -63,16 +60,10 @@ impl Partners {
         if let Some(pair) = self.by_thread.get(&thread).filter(|pair| pair.object.get() == object) {
             return Ok(pair.env.clone());
         }
-        let virtual_class = vm.library_class("java/lang/BaseVirtualThread");
-        let is_virtual = vm.is_instance(object, virtual_class);
         self.dismiss_widowed(vm);
-        let env = match self.idle.pop_if(|_| is_virtual) {
-            Some(env) => env,
-            None => {
-                start(runtime).ok_or_else(|| vm.out_of_memory("unable to create a thread for native code"))?
-            }
-        };
-        self.by_thread.insert(thread, Pair { object: vm.handle(object), is_virtual, env: env.clone() });
+        let env =
+            start(runtime).ok_or_else(|| vm.out_of_memory("unable to create a thread for native code"))?;
+        self.by_thread.insert(thread, Pair { object: vm.handle(object), env: env.clone() });
         Ok(env)
     }
 }
@@ -93,16 +84,4 @@ pub(super) fn enter(vm: &mut Vm, runtime: &Arc<Runtime>, loader: LoaderId) -> Re
     let env = lock(&runtime.partners).of_current_thread(vm, runtime)?;
     env.begin_call(loader);
     Ok(env)
-}
-
-/// Ends it, and gives the exception that it has left pending.
-pub fn leave(vm: &Vm, env: Arc<Env>) -> Result<()> {
-    let outcome = env.end_call();
-    let thread = vm.current_thread();
-    let mut partners = lock(&env.runtime.partners);
-    if env.state().calls.is_empty() && partners.by_thread[&thread].is_virtual {
-        partners.by_thread.remove(&thread);
-        partners.idle.push(env.clone());
-    }
-    outcome
 }

@@ -16,6 +16,7 @@ mod recognizer;
 mod strings;
 mod summary;
 mod table;
+mod threads;
 mod unsafe_access;
 mod vectors;
 

@@ -8,11 +8,13 @@ use siphon_layout::global;
 use wasm_encoder::Instruction::*;
 
 use crate::Access::{AllElements, Anything, Elements};
-use crate::{Access, Intrinsic, Special, arrays, big_integers, numbers, objects, strings, unsafe_access};
+use crate::{
+    Access, Intrinsic, Special, arrays, big_integers, numbers, objects, strings, threads, unsafe_access,
+};
 
 pub fn rows() -> impl Iterator<Item = &'static Intrinsic> {
     let families =
-        [ARITHMETIC, BITS, ARRAY_LOOPS, STRING_LOOPS, BIG_INTEGER_LOOPS, QUERIES, ALLOCATION, HINTS];
+        [ARITHMETIC, BITS, ARRAY_LOOPS, STRING_LOOPS, BIG_INTEGER_LOOPS, QUERIES, THREADS, ALLOCATION, HINTS];
     families.into_iter().chain(UNSAFE_ACCESS.iter().copied()).flatten()
 }
 
@@ -187,7 +189,26 @@ static QUERIES: &[Intrinsic] = &[
     virtual_(REFERENCE, GET, TO_OBJECT).reads(Anything).code(objects::referent),
     virtual_(REFERENCE, REFERS_TO0, OBJECT_TO_BOOLEAN).reads(Anything).code(objects::refers_to),
     virtual_(PHANTOM_REFERENCE, REFERS_TO0, OBJECT_TO_BOOLEAN).reads(Anything).code(objects::refers_to),
+];
+
+/// A frame has one thread and one carrier for as long as it stays compiled, since it is deoptimized when it is thawed.
+#[rustfmt::skip]
+static THREADS: &[Intrinsic] = &[
     static_(THREAD, CURRENT_THREAD, TO_THREAD).code(|asm, _| asm.load_global(global::THREAD)),
+    static_(THREAD, CURRENT_CARRIER_THREAD, TO_THREAD).code(|asm, _| asm.load_global(global::CARRIER)),
+    virtual_(THREAD, SET_CURRENT_THREAD, THREAD_TO_VOID)
+        .writes(Anything).code(|asm, x| threads::store_root(asm, global::THREAD, x[1])),
+    static_(THREAD, SCOPED_VALUE_CACHE, TO_OBJECTS)
+        .reads(Anything).code(|asm, _| asm.load_global(global::SCOPED_VALUE_CACHE)),
+    static_(THREAD, SET_SCOPED_VALUE_CACHE, OBJECTS_TO_VOID)
+        .writes(Anything).code(|asm, x| threads::store_root(asm, global::SCOPED_VALUE_CACHE, x[0])),
+    static_(CONTINUATION, PIN, VOID_METHOD).writes(Anything).code(threads::pin),
+    static_(CONTINUATION, UNPIN, VOID_METHOD).writes(Anything).throws().code(threads::unpin),
+    static_(THREAD, ENSURE_MATERIALIZED, OBJECT_TO_VOID).code(|asm, _| asm),
+    virtual_(VIRTUAL_THREAD, NOTIFY_JVMTI_START, VOID_METHOD).code(|asm, _| asm),
+    virtual_(VIRTUAL_THREAD, NOTIFY_JVMTI_END, VOID_METHOD).code(|asm, _| asm),
+    virtual_(VIRTUAL_THREAD, NOTIFY_JVMTI_MOUNT, BOOLEAN_TO_VOID).code(|asm, _| asm),
+    virtual_(VIRTUAL_THREAD, NOTIFY_JVMTI_UNMOUNT, BOOLEAN_TO_VOID).code(|asm, _| asm),
 ];
 
 #[rustfmt::skip]

@@ -34,7 +34,10 @@ impl Vm {
     pub(crate) fn drive(&mut self, floor: u32, mut control: Control) -> Control {
         loop {
             self.scheduler.count_errand();
-            if self.scheduler.must_unwind() {
+            if let Control::Unwound = control {
+                control = self.catch_yield(floor);
+            }
+            if self.scheduler.must_unwind() || matches!(control, Control::Unwound) {
                 return self.suspend_thread(control);
             }
             let stack = &self.scheduler.thread().stack;
@@ -45,6 +48,7 @@ impl Vm {
             let floor = stack.base + floor;
             control = match (Link::below(self.memory, top), control) {
                 (Link::Task, _) => self.poll_task(control),
+                (Link::Mount, _) => self.return_to_mount(control),
                 (Link::Site(site), _) => self.deoptimize_top_frame(site, control),
 
                 (Link::Entry(record), Control::Resume) => {

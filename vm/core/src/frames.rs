@@ -10,7 +10,9 @@ mod checks;
 mod live;
 mod locks;
 mod roots;
+mod strands;
 mod values;
+mod walk;
 
 pub(crate) use checks::fail;
 pub use live::LiveFrame;
@@ -18,7 +20,9 @@ pub use locks::{HeldLock, Locked};
 pub(crate) use roots::ReferenceMaps;
 use siphon_jit::{Location, MethodId};
 use siphon_layout::Address;
+pub use strands::Strand;
 pub use values::{EliminatedObject, FrameValues, Held};
+pub use walk::StackOf;
 
 use crate::Vm;
 use crate::ids::ThreadId;
@@ -38,26 +42,9 @@ pub struct StackFrame {
 }
 
 impl Vm {
-    /// Where each frame starts, with its link.
-    pub(crate) fn frames_in_memory(&self, thread: ThreadId) -> impl Iterator<Item = (Address, Link)> {
-        let stack = &self.scheduler[thread].stack;
-        let base = stack.base;
-        let mut top = stack.top_address();
-        std::iter::from_fn(move || {
-            let link = (top > base).then(|| Link::below(self.memory, top))?;
-            top -= match link {
-                Link::InCall(pc) | Link::Before(pc) => self.interpreter.routine_at(pc).frame_size,
-                Link::Entry(record) | Link::Native(record) => self.interpreter.entry_frame_size(record),
-                Link::Site(site) => self.code[site].frame_size,
-                Link::Task => Link::SIZE,
-            };
-            Some((top, link))
-        })
-    }
-
     /// A thread's calls, innermost first, hidden ones included.
-    pub fn frames(&self, thread: ThreadId) -> impl Iterator<Item = StackFrame> {
-        self.frames_in_memory(thread).flat_map(|(_, link)| {
+    pub fn frames(&self, whose: impl Into<StackOf>) -> impl Iterator<Item = StackFrame> {
+        self.walk(whose.into()).flat_map(|(_, link)| {
             let (single, inlined, tier) = match link {
                 Link::InCall(pc) | Link::Before(pc) => {
                     let routine = self.interpreter.routine_at(pc);
@@ -69,7 +56,7 @@ impl Vm {
                 Link::Site(site) => {
                     (None, &self.code[site].frames[..], Some(self.code[self.code.owner(site)].tier_name))
                 }
-                Link::Task => (None, &[][..], None),
+                Link::Task | Link::Mount => (None, &[][..], None),
             };
             let calls = single.into_iter().chain(inlined.iter().rev().map(|state| (state.method, state.bci)));
             calls.map(move |(method, bci)| StackFrame { method, bci, tier })
@@ -79,7 +66,7 @@ impl Vm {
     /// For each of a thread's frames in memory, innermost first: a number for its address and its link, and how many
     /// of the [calls](Vm::frames) it stands for.
     pub fn frame_keys(&self, thread: ThreadId) -> impl Iterator<Item = (u64, u32)> {
-        self.frames_in_memory(thread).map(|(address, link)| {
+        self.walk(thread.into()).map(|(address, link)| {
             (u64::from(address) << 32 | u64::from(link.word()), self.calls_in(link) as u32)
         })
     }
@@ -87,14 +74,14 @@ impl Vm {
     pub(crate) fn calls_in(&self, link: Link) -> usize {
         match link {
             Link::Site(site) => self.code[site].frames.len(),
-            Link::Task => 0,
+            Link::Task | Link::Mount => 0,
             _ => 1,
         }
     }
 
     /// The calls that a stack trace shows.
-    pub fn stack_trace(&self, thread: ThreadId) -> Vec<StackFrame> {
-        self.frames(thread).filter(|frame| !self.is_hidden_method(frame.method)).collect()
+    pub fn stack_trace(&self, whose: impl Into<StackOf>) -> Vec<StackFrame> {
+        self.frames(whose).filter(|frame| !self.is_hidden_method(frame.method)).collect()
     }
 
     // ANCHOR: value_at

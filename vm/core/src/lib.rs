@@ -46,6 +46,8 @@ mod tasks;
 
 mod natives;
 
+mod continuations;
+
 mod probes;
 
 mod bridge;
@@ -71,7 +73,7 @@ pub use events::{
     Trigger,
 };
 pub use execution::{Outcome, call_helper, visit_site};
-pub use frames::{EliminatedObject, FrameValues, Held, HeldLock, Locked, StackFrame};
+pub use frames::{EliminatedObject, FrameValues, Held, HeldLock, Locked, StackFrame, StackOf, Strand};
 pub use host::{Engine, Host, HostAddress, HostMemory, JavaAddress, ProcessorTime};
 pub use ids::{LoaderId, ModuleId, ThreadId};
 pub use image_file::{BootImage, ImageSource};

@@ -124,6 +124,7 @@ impl Cx {
         let object = self.instantiate(class).await?;
         self.bind_thread_object(current, object);
         object.store(self.memory, global::THREAD);
+        object.store(self.memory, global::CARRIER);
         let constructor =
             self.library_method(class, &well_known::INIT, &well_known::THREAD_GROUP_STRING_TO_VOID);
         let name = self.new_string(name);

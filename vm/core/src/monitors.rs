@@ -1,7 +1,7 @@
 //! Entering monitors, `wait` and `notify` (JLS 17.1, 17.2).
 //!
 //! The scheduler has the lock stacks, and releases locks by itself. Waiting for a monitor needs the heap as well:
-//! objects move, so a thread's [`Claim`] holds a handle, and its queue is known by the object's identity hash.
+//! objects move, so a thread's [`Claim`] holds a root, and its queue is known by the object's identity hash.
 
 mod hindrance;
 
@@ -15,16 +15,21 @@ use crate::values::{Ref, Result};
 impl Vm {
     /// What `Object.wait` does, with a timeout in nanoseconds.
     pub fn wait(&mut self, object: Ref, timeout: Option<u64>) -> Result<()> {
+        let blocker = self.check_wait(object)?;
+        self.scheduler.release(object);
+        self.scheduler.thread_mut().claim = Some(Claim::new(self.heap.roots.add(object.address()), true));
+        self.scheduler.block_interruptibly(blocker, timeout);
+        Ok(())
+    }
+
+    /// Throws what `wait` throws at once, or gives the queue to wait in.
+    pub(crate) fn check_wait(&mut self, object: Ref) -> Result<Blocker> {
         if !self.scheduler.holds_lock(object) {
             return Err(not_owner());
         }
         let blocker = Blocker::Notification(self.identity_hash(object));
         self.scheduler.throw_if_interrupted(blocker)?;
-        self.scheduler.release(object);
-        self.scheduler.thread_mut().claim =
-            Some(Claim { object: self.handle(object), is_waiting: true, losses: 0, is_granted: false });
-        self.scheduler.block_interruptibly(blocker, timeout);
-        Ok(())
+        Ok(blocker)
     }
 
     /// What `Object.notify` does, or `notifyAll`.
@@ -33,15 +38,7 @@ impl Vm {
             return Err(not_owner());
         }
         let hash = self.identity_hash(object);
-        while let Some(thread) = self.scheduler.first_claimant(Blocker::Notification(hash), object) {
-            // Having been notified, it returns normally even if it is interrupted too.
-            self.scheduler[thread].interruptible = None;
-            self.scheduler.set_blocker(thread, Some(Blocker::Monitor(hash)), None);
-            self.scheduler.set_mark(object, self.scheduler.mark(object) | CONTENDED);
-            if !all {
-                break;
-            }
-        }
+        while self.scheduler.notify_one(object, hash) && all {}
         Ok(())
     }
 
@@ -60,13 +57,13 @@ impl Vm {
 
     /// If the result is false the thread is blocked, and must call this again as soon as it is woken.
     pub(crate) fn lock_or_block(&mut self, object: Ref) -> bool {
-        let claim = self.scheduler.thread_mut().claim.take();
+        let claim = self.take_claim();
         if claim.as_ref().is_some_and(|claim| claim.is_granted) {
             self.push_lock(object.address());
         } else if !self.try_lock(object) {
             let losses = claim.map_or(0, |claim| claim.losses);
-            self.scheduler.thread_mut().claim =
-                Some(Claim { object: self.handle(object), is_waiting: false, losses, is_granted: false });
+            let claim = Claim::new(self.heap.roots.add(object.address()), false);
+            self.scheduler.thread_mut().claim = Some(Claim { losses, ..claim });
             self.queue_for(object);
             return false;
         }
@@ -76,19 +73,17 @@ impl Vm {
     /// Gives a thread that has left `wait` its lock back. If the result is false, it is blocked instead.
     pub(crate) fn regain_monitor(&mut self) -> bool {
         let Some(claim) = &self.scheduler.thread().claim else { return true };
-        let object = claim.object.get();
+        let object = self.scheduler.claimed(claim);
         if !claim.is_granted && self.scheduler.mark(object) & LOCKED != 0 {
             self.queue_for(object);
             return false;
         }
         self.scheduler.set_mark(object, self.scheduler.mark(object) | LOCKED);
-        // A thread that was entering runs its instruction again, which must not lose the lock.
-        let thread = self.scheduler.thread_mut();
-        thread.claim = thread
-            .claim
-            .take()
-            .filter(|claim| !claim.is_waiting)
-            .map(|claim| Claim { is_granted: true, ..claim });
+        match &mut self.scheduler.thread_mut().claim {
+            // A thread that was entering runs its instruction again, which must not lose the lock.
+            Some(claim) if !claim.is_waiting => claim.is_granted = true,
+            _ => drop(self.take_claim()),
+        }
         true
     }
 
@@ -98,7 +93,11 @@ impl Vm {
         self.scheduler.sink_latest_lock(object, above);
     }
 
-    fn push_lock(&mut self, entry: u32) {
+    fn take_claim(&mut self) -> Option<Claim> {
+        self.scheduler.thread_mut().claim.take().inspect(|claim| self.heap.roots.remove(claim.object))
+    }
+
+    pub(crate) fn push_lock(&mut self, entry: u32) {
         if !self.scheduler.push_lock(entry, &mut self.native_area) {
             self.host
                 .report("The memory for stacks and direct buffers is full, so a lock cannot be taken.\n");

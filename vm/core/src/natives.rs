@@ -317,6 +317,12 @@ impl ClassNatives {
         self
     }
 
+    /// Registers a native that gets the address of its arguments, and tells the driver itself how to go on.
+    pub(crate) fn controlling(&mut self, name: &str, function: fn(&mut Vm, Address) -> Control) -> &mut Self {
+        self.0.insert(name.to_owned(), Native { types: Types::Any, function: Rc::new(function) });
+        self
+    }
+
     /// Registers void methods that have no work to do on this VM, such as `initIDs`.
     pub fn nothing(&mut self, names: &[&str]) -> &mut Self {
         for &name in names {

@@ -14,6 +14,17 @@ impl Vm {
         self.scheduler.grow_stack(needed, &mut self.native_area)
     }
 
+    /// For frames that must be written whatever `-Xss` says. If there is no memory for them, the VM ends.
+    #[inline]
+    pub(crate) fn grow_stack_or_halt(&mut self, needed: u32) -> bool {
+        let has_room = self.grow_stack(needed);
+        if !has_room {
+            self.host.report("The memory for stacks and direct buffers is full, so a stack cannot grow.\n");
+            self.halt(1);
+        }
+        has_room
+    }
+
     /// Lets a frame end at `top`, or throws `StackOverflowError`. If the thread must unwind afterwards, the stack
     /// may have moved.
     #[inline]

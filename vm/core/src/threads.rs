@@ -4,11 +4,15 @@
 //!
 //! Invariant: a thread that is not running has no host frames. It is in the ready queue, or has a [`Blocker`].
 
+mod absentees;
 mod accounts;
 mod blocking;
 mod locks;
+mod mounts;
 mod pace;
+mod pieces;
 mod processor_time;
+mod queues;
 mod repeatable;
 mod saved;
 mod stack;
@@ -18,11 +22,13 @@ use std::collections::{BTreeSet, VecDeque};
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
+pub(crate) use absentees::Absentee;
 pub use accounts::{Account, Delays};
 pub(crate) use blocking::Blocker;
 use cranelift_entity::EntityRef;
 pub(crate) use locks::{Claim, LockStack, RECURSIVE, not_owner};
-use rustc_hash::FxHashMap;
+pub(crate) use mounts::{Members, Mount, virtual_state};
+pub(crate) use pieces::Piece;
 pub(crate) use saved::SavedThreads;
 use serde::{Deserialize, Serialize};
 use siphon_heap::NativeArea;
@@ -32,8 +38,10 @@ use slab::Slab;
 pub(crate) use stack::{Link, Stack};
 
 use self::accounts::Ledger;
+use self::mounts::Carriers;
 use self::pace::Pace;
 use self::processor_time::Meter;
+use self::queues::{Place, Queues};
 use self::repeatable::Repetition;
 use crate::classes::Offsets;
 use crate::host::{Host, ProcessorTime};
@@ -59,8 +67,9 @@ pub struct Scheduler {
     /// The thread that runs, or that ran last if it is still alive.
     current: Option<ThreadId>,
     ready: VecDeque<ThreadId>,
-    /// The threads that each blocker holds up, in order of arrival.
-    groups: FxHashMap<Blocker, VecDeque<ThreadId>>,
+    queues: Queues,
+    pub(crate) absentees: Slab<Absentee>,
+    pub(crate) carriers: Carriers,
     deadlines: BTreeSet<(u64, ThreadId)>,
     periods_left: u32,
     /// On the clock.
@@ -97,10 +106,16 @@ pub struct Thread {
     locks: LockStack,
     #[serde(skip)]
     pub(crate) tasks: Tasks,
+    /// The continuations that run on it, outermost first.
+    pub(crate) mounts: Vec<Mount>,
+    /// For the current thread, `PINS` has this.
+    pins: u32,
     /// What its top frame is told when it next runs.
     pub(crate) resumption: Resumption,
 
     blocker: Option<Blocker>,
+    #[serde(skip)]
+    place: Option<Place>,
     deadline: Option<u64>,
     /// The monitor that it waits to enter, or waits on.
     pub(crate) claim: Option<Claim>,
@@ -178,8 +193,11 @@ impl Thread {
             stack,
             locks,
             tasks: Tasks::default(),
+            mounts: Vec::new(),
+            pins: 0,
             resumption: Resumption::Resume,
             blocker: None,
+            place: None,
             deadline: None,
             claim: None,
             interruptible: None,
@@ -214,7 +232,9 @@ impl Scheduler {
             threads: Slab::new(),
             current: None,
             ready: VecDeque::new(),
-            groups: FxHashMap::default(),
+            queues: Queues::default(),
+            absentees: Slab::new(),
+            carriers: Carriers::default(),
             deadlines: BTreeSet::new(),
             periods_left: 0,
             slice_end: 0,

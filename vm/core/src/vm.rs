@@ -6,13 +6,14 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use siphon_heap::{Heap, NativeArea, Testing, Tuning};
-use siphon_jit::{Directive, MethodId, Options, well_known};
+use siphon_jit::{Directive, MethodId, Options};
 use siphon_layout as layout;
 use siphon_layout::{Address, Memory, global};
 
 use crate::bridge::JavaPlugIns;
 use crate::classes::ClassTable;
 use crate::code::CodeCache;
+use crate::continuations::FreezingPlan;
 use crate::events::{Stepping, Watch};
 use crate::frames::ReferenceMaps;
 use crate::host::{Engine, Host};
@@ -24,7 +25,7 @@ use crate::natives::Natives;
 use crate::plug_ins::{Chosen, PlugIns};
 use crate::probes::Probe;
 use crate::threads::Scheduler;
-use crate::values::{Handles, Ref, Result};
+use crate::values::{Handles, Result};
 
 /// A Java virtual machine.
 ///
@@ -55,6 +56,7 @@ pub struct Vm {
     /// The root of each interned string.
     pub(crate) interned_strings: FxHashMap<Vec<u16>, Address>,
     pub(crate) reference_maps: ReferenceMaps,
+    pub(crate) freezing_plan: FreezingPlan,
 
     // What has been plugged in.
     pub(crate) natives: Natives,
@@ -140,6 +142,7 @@ impl Vm {
             handles: Handles::default(),
             interned_strings: FxHashMap::default(),
             reference_maps: ReferenceMaps::default(),
+            freezing_plan: FreezingPlan::default(),
             natives,
             probes,
             modifiers,
@@ -185,19 +188,9 @@ impl Vm {
         self.scheduler.current_thread()
     }
 
-    /// The objects that a thread has locked, in the order of locking.
-    pub fn locked_objects(&self, thread: ThreadId) -> Vec<Ref> {
-        self.scheduler.locked_objects(thread)
-    }
-
     /// What `Thread.getName` gives.
     pub fn thread_name(&self, thread: ThreadId) -> String {
-        let name = self
-            .scheduler
-            .thread_object(thread)
-            .to_option()
-            .and_then(|object| self.get::<Ref>(object, &well_known::NAME).to_option());
-        name.map_or("main".to_owned(), |name| self.string(name))
+        self.name_of_thread(self.scheduler.thread_object(thread))
     }
 
     /// Nanoseconds since the VM was made.

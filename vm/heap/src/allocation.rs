@@ -27,6 +27,13 @@ impl Heap {
         })
     }
 
+    /// Whether eden can take so many bytes more, in small objects.
+    #[inline]
+    pub fn has_young_room(&self, size: u32) -> bool {
+        !self.is_overdrawn
+            && size <= self.nursery.eden_end - self.memory.read::<Address>(global::ALLOCATION_TOP)
+    }
+
     /// Room in eden, if there is some.
     #[inline]
     pub fn allocate_young(&mut self, size: u32) -> Option<Address> {

@@ -84,7 +84,7 @@ pub(crate) fn words(vm: &Vm, event: &Event) -> String {
             let [before, after, micros] = [before >> 10, after >> 10, nanos / 1000];
             format!("  {kind} collection: {before} KiB -> {after} KiB in {micros} µs{cause}")
         }
-        Event::ThreadSwitch { to } => format!("  switched to \"{}\"", vm.thread_name(*to)),
+        Event::ThreadSwitch { to } => format!("  switched to \"{}\"", vm.running_name(*to)),
         other => format!("  {other:?}"),
     }
 }

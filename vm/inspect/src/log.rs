@@ -48,7 +48,7 @@ pub fn line(vm: &Vm, event: &Event) -> Option<String> {
             )
         }
         Event::ThreadSwitch { to } => {
-            timed(vm, Kind::ThreadSwitch, number, record::ThreadSwitch { thread: vm.thread_name(to) })
+            timed(vm, Kind::ThreadSwitch, number, record::ThreadSwitch { thread: vm.running_name(to) })
         }
         Event::Exit { code } => timed(vm, Kind::Exit, number, record::Exit { code }),
         _ => {

@@ -49,6 +49,7 @@ pub(crate) struct Resources {
     pub deflaters: RefCell<Table<zip::Deflater>>,
     pub listings: RefCell<Table<nio::Listing>>,
     pub transfers: Transfers,
+    pub carrier_watch: crate::natives::CarrierWatch,
     /// The bytes of linear memory that `Unsafe` has taken since garbage was last collected for their sake.
     pub taken_off_heap: Cell<u64>,
     /// Whether the program itself has asked for a signal.

@@ -17,9 +17,11 @@ pub(crate) mod span;
 pub(crate) mod stack_traces;
 pub(crate) mod threads;
 pub(crate) mod transfer;
+mod virtual_threads;
 pub(crate) mod zip;
 
 use siphon_core::Natives;
+pub(crate) use virtual_threads::CarrierWatch;
 
 pub(crate) fn all(os: &dyn crate::os::OperatingSystem) -> Natives {
     let mut natives = Natives::default();
@@ -36,6 +38,7 @@ pub(crate) fn all(os: &dyn crate::os::OperatingSystem) -> Natives {
         reflect::register,
         stack_traces::register,
         threads::register,
+        virtual_threads::register,
         zip::register,
     ] {
         register(&mut natives);

@@ -81,14 +81,23 @@ pub mod global {
     /// Nonzero while the debugger counts steps. Only code that a host has rewritten for it reads this.
     pub const STEPPING: Address = START + 192;
 
-    /// The `java.lang.Thread`.
+    /// How often the innermost continuation has been pinned, and not unpinned.
+    pub const PINS: Address = START + 56;
+
+    /// The `java.lang.Thread`, which may be a virtual one.
     pub const THREAD: Address = ROOTS;
     /// What is being thrown, while the status has `EXCEPTION`. No collection happens meanwhile.
     pub const EXCEPTION: Address = START + 32;
     /// The head of the list of cleared `java.lang.ref.Reference`s.
     pub const PENDING_REFERENCES: Address = ROOTS + 4;
+    /// The platform thread. It differs from `THREAD` while it carries a virtual one.
+    pub const CARRIER: Address = ROOTS + 8;
+    /// The `Object[]` in which the library remembers the thread's scoped values.
+    pub const SCOPED_VALUE_CACHE: Address = ROOTS + 12;
+    /// The head of the list of virtual threads that may try again for a monitor.
+    pub const THREADS_TO_UNBLOCK: Address = ROOTS + 16;
     /// The roots from here on are given out as they are needed.
-    pub const FIRST_FREE_ROOT: Address = ROOTS + 8;
+    pub const FIRST_FREE_ROOT: Address = ROOTS + 20;
 }
 
 /// The bits of [`global::STATUS`].

@@ -69,6 +69,8 @@ known! {
         thread_number: thread.EETOP,
         thread_holder: thread.HOLDER,
         thread_interrupted: thread.INTERRUPTED,
+        thread_current: thread.VM_CURRENT_THREAD,
+        thread_scoped_value_cache: thread.VM_SCOPED_VALUE_CACHE,
         thread_status: thread_fields.THREAD_STATUS,
         throwable_backtrace: throwable.BACKTRACE,
         throwable_message: throwable.DETAIL_MESSAGE,

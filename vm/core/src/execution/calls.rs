@@ -83,8 +83,9 @@ impl Vm {
         self.collect_if_due();
         let function = self.natives.bound[NativeId::from_u32(Pc::at(self.memory, record).y())].clone();
         let control = function(self, frame);
-        // A native that blocks keeps its frame, for stack traces.
-        if matches!(control, Control::Return(_)) && !self.scheduler.must_unwind() {
+        // A native that blocks keeps its frame, for stack traces. One that has thawed a continuation is not on top.
+        let is_on_top = self.scheduler.thread().stack.top_address() == top;
+        if matches!(control, Control::Return(_)) && is_on_top && !self.scheduler.must_unwind() {
             self.scheduler.set_top(frame);
         }
         control

@@ -97,8 +97,7 @@ impl Vm {
 
             Lock | LockClass => {
                 let object = if op == Lock { operand().non_null()? } else { self.memory.read(pc.x()) };
-                let is_locked = self.lock_or_block(object);
-                return Ok(if is_locked { self.skip(address) } else { Control::Resume });
+                return Ok(self.lock_or_unmount(object).unwrap_or_else(|| self.skip(address)));
             }
             Unlock => return self.scheduler.unlock(operand().non_null()?).map(|()| self.skip(address)),
             NoteLocks | UnlockOwn | CheckLocks => {

@@ -7,10 +7,10 @@ use siphon_classfile::{Code, Instruction};
 use siphon_jit::{ClassId, Location, MethodId};
 use siphon_layout::Address;
 
+use super::StackOf;
 use crate::Vm;
-use crate::ids::ThreadId;
 use crate::interpreter::{Op, Pc};
-use crate::threads::{Link, RECURSIVE};
+use crate::threads::{Claim, Link, RECURSIVE};
 use crate::values::Ref;
 
 /// One `monitorenter` or synchronized call that is in force.
@@ -33,12 +33,13 @@ pub enum Locked {
 
 impl Vm {
     /// The latest first, with the one that the thread has let go of in `wait`. What is locked twice comes twice.
-    pub fn held_locks(&self, thread: ThreadId) -> Vec<HeldLock> {
-        let object_at = |entry| Locked::Object(Ref::at(self.memory.read::<u32>(entry) & !RECURSIVE));
-        let mut entries = self.scheduler.lock_entries(thread).map(object_at);
+    pub fn held_locks(&self, whose: impl Into<StackOf>) -> Vec<HeldLock> {
+        let whose = whose.into();
+        let mut entries =
+            self.lock_words(whose).into_iter().map(|word| Locked::Object(Ref::at(word & !RECURSIVE)));
         let mut held = Vec::new();
         let mut depth = 0;
-        for (frame, link) in self.frames_in_memory(thread) {
+        for (frame, link) in self.walk(whose) {
             let mut described: &[Location] = &[];
             let counts = match link {
                 Link::InCall(pc) | Link::Before(pc) => vec![self.interpreted_locks(frame, pc, entries.len())],
@@ -48,7 +49,7 @@ impl Vm {
                     let states = self.code[site].frames.iter().rev();
                     states.map(|state| self.locks_at(state.method, state.bci)).collect()
                 }
-                Link::Task => Vec::new(),
+                Link::Task | Link::Mount => Vec::new(),
             };
             let mut described = described.iter().rev();
             for count in counts {
@@ -66,6 +67,68 @@ impl Vm {
         }
         held.extend(entries.rev().map(|object| HeldLock { depth: None, object }));
         held
+    }
+
+    /// The objects that are locked, each once and in the order of locking.
+    pub fn locked_objects(&self, whose: impl Into<StackOf>) -> Vec<Ref> {
+        let whose = whose.into();
+        let awaited = self.awaited_monitor(whose);
+        let outermost = self.lock_words(whose).into_iter().filter(|word| word & RECURSIVE == 0);
+        outermost.map(Ref::at).filter(|&object| Some(object) != awaited).collect()
+    }
+
+    /// The entries of the lock stack that goes with these frames.
+    pub(crate) fn lock_words(&self, whose: StackOf) -> Vec<u32> {
+        let thread = match whose {
+            StackOf::Thread(thread) | StackOf::Carrier(thread) => thread,
+            StackOf::Continuation(continuation) => return self.frozen_lock_words(continuation),
+        };
+        let words = self.scheduler.lock_entries(thread).map(|entry| self.memory.read(entry));
+        match self.scheduler.virtual_mount(thread) {
+            Some(mount) if whose == StackOf::Carrier(thread) => {
+                words.take(mount.outer_locks as usize).collect()
+            }
+            mount => words.skip(mount.map_or(0, |mount| mount.outer_locks as usize)).collect(),
+        }
+    }
+
+    /// A chunk has an array of the objects. An inner entry for one is the object after a null.
+    fn frozen_lock_words(&self, continuation: Ref) -> Vec<u32> {
+        let locks = self
+            .chunk_of(continuation)
+            .and_then(|chunk| self.get_at::<Ref>(chunk, self.scheduler.members().chunk_locks).to_option());
+        let mut words = Vec::new();
+        let mut tag = 0;
+        for lock in locks.map_or(Vec::new(), |locks| self.elements::<Ref>(locks)) {
+            match lock.to_option() {
+                Some(object) => words.push(object.address() | std::mem::take(&mut tag)),
+                None => tag = RECURSIVE,
+            }
+        }
+        words
+    }
+
+    /// The object that is to be locked, or is waited on.
+    pub fn awaited_monitor(&self, whose: impl Into<StackOf>) -> Option<Ref> {
+        Some(self.scheduler.claimed(self.claim_of(whose.into())?))
+    }
+
+    pub(crate) fn claim_of(&self, whose: StackOf) -> Option<&Claim> {
+        match whose {
+            StackOf::Carrier(thread) if self.scheduler.virtual_mount(thread).is_some() => None,
+            StackOf::Thread(thread) | StackOf::Carrier(thread) => self.scheduler[thread].claim.as_ref(),
+            StackOf::Continuation(continuation) => {
+                Some(&self.scheduler.absentees[self.absentee_of(continuation)?].claim)
+            }
+        }
+    }
+
+    /// The index of the absentee whose continuation this is.
+    #[inline]
+    pub(crate) fn absentee_of(&self, continuation: Ref) -> Option<usize> {
+        let chunk = self.chunk_of(continuation)?;
+        let number: u32 = self.memory.read(chunk.address() + self.scheduler.members().chunk_claim);
+        (number as usize).checked_sub(1)
     }
 
     /// How many of the `left` entries of the lock stack belong to an interpreted frame.

@@ -31,13 +31,18 @@ impl Vm {
             }
             *idle = idle.saturating_add((Some(thread) != current).into());
             for (frame, link) in self.frames_in_memory(thread) {
-                let offsets = maps.entry(link.word()).or_insert_with(|| self.reference_map(link).into());
-                roots.extend(offsets.iter().map(|offset| frame + offset));
+                roots.extend(self.references_in(link, &mut maps).iter().map(|offset| frame + offset));
             }
             roots.extend(self.scheduler.lock_entries(thread));
         }
         self.reference_maps = maps;
         roots
+    }
+
+    /// The offsets of the references in a frame.
+    #[inline]
+    pub(crate) fn references_in<'a>(&self, link: Link, maps: &'a mut ReferenceMaps) -> &'a [u32] {
+        maps.entry(link.word()).or_insert_with(|| self.reference_map(link).into())
     }
 
     fn reference_map(&self, link: Link) -> Vec<u32> {
@@ -49,7 +54,7 @@ impl Vm {
                 kinds.flat_map(|kind| std::iter::repeat_n(Some(kind), kind.slots().into())).collect()
             }
             Link::Site(site) => return self.code[site].reference_offsets(),
-            Link::Task => Vec::new(),
+            Link::Task | Link::Mount => Vec::new(),
         };
         (0..)
             .step_by(4)

@@ -4,8 +4,8 @@ use siphon_classfile::{BasicType, Kind};
 use siphon_jit::{Body, ClassId, FrameState, Location, MethodId, Site};
 use siphon_layout::Address;
 
+use super::StackOf;
 use crate::Vm;
-use crate::ids::ThreadId;
 use crate::interpreter::Pc;
 use crate::threads::Link;
 use crate::values::Value;
@@ -47,8 +47,11 @@ pub struct EliminatedObject {
 
 impl Vm {
     /// For each of a thread's [`frames`](Vm::frames): whether it is inlined into the next, and a way to read it.
-    pub fn frame_readers(&self, thread: ThreadId) -> impl Iterator<Item = (bool, impl Fn() -> FrameValues)> {
-        self.frames_in_memory(thread).flat_map(move |(address, link)| {
+    pub fn frame_readers(
+        &self,
+        whose: impl Into<StackOf>,
+    ) -> impl Iterator<Item = (bool, impl Fn() -> FrameValues)> {
+        self.walk(whose.into()).flat_map(move |(address, link)| {
             (0..self.calls_in(link))
                 .rev()
                 .map(move |index| (index > 0, move || self.read_frame(address, link, index)))
@@ -65,7 +68,7 @@ impl Vm {
                 let site = &self.code[site];
                 self.read_compiled(&mut frame, site, &site.frames[index]);
             }
-            Link::Entry(_) | Link::Native(_) | Link::Task => {}
+            Link::Entry(_) | Link::Native(_) | Link::Task | Link::Mount => {}
         }
         frame
     }

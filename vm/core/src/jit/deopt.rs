@@ -106,9 +106,7 @@ impl Vm {
     fn write_frame(&mut self, LiveFrame { method, values, .. }: &LiveFrame) -> Option<(Address, u32)> {
         self.prepare(*method).expect("a method that was compiled can be interpreted");
         let size = 4 * u32::from(self.interpreter.entry(&self[*method]).frame_slots());
-        if !self.grow_stack(self.scheduler.thread().stack.top + size) {
-            self.host.report("The memory for stacks and direct buffers is full, so a stack cannot grow.\n");
-            self.halt(1);
+        if !self.grow_stack_or_halt(self.scheduler.thread().stack.top + size) {
             return None;
         }
         let frame = self.scheduler.thread().stack.top_address();

@@ -131,7 +131,7 @@ impl Vm {
         }
         let mut in_use = InUse::default();
         in_use.code.extend(self.code.open_compilations());
-        for (_, link) in self.scheduler.threads().flat_map(|thread| self.frames_in_memory(thread)) {
+        for link in self.all_links() {
             let method = match link {
                 Link::InCall(pc) | Link::Before(pc) => self.interpreter.routine_at(pc).method,
                 Link::Entry(record) | Link::Native(record) => self.method_at(record),
@@ -139,7 +139,7 @@ impl Vm {
                     in_use.code.insert(self.code.owner(site));
                     continue;
                 }
-                Link::Task => continue,
+                Link::Task | Link::Mount => continue,
             };
             in_use.arenas.insert(self.arena_of(method));
         }

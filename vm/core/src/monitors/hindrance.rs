@@ -4,6 +4,7 @@ use siphon_jit::ClassId;
 use siphon_layout::object::{CONTENDED, LOCKED};
 
 use crate::Vm;
+use crate::frames::StackOf;
 use crate::ids::ThreadId;
 use crate::threads::{Account, Blocker};
 use crate::values::Ref;
@@ -57,12 +58,23 @@ impl Vm {
     }
 
     /// `None` if the thread runs, or is ready to.
-    pub fn hindrance(&self, thread: ThreadId) -> Option<Hindrance> {
-        let claim = self.scheduler[thread].claim.as_ref();
-        Some(match (self.scheduler.blocker(thread)?, claim) {
-            (Blocker::Monitor(_), Some(claim)) if claim.is_waiting => Hindrance::Reentry(claim.object.get()),
-            (Blocker::Monitor(_), Some(claim)) => Hindrance::Entry(claim.object.get()),
-            (Blocker::Notification(_), Some(claim)) => Hindrance::Notification(claim.object.get()),
+    pub fn hindrance(&self, whose: impl Into<StackOf>) -> Option<Hindrance> {
+        let whose = whose.into();
+        let blocker = match whose {
+            StackOf::Carrier(thread) if self.scheduler.virtual_mount(thread).is_some() => {
+                Blocker::VirtualThreads
+            }
+            StackOf::Thread(thread) | StackOf::Carrier(thread) => self.scheduler.blocker(thread)?,
+            StackOf::Continuation(continuation) => {
+                self.scheduler.absentees[self.absentee_of(continuation)?].place?.0
+            }
+        };
+        Some(match (blocker, self.claim_of(whose)) {
+            (Blocker::Monitor(_), Some(claim)) if claim.is_waiting => {
+                Hindrance::Reentry(self.scheduler.claimed(claim))
+            }
+            (Blocker::Monitor(_), Some(claim)) => Hindrance::Entry(self.scheduler.claimed(claim)),
+            (Blocker::Notification(_), Some(claim)) => Hindrance::Notification(self.scheduler.claimed(claim)),
             (Blocker::Sleep, _) => Hindrance::Sleep,
             (Blocker::Park, _) => Hindrance::Park,
             (Blocker::Io, _) => Hindrance::Io,

@@ -38,8 +38,20 @@ impl Vm {
         }
     }
 
+    /// Sees to it that the `new_` functions can have so many bytes. May collect.
+    #[inline]
+    pub(crate) fn make_heap_room(&mut self, size: u32) -> Result<()> {
+        if self.heap.has_young_room(size) { Ok(()) } else { self.collect_for(size.into()) }
+    }
+
     #[cold]
     fn collect_and_allocate(&mut self, size: u64) -> Result<Address> {
+        self.collect_for(size)?;
+        Ok(self.heap.allocate(size as u32))
+    }
+
+    #[cold]
+    fn collect_for(&mut self, size: u64) -> Result<()> {
         let mut tried = None;
         loop {
             match self.heap.remedy(size, tried) {
@@ -49,7 +61,7 @@ impl Vm {
                 }
                 Remedy::Allocate => {
                     self.announce_memory_news();
-                    return Ok(self.heap.allocate(size as u32));
+                    return Ok(());
                 }
                 Remedy::GiveUp => return Err(self.exhausted("Java heap space")),
             }

@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 use siphon_jit::{ClassId, well_known};
 use siphon_layout::Address;
 
+use super::queues::Waiter;
 use super::{Scheduler, status};
 use crate::ids::ThreadId;
 use crate::values::{Result, Throw, Thrown};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub(crate) enum Blocker {
     /// Objects move, so these two have the monitor's identity hash. The thread's claim has the object.
     Monitor(i32),
@@ -26,6 +27,8 @@ pub(crate) enum Blocker {
     OtherThreads,
     /// The plug-ins' thread has nothing to do.
     Errands,
+    /// The library's unblocker has nothing to do.
+    VirtualThreads,
 }
 
 impl Blocker {
@@ -121,7 +124,7 @@ impl Scheduler {
     }
 
     pub(crate) fn has_waiters(&self, blocker: Blocker) -> bool {
-        self.groups.contains_key(&blocker)
+        self.queues.of(blocker).next().is_some()
     }
 
     /// Wakes all the threads that wait for input or output. One that still cannot go on will wait again.
@@ -134,7 +137,7 @@ impl Scheduler {
     }
 
     pub(crate) fn wake_group(&mut self, blocker: Blocker) {
-        while let Some(&thread) = self.groups.get(&blocker).and_then(|group| group.front()) {
+        while let Some(Waiter::Thread(thread)) = { self.queues.of(blocker).next() } {
             self.wake(thread);
         }
     }
@@ -144,7 +147,7 @@ impl Scheduler {
         self.block(blocker, timeout);
     }
 
-    fn block(&mut self, blocker: Blocker, timeout: Option<u64>) {
+    pub(super) fn block(&mut self, blocker: Blocker, timeout: Option<u64>) {
         let deadline = timeout.map(|timeout| self.host.nanos().saturating_add(timeout));
         self.set_blocker(self.current_thread(), Some(blocker), deadline);
         self.request_unwind();
@@ -164,17 +167,17 @@ impl Scheduler {
             self.deadlines.remove(&(old, id));
         }
         self.deadlines.extend(deadline.map(|deadline| (deadline, id)));
-        if let Some(old) = std::mem::replace(&mut self[id].blocker, blocker)
-            && let Some(group) = self.groups.get_mut(&old)
-        {
-            group.remove(group.iter().position(|&member| member == id).expect("the thread is in its group"));
-            if group.is_empty() {
-                self.groups.remove(&old);
+        self[id].blocker = blocker;
+        if let Some(place) = self[id].place.take() {
+            self.queues.leave(place);
+        }
+        self[id].place = blocker.filter(|blocker| blocker.has_group()).map(|blocker| match blocker {
+            // A virtual thread that got the monitor before this one might find no carrier to use it on.
+            Blocker::Monitor(_) if self.virtual_mount(id).is_some() => {
+                self.queues.join_first(blocker, Waiter::Thread(id))
             }
-        }
-        if let Some(blocker) = blocker.filter(|blocker| blocker.has_group()) {
-            self.groups.entry(blocker).or_default().push_back(id);
-        }
+            _ => self.queues.join(blocker, Waiter::Thread(id)),
+        });
         self.set_status(id, blocker.map_or(status::RUNNABLE, |blocker| blocker.status(deadline.is_some())));
     }
 

@@ -4,7 +4,8 @@
 //! nobody else wants is a few stores. A thread that finds the object locked sets `CONTENDED`, and is woken to try
 //! again. One that keeps losing is handed the lock. Taking a lock may need memory, so that is in `monitors`.
 //!
-//! Invariant: an object is `LOCKED` exactly if a thread that is not in `wait` lists it, or has been handed it.
+//! Invariant: an object is `LOCKED` exactly if a thread that is not in `wait` lists it, or has been handed it. A
+//! continuation that yields takes its part of the list along.
 
 use serde::{Deserialize, Serialize};
 use siphon_heap::NativeArea;
@@ -12,9 +13,10 @@ use siphon_jit::well_known;
 use siphon_layout::object::{CONTENDED, HASH_SHIFT, LOCKED, MARK};
 use siphon_layout::{Address, Memory, global};
 
+use super::queues::Waiter;
 use super::{Blocker, Scheduler};
 use crate::ids::ThreadId;
-use crate::values::{Handle, Ref, Result, Throw};
+use crate::values::{Ref, Result, Throw};
 
 /// Marks an entry for an object that an earlier entry has locked already.
 pub(crate) const RECURSIVE: u32 = 1;
@@ -35,11 +37,18 @@ pub(crate) struct LockStack {
 /// A thread's interest in a monitor that it does not have.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Claim {
-    pub object: Handle,
+    /// The root that has the object. Unlike a handle, it costs a scavenge nothing once the object is old.
+    pub object: Address,
     /// It is in `wait`. Its lock stack still lists the object, which it must get back before it goes on.
     pub is_waiting: bool,
     pub losses: u32,
     pub is_granted: bool,
+}
+
+impl Claim {
+    pub fn new(object: Address, is_waiting: bool) -> Claim {
+        Claim { object, is_waiting, losses: 0, is_granted: false }
+    }
 }
 
 pub(crate) fn not_owner() -> Throw {
@@ -62,7 +71,7 @@ impl Scheduler {
 
     /// The object that the thread waits to lock, or waits on.
     pub fn awaited_monitor(&self, thread: ThreadId) -> Option<Ref> {
-        self[thread].claim.as_ref().map(|claim| claim.object.get())
+        self[thread].claim.as_ref().map(|claim| self.claimed(claim))
     }
 
     /// The thread that has locked the object.
@@ -180,20 +189,47 @@ impl Scheduler {
         // Whoever contended has given the object its hash.
         let blocker = Blocker::Monitor((mark >> HASH_SHIFT) as i32);
         let Some(next) = self.first_claimant(blocker, object) else { return };
-        self.wake(next);
-        let claim = self[next].claim.as_mut().expect("a claimant has a claim");
+        let claim = match next {
+            Waiter::Thread(thread) => {
+                self.wake(thread);
+                self[thread].claim.as_mut().expect("a claimant has a claim")
+            }
+            Waiter::Absent(index) => {
+                self.unblock_absentee(index);
+                &mut self.absentees[index].claim
+            }
+        };
         claim.is_granted = claim.losses >= LOSSES_BEFORE_HANDOFF;
         let locked = if claim.is_granted { LOCKED } else { 0 };
         let contended = if self.first_claimant(blocker, object).is_some() { CONTENDED } else { 0 };
         self.set_mark(object, self.mark(object) | locked | contended);
     }
 
-    pub(crate) fn first_claimant(&self, blocker: Blocker, object: Ref) -> Option<ThreadId> {
-        self.groups
-            .get(&blocker)?
-            .iter()
-            .copied()
-            .find(|&thread| self.awaited_monitor(thread) == Some(object))
+    /// Has the first that waits on an object with this hash queue for its monitor. False if there is none.
+    pub(crate) fn notify_one(&mut self, object: Ref, hash: i32) -> bool {
+        match self.first_claimant(Blocker::Notification(hash), object) {
+            Some(Waiter::Thread(thread)) => {
+                // Having been notified, it returns normally even if it is interrupted too.
+                self[thread].interruptible = None;
+                self.set_blocker(thread, Some(Blocker::Monitor(hash)), None);
+            }
+            Some(Waiter::Absent(index)) => self.notify_absentee(index, Blocker::Monitor(hash)),
+            None => return false,
+        }
+        self.set_mark(object, self.mark(object) | CONTENDED);
+        true
+    }
+
+    /// Other objects may have the same hash.
+    fn first_claimant(&self, blocker: Blocker, object: Ref) -> Option<Waiter> {
+        self.queues.of(blocker).find(|&waiter| match waiter {
+            Waiter::Thread(thread) => self.awaited_monitor(thread) == Some(object),
+            Waiter::Absent(index) => self.claimed(&self.absentees[index].claim) == object,
+        })
+    }
+
+    pub(crate) fn claimed(&self, claim: &Claim) -> Ref {
+        self.memory.read(claim.object)
     }
 
     pub(crate) fn mark(&self, object: Ref) -> u32 {

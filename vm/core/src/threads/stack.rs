@@ -5,8 +5,8 @@
 //! can be walked from the top.
 //!
 //! ```text
-//! | locals | operands | link |  arguments | link |  link |  laid out by a tier | link |
-//!   interpreted                 entry or native     task    compiled
+//! | locals | operands | link |  arguments | link |     link     |  laid out by a tier | link |
+//!   interpreted                 entry or native    task or mount   compiled
 //! ```
 //!
 //! Invariant: no frame holds the address of a frame, so a stack can grow by moving.
@@ -63,6 +63,8 @@ pub(crate) enum Link {
     /// A compiled frame, at this site.
     Site(SiteId),
     Task,
+    /// The frames above this one are a continuation's.
+    Mount,
 }
 // ANCHOR_END: link
 
@@ -79,6 +81,7 @@ impl Link {
             Link::Native(record) => record | 3,
             Link::Site(site) => site.as_u32() << 4 | 4,
             Link::Task => 5,
+            Link::Mount => 6,
         }
     }
 
@@ -90,7 +93,8 @@ impl Link {
             2 => Link::Entry(word - 2),
             3 => Link::Native(word - 3),
             4 => Link::Site(SiteId::from_u32(word >> 4)),
-            _ => Link::Task,
+            5 => Link::Task,
+            _ => Link::Mount,
         }
     }
 

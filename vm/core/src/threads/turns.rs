@@ -9,7 +9,6 @@ use siphon_layout::{Address, global};
 use super::Scheduler;
 use super::repeatable::{INTERPRETED_TICK_NANOS, PERIOD_NANOS};
 use crate::ids::ThreadId;
-use crate::values::FieldType;
 
 const TICKS_PER_PERIOD: i32 = 10_000;
 
@@ -170,9 +169,8 @@ impl Scheduler {
         if is_switch {
             self.settle_processor_time(now);
             self.switch_lock_stack(id);
+            self.switch_thread_globals(id);
             self.current = Some(id);
-            self.thread_object(id).store(self.memory, global::THREAD);
-            self.memory.write(global::THREAD_NUMBER, id.number());
         }
         if is_switch || self.periods_left == 0 {
             self.slice_end = now + LONGEST_SLICE;

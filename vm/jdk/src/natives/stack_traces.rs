@@ -1,6 +1,8 @@
 //! The natives that show Java its own stack: `Throwable`, `StackTraceElement` and `StackWalker`.
 
-use siphon_core::{Address, Cx, Handle, MethodId, Natives, Ref, Result, StackFrame, ThreadId, Vm, arguments};
+use siphon_core::{
+    Address, Cx, Handle, MethodId, Natives, Ref, Result, StackFrame, StackOf, ThreadId, Vm, arguments,
+};
 
 use super::management::shows_code_details;
 use crate::{Environment, raw};
@@ -38,7 +40,10 @@ pub(crate) fn register(natives: &mut Natives) {
     natives
         .class(WALKER)
         .task("callStackWalk", call_stack_walk)
-        .native("fetchStackFrames", fetch_stack_frames);
+        .native("fetchStackFrames", fetch_stack_frames)
+        .native("setContinuation", |vm: &mut Vm, walker: Ref, anchor: i64, _: Ref, _: Ref| {
+            raw::memory(vm).write(anchor as Address, vm.frames(walked_stack(vm, walker)).count() as u32);
+        });
     natives.class("java/lang/StackFrameInfo").native("expandStackFrameInfo", expand_info);
 }
 
@@ -47,9 +52,9 @@ fn explain_null_pointer(vm: &mut Vm, exception: Ref) -> Ref {
     message.map_or(Ref::NULL, |message| vm.new_string(&message))
 }
 
-/// A `StackTraceElement[]`.
+/// A `StackTraceElement[]` for a platform thread.
 fn new_stack_trace(vm: &mut Vm, thread: ThreadId) -> Ref {
-    let frames = vm.stack_trace(thread);
+    let frames = vm.stack_trace(StackOf::Carrier(thread));
     new_elements(vm, &frames)
 }
 
@@ -72,8 +77,11 @@ pub(crate) fn fill_trace(vm: &mut Vm, trace: Ref, frames: &[StackFrame]) {
 
 /// As deep as an exception's trace may be.
 fn top_of_stack(vm: &mut Vm, thread: Ref) -> Ref {
-    let Some(thread) = vm.scheduler().thread_of(thread) else { return Ref::NULL };
-    let mut frames = vm.stack_trace(thread);
+    // The library walks an unmounted virtual thread by itself.
+    let Some(stack @ (StackOf::Thread(_) | StackOf::Carrier(_))) = vm.stack_of(thread) else {
+        return Ref::NULL;
+    };
+    let mut frames = vm.stack_trace(stack);
     let depth = vm.extension::<Environment>().command.flags.max_stack_trace_depth;
     if depth != 0 {
         frames.truncate(depth.try_into().unwrap_or(usize::MAX));
@@ -130,6 +138,11 @@ fn check_modes(vm: &mut Vm) -> bool {
         && vm.get_static::<i32>(class, "SHOW_HIDDEN_FRAMES") == SHOW_HIDDEN_FRAMES
 }
 
+fn walked_stack(vm: &Vm, walker: Ref) -> StackOf {
+    let continuation = vm.get::<Ref>(walker, "continuation").to_option();
+    continuation.map_or(vm.current_thread().into(), StackOf::Continuation)
+}
+
 /// The *anchor* of a walk is the address of a count: how many frames are left. Counting from the bottom stays right
 /// while the walk makes calls of its own.
 #[expect(clippy::too_many_arguments, reason = "the library declares them")]
@@ -148,7 +161,8 @@ async fn call_stack_walk(
         let name = cx[cx[frame.method].class].name;
         name == "java/lang/StackWalker" || name.starts_with("java/lang/StackStreamFactory$")
     };
-    let left = cx.frames(cx.current_thread()).skip_while(is_walker).skip(skipped as usize).count();
+    let left =
+        cx.frames(walked_stack(&cx, walker.get())).skip_while(is_walker).skip(skipped as usize).count();
     let anchor =
         raw::native_area(&mut cx).allocate(4).ok_or_else(|| cx.out_of_memory("no room for a stack walk"))?;
     raw::memory(&cx).write(anchor, left as u32);
@@ -162,7 +176,7 @@ async fn call_stack_walk(
 #[expect(clippy::too_many_arguments, reason = "the library declares them")]
 fn fetch_stack_frames(
     vm: &mut Vm,
-    _walker: Ref,
+    walker: Ref,
     mode: i32,
     anchor: i64,
     _last: i32,
@@ -170,7 +184,7 @@ fn fetch_stack_frames(
     start: i32,
     infos: Ref,
 ) -> i32 {
-    let mut frames: Vec<StackFrame> = vm.frames(vm.current_thread()).collect();
+    let mut frames: Vec<StackFrame> = vm.frames(walked_stack(vm, walker)).collect();
     frames.reverse();
     frames.truncate(vm.read::<u32>(anchor as Address) as usize);
     let mut index = start;

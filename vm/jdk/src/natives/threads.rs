@@ -1,9 +1,6 @@
 //! The natives of `Thread`, and all others that block or wake one.
-//!
-//! The VM says that it has no continuations. The library then runs each virtual thread on a thread of its own,
-//! which is cheap, since those are green.
 
-use siphon_core::{Natives, Ref, Result, Throw, Vm};
+use siphon_core::{Natives, Ref, Result, Vm};
 
 use crate::environment::os;
 use crate::raw;
@@ -18,8 +15,6 @@ pub(crate) fn register(natives: &mut Natives) {
         .nothing(&["registerNatives", "ensureMaterializedForStackWalk", "clearInterruptEvent"])
         // The scheduler has no priorities, and the system sees only one thread.
         .nothing(&["setPriority0", "setNativeName"])
-        .native("currentThread", current_thread)
-        .native("currentCarrierThread", current_thread)
         .native("start0", Vm::start_thread)
         .native("yield0", |vm: &mut Vm| vm.scheduler_mut().yield_thread())
         .native("sleepNanos0", |vm: &mut Vm, nanos: i64| vm.scheduler_mut().sleep(nanos.max(0) as u64))
@@ -32,43 +27,20 @@ pub(crate) fn register(natives: &mut Natives) {
             object.non_null().map(|object| vm.scheduler().holds_lock(object))
         })
         .native("getThreads", all_threads)
-        .native("getNextThreadIdOffset", new_thread_id_counter)
-        .native("scopedValueCache", |vm: &mut Vm| {
-            vm.get::<Ref>(vm.scheduler().thread_object(vm.current_thread()), "vmScopedValueCache")
-        })
-        .native("setScopedValueCache", |vm: &mut Vm, cache: Ref| {
-            vm.set(vm.scheduler().thread_object(vm.current_thread()), "vmScopedValueCache", cache);
-        });
+        .native("getNextThreadIdOffset", new_thread_id_counter);
     natives
         .class("java/lang/Object")
-        .native("wait0", wait)
         .native("notify", |vm: &mut Vm, object: Ref| vm.notify(object, false))
         .native("notifyAll", |vm: &mut Vm, object: Ref| vm.notify(object, true));
     natives.class("jdk/internal/misc/Unsafe").native("park", park).native("unpark", unpark);
-
-    natives.class("jdk/internal/vm/ContinuationSupport").native("isSupported0", |_: &mut Vm| false);
-    // `StackWalker` initializes this class on a virtual thread, and that starts a thread to unblock its instances.
-    // There never are any.
-    natives.class("java/lang/VirtualThread").nothing(&["registerNatives"]).native(
-        "takeVirtualThreadListToUnblock",
-        |vm: &mut Vm| {
-            vm.scheduler_mut().park(None);
-            Ref::NULL
-        },
-    );
-}
-
-fn current_thread(vm: &mut Vm) -> Ref {
-    vm.scheduler().thread_object(vm.current_thread())
 }
 
 /// The platform threads.
 fn all_threads(vm: &mut Vm) -> Ref {
     let class = vm.library_class("java/lang/Thread");
-    let virtual_class = vm.library_class("java/lang/BaseVirtualThread");
     let objects =
         vm.scheduler().threads().filter_map(|thread| vm.scheduler().thread_object(thread).to_option());
-    let objects: Vec<Ref> = objects.filter(|&object| !vm.is_instance(object, virtual_class)).collect();
+    let objects: Vec<Ref> = objects.collect();
     vm.new_array_of(class, &objects)
 }
 
@@ -78,11 +50,6 @@ fn new_thread_id_counter(vm: &mut Vm) -> Result<i64> {
         raw::native_area(vm).allocate(8).ok_or_else(|| vm.out_of_memory("no room for the thread counter"))?;
     raw::memory(vm).write(counter, SECOND_THREAD_ID);
     Ok(counter.into())
-}
-
-fn wait(vm: &mut Vm, object: Ref, millis: i64) -> Result<()> {
-    let millis = u64::try_from(millis).map_err(|_| Throw::illegal_argument("timeout value is negative"))?;
-    vm.wait(object, (millis != 0).then(|| millis.saturating_mul(NANOS_PER_MILLI)))
 }
 
 /// An absolute time is in milliseconds since the epoch. A relative one is in nanoseconds, and zero means for ever.

@@ -177,7 +177,7 @@ impl Vm {
             return;
         }
         let mut live: FxHashSet<CompilationId> = self.code_in_use().collect();
-        for (_, link) in self.scheduler.threads().flat_map(|thread| self.frames_in_memory(thread)) {
+        for link in self.all_links() {
             if let Link::Site(site) = link {
                 live.insert(self.code.owner(site));
             }

@@ -2,7 +2,7 @@
 //!
 //! Invariant: it runs no Java and allocates no object, so it works in a full heap, and whoever holds which lock.
 
-use siphon_core::{HeapUsage, Hindrance, Locked, Ref, StackFrame, ThreadId, Vm};
+use siphon_core::{HeapUsage, Hindrance, Locked, Ref, StackFrame, StackOf, ThreadId, Vm};
 use siphon_inspect::calendar::date_of_day;
 
 use super::threads::{holder, number, platform_threads};
@@ -20,7 +20,11 @@ pub(crate) fn thread_dump(vm: &mut Vm, with_synchronizers: bool) -> String {
     let mut text = format!("{}\nFull thread dump {VM_NAME} ({VM_VERSION} {info}):\n\n", local_time(vm));
     for thread in platform_threads(vm) {
         text += &heading(vm, thread);
-        text += &stack(vm, thread);
+        text += &stack(vm, StackOf::Carrier(thread));
+        if let Some(carried) = vm.scheduler().carried_thread(thread) {
+            text += &format!("   Mounted virtual thread #{}\n", vm.get::<i64>(carried, "tid"));
+            text += &stack(vm, StackOf::Thread(thread));
+        }
         text += "\n";
         if let Some(owned) = &owned {
             let locks = owned.get(&vm.scheduler().thread_object(thread)).into_iter().flatten();
@@ -54,9 +58,13 @@ fn heading(vm: &mut Vm, thread: ThreadId) -> String {
     let tid = thread.as_u32() + 1;
     let top = vm.frame_readers(thread).next().map_or(0, |(_, read)| read().address);
     let (activity, state) = state(vm, thread);
+    let state = match vm.scheduler().carried_thread(thread) {
+        Some(carried) => format!("Carrying virtual thread #{}", vm.get::<i64>(carried, "tid")),
+        None => format!("java.lang.Thread.State: {state}"),
+    };
     format!(
         "\"{name}\" #{number} [{process}]{daemon} prio={priority} os_prio=0{cpu} elapsed={elapsed:.2}s \
-         tid={tid:#018x} nid={process} {activity}  [{top:#018x}]\n   java.lang.Thread.State: {state}\n"
+         tid={tid:#018x} nid={process} {activity}  [{top:#018x}]\n   {state}\n"
     )
 }
 
@@ -77,15 +85,15 @@ fn state(vm: &Vm, thread: ThreadId) -> (&'static str, String) {
 }
 
 /// As deep as an exception's trace may be.
-fn stack(vm: &Vm, thread: ThreadId) -> String {
+fn stack(vm: &Vm, whose: StackOf) -> String {
     let limit = vm.extension::<Environment>().command.flags.max_stack_trace_depth;
     let limit = usize::try_from(limit).ok().filter(|&limit| limit != 0).unwrap_or(usize::MAX);
-    let mut locks = vm.held_locks(thread).into_iter().peekable();
+    let mut locks = vm.held_locks(whose).into_iter().peekable();
     let mut text = String::new();
-    for (depth, frame) in vm.frames(thread).enumerate().take(limit) {
+    for (depth, frame) in vm.frames(whose).enumerate().take(limit) {
         text += &format!("\tat {}\n", call(vm, frame));
         if depth == 0 {
-            text.extend(awaited(vm, thread).map(|awaited| format!("\t- {awaited}\n")));
+            text.extend(awaited(vm, whose).map(|awaited| format!("\t- {awaited}\n")));
         }
         while let Some(held) = locks.next_if(|held| held.depth == Some(depth)) {
             text += &match held.object {
@@ -108,8 +116,9 @@ fn call(vm: &Vm, frame: StackFrame) -> String {
     call.replacen('(', &format!("({name}{version}/"), 1)
 }
 
-fn awaited(vm: &Vm, thread: ThreadId) -> Option<String> {
-    Some(match vm.hindrance(thread)? {
+fn awaited(vm: &Vm, whose: StackOf) -> Option<String> {
+    let (StackOf::Thread(thread) | StackOf::Carrier(thread)) = whose else { return None };
+    Some(match vm.hindrance(whose)? {
         Hindrance::Entry(monitor) => format!("waiting to lock {}", object(vm, monitor)),
         Hindrance::Reentry(monitor) => format!("waiting to re-lock in wait() {}", object(vm, monitor)),
         Hindrance::Notification(monitor) => format!("waiting on {}", object(vm, monitor)),
@@ -143,7 +152,7 @@ fn deadlock_report(vm: &Vm) -> String {
         text += "Java stack information for the threads listed above:\n";
         text += "===================================================\n";
         for &thread in chain {
-            text += &format!("\"{}\":\n{}", vm.thread_name(thread), stack(vm, thread));
+            text += &format!("\"{}\":\n{}", vm.thread_name(thread), stack(vm, thread.into()));
         }
     }
     match chains.len() {

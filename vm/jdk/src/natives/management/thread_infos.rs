@@ -4,8 +4,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 use siphon_core::{
-    Account, Cx, Delays, Handle, Hindrance, Locked, Natives, Ref, Result, Rooted, ThreadId, Throw, Value, Vm,
-    arguments,
+    Account, Cx, Delays, Handle, Hindrance, Locked, Natives, Ref, Result, Rooted, StackOf, ThreadId, Throw,
+    Value, Vm, arguments,
 };
 
 use super::millis;
@@ -18,6 +18,8 @@ const CONSTRUCTOR: &str = "(Ljava/lang/Thread;ILjava/lang/Object;Ljava/lang/Thre
                            [Ljava/lang/StackTraceElement;[Ljava/lang/Object;[I[Ljava/lang/Object;)V";
 /// The bit of a thread's state that `isInNative` tests.
 const IN_NATIVE: i32 = 0x40_0000;
+/// The status of a thread that waits indefinitely.
+const CARRYING: i32 = 0x91;
 
 pub(super) fn register(natives: &mut Natives) {
     natives.class(THREAD_BEAN).task("getThreadInfo1", fill_in_infos).task("dumpThreads0", dump);
@@ -86,9 +88,14 @@ fn gather(vm: &mut Vm, threads: &[ThreadId], detail: Detail) -> Result<Vec<Vec<R
     gathered.into_iter().map(complete).collect()
 }
 
-fn state(vm: &Vm, thread: ThreadId, Wait { lock, owner }: Wait) -> [Value; 8] {
+/// As on HotSpot, a carrier is said to wait for its virtual thread.
+fn state(vm: &Vm, thread: ThreadId, Wait { mut lock, mut owner }: Wait) -> [Value; 8] {
     let mut status: i32 = vm.get(holder(vm, thread), "threadStatus");
-    if vm.hindrance(thread) == Some(Hindrance::Io) {
+    if let Some(carried) = vm.scheduler().carried_thread(thread) {
+        status = CARRYING;
+        lock = carried;
+        owner = carried;
+    } else if vm.hindrance(thread) == Some(Hindrance::Io) {
         status |= IN_NATIVE;
     }
     let time = |delays: Delays| if vm.scheduler().times_delays() { millis(delays.nanos) } else { -1 };
@@ -108,14 +115,14 @@ fn state(vm: &Vm, thread: ThreadId, Wait { lock, owner }: Wait) -> [Value; 8] {
 
 /// The stack trace, which has hidden frames as on HotSpot, and the monitors with their depths in it. May collect.
 fn stack(vm: &mut Vm, thread: ThreadId, detail: Detail) -> Result<[Ref; 3]> {
-    let frames: Vec<_> = vm.frames(thread).take(detail.depth).collect();
+    let frames: Vec<_> = vm.frames(StackOf::Carrier(thread)).take(detail.depth).collect();
     let trace = allocate_array_of(vm, ELEMENT, frames.len())?;
     fill_trace(vm, trace, &frames);
 
     let mut monitors = Vec::new();
     let mut depths = Vec::new();
     let mut undated = FxHashSet::default();
-    for held in if detail.monitors { vm.held_locks(thread) } else { Vec::new() } {
+    for held in if detail.monitors { vm.held_locks(StackOf::Carrier(thread)) } else { Vec::new() } {
         let is_in_trace = held.depth.is_some_and(|depth| depth < frames.len());
         let monitor = match held.object {
             Locked::Object(object) if vm.scheduler().awaited_monitor(thread) == Some(object) => continue,

@@ -1,9 +1,10 @@
 //! `jdk.internal.vm.ThreadSnapshot`, from which the library writes the files of `dumpThreads`.
 
-use siphon_core::{Cx, Handle, HeldLock, Hindrance, Locked, Natives, Ref, Result, StackFrame, ThreadId, Vm};
+use siphon_core::{
+    Cx, Handle, HeldLock, Hindrance, Locked, Natives, Ref, Result, StackFrame, StackOf, Vm, arguments,
+};
 
-use super::threads::holder;
-use super::waiting::park_blocker;
+use super::threads::is_a;
 use crate::natives::stack_traces::new_elements;
 
 const SNAPSHOT: &str = "jdk/internal/vm/ThreadSnapshot";
@@ -18,6 +19,10 @@ const PARK_BLOCKER: i32 = 0;
 const WAITING_TO_LOCK: i32 = 1;
 const WAITING_ON: i32 = 2;
 
+const TERMINATED: i32 = 0x2;
+/// A `threadStatus` for each `Thread.State`, by its ordinal.
+const STATUSES: [i32; 6] = [0, 0x5, 0x401, 0x91, 0xa1, TERMINATED];
+
 pub(super) fn register(natives: &mut Natives) {
     natives.class(SNAPSHOT).task("create", create);
 }
@@ -26,20 +31,39 @@ pub(super) fn register(natives: &mut Natives) {
 async fn create(mut cx: Cx, object: Handle) -> Result<Ref> {
     let class = cx.library_class(LOCK);
     cx.initialize(class).await?;
-    let thread = cx.scheduler().thread_of(object.get());
-    Ok(thread.map_or(Ref::NULL, |thread| new_snapshot(&mut cx, thread)))
+    let is_virtual = is_a(&cx, object.get(), "java/lang/VirtualThread");
+    let status = match is_virtual {
+        true => virtual_status(&mut cx, &object).await?,
+        false => cx.get(cx.get(object.get(), "holder"), "threadStatus"),
+    };
+    let whose = match cx.stack_of(object.get()) {
+        Some(whose) => whose,
+        // It has yet to get a carrier, and has no frames.
+        None if is_virtual && status != TERMINATED => StackOf::Continuation(cx.get(object.get(), "cont")),
+        None => return Ok(Ref::NULL),
+    };
+    Ok(new_snapshot(&mut cx, object.get(), whose, status))
 }
 
-fn new_snapshot(vm: &mut Vm, thread: ThreadId) -> Ref {
+/// Only the library knows the state of a virtual thread.
+async fn virtual_status(cx: &mut Cx, thread: &Handle) -> Result<i32> {
+    let state = cx.call_virtual("threadState", "()Ljava/lang/Thread$State;", arguments![thread]).await?;
+    Ok(STATUSES[cx.get::<i32>(state.reference(), "ordinal") as usize])
+}
+
+fn new_snapshot(vm: &mut Vm, object: Ref, whose: StackOf, status: i32) -> Ref {
     let class = vm.library_class(SNAPSHOT);
     let snapshot = vm.new_instance(class);
-    vm.set(snapshot, "name", vm.get::<Ref>(vm.scheduler().thread_object(thread), "name"));
-    vm.set(snapshot, "threadStatus", vm.get::<i32>(holder(vm, thread), "threadStatus"));
+    vm.set(snapshot, "name", vm.get::<Ref>(object, "name"));
+    vm.set(snapshot, "threadStatus", status);
+    if let StackOf::Thread(carrier) = whose {
+        vm.set(snapshot, "carrierThread", vm.scheduler().thread_object(carrier));
+    }
 
-    let (blocker, kind) = match vm.hindrance(thread) {
+    let (blocker, kind) = match vm.hindrance(whose) {
         Some(Hindrance::Entry(monitor) | Hindrance::Reentry(monitor)) => (monitor, WAITING_TO_LOCK),
         Some(Hindrance::Notification(monitor)) => (monitor, WAITING_ON),
-        _ => (park_blocker(vm, thread), PARK_BLOCKER),
+        _ => (vm.get(object, "parkBlocker"), PARK_BLOCKER),
     };
     vm.set(snapshot, "blockerObject", blocker);
     vm.set(snapshot, "blockerTypeOrdinal", kind);
@@ -47,15 +71,15 @@ fn new_snapshot(vm: &mut Vm, thread: ThreadId) -> Ref {
     // The lock of a hidden frame goes to its caller.
     let mut frames: Vec<StackFrame> = Vec::new();
     let mut shown_depths = Vec::new();
-    for frame in vm.frames(thread) {
+    for frame in vm.frames(whose) {
         shown_depths.push(frames.len() as i32);
         frames.extend(Some(frame).filter(|frame| !vm.is_hidden_method(frame.method)));
     }
     let trace = new_elements(vm, &frames);
     vm.set(snapshot, "stackTrace", trace);
 
-    let awaited = vm.scheduler().awaited_monitor(thread).map(Locked::Object);
-    let held = vm.held_locks(thread).into_iter().filter(|held| Some(held.object) != awaited);
+    let awaited = vm.awaited_monitor(whose).map(Locked::Object);
+    let held = vm.held_locks(whose).into_iter().filter(|held| Some(held.object) != awaited);
     let class = vm.library_class(LOCK);
     let new_lock = |HeldLock { depth, object }| {
         let (kind, object) = match object {

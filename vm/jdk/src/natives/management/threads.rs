@@ -31,10 +31,10 @@ pub(super) fn platform_threads(vm: &Vm) -> Vec<ThreadId> {
     threads
 }
 
-/// A virtual thread has no holder, and nor has one whose `Thread` is still being made.
+/// One whose `Thread` is still being made has no holder.
 fn is_shown(vm: &Vm, thread: ThreadId) -> bool {
     let object = vm.scheduler().thread_object(thread);
-    !object.is_null() && !holder(vm, thread).is_null() && !is_a(vm, object, "java/lang/BaseVirtualThread")
+    !object.is_null() && !holder(vm, thread).is_null()
 }
 
 pub(super) fn is_a(vm: &Vm, object: Ref, name: &str) -> bool {

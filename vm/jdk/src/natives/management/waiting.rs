@@ -46,21 +46,16 @@ impl Waits<'_> {
     }
 
     fn monitor_owner(&self, monitor: Ref) -> Ref {
-        let scheduler = self.vm.scheduler();
         if !self.vm.is_locked(monitor) {
             return Ref::NULL;
         }
-        let owned_by = |thread| {
-            let owner = scheduler.thread_object(thread);
-            scheduler.locked_objects(thread).into_iter().map(move |monitor| (monitor, owner))
-        };
-        let owners = self.monitor_owners.get_or_init(|| scheduler.threads().flat_map(owned_by).collect());
+        let owners = self.monitor_owners.get_or_init(|| self.vm.monitor_owners().collect());
         owners.get(&monitor).copied().unwrap_or(Ref::NULL)
     }
 }
 
 pub(super) fn park_blocker(vm: &Vm, thread: ThreadId) -> Ref {
-    vm.get(vm.scheduler().thread_object(thread), "parkBlocker")
+    vm.get(vm.scheduler().running_thread_object(thread), "parkBlocker")
 }
 
 /// By the `Thread` that has them. Nothing lists them, so this searches the heap, as HotSpot does.
