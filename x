@@ -237,8 +237,9 @@ need_shellcheck() {
 # Without the jars the other tests can still run; those that need them fail.
 need_applications() {
     local jars=${SIPHON_JARS:-/usr/share/java}
-    [[ -f $jars/h2.jar && -f $jars/junit4.jar && -f $jars/js.jar ]] || from_apt libh2-java junit4 librhino-java ||
-        say "Put h2.jar, junit4.jar and Rhino's js.jar in a folder, and set SIPHON_JARS to it"
+    [[ -f $jars/h2.jar && -f $jars/junit4.jar && -f $jars/js.jar && -f $jars/byte-buddy-agent.jar ]] ||
+        from_apt libh2-java junit4 librhino-java libbyte-buddy-java ||
+        say "Put h2.jar, junit4.jar, Rhino's js.jar, byte-buddy.jar and byte-buddy-agent.jar in a folder, and set SIPHON_JARS to it"
 }
 
 need_web_tools() {

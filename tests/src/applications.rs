@@ -1,4 +1,4 @@
-//! Real programs that tests and benchmarks run from start to end: three of Debian's, and javac.
+//! Real programs that tests and benchmarks run from start to end: four of Debian's, and javac.
 //!
 //! Each function adds its program's arguments to a VM's command line.
 
@@ -15,7 +15,7 @@ pub fn jar(name: &str) -> Result<PathBuf> {
     let jar = env::var_os("SIPHON_JARS").map_or("/usr/share/java".into(), PathBuf::from).join(name);
     ensure!(
         jar.is_file(),
-        "{} is missing: run `sudo apt-get install libh2-java junit4 librhino-java`, or set SIPHON_JARS",
+        "{} is missing: run `sudo apt-get install libh2-java junit4 librhino-java libbyte-buddy-java`, or set SIPHON_JARS",
         jar.display()
     );
     Ok(jar)
@@ -46,6 +46,20 @@ pub fn junit4(vm: &mut Command) -> Result<&mut Command> {
 pub fn rhino(vm: &mut Command) -> Result<&mut Command> {
     vm.arg("-cp").arg(jar("js.jar")?).args(["org.mozilla.javascript.tools.shell.Main", "-version", "200"]);
     Ok(vm.arg(test_data("applications/maze.js")))
+}
+
+/// Byte Buddy's agent retransforms two loaded classes. It reads no class file newer than Java 20's unless it is told to.
+pub fn byte_buddy(vm: &mut Command) -> Result<&mut Command> {
+    let agent = jar("byte-buddy-agent.jar")?;
+    let library = jar("byte-buddy.jar")?;
+    let sources = [test_data("agents/byte-buddy/Advised.java")];
+    let classes = cached_folder("byte-buddy", &sources, |folder| {
+        let mut javac = Jdk::get()?.tool("javac");
+        javac.arg("-cp").arg(env::join_paths([&agent, &library])?).arg("-d").arg(folder).args(&sources);
+        run(&mut javac, "")?.expect_exit_code(0).map(drop)
+    })?;
+    vm.arg(format!("-javaagent:{}", agent.display())).arg("-Dnet.bytebuddy.experimental=true");
+    Ok(vm.arg("-cp").arg(env::join_paths([library, classes])?).arg("Advised"))
 }
 
 /// javac compiles the Java of `tests/` in one run. The launcher's modules cannot join a run of loose classes.

@@ -3,6 +3,7 @@
 //! `cargo test --release -p siphon-tests --test suite -- FILTER` runs those whose names contain `FILTER`.
 //! It does not rebuild the command.
 
+mod agents;
 mod applications;
 mod architecture;
 mod assembly;
@@ -40,6 +41,7 @@ fn main() -> Result<()> {
         outside::trials(),
         java_plug_ins::trials(),
         programs::trials()?,
+        agents::trials(),
         applications::trials(),
         intrinsics::trials(),
         javac::trials(),

@@ -30,7 +30,8 @@ pub extern "C" fn define_class(
                 is_strong: false,
                 nest_host: None,
             };
-            let class = cx.define_class(definition).await?;
+            let no_domain = cx.handle(Ref::NULL);
+            let class = siphon_jdk::native_support::define_class(cx, definition, &no_domain).await?;
             Ok(env.mirror(cx, class))
         })
     })

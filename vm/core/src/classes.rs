@@ -24,6 +24,7 @@ mod saved;
 mod selection;
 mod subtyping;
 mod unloading;
+mod versions;
 
 use std::ops::{Index, IndexMut};
 use std::sync::Arc;
@@ -43,6 +44,7 @@ use siphon_classfile::AccessFlags;
 use siphon_jit::{Body, ClassId, FieldId, MethodId, Symbol, well_known};
 use siphon_layout as layout;
 use siphon_layout::{Address, Memory, MemoryMap};
+pub(crate) use versions::Pool;
 
 pub(crate) use unloading::Condemned;
 
@@ -181,17 +183,17 @@ impl ClassTable {
     }
 
     /// Whether a class of the library put this annotation on the method. Other classes' are ignored.
-    pub fn has_library_annotation(&self, method: MethodId, descriptor: &str) -> bool {
-        let method = &self[method];
+    pub fn has_library_annotation(&self, id: MethodId, descriptor: &str) -> bool {
+        let method = &self[id];
         self.is_library_class(method.class)
-            && self[method.class].class_file().has_annotation(&method.declaration.attributes, descriptor)
+            && self.class_file_of(id).has_annotation(&method.declaration.attributes, descriptor)
     }
 
     pub(crate) fn body(&mut self, id: MethodId) -> Result<Arc<Body>> {
         if let Some(body) = &self[id].body {
             return Ok(Arc::clone(body));
         }
-        let class_file = self[self[id].class].class_file().clone();
+        let class_file = self.class_file_of(id).clone();
         let declaration = self[id].declaration;
         let code = class_file.code(&declaration);
         let code = code.ok_or_else(|| {
@@ -224,7 +226,7 @@ impl ClassTable {
     /// `p.A.f(A.java:3)`, for when the library cannot be asked.
     pub fn describe_call(&self, method: MethodId, bci: u16) -> String {
         let class = &self[self[method].class];
-        let place = match (class.class_file().source_file(), self.line_number(method, bci)) {
+        let place = match (self.class_file_of(method).source_file(), self.line_number(method, bci)) {
             _ if self[method].access_flags.is_native() => "Native Method".to_owned(),
             (Some(file), Some(line)) => format!("{file}:{line}"),
             (file, _) => file.unwrap_or("Unknown Source").to_owned(),

@@ -48,6 +48,8 @@ pub(crate) struct Compilation {
     /// In bytes of Wasm.
     pub size: usize,
     pub map: CodeMap,
+    /// The classes from whose methods it may have copied code: its own, and those that it has inlined from.
+    pub copied: Vec<ClassId>,
     pub is_from_image: bool,
     /// Whether it belongs to the broker of the plug-ins' own code.
     pub is_for_plug_ins: bool,

@@ -46,6 +46,11 @@ pub enum Event {
         /// It still has its names and its class file.
         class: ClassId,
     },
+    /// An agent is about to give a class another class file.
+    Redefine {
+        /// It still has its old methods.
+        class: ClassId,
+    },
     /// Compiled code is installed.
     Compile {
         /// The method, or the loop, that now has code.
@@ -225,7 +230,12 @@ impl Event {
         use Event::*;
         !matches!(
             self,
-            ClassLoad { .. } | ClassUnload { .. } | Collection { .. } | ThreadSwitch { .. } | Exit { .. }
+            ClassLoad { .. }
+                | ClassUnload { .. }
+                | Redefine { .. }
+                | Collection { .. }
+                | ThreadSwitch { .. }
+                | Exit { .. }
         )
     }
 

@@ -44,7 +44,7 @@ impl Interpreter {
     /// The instruction that a method's record starts with. It says how the method is entered.
     #[inline]
     pub fn entry(&self, method: &Method) -> Pc {
-        Pc::at(self.memory, method.record)
+        Pc::at(self.memory, method.own_record())
     }
 
     /// Whether its bytecode has been translated. If so, no native takes its place.

@@ -58,6 +58,8 @@ mod lifecycle;
 
 mod jit;
 
+mod redefinition;
+
 mod execution;
 
 mod plug_ins;
@@ -80,11 +82,12 @@ pub use image_file::{BootImage, ImageSource};
 pub use jit::{CompileCause, MethodHeat, Precompiler};
 pub use lazy::Lazy;
 pub use lending::{Cx, Pending};
-pub use loading::Definition;
+pub use loading::{BootFinder, Definition};
 pub use monitors::Hindrance;
 pub use natives::{ClassNatives, Natives, Parameter, Returned};
 pub use objects::Raw;
 pub use plug_ins::PlugIns;
+pub use redefinition::Redefinition;
 pub use siphon_heap::{Heap, HeapUsage, MAX_AGE, NativeArea, Occupancy, Space, Tally};
 pub use siphon_jit::{
     AssemblyTarget, Body, ClassId, CompileCommands, DeferredClass, FieldId, Flag, FlagError, FlagValue,

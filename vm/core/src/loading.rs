@@ -26,9 +26,12 @@ pub(crate) use unloading::Unloading;
 
 use crate::classes::KNOWN_CLASSES;
 use crate::ids::{ArenaId, LoaderId};
-use crate::lending::Cx;
+use crate::lending::{Cx, Pending};
 use crate::values::{Ref, Result, Throw};
 use crate::{Vm, arguments};
+
+/// Gets the first chance to define a class that the boot loader is asked for. Unlike that, it may run Java.
+pub type BootFinder = for<'a> fn(&'a mut Cx, &'a str) -> Pending<'a, ()>;
 
 const MAX_ARRAY_DIMENSIONS: usize = 255;
 
@@ -116,8 +119,7 @@ impl Vm {
         let element = element_name(name);
         if let Some(element) = element.filter(|element| self.loaded_class(LoaderId::BOOT, element).is_none())
         {
-            let module = self.boot_module_of(element).map_or("", Symbol::as_str);
-            let Some(bytes) = self.host.boot_class(module, element) else { return Ok(None) };
+            let Some(bytes) = self.library_class_file(element) else { return Ok(None) };
             let file = Arc::new(ClassFile::parse(bytes.into())?);
             let earlier = self.loaded_class_count();
             let mut load = |name: &str| self.boot_class(name)?.ok_or_else(|| no_class(name));
@@ -128,6 +130,21 @@ impl Vm {
             self.note_load(class, earlier);
         }
         Ok(self.loaded_class(LoaderId::BOOT, name))
+    }
+
+    /// What the boot loader would read for a class.
+    pub fn library_class_file(&self, name: &str) -> Option<Vec<u8>> {
+        self.host.boot_class(self.boot_module_of(name).map_or("", Symbol::as_str), name)
+    }
+
+    /// From now on [`find_class`](Cx::find_class) asks this first. The classes that the VM itself needs pass it by.
+    pub fn set_boot_finder(&mut self, finder: BootFinder) {
+        self.boot_finder = Some(finder);
+    }
+
+    /// If so, loading a boot class for the program takes a task.
+    pub fn has_boot_finder(&self) -> bool {
+        self.boot_finder.is_some()
     }
 
     /// A boot class that OpenJDK 25 is known to have.
@@ -172,12 +189,14 @@ fn element_name(name: &str) -> Option<&str> {
 impl Cx {
     /// Asks the loader for a class. If it has none, the result is `None` or its `ClassNotFoundException`.
     pub async fn find_class(&mut self, loader: LoaderId, name: &str) -> Result<Option<ClassId>> {
+        let missing = element_name(name).filter(|element| self.loaded_class(loader, element).is_none());
         if loader == LoaderId::BOOT {
+            if let Some((finder, element)) = self.boot_finder.zip(missing) {
+                finder(self, element).await?;
+            }
             return self.boot_class(name);
         }
-        if let Some(element) =
-            element_name(name).filter(|element| self.loaded_class(loader, element).is_none())
-        {
+        if let Some(element) = missing {
             let class = self.ask_loader(loader, element).await?;
             let Some(class) =
                 class.filter(|&class| self[class].name == element && self[class].file.is_some())

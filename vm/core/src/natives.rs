@@ -18,7 +18,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 use siphon_classfile::{Kind, descriptor};
-use siphon_jit::{MethodId, well_known};
+use siphon_jit::{MethodId, Symbol, well_known};
 use siphon_layout::Address;
 
 use crate::Vm;
@@ -116,6 +116,8 @@ enum Types {
     Any,
 }
 
+const INTRINSIC_CANDIDATE: &str = "Ljdk/internal/vm/annotation/IntrinsicCandidate;";
+
 const MAX_UNTYPED_ARGUMENTS: usize = 8;
 
 pub trait IntoNative<Parameters> {
@@ -201,6 +203,8 @@ pub struct Natives {
     pub(crate) plugged_in: Option<Box<Natives>>,
     /// Those of the methods that have been called. The `y` of a method's entry instruction is an index here.
     pub(crate) bound: Rows<NativeId, NativeFunction>,
+    /// See [`Vm::set_native_prefixes`].
+    prefixes: Vec<String>,
 }
 
 /// The natives of one class, by name. Calls that register them can be chained.
@@ -334,6 +338,22 @@ impl ClassNatives {
 }
 
 impl Vm {
+    /// An agent wraps a native method by renaming it with a prefix, and adding a method of the old name. These are the
+    /// prefixes, in the order in which they are applied.
+    pub fn set_native_prefixes(&mut self, prefixes: Vec<String>) {
+        self.natives.prefixes = prefixes;
+    }
+
+    /// The name under which a native method is implemented: that of its wrapper, if an agent has given it one.
+    pub fn native_name(&self, method: MethodId) -> Symbol {
+        let method = &self[method];
+        let prefixes = self.natives.prefixes.iter().rev();
+        let bare = prefixes.fold(&*method.name, |name, prefix| name.strip_prefix(prefix).unwrap_or(name));
+        let has_wrapper =
+            |&name: &Symbol| self.declared_method(method.class, name, method.descriptor).is_some();
+        Symbol::existing(bare).filter(has_wrapper).unwrap_or(method.name)
+    }
+
     /// The Rust function that runs for this method, if one does.
     pub(crate) fn bind_native(&self, id: MethodId) -> Result<Option<NativeFunction>> {
         let method = &self[id];
@@ -345,7 +365,15 @@ impl Vm {
             all.classes.get(&*class.name).filter(|_| is_library || self.natives.plugged_in.is_some());
         let replaces =
             |natives: &ClassNatives| natives.0.contains_key(&format!("{}{}", method.name, method.descriptor));
-        if !is_native && !natives.is_some_and(replaces) {
+        // A replacement that is only faster than the bytecode gives way to an agent's code, as does one that it has wrapped.
+        let gives_way = || {
+            let is_wrapper = |other: MethodId| {
+                self[other].access_flags.is_native() && self.native_name(other) == method.name
+            };
+            method.is_rewritten
+                && (self.has_library_annotation(id, INTRINSIC_CANDIDATE) || class.methods().any(is_wrapper))
+        };
+        if !is_native && (!natives.is_some_and(replaces) || gives_way()) {
             return Ok(None);
         }
         if let Some(bind) = self.natives.foreign.as_ref().filter(|_| !is_library && natives.is_none()) {
@@ -354,7 +382,8 @@ impl Vm {
         let unsatisfied = |text| {
             Throw::new(well_known::UNSATISFIED_LINK_ERROR, format!("'{}'{text}", self.method_name(id)))
         };
-        let native = natives.and_then(|_| all.find(&class.name, &method.name, &method.descriptor));
+        let name = self.native_name(id);
+        let native = natives.and_then(|_| all.find(&class.name, &name, &method.descriptor));
         let native = native.ok_or_else(|| match self.module_name(class.module) {
             Some(module) if all.refused_modules.contains(&module.as_str()) => {
                 let message = format!("Siphon lacks this part of {module}: {}", self.method_name(id));
@@ -362,7 +391,7 @@ impl Vm {
             }
             _ => unsatisfied(""),
         })?;
-        if !all.fits(&class.name, &method.name, &method.descriptor, method.access_flags.is_static()) {
+        if !all.fits(&class.name, &name, &method.descriptor, method.access_flags.is_static()) {
             return Err(unsatisfied(" is implemented with other parameter or result types"));
         }
         Ok(Some(if is_library {

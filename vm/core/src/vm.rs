@@ -20,7 +20,7 @@ use crate::host::{Engine, Host};
 use crate::ids::ThreadId;
 use crate::interpreter::Interpreter;
 use crate::jit::{Broker, Errands, Marks, Modifiers, Worlds};
-use crate::loading::Unloading;
+use crate::loading::{BootFinder, Unloading};
 use crate::natives::Natives;
 use crate::plug_ins::{Chosen, PlugIns};
 use crate::probes::Probe;
@@ -60,6 +60,7 @@ pub struct Vm {
 
     // What has been plugged in.
     pub(crate) natives: Natives,
+    pub(crate) boot_finder: Option<BootFinder>,
     pub(crate) probes: Vec<Rc<dyn Probe>>,
     pub(crate) modifiers: Modifiers,
     pub(crate) java_plug_ins: JavaPlugIns,
@@ -144,6 +145,7 @@ impl Vm {
             reference_maps: ReferenceMaps::default(),
             freezing_plan: FreezingPlan::default(),
             natives,
+            boot_finder: None,
             probes,
             modifiers,
             java_plug_ins,

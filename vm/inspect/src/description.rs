@@ -28,6 +28,7 @@ pub(crate) fn words(vm: &Vm, event: &Event) -> String {
     match event {
         Event::ClassLoad { class } => format!("  loaded {}", vm[*class].java_name()),
         Event::ClassUnload { class } => format!("  unloaded {}", vm[*class].java_name()),
+        Event::Redefine { class } => format!("  redefined {}", vm[*class].java_name()),
         Event::Compile { request, tier, size, is_from_image } => {
             let origin = if *is_from_image { ", from the boot image" } else { "" };
             let trigger = causes::trigger(vm, *request).map(|trigger| format!(": {trigger}"));

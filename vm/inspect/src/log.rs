@@ -30,6 +30,9 @@ pub fn line(vm: &Vm, event: &Event) -> Option<String> {
         Event::ClassUnload { class } => {
             timed(vm, Kind::ClassUnload, number, record::ClassLoad { class: vm[class].java_name() })
         }
+        Event::Redefine { class } => {
+            timed(vm, Kind::Redefine, number, record::ClassLoad { class: vm[class].java_name() })
+        }
         Event::PlugIns => timed(vm, Kind::Vm, None, description::record(vm)),
         Event::Code(ref report) => timed(vm, Kind::Code, number, code::record(vm, report)),
         Event::Thaw(ref thaw) => timed(vm, Kind::Frames, number, frames::thaw(vm, thaw)),

@@ -22,6 +22,7 @@ use siphon_core::{Cx, FlagValue, Options, Pending};
 pub(crate) use self::assertions::Assertions;
 use self::java_flags::JavaFlags;
 pub(crate) use self::java_flags::{Row as FlagRow, Value as FlagState};
+use crate::agents;
 use crate::os::{Descriptor, OperatingSystem};
 
 /// What the user asked for.
@@ -49,6 +50,9 @@ pub struct CommandLine {
     origins: Vec<(String, Origin)>,
     /// What the program is told, if not the host's number.
     pub(crate) processors: Option<u32>,
+    pub(crate) agents: Vec<agents::Description>,
+    /// What `-Xbootclasspath/a` and the agents add to the boot class path.
+    pub(crate) boot_path: Vec<String>,
     pub(crate) assertions: Assertions,
     pub(crate) enable_preview: bool,
     /// The options, as `RuntimeMXBean.getInputArguments` lists them.

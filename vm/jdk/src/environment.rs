@@ -6,12 +6,12 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 use siphon_core::Vm;
 
-use crate::api;
 use crate::command_line::CommandLine;
 use crate::image::Image;
 use crate::natives::transfer::Transfers;
 use crate::natives::{management, nio, zip};
 use crate::os::{Descriptor, OperatingSystem, Timestamp};
+use crate::{agents, api};
 
 /// The launcher stores this in the VM, as an extension.
 pub(crate) struct Environment {
@@ -59,6 +59,8 @@ pub(crate) struct Resources {
     pub statistics: management::Statistics,
     /// `ShowCodeDetailsInExceptionMessages`, if the diagnostic bean has set it.
     pub shows_code_details: Cell<Option<bool>>,
+    pub agents: agents::Agents,
+    pub boot_path: agents::BootPath,
     pub deopt_handlers: api::Handlers,
     pub api_folder: api::ClassFolder,
     /// The copy of the index of `lib/modules` that the library's readers share.

@@ -4,6 +4,7 @@
 //! that it gets. This crate knows no tier, no browser and no real operating system.
 #![warn(missing_docs)]
 
+mod agents;
 mod api;
 mod boot;
 pub mod boot_image;
@@ -25,6 +26,7 @@ pub use launcher::{deliver_signal, finish, launch, launch_from, load_plug_ins};
 
 /// What a host needs to write [natives of its own](os::OperatingSystem::add_natives).
 pub mod native_support {
+    pub use crate::agents::define_class;
     pub use crate::natives::files::{close, descriptor, finish, in_background};
     pub use crate::natives::misc::off_heap::{allocate, free};
     pub use crate::natives::nio::file_dispatcher::{INTERRUPTED, UNAVAILABLE, status};

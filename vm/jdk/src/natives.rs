@@ -26,6 +26,7 @@ pub(crate) use virtual_threads::CarrierWatch;
 pub(crate) fn all(os: &dyn crate::os::OperatingSystem) -> Natives {
     let mut natives = Natives::default();
     for register in [
+        crate::agents::register,
         crate::api::register,
         invoke::register,
         io::register,

@@ -49,6 +49,10 @@ pub trait Questions {
     /// Whether the interpreter has run the method's bytecode. If so, no native takes its place.
     fn has_run(&self, method: MethodId) -> bool;
 
+    /// Whether an agent has changed the method's code. Whoever replaces a call without reading the callee's body must
+    /// ask this. Either makes the code depend on the callee's class not being redefined.
+    fn is_rewritten(&self, method: MethodId) -> bool;
+
     /// Whether code that leaves at this instruction must give the state right before it. Otherwise any earlier state
     /// will do, if nothing has had an effect since.
     fn needs_exact_state(&self, method: MethodId, bci: u16) -> bool;

@@ -34,6 +34,8 @@ pub enum Kind {
     ClassLoad,
     /// [`ClassLoad`]
     ClassUnload,
+    /// [`ClassLoad`] too, for a class that gets another class file
+    Redefine,
     Compile,
     Invalidate,
     Inline,

@@ -19,6 +19,7 @@ pub(super) fn register(class: &mut ClassNatives) {
         "inlinableBody"(method: MethodId) => vm.inlinable_body(method).map(|body| JavaBody(method, body));
         "lineNumber"(method: MethodId, bci: u16) => vm.line_number(method, bci);
         "hasRun"(method: MethodId) => vm.has_run(method);
+        "isRewritten"(method: MethodId) => vm.is_rewritten(method);
         "needsExactState"(method: MethodId, bci: u16) => body_with(vm, method, bci).map(|_| vm.needs_exact_state(method, bci))?;
         "hasBreakpoint"(method: MethodId, bci: u16) => vm.has_breakpoint(method, bci);
 

@@ -89,6 +89,7 @@ impl ClassTable {
     }
 
     pub(crate) fn check_final_update(&self, method: MethodId, field: FieldId) -> Result<()> {
+        let file = self.class_file_of(method);
         let method = &self[method];
         let field = &self[field];
         let (kind, initializer) = if field.access_flags.is_static() {
@@ -98,7 +99,7 @@ impl ClassTable {
         };
         let culprit = if method.class != field.class {
             format!("class ({}) than the field's declaring class", self[method.class].java_name())
-        } else if method.name != initializer && self[method.class].class_file().major_version >= 53 {
+        } else if method.name != initializer && file.major_version >= 53 {
             format!("method ({}) than the initializer method {initializer} ", method.name)
         } else {
             return Ok(());

@@ -9,6 +9,7 @@ use siphon_classfile::{AccessFlags, BasicType, ClassFile};
 use siphon_jit::{ClassId, Constant, FieldId, MethodId, Symbol};
 use siphon_layout::Address;
 
+use super::versions::{History, Pool};
 use crate::ids::{ArenaId, LoaderId, ModuleId, ThreadId};
 use crate::lazy::Lazy;
 use crate::values::{Result, Throw};
@@ -57,6 +58,8 @@ pub struct Class {
     pub(crate) array_class: Option<ClassId>,
     pub(crate) nest_host: Option<ClassId>,
     pub(crate) resolved: FxHashMap<u16, Resolved>,
+    #[serde(skip)]
+    pub(crate) history: Option<Box<History>>,
 }
 
 /// The three sorts of thing that a `java.lang.Class` can stand for.
@@ -107,8 +110,8 @@ pub(crate) struct Failure {
 /// What keeps an instruction from being linked.
 #[derive(Debug)]
 pub(crate) enum Missing {
-    /// An entry of this class's constant pool.
-    Entry(ClassId, u16),
+    /// An entry of this constant pool.
+    Entry(Pool, u16),
     NestHost(ClassId),
     /// The call site or method-handle call at this bytecode index.
     Invoker(MethodId, u16),
@@ -139,6 +142,7 @@ impl Class {
         self.vtable = Vec::new();
         self.reference_offsets = Vec::new();
         self.resolved = FxHashMap::default();
+        self.history = None;
         self.record = 0;
         self.mirror = 0;
     }
@@ -194,6 +198,11 @@ impl Class {
     /// Whether it has been verified, so that its code may run.
     pub fn is_linked(&self) -> bool {
         !matches!(self.state, State::Loaded)
+    }
+
+    /// Whether an agent may redefine it.
+    pub fn is_modifiable(&self) -> bool {
+        self.file.is_some() && !self.is_hidden && self.name != "jdk/internal/vm/Continuation"
     }
 
     /// Whether its instances have a `finalize` method that the VM must have run (JLS 12.6).

@@ -96,6 +96,7 @@ impl ClassTable {
             array_class: None,
             nest_host: None,
             resolved: FxHashMap::default(),
+            history: None,
         }
     }
 
@@ -208,6 +209,8 @@ impl ClassTable {
             body: None,
             compiled: None,
             is_hidden: Default::default(),
+            is_rewritten: false,
+            obsolete: None,
         }
     }
 

@@ -72,6 +72,15 @@ impl ClassTable {
         self.memory.read(self.loaders[loader].object)
     }
 
+    /// The classes that a loader has given for a name, and the arrays of those and of the primitive types.
+    pub fn initiated_classes(&self, loader: LoaderId) -> Vec<ClassId> {
+        let and_arrays =
+            |class: ClassId| std::iter::successors(Some(class), |&class| self[class].array_class);
+        let named = self.loaders[loader].classes.values().copied().flat_map(and_arrays);
+        let primitives = self.known.types.into_iter().filter(|&class| self[class].file.is_none());
+        named.chain(primitives.flat_map(|class| and_arrays(class).skip(1))).collect()
+    }
+
     /// Whether the boot or the platform loader defined it.
     pub fn is_library_class(&self, class: ClassId) -> bool {
         self.is_library_loader(self[class].loader)

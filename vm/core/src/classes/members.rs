@@ -8,6 +8,7 @@ use siphon_classfile::{AccessFlags, BasicType, ClassFile, Code, FrameTypes, Kind
 use siphon_jit::{Body, ClassId, Dispatch, MethodId, Symbol, well_known};
 use siphon_layout::Address;
 
+use super::versions::Obsolete;
 use crate::lazy::Lazy;
 use crate::values::Result;
 
@@ -56,6 +57,11 @@ pub struct Method {
     /// Whether stack traces leave it out; found when first needed.
     #[serde(skip)]
     pub(crate) is_hidden: std::cell::OnceCell<bool>,
+    /// Whether an agent has changed its code. If so, no intrinsic stands for it.
+    #[serde(skip)]
+    pub(crate) is_rewritten: bool,
+    #[serde(skip)]
+    pub(super) obsolete: Option<Obsolete>,
 }
 
 /// A signature-polymorphic method (JVMS 2.9.3).
@@ -96,6 +102,17 @@ impl Method {
     /// What a `MemberName` holds to name this method.
     pub fn record(&self) -> Address {
         self.record
+    }
+
+    /// Whether its class has been redefined since, so that only the frames that exist go on running its code.
+    pub fn is_obsolete(&self) -> bool {
+        self.obsolete.is_some()
+    }
+
+    /// The record that describes this very version. Unless that is obsolete, it is the one that calls lead to.
+    #[inline]
+    pub fn own_record(&self) -> Address {
+        self.obsolete.map_or(self.record, |obsolete| obsolete.own_record)
     }
 
     /// The types of its arguments, with the receiver first.

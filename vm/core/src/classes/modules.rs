@@ -98,7 +98,8 @@ impl ClassTable {
         Ok(())
     }
 
-    pub(crate) fn module_for(&self, loader: LoaderId, package: Symbol) -> ModuleId {
+    /// The module that a class of this loader and package belongs to.
+    pub fn module_for(&self, loader: LoaderId, package: Symbol) -> ModuleId {
         match self.loaders[loader].packages.get(&package) {
             Some(&module) => module,
             None if loader == LoaderId::BOOT && self.loaders[loader].packages.is_empty() => {
@@ -109,7 +110,7 @@ impl ClassTable {
     }
 
     /// The name of the module in which the boot loader would find this class.
-    pub(crate) fn boot_module_of(&self, class_name: &str) -> Option<Symbol> {
+    pub fn boot_module_of(&self, class_name: &str) -> Option<Symbol> {
         let package = Symbol::existing(class_name.rsplit_once('/')?.0).unwrap_or_else(|| Symbol::new(""));
         self.modules[self.module_for(LoaderId::BOOT, package)].name
     }
@@ -122,7 +123,8 @@ impl ClassTable {
         packages.into_iter().map(|(package, module)| (package, self.modules[module].location.as_deref()))
     }
 
-    pub(crate) fn module_object(&self, module: ModuleId) -> Ref {
+    /// The `java.lang.Module`.
+    pub fn module_object(&self, module: ModuleId) -> Ref {
         self.memory.read(self.modules[module].object)
     }
 

@@ -72,6 +72,11 @@ impl ClassTable {
         self.class_at(record)
     }
 
+    /// In bytes, with the header and the padding.
+    pub fn size_of(&self, object: Ref) -> u32 {
+        siphon_heap::size_of(self.memory, object.address())
+    }
+
     /// False for null.
     pub fn is_instance(&self, object: Ref, class: ClassId) -> bool {
         !object.is_null() && self.is_subtype(self.class_of(object), class)

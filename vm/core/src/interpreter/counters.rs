@@ -60,7 +60,7 @@ impl Interpreter {
 
     /// Gives a method that has been prepared its counters in the second set.
     pub fn add_laps(&self, method: &Method, other: &mut Laps) {
-        other.countdowns.push((method.record, self.first_countdown(false)));
+        other.countdowns.push((method.own_record(), self.first_countdown(false)));
         other.countdowns.extend(self.loops_of(method).map(|header| (header, self.first_countdown(true))));
     }
 
@@ -76,7 +76,7 @@ impl Interpreter {
 
     pub(super) fn remove_counters(&mut self, methods: &[&Method], other: Option<&mut Laps>) {
         let counting: FxHashSet<Address> =
-            methods.iter().flat_map(|method| self.loops_of(method).chain([method.record])).collect();
+            methods.iter().flat_map(|method| self.loops_of(method).chain([method.own_record()])).collect();
         self.counters.counts.retain(|instruction, _| !counting.contains(instruction));
         self.counters.corrections.retain(|instruction, _| !counting.contains(instruction));
         if let Some(other) = other {
@@ -109,16 +109,22 @@ impl Interpreter {
     /// Sets how often a method, or its loop at a bci, runs before it next leaves the fast loop.
     pub fn set_countdown(&mut self, method: &Method, loop_bci: Option<u16>, countdown: u32) {
         let header = loop_bci.and_then(|bci| self.block_start(method, bci));
-        let instruction = header.unwrap_or(method.record);
+        let instruction = header.unwrap_or(method.own_record());
         let pc = Pc::at(self.memory, instruction);
         *self.counters.corrections.entry(instruction).or_default() +=
             i64::from(countdown) - i64::from(pc.countdown());
         pc.set_countdown(countdown);
     }
 
+    /// The method's record is about to serve its next version.
+    pub fn forget_calls(&mut self, method: &Method) {
+        self.counters.counts.remove(&method.record);
+        self.counters.corrections.remove(&method.record);
+    }
+
     /// How often the interpreter has run a method that has been prepared.
     pub fn calls(&self, method: &Method) -> u64 {
-        self.count_at(method.record, false)
+        self.count_at(method.own_record(), false)
     }
 
     /// Likewise for each of its loops.

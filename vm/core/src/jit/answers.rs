@@ -41,6 +41,8 @@ pub(super) struct Work {
     constants: Constants,
     holdings: RefCell<Holdings>,
     assumptions: Vec<Assumption>,
+    /// The classes from whose methods the code may have copied.
+    pub copied: RefCell<Vec<ClassId>>,
     wishes: Vec<Wish>,
     /// Whether the tier has asked about one.
     heeds_breakpoints: Cell<bool>,
@@ -79,6 +81,7 @@ impl Work {
             constants: Constants::default(),
             holdings: RefCell::default(),
             assumptions: Vec::new(),
+            copied: RefCell::new(vec![vm[job.request.method].class]),
             wishes: Vec::new(),
             heeds_breakpoints: Cell::new(false),
             has_unlinked_handler: false,
@@ -87,6 +90,13 @@ impl Work {
 
     pub fn take_holdings(&self) -> Holdings {
         self.holdings.take()
+    }
+
+    fn note_copy(&self, class: ClassId) {
+        let mut copied = self.copied.borrow_mut();
+        if !copied.contains(&class) {
+            copied.push(class);
+        }
     }
 
     /// Whether the classes that have been loaded meanwhile have left its assumptions true.

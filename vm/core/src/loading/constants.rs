@@ -11,7 +11,7 @@ use siphon_jit::{ClassId, Constant, MethodId, Symbol};
 use siphon_layout::Address;
 
 use crate::arguments;
-use crate::classes::{Failure, Invoker, Missing, Resolved};
+use crate::classes::{Failure, Invoker, Missing, Pool, Resolved};
 use crate::lending::{Cx, Pending};
 use crate::values::{Handle, Ref, Result, Throw, Value};
 
@@ -32,6 +32,11 @@ impl Cx {
 
     /// The class at an index of the constant pool of `from` (JVMS 5.4.3.1). It is loaded, but not initialized.
     pub async fn resolve_class(&mut self, from: ClassId, index: u16) -> Result<ClassId> {
+        let pool = self.current_pool(from);
+        self.resolve_class_in(pool, index).await
+    }
+
+    async fn resolve_class_in(&mut self, from: Pool, index: u16) -> Result<ClassId> {
         loop {
             match self.link_class(from, index) {
                 Ok(class) => return Ok(class),
@@ -42,12 +47,12 @@ impl Cx {
     }
 
     /// Leaves the entry such that linking it gives an answer, or an error.
-    pub(super) fn resolve_entry(&mut self, from: ClassId, index: u16) -> Pending<'_, ()> {
+    pub(super) fn resolve_entry(&mut self, from: Pool, index: u16) -> Pending<'_, ()> {
         Box::pin(async move {
-            let file = self[from].class_file().clone();
+            let file = self.file_with(from).clone();
             let outcome = match file.constant_pool.get(index) {
                 classfile::Constant::Class { .. } => {
-                    match self.class_named_in(from, file.constant_pool.class_name(index)).await {
+                    match self.class_named_in(from.class, file.constant_pool.class_name(index)).await {
                         Ok(_) => return Ok(()),
                         Err(throw) => Err(throw),
                     }
@@ -56,9 +61,9 @@ impl Cx {
             };
             let resolved = match outcome {
                 Ok(constant) => Resolved::Constant(constant),
-                Err(throw) => Resolved::Failed(self.lasting_failure(from, throw)?),
+                Err(throw) => Resolved::Failed(self.lasting_failure(from.class, throw)?),
             };
-            self.classes[from].resolved.entry(index).or_insert(resolved);
+            self.classes.note_resolved(from, index, resolved);
             Ok(())
         })
     }
@@ -68,20 +73,25 @@ impl Cx {
         if self.is_thrown(&throw, &LINKAGE_ERROR) { Ok(self.keep_failure(from, throw)) } else { Err(throw) }
     }
 
-    async fn compute_constant(&mut self, from: ClassId, index: u16) -> Result<Constant> {
-        let file = self[from].class_file().clone();
+    async fn compute_constant(&mut self, from: Pool, index: u16) -> Result<Constant> {
+        let file = self.file_with(from).clone();
         let pool = &file.constant_pool;
         let object = match pool.get(index) {
             classfile::Constant::MethodType { descriptor } => {
-                self.method_type(from, pool.utf8(descriptor)).await?.get()
+                self.method_type(from.class, pool.utf8(descriptor)).await?.get()
             }
             classfile::Constant::MethodHandle { kind, reference } => {
                 let member = pool.member(reference);
-                let holder = self.resolve_class(from, member.class).await?;
-                let member_type = self.type_object(from, member.descriptor).await?;
+                let holder = self.resolve_class_in(from, member.class).await?;
+                let member_type = self.type_object(from.class, member.descriptor).await?;
                 let name = self.intern(member.name);
-                let arguments =
-                    arguments![self.mirror(from), i32::from(kind), self.mirror(holder), name, &member_type];
+                let arguments = arguments![
+                    self.mirror(from.class),
+                    i32::from(kind),
+                    self.mirror(holder),
+                    name,
+                    &member_type
+                ];
                 self.call_linker(
                     LINK_METHOD_HANDLE_CONSTANT,
                     LINK_METHOD_HANDLE_CONSTANT_DESCRIPTOR,
@@ -93,7 +103,7 @@ impl Cx {
             classfile::Constant::Dynamic { bootstrap, name_and_type } => {
                 let [method, name, value_type, extra] =
                     self.bootstrap_arguments(from, bootstrap, name_and_type).await?;
-                let arguments = arguments![self.mirror(from), &method, &name, &value_type, &extra];
+                let arguments = arguments![self.mirror(from.class), &method, &name, &value_type, &extra];
                 let object = self
                     .call_linker(LINK_DYNAMIC_CONSTANT, LINK_DYNAMIC_CONSTANT_DESCRIPTOR, arguments)
                     .await?
@@ -107,16 +117,16 @@ impl Cx {
             }
             other => panic!("{other:?} needs no resolution"),
         };
-        Ok(Constant::Root(self.root_of_class(from, object)))
+        Ok(Constant::Root(self.root_of_class(from.class, object)))
     }
 
     /// A loadable entry as an object, boxed if it is primitive.
-    async fn constant_object(&mut self, from: ClassId, index: u16) -> Result<Handle> {
+    async fn constant_object(&mut self, from: Pool, index: u16) -> Result<Handle> {
         let object = loop {
             match self.link_constant(from, index) {
                 Ok(Constant::Root(root)) => break self.memory.read(root),
                 Ok(Constant::Primitive(kind, bits)) => {
-                    let pool = &self[from].class_file().constant_pool;
+                    let pool = &self.file_with(from).constant_pool;
                     let basic_type = match pool.get(index) {
                         classfile::Constant::Integer(_) => BasicType::Int,
                         classfile::Constant::Long(_) => BasicType::Long,
@@ -126,12 +136,12 @@ impl Cx {
                     };
                     break self.new_box(basic_type, Value::from_bits(Some(kind), bits));
                 }
-                Err(Missing::Entry(class, index)) => {
+                Err(Missing::Entry(pool, index)) => {
                     if self.scheduler.thread().constant_depth == MAX_CONSTANT_DEPTH {
                         return Err(self.stack_overflow());
                     }
                     self.scheduler.thread_mut().constant_depth += 1;
-                    let outcome = self.resolve_entry(class, index).await;
+                    let outcome = self.resolve_entry(pool, index).await;
                     self.scheduler.thread_mut().constant_depth -= 1;
                     outcome?;
                 }
@@ -145,15 +155,15 @@ impl Cx {
     /// The bootstrap method, the name, the type, and the static arguments as null or an array.
     async fn bootstrap_arguments(
         &mut self,
-        from: ClassId,
+        from: Pool,
         bootstrap: u16,
         name_and_type: u16,
     ) -> Result<[Handle; 4]> {
-        let file = self[from].class_file().clone();
+        let file = self.file_with(from).clone();
         let bootstrap = file.bootstrap_method(bootstrap);
         let (name, descriptor) = file.constant_pool.name_and_type(name_and_type);
         let method = self.constant_object(from, bootstrap.method_handle).await?;
-        let type_object = self.type_object(from, descriptor).await?;
+        let type_object = self.type_object(from.class, descriptor).await?;
         let mut handles = Vec::new();
         for &index in &bootstrap.arguments {
             handles.push(self.constant_object(from, index).await?);
@@ -207,7 +217,7 @@ impl Cx {
     }
 
     async fn find_invoker(&mut self, caller: MethodId, bci: u16) -> Result<Invoker> {
-        let from = self[caller].class;
+        let from = self.pool_of(caller);
         let body = self.classes.body(caller)?;
         let pool = &body.class_file.constant_pool;
         let Instruction::Invoke(kind, index) = body.code.instruction_at(bci).0 else {
@@ -221,15 +231,16 @@ impl Cx {
             {
                 let [method, name, site_type, extra] =
                     self.bootstrap_arguments(from, bootstrap, name_and_type).await?;
-                let arguments = arguments![self.mirror(from), &method, &name, &site_type, &extra, &appendix];
+                let arguments =
+                    arguments![self.mirror(from.class), &method, &name, &site_type, &extra, &appendix];
                 self.call_linker(LINK_CALL_SITE, LINK_CALL_SITE_DESCRIPTOR, arguments).await?.reference()
             } else {
                 let member = pool.member(index);
-                let holder = self.resolve_class(from, member.class).await?;
-                let call_type = self.method_type(from, member.descriptor).await?;
+                let holder = self.resolve_class_in(from, member.class).await?;
+                let call_type = self.method_type(from.class, member.descriptor).await?;
                 let name = self.intern(member.name);
                 let arguments = arguments![
-                    self.mirror(from),
+                    self.mirror(from.class),
                     REF_INVOKE_VIRTUAL,
                     self.mirror(holder),
                     name,
@@ -241,9 +252,9 @@ impl Cx {
         let method =
             self.method_at(self.get_at::<i32>(member_name, self.known.offsets.member_target) as Address);
         let class = self[method].class;
-        self.depend(from, class);
+        self.depend(from.class, class);
         self.initialize(class).await?;
         let appendix = self.element::<Ref>(appendix.get(), 0).to_option();
-        Ok(Invoker { method, appendix: appendix.map(|appendix| self.root_of_class(from, appendix)) })
+        Ok(Invoker { method, appendix: appendix.map(|appendix| self.root_of_class(from.class, appendix)) })
     }
 }

@@ -66,7 +66,7 @@ impl Vm {
     }
 
     /// Adds methods, whose calls go to the interpreter at first.
-    pub(super) fn add_methods(&mut self, methods: Vec<Method>) -> Range<usize> {
+    pub(crate) fn add_methods(&mut self, methods: Vec<Method>) -> Range<usize> {
         let indices = self.classes.add_methods(methods);
         for method in indices.clone().map(|index| &self.classes[MethodId::new(index)]) {
             self.memory

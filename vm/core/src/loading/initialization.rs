@@ -2,7 +2,7 @@
 //!
 //! Threads are green, so the specification's initialization lock is just the class's state.
 
-use siphon_classfile::{Superclasses, verify};
+use siphon_classfile::{ClassFile, Superclasses, verify};
 use siphon_jit::{ClassId, Constant, Symbol, well_known};
 
 use super::no_class;
@@ -26,7 +26,8 @@ impl Cx {
                 self.link(parent).await?;
             }
             if !self.is_from_jdk(class) {
-                self.verify(class).await?;
+                let file = self[class].class_file().clone();
+                self.verify(class, &file).await?;
                 self.classes.constrain_selections(class)?;
                 self.show_to_plug_ins(class).await?;
             }
@@ -38,8 +39,8 @@ impl Cx {
     }
 
     /// The verifier works on names, and leaves the questions that need loading to us.
-    async fn verify(&mut self, class: ClassId) -> Result<()> {
-        let constraints = verify(self[class].class_file(), &Ancestry { classes: self, class });
+    pub(crate) async fn verify(&mut self, class: ClassId, file: &ClassFile) -> Result<()> {
+        let constraints = verify(file, &Ancestry { classes: self, class });
         for constraint in constraints.map_err(|error| self.note_verify_error(class, error))? {
             let to = self.class_for_verifier(class, &constraint.to).await?;
             if !self[to].access_flags.is_interface() {
@@ -180,7 +181,10 @@ impl Vm {
             else {
                 continue;
             };
-            let value = match self.link_constant(class, index).expect("numbers and strings always link") {
+            let value = match self
+                .link_constant(self.current_pool(class), index)
+                .expect("numbers and strings always link")
+            {
                 Constant::Primitive(kind, bits) => Value::from_bits(Some(kind), bits),
                 Constant::Root(root) => Value::Reference(self.memory.read(root)),
             };

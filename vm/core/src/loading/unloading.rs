@@ -95,7 +95,7 @@ impl Vm {
     }
 
     /// May collect. Dead classes take little of the heap, so waiting for that to fill could take too long.
-    pub(super) fn make_room_for_class(&mut self, file: &ClassFile) -> Result<()> {
+    pub(crate) fn make_room_for_class(&mut self, file: &ClassFile) -> Result<()> {
         let footprint = self.footprint() + self.code.used();
         let least = self.unloading.least_footprint.map_or(footprint, |least| least.min(footprint));
         self.unloading.least_footprint = Some(least);

@@ -42,7 +42,7 @@ const UNSUPPORTED_FLAGS: &[(&str, &str, &str)] = &[
     ("ExecutingUnitTests", "-ExecutingUnitTests", "HotSpot's own tests"),
     ("hashCode", "hashCode=5", "other identity hash codes"),
     ("MallocLimit", "MallocLimit=", "limiting the VM's own memory"),
-    ("ManagementServer", "-ManagementServer", "agents"),
+    ("ManagementServer", "-ManagementServer", "the management agent"),
     ("MaxRAMFraction", "", "fractions, which -XX:MaxRAMPercentage has replaced"),
     ("MinRAMFraction", "", "fractions, which -XX:MinRAMPercentage has replaced"),
     ("PauseAtExit", "-PauseAtExit", "pausing for a debugger"),
@@ -128,9 +128,9 @@ pub(super) fn unsupported_feature(option: &str) -> Option<&'static str> {
         return row.filter(|_| !is_in_effect(flag)).map(|&(.., feature)| feature);
     }
     match option.split_once([':', '/', '=']).unwrap_or((option, "")) {
-        ("-agentlib" | "-agentpath" | "-javaagent", _) => Some("agents"),
-        (name, _) if name.starts_with("-Xrun") => Some("agents"),
-        ("-Xbootclasspath", _) => Some("adding to the boot class path"),
+        ("-agentlib" | "-agentpath", _) => Some("native agents"),
+        (name, _) if name.starts_with("-Xrun") => Some("native agents"),
+        ("-Xbootclasspath", rest) if !rest.starts_with("a:") => Some("replacing the library's classes"),
         ("-Djava.ext.dirs" | "-Djava.endorsed.dirs", folders) if !folders.is_empty() => {
             Some("extension folders, which the class path has replaced")
         }

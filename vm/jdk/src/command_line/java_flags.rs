@@ -69,6 +69,7 @@ flags! {
     PrintGC print_gc: bool = false, "print each collection, as -Xlog:gc does";
     PrintGCDetails print_gc_details: bool = false, "and what it does to each space, as -Xlog:gc* does";
     TraceClassLoading trace_class_loading: bool = false, "print each class that is loaded, as -Xlog:class+load does";
+    Agent agent_classes: Vec<String> = Vec::new(), "an agent on the class path, as CLASS or CLASS=OPTIONS, which needs no jar";
     IgnoreUnrecognizedVMOptions ignore_unrecognized: bool = false, "pass over unknown -X and -XX: options";
     PrintWarnings print_warnings: bool = true, "warn of each option that is ignored";
 }

@@ -4,6 +4,7 @@ use siphon_core::{FlagError, Options, parse_size};
 
 use super::java_flags::{JavaFlags, Written};
 use super::{Action, CommandLine, Error, Origin, argument_files, hotspot, limits, spelling};
+use crate::agents::Description;
 use crate::os::{Descriptor, OperatingSystem};
 
 /// The options that become a system property. If its name ends with a dot, each use gets a number.
@@ -24,7 +25,7 @@ pub(super) const PROPERTY_OPTIONS: &[(&str, &str)] = &[
 /// What a mistyped option may have meant, besides the above and the flags.
 const OTHER_OPTIONS: &str = "--class-path --describe-module --dry-run --enable-preview --finalization --help \
     --java-home --list-modules --module --show-version --source --validate-modules --version -Xbatch -Xcomp -Xint \
-    -Xmn -Xmx -Xss -XshowSettings -classpath -cp -disableassertions -ea -enableassertions -jar -version";
+    -Xmn -Xmx -Xss -XshowSettings -classpath -cp -disableassertions -ea -enableassertions -jar -javaagent -version";
 
 const MISSING_NATIVES: &str = "PrintMissingNatives";
 const OPTIONS_FILE: &str = "-XX:VMOptionsFile=";
@@ -38,6 +39,7 @@ pub(super) struct VmOption {
 
 struct Reader<'a> {
     command: &'a mut CommandLine,
+    os: &'a dyn OperatingSystem,
     /// That of the option being read.
     origin: Origin,
     ignored: Vec<String>,
@@ -49,7 +51,7 @@ pub(super) fn apply(
     os: &dyn OperatingSystem,
 ) -> Result<(), Error> {
     let options = with_files(options, os)?;
-    let mut reader = Reader { command, origin: Origin::CommandLine, ignored: Vec::new() };
+    let mut reader = Reader { command, os, origin: Origin::CommandLine, ignored: Vec::new() };
     // This one also covers the options before it.
     for option in options.iter().filter(|option| option.text.ends_with("IgnoreUnrecognizedVMOptions")) {
         reader.command.flags.ignore_unrecognized = option.text.starts_with("-XX:+");
@@ -67,6 +69,7 @@ pub(super) fn apply(
             os.print_line(Descriptor::STDERR, &format!("Siphon warning: ignoring HotSpot's option {option}"));
         }
     }
+    reader.settle_agents();
     limits::settle(command, os)
 }
 
@@ -123,6 +126,14 @@ impl Reader<'_> {
             _ if let Some(flags) = hotspot::logging_flags(option) => {
                 flags.iter().try_for_each(|flag| self.flag(flag))?;
             }
+            _ if let Some(text) = option.strip_prefix("-javaagent:") => {
+                let agent = Description::of_option(self.os, text).map_err(Error::new)?;
+                command.boot_path.extend(agent.boot_path.clone());
+                command.agents.push(agent);
+            }
+            _ if let Some(paths) = option.strip_prefix("-Xbootclasspath/a:") => {
+                command.boot_path.extend(paths.split(':').filter(|path| !path.is_empty()).map(str::to_owned));
+            }
             _ if command.assertions.accept(option) => {}
             _ if let Some(definition) = option.strip_prefix("-D") => {
                 let (name, value) = definition.split_once('=').unwrap_or((definition, ""));
@@ -153,6 +164,24 @@ impl Reader<'_> {
             _ => return Err(unrecognized(option)),
         }
         Ok(())
+    }
+
+    /// What follows from all the agents together.
+    fn settle_agents(&mut self) {
+        let command = &mut *self.command;
+        // An image has classes that a program loads late, and that an agent expects to see when it does.
+        let mut shares = command.vm_arguments.iter().filter(|option| option.starts_with("-Xshare:"));
+        command.shuns_image |=
+            !command.agents.is_empty() && shares.next_back().is_none_or(|last| last != "-Xshare:on");
+        command.agents.extend(command.flags.agent_classes.iter().map(|text| Description::of_flag(text)));
+        if !command.boot_path.is_empty() {
+            command.set_property("jdk.boot.class.path.append", command.boot_path.join(":"));
+        }
+        let narrows_modules =
+            |(name, _): &(String, String)| name == "jdk.module.main" || name == "jdk.module.limitmods";
+        if !command.agents.is_empty() && command.properties.iter().any(narrows_modules) {
+            self.number_property("jdk.module.addmods.", "java.instrument");
+        }
     }
 
     fn number_property(&mut self, property: &str, value: &str) {

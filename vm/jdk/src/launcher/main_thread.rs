@@ -2,6 +2,7 @@
 
 use siphon_core::{ClassId, Cx, Result, arguments};
 
+use crate::agents;
 use crate::boot::boot;
 use crate::boot_image::resumption::resume;
 use crate::command_line::{Action, CommandLine, LateProgram};
@@ -33,6 +34,7 @@ pub(super) async fn run(mut cx: Cx, mut command: CommandLine, is_from_image: boo
         *name = program.main_class;
         command.arguments = program.arguments;
     }
+    agents::start_all(&mut cx).await?;
     if let Some(option) = &command.show_settings {
         let option = cx.new_string(option);
         let options = &command.options;

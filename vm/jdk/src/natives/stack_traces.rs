@@ -116,7 +116,7 @@ fn fill_element(vm: &mut Vm, element: Ref, method: MethodId, bci: u16) {
     let texts = [
         ("declaringClass", Some(class.java_name())),
         ("methodName", Some(vm[method].name.to_string())),
-        ("fileName", class.class_file().source_file().map(str::to_owned)),
+        ("fileName", vm.class_file_of(method).source_file().map(str::to_owned)),
         ("moduleName", vm.module_name(class.module).map(|name| name.to_string())),
         ("moduleVersion", vm.module_version(class.module).map(str::to_owned)),
     ];
@@ -216,7 +216,7 @@ fn fill_info(vm: &mut Vm, info: Ref, frame: StackFrame, mode: i32) {
     let name = vm.new_instance(class);
     vm.set(name, "vmholder", mirror);
     vm.set(info, "classOrMemberName", name);
-    vm.set(info, "vmMethod", vm[frame.method].record() as i32);
+    vm.set(info, "vmMethod", vm[frame.method].own_record() as i32);
     vm.set(info, "bci", i32::from(frame.bci));
 }
 

@@ -50,6 +50,7 @@ impl Questions for Answers<'_> {
     fn body(&mut self, method: MethodId) -> Option<Arc<Body>> {
         self.note_use(self.vm[method].class);
         self.vm.note_compiled(self.work.compilation, method);
+        self.work.note_copy(self.vm[method].class);
         self.vm.classes.body(method).ok()
     }
 
@@ -64,6 +65,11 @@ impl Questions for Answers<'_> {
 
     fn has_run(&self, method: MethodId) -> bool {
         self.vm.interpreter.is_prepared(&self.vm[method])
+    }
+
+    fn is_rewritten(&self, method: MethodId) -> bool {
+        self.work.note_copy(self.vm[method].class);
+        self.vm[method].is_rewritten
     }
 
     fn needs_exact_state(&self, method: MethodId, bci: u16) -> bool {
@@ -153,7 +159,11 @@ impl Questions for Answers<'_> {
 
     fn load_class(&mut self, from: ClassId, name: &str) -> Option<ClassId> {
         let is_boot = name.starts_with("java/") || self.vm[from].loader == LoaderId::BOOT;
-        if is_boot { self.vm.boot_class(name).ok()? } else { self.loaded_class(from, name) }
+        if is_boot && !self.vm.has_boot_finder() {
+            self.vm.boot_class(name).ok()?
+        } else {
+            self.loaded_class(from, name)
+        }
     }
 
     fn trusted_class(&mut self, from: ClassId, descriptor: &str) -> Option<ClassId> {
@@ -200,12 +210,12 @@ impl Questions for Answers<'_> {
     }
 
     fn class_at(&mut self, method: MethodId, index: u16) -> Option<ClassId> {
-        let class = self.vm.link_class(self.vm[method].class, index).ok();
+        let class = self.vm.link_class(self.vm.pool_of(method), index).ok();
         self.answer("class_at", Entry(method, index), class)
     }
 
     fn resolved_class_at(&self, method: MethodId, index: u16) -> Option<ClassId> {
-        match self.vm[self.vm[method].class].resolved.get(&index)? {
+        match self.vm.resolved(self.vm.pool_of(method), index)? {
             Resolved::Class(class) => Some(*class),
             _ => None,
         }
@@ -214,7 +224,7 @@ impl Questions for Answers<'_> {
     fn caught_class_at(&mut self, method: MethodId, index: u16) -> Option<ClassId> {
         let class = self.class_at(method, index).or_else(|| {
             // Only the library can define a class in `java`, so the method's loader need not be asked.
-            let file = self.vm[self.vm[method].class].class_file().clone();
+            let file = self.vm.class_file_of(method).clone();
             let name = Some(file.constant_pool.class_name(index)).filter(|name| name.starts_with("java/"))?;
             self.vm.loaded_class(LoaderId::BOOT, name)
         });
@@ -225,14 +235,14 @@ impl Questions for Answers<'_> {
     fn instantiable_class_at(&mut self, method: MethodId, index: u16) -> Option<ClassId> {
         let class = self
             .vm
-            .link_new(self.vm[method].class, index)
+            .link_new(self.vm.pool_of(method), index)
             .ok()
             .filter(|&class| !self.vm[class].has_finalizer);
         self.answer("instantiable_class_at", Entry(method, index), class)
     }
 
     fn constant_at(&mut self, method: MethodId, index: u16) -> Option<Constant> {
-        let constant = self.vm.link_constant(self.vm[method].class, index).ok();
+        let constant = self.vm.link_constant(self.vm.pool_of(method), index).ok();
         self.answer("constant_at", Entry(method, index), constant)
     }
 
@@ -249,7 +259,7 @@ impl Questions for Answers<'_> {
     fn resolve_class(&mut self, from: ClassId, name: &str) -> Result<Option<ClassId>, Declined> {
         let class = self.load_class(from, name);
         let loader = self.vm[from].loader;
-        if class.is_none() && loader != LoaderId::BOOT {
+        if class.is_none() && (loader != LoaderId::BOOT || self.vm.has_boot_finder()) {
             let symbol = self.vm.classes.symbol(self.vm.loaders[loader].arena, name);
             self.wish(Wish::Class(loader, symbol), &name.replace('/', "."))?;
         }

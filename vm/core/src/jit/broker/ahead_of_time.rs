@@ -14,7 +14,9 @@ use std::mem::take;
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
-use siphon_jit::{Directive, MethodId, Options, Rehearsal, Request, Signature, Site, names_intrinsic};
+use siphon_jit::{
+    ClassId, Directive, MethodId, Options, Rehearsal, Request, Signature, Site, names_intrinsic,
+};
 
 use super::{CompileCause, HOT, Job};
 use crate::Vm;
@@ -73,6 +75,7 @@ struct Code {
     size: usize,
     first_site: usize,
     callees: Callees,
+    copied: Vec<ClassId>,
     /// A list of sites, which is only decoded if the code is adopted.
     sites: Vec<u8>,
 }
@@ -161,11 +164,12 @@ impl Vm {
         Ok(())
     }
 
-    /// False if the options would have led to other code.
+    /// False if the options, or an agent, would have led to other code.
     fn adopt(&mut self, request: Request, cause: CompileCause) -> Result<bool, String> {
         let code =
             self.broker.image_code.ready.remove(&request.method).ok_or("a method is not in its module")?;
-        if self.options_name_any(&code.callees) {
+        if self.options_name_any(&code.callees) || code.copied.iter().any(|&class| self[class].version() > 0)
+        {
             return Ok(false);
         }
         let sites = decode(&code.sites)?;
@@ -178,6 +182,7 @@ impl Vm {
             entry_point: EntryPoint { adapter: code.adapter, record, frame_size: code.frame_size, result },
             size: code.size,
             map: CodeMap::default(),
+            copied: code.copied,
             is_from_image: true,
             is_for_plug_ins: self.broker.is_for_plug_ins,
             is_faster_interpreted: false,
@@ -265,11 +270,21 @@ impl Vm {
         let first_site = self.code.site_count();
         let id = self.compile_job(Job { request: Request::whole(method), tier: TierId::LOWEST }, batch);
         let callees = take(&mut batch.callees);
-        let Compilation { table_index, size, entry_point, .. } = self.code[id?];
+        let Compilation { table_index, size, entry_point, ref copied, .. } = self.code[id?];
+        let copied = copied.clone();
         let EntryPoint { adapter, frame_size, .. } = entry_point;
         let sites: Vec<&Site> =
             (first_site..self.code.site_count()).map(|index| &self.code[SiteId::new(index)]).collect();
-        Some(Code { table_index, adapter, frame_size, size, first_site, callees, sites: encode(&sites) })
+        Some(Code {
+            table_index,
+            adapter,
+            frame_size,
+            size,
+            first_site,
+            callees,
+            copied,
+            sites: encode(&sites),
+        })
     }
 }
 

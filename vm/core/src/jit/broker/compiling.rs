@@ -19,7 +19,10 @@ use crate::values::Result;
 
 impl Vm {
     pub(in crate::jit) fn enqueue(&mut self, job: Job, cause: CompileCause) {
-        if !self.has_room_for_code() || !self.broker.make_pending(job.request, cause) {
+        if self.is_never_entered(job.request)
+            || !self.has_room_for_code()
+            || !self.broker.make_pending(job.request, cause)
+        {
             return;
         }
         if self.broker.tiers[job.tier].runs_java() {
@@ -142,6 +145,7 @@ impl Vm {
             entry_point: EntryPoint { adapter, record, frame_size: 0, result },
             size: 0,
             map: CodeMap::default(),
+            copied: Vec::new(),
             is_from_image: false,
             is_for_plug_ins: self.broker.is_for_plug_ins,
             is_faster_interpreted: false,
@@ -162,6 +166,7 @@ impl Vm {
         self.code.complete(id, &compiled, map);
         self.code[id].holdings = work.take_holdings();
         self.code[id].health.has_unlinked_handler = work.has_unlinked_handler;
+        self.code[id].copied = work.copied.take();
         let Compilation { request, table_index, .. } = self.code[id];
         batch.add(self.code_name(id), compiled, &self.signature_of(request), table_index);
     }

@@ -25,12 +25,13 @@ impl Vm {
     /// The engine has put a compilation's function into the table.
     pub(super) fn install(&mut self, id: CompilationId) {
         let Compilation { request, tier, tier_name, size, is_from_image, .. } = self.code[id];
+        // An assumption may have been broken, or the class redefined, while the job waited or the engine was at work.
+        let is_too_late = self.code[id].health.is_invalid || self.is_never_entered(request);
         let unit = self.broker.unit(request);
         unit.is_pending = false;
         unit.samples = 0;
         unit.highest_tier = unit.highest_tier.max(Some(tier));
-        // An assumption may have been broken while the engine was at work.
-        if self.code[id].health.is_invalid {
+        if is_too_late {
             return;
         }
         match unit.installed.or(unit.dormant.take()) {
@@ -102,6 +103,29 @@ impl Vm {
         for id in doomed {
             self.invalidate(id, reason.into());
         }
+    }
+
+    // ANCHOR: invalidate_copies
+    /// A class is about to be redefined. The thread unwinds, so even the frames that have inlined one of its methods
+    /// make their next call of it through its record.
+    pub(crate) fn invalidate_copies_of(&mut self, class: ClassId) {
+        let with_engine = self.code.open_compilations().iter().copied();
+        let written =
+            self.code_in_use().chain(with_engine).filter(|&id| self.code[id].copied.contains(&class));
+        // A tier in Java has not finished saying what it reads.
+        let mut doomed: Vec<CompilationId> = written.chain(self.errands.drafts()).collect();
+        doomed.sort_unstable();
+        for id in doomed {
+            self.code[id].health.is_broken = true;
+            self.invalidate(id, format!("{} was redefined", self[class].java_name()));
+        }
+        self.scheduler.request_unwind();
+    }
+    // ANCHOR_END: invalidate_copies
+
+    /// No call reaches an obsolete method, though a frame of it may still get to a loop.
+    pub(super) fn is_never_entered(&self, request: Request) -> bool {
+        request.osr_bci.is_none() && self[request.method].is_obsolete()
     }
 
     pub(super) fn code_in_use(&self) -> impl Iterator<Item = CompilationId> {

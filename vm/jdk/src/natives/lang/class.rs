@@ -7,7 +7,7 @@ use siphon_core::{Class, Cx, Handle, LoaderId, Natives, Ref, Result, Throw, Vm};
 
 use crate::api;
 use crate::environment::Environment;
-use crate::natives::reflect::{attribute_bytes, generic_signature};
+use crate::natives::reflect::{Source, generic_signature};
 
 /// What arrays and primitives, which have no class file, report: that of Java 25.
 const CLASS_FILE_VERSION: i32 = 69;
@@ -119,5 +119,8 @@ fn from_file(read: impl Fn(&mut Vm, &ClassFile) -> Ref) -> impl Fn(&mut Vm, Ref)
 }
 
 fn attribute(name: &'static str) -> impl Fn(&mut Vm, Ref) -> Ref {
-    from_file(move |vm, file| attribute_bytes(vm, file, &file.attributes, name))
+    move |vm, this| {
+        let source = Source::of(vm, vm.class_of_mirror(this));
+        source.map_or(Ref::NULL, |source| source.annotations(vm, &source.file.attributes, name))
+    }
 }

@@ -1,7 +1,8 @@
 //! `java.lang.ClassLoader`: how loaders define classes, and find those that are defined.
 
-use siphon_core::{ClassId, Cx, Definition, Handle, Natives, Ref, Result, Throw, Vm};
+use siphon_core::{Cx, Definition, Handle, LoaderId, Natives, Ref, Result, Throw, Vm};
 
+use crate::agents::define_class;
 use crate::environment::Environment;
 use crate::natives::span::Span;
 
@@ -17,7 +18,9 @@ pub(super) fn register(natives: &mut Natives) {
         .task("defineClass0", define_for_lookup)
         .task("defineClass1", define_from_array)
         .task("defineClass2", define_from_buffer)
-        .native("findBootstrapClass", find_bootstrap_class)
+        .task_with_shortcut("findBootstrapClass", ask_boot_finder, |vm: &mut Vm, name: Ref| {
+            (!vm.has_boot_finder()).then(|| find_bootstrap_class(vm, name))
+        })
         .native("findLoadedClass0", find_loaded_class)
         .native("retrieveDirectives", retrieve_directives);
     natives.class("jdk/internal/misc/Unsafe").task(
@@ -55,7 +58,7 @@ async fn define_for_lookup(
         let lookup = cx.class_of_mirror(lookup.get());
         definition.nest_host = Some(cx.nest_host(lookup).await?);
     }
-    let class = define(&mut cx, definition, &domain).await?;
+    let class = define_class(&mut cx, definition, &domain).await?;
     let mirror = cx.mirror(class);
     cx.set(mirror, "classData", class_data.get());
     // Nothing else refers to a hidden class yet.
@@ -81,7 +84,7 @@ async fn define_from_array(
 ) -> Result<Ref> {
     let bytes = bytes_of(&cx, array.get(), offset, length)?;
     let definition = definition(&mut cx, &loader, &name, bytes);
-    let class = define(&mut cx, definition, &domain).await?;
+    let class = define_class(&mut cx, definition, &domain).await?;
     Ok(cx.mirror(class))
 }
 
@@ -100,7 +103,7 @@ async fn define_from_buffer(
     let start = cx.get::<i64>(buffer.get(), "address") + i64::from(offset);
     let bytes = Span::off_heap(start, length).bytes(&cx);
     let definition = definition(&mut cx, &loader, &name, bytes);
-    let class = define(&mut cx, definition, &domain).await?;
+    let class = define_class(&mut cx, definition, &domain).await?;
     Ok(cx.mirror(class))
 }
 
@@ -120,12 +123,6 @@ fn definition(vm: &mut Vm, loader: &Handle, name: &Handle, bytes: Vec<u8>) -> De
     Definition { loader, bytes, name, is_hidden: false, is_strong: false, nest_host: None }
 }
 
-async fn define(cx: &mut Cx, definition: Definition, domain: &Handle) -> Result<ClassId> {
-    let class = cx.define_class(definition).await?;
-    cx.set(cx.mirror(class), "protectionDomain", domain.get());
-    Ok(class)
-}
-
 fn internal_name(vm: &Vm, binary_name: Ref) -> Option<String> {
     binary_name.to_option().map(|name| vm.string(name).replace('.', "/"))
 }
@@ -133,6 +130,11 @@ fn internal_name(vm: &Vm, binary_name: Ref) -> Option<String> {
 fn find_bootstrap_class(vm: &mut Vm, name: Ref) -> Result<Ref> {
     let Some(name) = internal_name(vm, name) else { return Ok(Ref::NULL) };
     Ok(vm.boot_class(&name)?.map_or(Ref::NULL, |class| vm.mirror(class)))
+}
+
+async fn ask_boot_finder(mut cx: Cx, name: Handle) -> Result<Ref> {
+    let Some(name) = internal_name(&cx, name.get()) else { return Ok(Ref::NULL) };
+    Ok(cx.find_class(LoaderId::BOOT, &name).await?.map_or(Ref::NULL, |class| cx.mirror(class)))
 }
 
 fn find_loaded_class(vm: &mut Vm, this: Ref, name: Ref) -> Ref {

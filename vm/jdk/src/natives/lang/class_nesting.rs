@@ -4,6 +4,8 @@
 use siphon_classfile::{ClassFile, InnerClass};
 use siphon_core::{ClassId, Cx, Handle, Natives, Ref, Result, Throw, Vm};
 
+use crate::natives::reflect::Source;
+
 pub(super) fn register(natives: &mut Natives) {
     natives
         .class("java/lang/Class")
@@ -39,8 +41,10 @@ async fn declaring_class(mut cx: Cx, this: Handle) -> Result<Ref> {
 async fn declared_classes(mut cx: Cx, this: Handle) -> Result<Ref> {
     let class = cx.class_of_mirror(this.get());
     let mut members = Vec::new();
-    for index in member_classes(&cx, class) {
-        members.push(cx.resolve_class(class, index).await?);
+    if let Some(source) = Source::of(&cx, class) {
+        for index in member_classes(&cx, class) {
+            members.push(source.resolve(&mut cx, index).await?);
+        }
     }
     Ok(cx.new_mirror_array(&members))
 }
@@ -110,8 +114,9 @@ async fn permitted_subclasses(mut cx: Cx, this: Handle) -> Result<Ref> {
 /// Leaves out the classes that fail to resolve, unless the VM is to blame.
 async fn resolvable_classes(cx: &mut Cx, from: ClassId, indices: Vec<u16>) -> Result<Vec<ClassId>> {
     let mut classes = Vec::new();
+    let Some(source) = Source::of(cx, from) else { return Ok(classes) };
     for index in indices {
-        match cx.resolve_class(from, index).await {
+        match source.resolve(cx, index).await {
             Ok(class) => classes.push(class),
             Err(throw) if cx.is_thrown(&throw, "java/lang/VirtualMachineError") => return Err(throw),
             Err(_) => {}

@@ -2,10 +2,13 @@
 
 use siphon_core::{Definition, Natives, Ref, Result, Throw, Vm};
 
+use crate::environment::resources;
+
 /// The JDK's libraries whose natives are in this crate or the host, so that loading one has nothing to do.
 const BUILT_IN: &[&str] = &[
     "awt",
     "extnet",
+    "instrument",
     "j2pkcs11",
     "jaas",
     "java",
@@ -55,7 +58,8 @@ fn class_file_size(vm: &mut Vm, resource: Ref) -> Result<i32> {
 fn package_names(vm: &mut Vm) -> Ref {
     // A package without a location, such as that of a proxy class, would come out as null.
     let located = vm.boot_packages().filter(|(package, location)| !package.is_empty() && location.is_some());
-    let names: Vec<&str> = located.map(|(package, _)| package.as_str()).collect();
+    let mut names: Vec<String> = located.map(|(package, _)| package.to_string()).collect();
+    names.extend(resources(vm).boot_path.packages.borrow().keys().cloned());
     vm.new_string_array(names)
 }
 
@@ -63,7 +67,8 @@ fn package_location(vm: &mut Vm, name: Ref) -> Ref {
     let name = vm.string(name);
     let location =
         vm.boot_packages().find(|(package, _)| *package == &*name).and_then(|(_, location)| location);
-    location.map(str::to_owned).map_or(Ref::NULL, |location| vm.new_string(&location))
+    let appended = || resources(vm).boot_path.packages.borrow().get(&name).cloned();
+    location.map(str::to_owned).or_else(appended).map_or(Ref::NULL, |location| vm.new_string(&location))
 }
 
 fn find_built_in_library(vm: &mut Vm, file_name: Ref) -> Result<Ref> {

@@ -5,12 +5,14 @@
 use siphon_classfile::{ClassFile, Constant};
 use siphon_core::{Cx, Handle, Natives, Ref, Result, Throw, Vm};
 
+use super::Source;
+
 const CONSTANT_POOL: &str = "jdk/internal/reflect/ConstantPool";
 
 macro_rules! number {
     ($tag:ident) => {
-        |vm: &mut Vm, _: Ref, mirror: Ref, index: i32| match constant(file(vm, mirror), index)? {
-            Constant::$tag(value) => Ok(value),
+        |vm: &mut Vm, _: Ref, mirror: Ref, index: i32| match entry(vm, mirror, index)? {
+            (.., Constant::$tag(value)) => Ok(value),
             _ => Err(wrong_type()),
         }
     };
@@ -20,7 +22,7 @@ pub(super) fn register(natives: &mut Natives) {
     natives.class("java/lang/Class").task("getConstantPool", constant_pool);
     natives
         .class(CONSTANT_POOL)
-        .native("getSize0", |vm: &mut Vm, _: Ref, mirror: Ref| file(vm, mirror).constant_pool.len() as i32)
+        .native("getSize0", size)
         .native("getIntAt0", number!(Integer))
         .native("getLongAt0", number!(Long))
         .native("getFloatAt0", number!(Float))
@@ -40,8 +42,25 @@ async fn constant_pool(mut cx: Cx, this: Handle) -> Result<Ref> {
     Ok(pool)
 }
 
-fn file(vm: &Vm, mirror: Ref) -> &std::sync::Arc<ClassFile> {
-    vm[vm.class_of_mirror(mirror)].class_file()
+/// The constant that the library means by an index that nothing has checked, and the file that has it.
+fn entry(vm: &Vm, mirror: Ref, index: i32) -> Result<(Source, u16, Constant)> {
+    let class = vm.class_of_mirror(mirror);
+    let index = u16::try_from(index).unwrap_or(0);
+    let (file, index) = match vm[class].lasting_pool() {
+        Some(pool) => {
+            let pool = pool.borrow();
+            let (file, index) = pool.get(index);
+            (file.clone(), index)
+        }
+        None => (vm[class].class_file().clone(), index),
+    };
+    let constant = constant(&file, index.into())?;
+    Ok((Source { class, file }, index, constant))
+}
+
+fn size(vm: &mut Vm, _: Ref, mirror: Ref) -> Result<i32> {
+    let (first, ..) = entry(vm, mirror, 1)?;
+    Ok(first.file.constant_pool.len() as i32)
 }
 
 fn constant(file: &ClassFile, index: i32) -> Result<Constant> {
@@ -62,19 +81,20 @@ pub(super) fn text(vm: &mut Vm, file: &ClassFile, index: i32) -> Result<Ref> {
 }
 
 fn utf8_at(vm: &mut Vm, _: Ref, mirror: Ref, index: i32) -> Result<Ref> {
-    let file = file(vm, mirror).clone();
-    text(vm, &file, index)
+    let (source, index, _) = entry(vm, mirror, index)?;
+    text(vm, &source.file, index.into())
 }
 
-fn string_at(vm: &mut Vm, this: Ref, mirror: Ref, index: i32) -> Result<Ref> {
-    let Constant::String { utf8 } = constant(file(vm, mirror), index)? else { return Err(wrong_type()) };
-    let string = utf8_at(vm, this, mirror, utf8.into())?;
+fn string_at(vm: &mut Vm, _: Ref, mirror: Ref, index: i32) -> Result<Ref> {
+    let (source, _, Constant::String { utf8 }) = entry(vm, mirror, index)? else { return Err(wrong_type()) };
+    let string = text(vm, &source.file, utf8.into())?;
     Ok(vm.intern_string(string))
 }
 
 async fn class_at(mut cx: Cx, _: Handle, mirror: Handle, index: i32) -> Result<Ref> {
-    let Constant::Class { .. } = constant(file(&cx, mirror.get()), index)? else { return Err(wrong_type()) };
-    let holder = cx.class_of_mirror(mirror.get());
-    let class = cx.resolve_class(holder, index as u16).await?;
+    let (source, index, Constant::Class { .. }) = entry(&cx, mirror.get(), index)? else {
+        return Err(wrong_type());
+    };
+    let class = source.resolve(&mut cx, index).await?;
     Ok(cx.mirror(class))
 }

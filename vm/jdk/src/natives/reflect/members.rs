@@ -1,10 +1,10 @@
 //! The objects that describe a class's members: `Field`, `Method`, `Constructor`, `Parameter` and
 //! `RecordComponent`. No constructor runs on them; the VM fills them in.
 
-use siphon_classfile::{AccessFlags, Attributes, ClassFile, descriptor};
-use siphon_core::{ClassId, Cx, FieldId, Handle, MethodId, Natives, Ref, Result, Symbol, Vm};
+use siphon_classfile::{AccessFlags, Attributes, descriptor};
+use siphon_core::{Cx, FieldId, Handle, MethodId, Natives, Ref, Result, Symbol, Vm};
 
-use super::{attribute_bytes, constant_pool, generic_signature, reflected_field, reflected_method};
+use super::{Source, constant_pool, generic_signature, reflected_field, reflected_method};
 
 const FIELD: &str = "java/lang/reflect/Field";
 const METHOD: &str = "java/lang/reflect/Method";
@@ -47,8 +47,9 @@ async fn new_field(cx: &mut Cx, field: FieldId, slot: i32) -> Result<Handle> {
     let descriptor = cx[field].descriptor;
     let loader = cx[class].loader;
     let declaration = cx[field].declaration.expect("the class declares it");
+    let source = Source::of_field(cx, field);
     let field_type = cx.load_type(loader, &descriptor).await?;
-    let handle = new_member(cx, FIELD, class, &declaration.attributes).await?;
+    let handle = new_member(cx, FIELD, &source, &declaration.attributes).await?;
     let object = handle.get();
     let name = cx.intern(&name);
     set_position(cx, object, slot, declaration.access_flags);
@@ -83,7 +84,7 @@ async fn new_executable(cx: &mut Cx, method: MethodId, slot: i32) -> Result<Hand
     let name = cx[method].name;
     let descriptor = cx[method].descriptor.as_str();
     let loader = cx[class].loader;
-    let file = cx[class].class_file().clone();
+    let source = Source::of_method(cx, method);
     let declaration = cx[method].declaration;
     let mut parameter_types = Vec::new();
     let mut exception_types = Vec::new();
@@ -91,12 +92,12 @@ async fn new_executable(cx: &mut Cx, method: MethodId, slot: i32) -> Result<Hand
         parameter_types.push(cx.load_type(loader, parameter).await?);
     }
     let return_type = cx.load_type(loader, descriptor::return_type(descriptor)).await?;
-    for index in file.exceptions(&declaration) {
-        exception_types.push(cx.resolve_class(class, index).await?);
+    for index in source.file.exceptions(&declaration) {
+        exception_types.push(source.resolve(cx, index).await?);
     }
     let kind = if cx[method].is_constructor() { CONSTRUCTOR } else { METHOD };
     let attributes = &declaration.attributes;
-    let handle = new_member(cx, kind, class, attributes).await?;
+    let handle = new_member(cx, kind, &source, attributes).await?;
     let object = handle.get();
     set_position(cx, object, slot, declaration.access_flags);
     for (field, types) in [("parameterTypes", parameter_types), ("exceptionTypes", exception_types)] {
@@ -107,7 +108,7 @@ async fn new_executable(cx: &mut Cx, method: MethodId, slot: i32) -> Result<Hand
         cx,
         object,
         "parameterAnnotations",
-        &file,
+        &source,
         attributes,
         "RuntimeVisibleParameterAnnotations",
     );
@@ -115,7 +116,7 @@ async fn new_executable(cx: &mut Cx, method: MethodId, slot: i32) -> Result<Hand
         let name = cx.intern(&name);
         cx.set(object, "name", name);
         cx.set(object, "returnType", cx.mirror(return_type));
-        set_attribute(cx, object, "annotationDefault", &file, attributes, "AnnotationDefault");
+        set_attribute(cx, object, "annotationDefault", &source, attributes, "AnnotationDefault");
     }
     Ok(handle)
 }
@@ -123,15 +124,15 @@ async fn new_executable(cx: &mut Cx, method: MethodId, slot: i32) -> Result<Hand
 async fn record_components(mut cx: Cx, this: Handle) -> Result<Ref> {
     const RECORD_COMPONENT: &str = "java/lang/reflect/RecordComponent";
     let class = cx.class_of_mirror(this.get());
-    let Some(file) = cx[class].file.as_deref().cloned() else { return Ok(Ref::NULL) };
-    let Some(components) = file.record_components() else { return Ok(Ref::NULL) };
+    let Some(source) = Source::of(&cx, class) else { return Ok(Ref::NULL) };
+    let Some(components) = source.file.record_components() else { return Ok(Ref::NULL) };
     let loader = cx[class].loader;
     let mut objects = Vec::new();
     for component in components {
         let [name, descriptor] =
-            [component.name, component.descriptor].map(|index| file.constant_pool.utf8(index));
+            [component.name, component.descriptor].map(|index| source.file.constant_pool.utf8(index));
         let component_type = cx.load_type(loader, descriptor).await?;
-        let handle = new_member(&mut cx, RECORD_COMPONENT, class, &component.attributes).await?;
+        let handle = new_member(&mut cx, RECORD_COMPONENT, &source, &component.attributes).await?;
         let symbols = Symbol::existing(name).zip(Symbol::existing(&format!("(){descriptor}")));
         let accessor = symbols.and_then(|(name, descriptor)| cx.declared_method(class, name, descriptor));
         if let Some((slot, accessor)) =
@@ -144,21 +145,20 @@ async fn record_components(mut cx: Cx, this: Handle) -> Result<Ref> {
         let name = cx.intern(name);
         cx.set(object, "name", name);
         cx.set(object, "type", cx.mirror(component_type));
-        set_attribute(&mut cx, object, "typeAnnotations", &file, &component.attributes, TYPE_ANNOTATIONS);
+        set_attribute(&mut cx, object, "typeAnnotations", &source, &component.attributes, TYPE_ANNOTATIONS);
         objects.push(handle);
     }
     Ok(new_array(&mut cx, RECORD_COMPONENT, &objects))
 }
 
 /// An instance of `kind`, with the fields that all kinds have.
-async fn new_member(cx: &mut Cx, kind: &str, holder: ClassId, attributes: &Attributes) -> Result<Handle> {
+async fn new_member(cx: &mut Cx, kind: &str, source: &Source, attributes: &Attributes) -> Result<Handle> {
     let kind = cx.library_class(kind);
     let object = cx.instantiate(kind).await?;
-    let file = cx[holder].class_file().clone();
-    let signature = generic_signature(cx, &file, attributes);
-    cx.set(object, "clazz", cx.mirror(holder));
+    let signature = generic_signature(cx, &source.file, attributes);
+    cx.set(object, "clazz", cx.mirror(source.class));
     cx.set(object, "signature", signature);
-    set_attribute(cx, object, "annotations", &file, attributes, "RuntimeVisibleAnnotations");
+    set_attribute(cx, object, "annotations", source, attributes, "RuntimeVisibleAnnotations");
     Ok(cx.handle(object))
 }
 
@@ -171,11 +171,11 @@ fn set_attribute(
     vm: &mut Vm,
     object: Ref,
     field: &str,
-    file: &ClassFile,
+    source: &Source,
     attributes: &Attributes,
     name: &str,
 ) {
-    let bytes = attribute_bytes(vm, file, attributes, name);
+    let bytes = source.annotations(vm, attributes, name);
     vm.set(object, field, bytes);
 }
 
@@ -185,17 +185,16 @@ fn new_array(vm: &mut Vm, kind: &str, objects: &[Handle]) -> Ref {
 }
 
 fn field_type_annotations(vm: &mut Vm, this: Ref) -> Ref {
-    let field = &vm[reflected_field(vm, this)];
-    let file = vm[field.class].class_file().clone();
-    let declaration = field.declaration;
-    declaration.map_or(Ref::NULL, |field| attribute_bytes(vm, &file, &field.attributes, TYPE_ANNOTATIONS))
+    let field = reflected_field(vm, this);
+    let source = Source::of_field(vm, field);
+    let declaration = vm[field].declaration;
+    declaration.map_or(Ref::NULL, |field| source.annotations(vm, &field.attributes, TYPE_ANNOTATIONS))
 }
 
 fn method_type_annotations(vm: &mut Vm, this: Ref) -> Ref {
-    let method = &vm[reflected_method(vm, this)];
-    let file = vm[method.class].class_file().clone();
-    let attributes = method.declaration.attributes;
-    attribute_bytes(vm, &file, &attributes, TYPE_ANNOTATIONS)
+    let method = reflected_method(vm, this);
+    let attributes = vm[method].declaration.attributes;
+    Source::of_method(vm, method).annotations(vm, &attributes, TYPE_ANNOTATIONS)
 }
 
 /// Null without a `MethodParameters` attribute. The library then makes up names.

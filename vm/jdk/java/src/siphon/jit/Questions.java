@@ -45,6 +45,10 @@ public sealed class Questions permits CompilerInterface {
     /// Whether the interpreter has run the method's bytecode. If so, no native takes its place.
     public native boolean hasRun(MethodId method);
 
+    /// Whether an agent has changed the method's code. Whoever replaces a call without reading the callee's body must ask
+    /// this. Either makes the code depend on the callee's class not being redefined.
+    public native boolean isRewritten(MethodId method);
+
     /// Whether code that leaves at this instruction must give the state right before it. Otherwise any earlier state will
     /// do, if nothing has had an effect since.
     public native boolean needsExactState(MethodId method, int bci);
