@@ -210,10 +210,49 @@ public class Redefining extends Agent {
         show("unchanged", () -> Subject.direct(0));
     }
 
+    public static class Guest implements IntSupplier {
+        public int getAsInt() {
+            return 1000;
+        }
+
+        public static Throwable fail() {
+            return new Throwable();
+        }
+    }
+
+    /// Old versions are unloaded, unless a backtrace needs them, and do not keep their class loaded.
+    static void unloading() throws Exception {
+        byte[] bytes = bytesOf(Guest.class);
+        Class<?> guest = new ClassLoader(null) {
+            Class<?> define() {
+                return defineClass(Guest.class.getName(), bytes, 0, bytes.length);
+            }
+        }.define();
+        var instance = (IntSupplier) guest.getConstructor().newInstance();
+        Throwable early = null;
+        long sum = 0;
+        // Together they are larger than the limit on classes that the test sets.
+        String ballast = "x".repeat(60_000);
+        byte[] large = rewrite(replace(bytes, 1000, 2), ClassTransform.endHandler(builder -> builder.constantPool().utf8Entry(ballast)));
+        for (int round = 0; round < 600; round++) {
+            redefine(guest, large);
+            for (int i = round % 100 == 0 ? 20_000 : 1; i > 0; i--) sum += instance.getAsInt();
+            if (round == 1) early = (Throwable) guest.getMethod("fail").invoke(null);
+        }
+        System.out.println(sum + " " + early.getStackTrace()[0].getMethodName());
+        var reference = new java.lang.ref.WeakReference<>(guest);
+        guest = null;
+        instance = null;
+        early = null;
+        for (int i = 0; i < 5 && reference.get() != null; i++) System.gc();
+        System.out.println("unloaded: " + (reference.get() == null));
+    }
+
     public static void main(String[] arguments) throws Throwable {
         calls();
         frames();
         descriptions();
         refusals();
+        unloading();
     }
 }

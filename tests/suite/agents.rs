@@ -16,8 +16,8 @@ use crate::trial;
 
 /// Each with its arguments and its modes.
 const RUNS: [(&str, &str, &[&str]); 5] = [
-    ("redefining", "-javaagent:agent.jar Redefining", &["default"]),
-    ("redefining_in_image", "-Xshare:on -javaagent:agent.jar Redefining", &["optimizing"]),
+    ("redefining", "-XX:MaxMetaspaceSize=24m -javaagent:agent.jar Redefining", &["default"]),
+    ("redefining_in_image", "-Xshare:on -javaagent:agent.jar Redefining", &["stress"]),
     ("library", "-jar agent.jar", &["default"]),
     ("transforming", "-javaagent:agent.jar=a=b -javaagent:agent.jar= Transforming boot.jar", &["default"]),
     ("coverage", "-javaagent:coverage.jar=Covered,java/util/PriorityQueue Covered", &["default"]),

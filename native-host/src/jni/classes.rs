@@ -126,7 +126,11 @@ pub extern "C" fn from_reflected_method(env: &Env, executable: Object) -> Method
     env.in_task("FromReflectedMethod", move |cx, env| {
         Box::pin(async move {
             let (class, slot) = position(cx, env, executable, "java/lang/reflect/Executable").await?;
-            Ok(cx[class].methods().nth(slot).map(MethodName::of).unwrap_or_default())
+            Ok(cx[class]
+                .methods()
+                .nth(slot)
+                .map(|method| MethodName::of(cx.first_version(method)))
+                .unwrap_or_default())
         })
     })
 }
@@ -157,7 +161,7 @@ pub extern "C" fn to_reflected_method(
 ) -> Object {
     env.in_task("ToReflectedMethod", move |cx, env| {
         Box::pin(async move {
-            let method = method.id()?;
+            let method = cx.latest_version(method.id()?);
             let class = cx[method].class;
             let kind = if cx[method].is_constructor() { "Constructor" } else { "Method" };
             let slot = cx[class].methods().position(|other| other == method);

@@ -81,7 +81,7 @@ fn unbind_unloaded_methods(vm: &mut Vm, runtime: &Arc<Runtime>) {
     vm.add_listener(move |vm, event| {
         if let Event::ClassUnload { class } = *event {
             for method in vm[class].methods() {
-                lock(&runtime.bindings).remove(&method);
+                lock(&runtime.bindings).remove(&vm.first_version(method));
             }
         }
     });

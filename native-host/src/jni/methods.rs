@@ -88,7 +88,8 @@ pub extern "C" fn get_method_id<const IS_STATIC: bool>(
             let class = env.class(cx, class)?;
             let name = required_text(name)?;
             let signature = required_text(signature)?;
-            call::find_method(cx, class, &name, &signature, IS_STATIC).await.map(MethodName::of)
+            let method = call::find_method(cx, class, &name, &signature, IS_STATIC).await?;
+            Ok(MethodName::of(cx.first_version(method)))
         })
     })
 }

@@ -78,14 +78,20 @@ async fn run(
     })
 }
 
-/// Asks the libraries of the method's loader for its short name, and then for its long one.
+/// Asks the libraries of the method's loader for its short name, and then for its long one. If an agent has wrapped it,
+/// they are also asked for those of the wrapper.
 async fn link(cx: &mut Cx, runtime: &Runtime, method: MethodId) -> Result<Function> {
     const FIND: &str = "(Ljava/lang/ClassLoader;Ljava/lang/Class;Ljava/lang/String;Ljava/lang/String;)J";
     let class = cx[method].class;
     let name = cx[method].name.as_str();
-    let short = format!("Java_{}_{}", mangle(&cx[class].name), mangle(name));
     let parameters: String = descriptor::parameters(&cx[method].descriptor).collect();
-    for symbol in [short.clone(), format!("{short}__{}", mangle(&parameters))] {
+    let symbols = [name, cx.native_name(method).as_str()].map(|name| {
+        let short = format!("Java_{}_{}", mangle(&cx[class].name), mangle(name));
+        [short.clone(), format!("{short}__{}", mangle(&parameters))]
+    });
+    let mut symbols = Vec::from(symbols);
+    symbols.dedup();
+    for symbol in symbols.concat() {
         let loader = cx.loader_object(cx[class].loader);
         let arguments = arguments![loader, cx.mirror(class), cx.new_string(&symbol), cx.new_string(name)];
         let address = cx.call_static("java/lang/ClassLoader", "findNative", FIND, arguments).await?.bits();
@@ -133,7 +139,8 @@ pub extern "C" fn register_natives(env: &Env, class: Object, methods: Pointer, c
 fn native_method(vm: &Vm, class: siphon_core::ClassId, name: &str, signature: &str) -> Result<MethodId> {
     let found = Symbol::existing(name).zip(Symbol::existing(signature));
     let message = match found.and_then(|(name, signature)| vm.find_method(class, name, signature)) {
-        Some(method) if vm[method].access_flags.is_native() => return Ok(method),
+        Some(method) if vm[method].access_flags.is_native() => return Ok(vm.first_version(method)),
+        Some(method) if let Some(wrapped) = vm.wrapped_native(method) => return Ok(vm.first_version(wrapped)),
         Some(method) => format!("Method '{}' is not declared as native", vm.method_name(method)),
         None => {
             format!("Method '{}.{name}{signature}' name or signature does not match", vm[class].java_name())

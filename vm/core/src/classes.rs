@@ -44,7 +44,7 @@ use siphon_classfile::AccessFlags;
 use siphon_jit::{Body, ClassId, FieldId, MethodId, Symbol, well_known};
 use siphon_layout as layout;
 use siphon_layout::{Address, Memory, MemoryMap};
-pub(crate) use versions::Pool;
+pub(crate) use versions::Version;
 
 pub(crate) use unloading::Condemned;
 

@@ -24,7 +24,7 @@ use siphon_layout::Address;
 
 pub(crate) use unloading::Unloading;
 
-use crate::classes::KNOWN_CLASSES;
+use crate::classes::{KNOWN_CLASSES, Version};
 use crate::ids::{ArenaId, LoaderId};
 use crate::lending::{Cx, Pending};
 use crate::values::{Ref, Result, Throw};
@@ -88,6 +88,11 @@ impl Vm {
     /// A root that keeps its object alive for as long as the class is loaded.
     pub(crate) fn root_of_class(&mut self, class: ClassId, object: Ref) -> Address {
         self.classes.add_root(self[class].arena, object, &mut self.heap.roots)
+    }
+
+    /// Likewise for what an entry of a constant pool, or a call site, has resolved to.
+    fn root_of_version(&mut self, version: Version, object: Ref) -> Address {
+        self.classes.add_root(self.arena_of_version(version), object, &mut self.heap.roots)
     }
 
     /// A symbol that lasts for as long as the class is loaded, at least.

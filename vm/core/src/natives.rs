@@ -223,8 +223,8 @@ impl Natives {
         self.refused_modules.push(module);
     }
 
-    /// Registers the one task that runs for every native method outside the class library. It gets the method
-    /// and its arguments, with the receiver first.
+    /// Registers the one task that runs for every native method outside the class library. It gets the method's first
+    /// version and its arguments, with the receiver first.
     pub fn foreign<Task>(&mut self, task: impl Fn(Cx, MethodId, Vec<Rooted>) -> Task + Clone + 'static)
     where
         Task: Future<Output = Result<Value>> + Send + 'static,
@@ -354,6 +354,16 @@ impl Vm {
         Symbol::existing(bare).filter(has_wrapper).unwrap_or(method.name)
     }
 
+    /// The native method that an agent has renamed to make room for this one.
+    pub fn wrapped_native(&self, wrapper: MethodId) -> Option<MethodId> {
+        let wrapper = &self[wrapper];
+        self[wrapper.class].methods().find(|&method| {
+            self[method].access_flags.is_native()
+                && self[method].descriptor == wrapper.descriptor
+                && self.native_name(method) == wrapper.name
+        })
+    }
+
     /// The Rust function that runs for this method, if one does.
     pub(crate) fn bind_native(&self, id: MethodId) -> Result<Option<NativeFunction>> {
         let method = &self[id];
@@ -367,17 +377,14 @@ impl Vm {
             |natives: &ClassNatives| natives.0.contains_key(&format!("{}{}", method.name, method.descriptor));
         // A replacement that is only faster than the bytecode gives way to an agent's code, as does one that it has wrapped.
         let gives_way = || {
-            let is_wrapper = |other: MethodId| {
-                self[other].access_flags.is_native() && self.native_name(other) == method.name
-            };
             method.is_rewritten
-                && (self.has_library_annotation(id, INTRINSIC_CANDIDATE) || class.methods().any(is_wrapper))
+                && (self.has_library_annotation(id, INTRINSIC_CANDIDATE) || self.wrapped_native(id).is_some())
         };
         if !is_native && (!natives.is_some_and(replaces) || gives_way()) {
             return Ok(None);
         }
         if let Some(bind) = self.natives.foreign.as_ref().filter(|_| !is_library && natives.is_none()) {
-            return Ok(Some(bind(id)));
+            return Ok(Some(bind(self.first_version(id))));
         }
         let unsatisfied = |text| {
             Throw::new(well_known::UNSATISFIED_LINK_ERROR, format!("'{}'{text}", self.method_name(id)))

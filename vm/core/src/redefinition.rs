@@ -71,9 +71,10 @@ impl Vm {
         self.emit(Event::Redefine { class });
         self.invalidate_copies_of(class);
         let old_file = self[class].class_file().clone();
-        self.classes.begin_version(class, file.clone());
+        let keeper = self.new_instance(self.known.classes.object);
+        self.classes.begin_version(class, file.clone(), keeper, &mut self.heap.roots);
         self.add_latest_methods(class, &old_file, &file);
-        self.classes[class].keep_untransformed(untransformed);
+        self.classes[class].untransformed = untransformed;
         self.outdate_reflection(class);
     }
     // ANCHOR_END: redefine
@@ -93,7 +94,7 @@ impl Vm {
             let declaration =
                 *file.counterpart(old_file, &self[old].declaration).expect("it has been checked");
             let descriptor = self[old].descriptor;
-            let mut method = self.classes.new_method(class, declaration, &descriptor);
+            let mut method = self.classes.new_method(self.current_version(class), declaration, &descriptor);
             method.is_rewritten = self[old].is_rewritten || !old_file.has_equivalent(file, &declaration);
             methods.push(method);
             self.interpreter.forget_calls(&self.classes[old]);
@@ -117,6 +118,6 @@ impl Vm {
                 original.as_ref().is_some_and(|original| original.has_equivalent(&file, declaration));
             self.classes[method].is_rewritten = !is_same;
         }
-        self.classes[class].keep_untransformed(untransformed);
+        self.classes[class].untransformed = untransformed;
     }
 }

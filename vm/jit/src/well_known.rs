@@ -153,6 +153,7 @@ well_known! {
     VMENTRY "vmentry",
     VM_TARGET "vmTarget",
     VM_RECORD "vmRecord",
+    VM_KEEPER "vmKeeper",
     VM_METHOD "vmMethod",
     VM_SCOPED_VALUE_CACHE "vmScopedValueCache",
     VM_CURRENT_THREAD "vmCurrentThread",

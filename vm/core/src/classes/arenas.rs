@@ -14,7 +14,7 @@ use siphon_heap::{FreeRanges, RootTable};
 use siphon_jit::{ClassId, MethodId, Symbol};
 use siphon_layout::{self as layout, Address};
 
-use super::ClassTable;
+use super::{ClassTable, Version};
 use crate::ids::{ArenaId, LoaderId, ModuleId};
 use crate::values::Ref;
 
@@ -39,6 +39,8 @@ pub(crate) struct Arena {
     /// Its parts of the metadata area, which hold records, static fields and instructions.
     pub(super) chunks: Vec<Range<Address>>,
     // ANCHOR_END: arena
+    /// If it holds just a later version of a redefined class.
+    pub(super) version: Option<Version>,
     /// What is left of the latest chunk.
     spare: Range<Address>,
     /// The other arenas whose keepers are among its roots.
@@ -78,12 +80,21 @@ impl ClassTable {
     }
 
     pub(crate) fn arena_of(&self, method: MethodId) -> ArenaId {
-        self[self[method].class].arena
+        self.arena_of_version(self.version_of(method))
     }
 
     /// The object that keeps a class loaded. It is null if the class is never unloaded.
     pub fn keeper_of(&self, class: ClassId) -> Ref {
-        self.arenas[self[class].arena].keeper.map_or(Ref::NULL, |root| self.memory.read(root))
+        self.keeper_of_arena(self[class].arena)
+    }
+
+    /// Likewise for a method, which may be unloaded before its class if that is redefined.
+    pub fn keeper_of_method(&self, method: MethodId) -> Ref {
+        self.keeper_of_arena(self.arena_of(method))
+    }
+
+    pub(crate) fn keeper_of_arena(&self, arena: ArenaId) -> Ref {
+        self.arenas[arena].keeper.map_or(Ref::NULL, |root| self.memory.read(root))
     }
 
     /// A root that keeps its object alive for as long as the arena lives.

@@ -9,7 +9,7 @@ use siphon_classfile::{AccessFlags, BasicType, ClassFile};
 use siphon_jit::{ClassId, Constant, FieldId, MethodId, Symbol};
 use siphon_layout::Address;
 
-use super::versions::{History, Pool};
+use super::versions::{History, Version};
 use crate::ids::{ArenaId, LoaderId, ModuleId, ThreadId};
 use crate::lazy::Lazy;
 use crate::values::{Result, Throw};
@@ -60,6 +60,9 @@ pub struct Class {
     pub(crate) resolved: FxHashMap<u16, Resolved>,
     #[serde(skip)]
     pub(crate) history: Option<Box<History>>,
+    /// Its class file before the retransformation capable transformers, if they have changed that.
+    #[serde(skip)]
+    pub(crate) untransformed: Option<Arc<[u8]>>,
 }
 
 /// The three sorts of thing that a `java.lang.Class` can stand for.
@@ -110,8 +113,8 @@ pub(crate) struct Failure {
 /// What keeps an instruction from being linked.
 #[derive(Debug)]
 pub(crate) enum Missing {
-    /// An entry of this constant pool.
-    Entry(Pool, u16),
+    /// An entry of this version's constant pool.
+    Entry(Version, u16),
     NestHost(ClassId),
     /// The call site or method-handle call at this bytecode index.
     Invoker(MethodId, u16),
@@ -143,6 +146,7 @@ impl Class {
         self.reference_offsets = Vec::new();
         self.resolved = FxHashMap::default();
         self.history = None;
+        self.untransformed = None;
         self.record = 0;
         self.mirror = 0;
     }
@@ -203,6 +207,11 @@ impl Class {
     /// Whether an agent may redefine it.
     pub fn is_modifiable(&self) -> bool {
         self.file.is_some() && !self.is_hidden && self.name != "jdk/internal/vm/Continuation"
+    }
+
+    /// The bytes from which a retransformation starts. It must be modifiable.
+    pub fn untransformed_bytes(&self) -> &[u8] {
+        self.untransformed.as_ref().unwrap_or_else(|| self.class_file().bytes())
     }
 
     /// Whether its instances have a `finalize` method that the VM must have run (JLS 12.6).

@@ -13,7 +13,7 @@ use siphon_heap::{RootTable, Strength};
 use siphon_jit::{ClassId, Dispatch, MethodId, Symbol, well_known};
 use siphon_layout::{class, method, object};
 
-use super::{Class, ClassTable, Field, Method, Polymorphic, Shape, State};
+use super::{Class, ClassTable, Field, Method, Polymorphic, Shape, State, Version};
 use crate::ids::{ArenaId, LoaderId};
 use crate::values::Ref;
 
@@ -31,6 +31,7 @@ const ADDED_FIELDS: &[(Symbol, Symbol, Symbol)] = {
         (STACK_CHUNK, VM_LOCKS, OBJECT_TYPE),
         (STACK_CHUNK, VM_CLAIM, INT_TYPE),
         (STACK_FRAME_INFO, VM_METHOD, INT_TYPE),
+        (STACK_FRAME_INFO, VM_KEEPER, OBJECT_TYPE),
         (MEMBER_NAME, VM_TARGET, INT_TYPE),
     ]
 };
@@ -97,6 +98,7 @@ impl ClassTable {
             nest_host: None,
             resolved: FxHashMap::default(),
             history: None,
+            untransformed: None,
         }
     }
 
@@ -168,12 +170,13 @@ impl ClassTable {
     /// A signature-polymorphic declaration gets one more for each descriptor that it is called with.
     pub(crate) fn new_method(
         &mut self,
-        class: ClassId,
+        version: Version,
         declaration: classfile::Method,
         descriptor: &str,
     ) -> Method {
-        let arena = self[class].arena;
-        let file = self[class].class_file().clone();
+        let class = version.class;
+        let arena = self.arena_of_version(version);
+        let file = self.file_of(version).clone();
         let descriptor = self.symbol(arena, descriptor);
         let access_flags = declaration.access_flags;
         let name = self.symbol(arena, file.constant_pool.utf8(declaration.name));
@@ -210,7 +213,8 @@ impl ClassTable {
             compiled: None,
             is_hidden: Default::default(),
             is_rewritten: false,
-            obsolete: None,
+            version: version.number,
+            obsolete_record: None,
         }
     }
 

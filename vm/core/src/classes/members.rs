@@ -8,7 +8,6 @@ use siphon_classfile::{AccessFlags, BasicType, ClassFile, Code, FrameTypes, Kind
 use siphon_jit::{Body, ClassId, Dispatch, MethodId, Symbol, well_known};
 use siphon_layout::Address;
 
-use super::versions::Obsolete;
 use crate::lazy::Lazy;
 use crate::values::Result;
 
@@ -60,8 +59,12 @@ pub struct Method {
     /// Whether an agent has changed its code. If so, no intrinsic stands for it.
     #[serde(skip)]
     pub(crate) is_rewritten: bool,
+    /// How often its class had been redefined when it was made.
     #[serde(skip)]
-    pub(super) obsolete: Option<Obsolete>,
+    pub(super) version: u32,
+    /// Once a later version has taken its record over, a copy that no call leads to.
+    #[serde(skip)]
+    pub(super) obsolete_record: Option<Address>,
 }
 
 /// A signature-polymorphic method (JVMS 2.9.3).
@@ -95,6 +98,7 @@ impl Method {
     /// Leaves only what is harmless to find by a stale index.
     pub(super) fn empty(&mut self) {
         self.record = 0;
+        self.obsolete_record = None;
         self.body = None;
         self.compiled = None;
     }
@@ -106,13 +110,13 @@ impl Method {
 
     /// Whether its class has been redefined since, so that only the frames that exist go on running its code.
     pub fn is_obsolete(&self) -> bool {
-        self.obsolete.is_some()
+        self.obsolete_record.is_some()
     }
 
     /// The record that describes this very version. Unless that is obsolete, it is the one that calls lead to.
     #[inline]
-    pub fn own_record(&self) -> Address {
-        self.obsolete.map_or(self.record, |obsolete| obsolete.own_record)
+    pub(crate) fn own_record(&self) -> Address {
+        self.obsolete_record.unwrap_or(self.record)
     }
 
     /// The types of its arguments, with the receiver first.

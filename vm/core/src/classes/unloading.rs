@@ -29,9 +29,9 @@ pub(crate) struct Condemned {
 }
 
 impl ClassTable {
-    /// Whether the method's class has been unloaded, or is about to be.
+    /// Whether the method's class, or its version of that, has been unloaded, or is about to be.
     pub fn is_unloaded(&self, method: MethodId) -> bool {
-        self[self[method].class].is_unloaded
+        self[self[method].class].is_unloaded || !self.has_version(self.version_of(method))
     }
 
     /// What a message calls the arena by.
@@ -69,6 +69,12 @@ impl ClassTable {
     }
 
     fn forget(&mut self, dead: &Condemned) {
+        for &arena in &dead.arenas {
+            if let Some(version) = self.arenas[arena].version {
+                self.forget_version(version);
+            }
+        }
+
         let mut subclasses = take(&mut self.subclasses);
         subclasses.retain(|_, classes| {
             classes.retain(|&class| !self[class].is_unloaded);

@@ -4,9 +4,13 @@
 //! and a bci, such as a routine, a site or a backtrace, goes on meaning the code that it meant. But all versions of a
 //! method share one record, so whatever calls it gets the latest.
 //!
+//! The first version lives as long as its class. Each later one has an arena, and is unloaded like a class once it is
+//! obsolete and no frame or backtrace needs it.
+//!
 //! Invariant: all versions have their methods in the same order.
 
 use std::cell::RefCell;
+use std::collections::BTreeMap;
 use std::mem::{replace, take};
 use std::ops::Range;
 use std::sync::Arc;
@@ -14,101 +18,96 @@ use std::sync::Arc;
 use cranelift_entity::EntityRef;
 use rustc_hash::FxHashMap;
 use siphon_classfile::{ClassFile, LastingPool};
+use siphon_heap::RootTable;
 use siphon_jit::{ClassId, MethodId};
 use siphon_layout::{Address, method};
 
 use super::{Class, ClassTable, Resolved};
+use crate::ids::ArenaId;
 use crate::lazy::Lazy;
+use crate::values::{FieldType, Ref};
 
-/// What a class keeps once an agent has changed it.
-#[derive(Default)]
+/// What a class keeps once it has been redefined.
 pub(crate) struct History {
     /// That of the current version. The first is 0.
     number: u32,
-    earlier: Vec<Version>,
-    untransformed: Option<Arc<[u8]>>,
-    lasting_pool: Option<RefCell<LastingPool>>,
+    /// The current version's.
+    arena: ArenaId,
+    /// The root by which the class keeps that arena alive.
+    root: Address,
+    /// By their numbers.
+    earlier: BTreeMap<u32, Earlier>,
+    lasting_pool: RefCell<LastingPool>,
 }
 
-struct Version {
-    number: u32,
+struct Earlier {
+    arena: ArenaId,
     file: Arc<ClassFile>,
+    methods: Range<usize>,
     resolved: FxHashMap<u16, Resolved>,
 }
 
-/// Where an obsolete method has what it can no longer share with its class.
-#[derive(Clone, Copy)]
-pub(crate) struct Obsolete {
-    version: u32,
-    /// A record that no call leads to.
-    pub own_record: Address,
-}
-
-/// The run-time constant pool (JVMS 5.1) of one version of a class.
+/// One version of a class, and so one run-time constant pool (JVMS 5.1).
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pool {
+pub(crate) struct Version {
     pub class: ClassId,
-    version: u32,
+    pub(super) number: u32,
 }
 
 impl Class {
     /// How often it has been redefined.
-    pub fn version(&self) -> u32 {
+    pub fn redefinitions(&self) -> u32 {
         self.history.as_ref().map_or(0, |history| history.number)
-    }
-
-    /// The bytes from which a retransformation starts. `None` for an array or a primitive type.
-    pub fn untransformed_bytes(&self) -> Option<&Arc<[u8]>> {
-        let kept = self.history.as_ref().and_then(|history| history.untransformed.as_ref());
-        kept.or_else(|| Some(self.file.as_ref()?.bytes()))
     }
 
     /// Once it has been redefined, the pool into which reflection's annotations point.
     pub fn lasting_pool(&self) -> Option<&RefCell<LastingPool>> {
-        self.history.as_ref()?.lasting_pool.as_ref()
-    }
-
-    pub(crate) fn keep_untransformed(&mut self, bytes: Option<Arc<[u8]>>) {
-        self.history.get_or_insert_default().untransformed = bytes;
-    }
-
-    fn earlier_version(&self, number: u32) -> Option<&Version> {
-        self.history.as_ref()?.earlier.iter().rev().find(|version| version.number == number)
+        Some(&self.history.as_ref()?.lasting_pool)
     }
 }
 
 impl ClassTable {
-    pub(crate) fn current_pool(&self, class: ClassId) -> Pool {
-        Pool { class, version: self[class].version() }
+    pub(crate) fn current_version(&self, class: ClassId) -> Version {
+        Version { class, number: self[class].redefinitions() }
     }
 
-    /// The one that a method's instructions point into.
-    pub(crate) fn pool_of(&self, method: MethodId) -> Pool {
-        let current = self.current_pool(self[method].class);
-        self[method].obsolete.map_or(current, |obsolete| Pool { version: obsolete.version, ..current })
+    pub(crate) fn version_of(&self, method: MethodId) -> Version {
+        Version { class: self[method].class, number: self[method].version }
     }
 
-    pub(crate) fn file_with(&self, pool: Pool) -> &Arc<ClassFile> {
-        let class = &self[pool.class];
-        class.earlier_version(pool.version).map_or_else(|| class.class_file(), |version| &version.file)
+    /// `None` if it is the current one, or has been unloaded.
+    fn earlier(&self, version: Version) -> Option<&Earlier> {
+        self[version.class].history.as_ref()?.earlier.get(&version.number)
+    }
+
+    pub(super) fn has_version(&self, version: Version) -> bool {
+        version.number == self[version.class].redefinitions() || self.earlier(version).is_some()
+    }
+
+    pub(crate) fn arena_of_version(&self, version: Version) -> ArenaId {
+        let class = &self[version.class];
+        let current = class.history.as_ref().map_or(class.arena, |history| history.arena);
+        self.earlier(version).map_or(current, |earlier| earlier.arena)
+    }
+
+    pub(crate) fn file_of(&self, version: Version) -> &Arc<ClassFile> {
+        self.earlier(version).map_or_else(|| self[version.class].class_file(), |earlier| &earlier.file)
     }
 
     /// The class file that has a method's declaration. That is its class's, unless the method is obsolete.
     pub fn class_file_of(&self, method: MethodId) -> &Arc<ClassFile> {
-        self.file_with(self.pool_of(method))
+        self.file_of(self.version_of(method))
     }
 
-    pub(crate) fn resolved(&self, pool: Pool, index: u16) -> Option<&Resolved> {
-        let class = &self[pool.class];
-        class.earlier_version(pool.version).map_or(&class.resolved, |version| &version.resolved).get(&index)
+    pub(crate) fn resolved(&self, version: Version, index: u16) -> Option<&Resolved> {
+        self.earlier(version).map_or(&self[version.class].resolved, |earlier| &earlier.resolved).get(&index)
     }
 
     /// An entry that has been resolved meanwhile stays as it is.
-    pub(crate) fn note_resolved(&mut self, pool: Pool, index: u16, outcome: Resolved) {
-        let Class { history, resolved, .. } = &mut self[pool.class];
-        let mut earlier = history.iter_mut().flat_map(|history| &mut history.earlier);
-        let version = earlier.find(|version| version.number == pool.version);
-        version.map_or(resolved, |version| &mut version.resolved).entry(index).or_insert(outcome);
+    pub(crate) fn note_resolved(&mut self, version: Version, index: u16, outcome: Resolved) {
+        let Class { history, resolved, .. } = &mut self[version.class];
+        let earlier = history.as_mut().and_then(|history| history.earlier.get_mut(&version.number));
+        earlier.map_or(resolved, |earlier| &mut earlier.resolved).entry(index).or_insert(outcome);
     }
 
     /// The version of a method that a call of it runs.
@@ -116,22 +115,52 @@ impl ClassTable {
         self.method_at(self[method].record)
     }
 
-    /// Gives a class another file, with the same fields. Its methods are still to be replaced.
-    pub(crate) fn begin_version(&mut self, id: ClassId, file: Arc<ClassFile>) {
+    /// The version of a method whose index stays valid for as long as its class is loaded.
+    pub fn first_version(&self, method: MethodId) -> MethodId {
+        let class = self[method].class;
+        let first = self.earlier(Version { class, number: 0 }).filter(|_| self[method].version != 0);
+        first.map_or(method, |first| {
+            MethodId::new(
+                first.methods.start + self.latest_version(method).index() - self[class].methods.start,
+            )
+        })
+    }
+
+    /// Gives a class another file, with the same fields. Its methods are still to be replaced. `keeper` is any new object.
+    pub(crate) fn begin_version(
+        &mut self,
+        id: ClassId,
+        file: Arc<ClassFile>,
+        keeper: Ref,
+        roots: &mut RootTable,
+    ) {
+        let arena = self.add_arena(roots);
+        keeper.store(self.memory, self.arenas[arena].keeper.expect("it is mortal"));
+        self.depend(arena, id, roots);
+        self.charge_for_class(arena, &file);
         for (field, declaration) in self[id].fields().zip(&file.fields) {
             self[field].declaration = Some(*declaration);
         }
-        let class = &mut self[id];
-        let old_file = Arc::clone(class.class_file());
-        class.file = Some(Lazy::ready(file));
-        let history = class.history.get_or_insert_default();
-        history.lasting_pool.get_or_insert_with(|| LastingPool::new(old_file.clone()).into());
-        history.earlier.push(Version {
-            number: history.number,
-            file: old_file,
-            resolved: take(&mut class.resolved),
+
+        let old_file = self[id].class_file().clone();
+        let mut history = self[id].history.take().unwrap_or_else(|| {
+            let arena = self[id].arena;
+            let root = self.add_root(arena, Ref::NULL, roots);
+            let lasting_pool = LastingPool::new(old_file.clone()).into();
+            Box::new(History { number: 0, arena, root, earlier: BTreeMap::new(), lasting_pool })
         });
+        let old = Earlier {
+            arena: replace(&mut history.arena, arena),
+            file: old_file,
+            methods: self[id].methods.clone(),
+            resolved: take(&mut self[id].resolved),
+        };
+        history.earlier.insert(history.number, old);
         history.number += 1;
+        keeper.store(self.memory, history.root);
+        self[id].history = Some(history);
+        self[id].file = Some(Lazy::ready(file));
+        self.arenas[arena].version = Some(self.current_version(id));
     }
 
     /// Has the new methods, which have just been added, take the place of the class's own.
@@ -148,29 +177,31 @@ impl ClassTable {
         for heir in heirs {
             self[heir].vtable = self[heir].vtable.iter().map(|&method| self.latest_version(method)).collect();
         }
-        // A signature-polymorphic method has a copy for each descriptor, with no code.
-        for ((declared, descriptor), copy) in take(&mut self.polymorphic_methods) {
-            let declared = self.latest_version(declared);
-            self[copy].declaration = self[declared].declaration;
-            self.polymorphic_methods.insert((declared, descriptor), copy);
+        let mut invokers = take(&mut self.invokers);
+        for invoker in invokers.values_mut().flatten().filter(|invoker| self[invoker.method].class == class) {
+            invoker.method = self.latest_version(invoker.method);
         }
+        self.invokers = invokers;
     }
 
     // ANCHOR: make_obsolete
     /// Vtables, linked calls, compiled callers and method handles all hold the address of the old method's record. So
-    /// the two methods trade the contents of their records.
+    /// the new method moves in there, and the old one moves out.
     fn make_obsolete(&mut self, old: MethodId, new: MethodId) {
         let shared = self[old].record;
-        let spare = self[new].record;
-        for offset in (0..method::SIZE).step_by(4) {
-            let word: u32 = self.memory.read(shared + offset);
-            self.memory.write(shared + offset, self.memory.read::<u32>(spare + offset));
-            self.memory.write(spare + offset, word);
-        }
+        let retreat = self.allocate_metadata(self.arena_of(old), method::SIZE, 16);
+        self.memory.copy(shared, retreat, method::SIZE);
+        self.memory.copy(self[new].record, shared, method::SIZE);
+        self[old].obsolete_record = Some(retreat);
         self[new].record = shared;
         self[new].vtable_index = self[old].vtable_index;
-        let version = self[self[old].class].version() - 1;
-        self[old].obsolete = Some(Obsolete { version, own_record: spare });
     }
     // ANCHOR_END: make_obsolete
+
+    /// Its arena has died.
+    pub(super) fn forget_version(&mut self, version: Version) {
+        if let Some(history) = &mut self[version.class].history {
+            history.earlier.remove(&version.number);
+        }
+    }
 }

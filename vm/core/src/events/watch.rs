@@ -74,12 +74,12 @@ impl Watch {
         for triggers in [&mut self.load_triggers, &mut self.triggers] {
             triggers.retain(|&class, _| classes.has_class(class));
             for trigger in triggers.values_mut() {
-                let culprit = match *trigger {
-                    Trigger::Code(method, _) => classes[method].class,
-                    Trigger::Subclass(class) | Trigger::Verification(class) => class,
+                let is_gone = match *trigger {
+                    Trigger::Code(method, _) => classes.is_unloaded(method),
+                    Trigger::Subclass(class) | Trigger::Verification(class) => !classes.has_class(class),
                     Trigger::Vm | Trigger::Unloaded => continue,
                 };
-                if !classes.has_class(culprit) {
+                if is_gone {
                     *trigger = Trigger::Unloaded;
                 }
             }

@@ -64,7 +64,7 @@ impl Vm {
             let catches = handler.catch_type == 0 || {
                 // Loading a class takes stack, of which there may be none. Mostly its name rules it out.
                 let name = body.class_file.constant_pool.class_name(handler.catch_type);
-                match self.link_class(self.pool_of(method), handler.catch_type) {
+                match self.link_class(self.version_of(method), handler.catch_type) {
                     Ok(class) => self.is_subtype(thrown, class),
                     Err(Missing::Error(_)) => false,
                     Err(_) if self.superclasses(thrown).all(|class| self[class].name != name) => false,

@@ -45,7 +45,7 @@ impl Vm {
 
     /// Fills in the instruction's constants and its deferred operation. Gives the class that it initializes.
     fn link_instruction(&mut self, method: MethodId, bci: u16, pc: Pc) -> Linked<Option<ClassId>> {
-        let from = self.pool_of(method);
+        let from = self.version_of(method);
         let class = match self.classes.body(method)?.code.instruction_at(bci).0 {
             Instruction::Ldc(index) => {
                 match self.link_constant(from, index)? {

@@ -23,7 +23,7 @@ impl Vm {
         let words = self.backtrace_words(class);
         let methods = words.iter().step_by(2).map(|&method| MethodId::from_u32(method as u32));
         let mut keepers: Vec<Ref> =
-            methods.filter_map(|method| self.keeper_of(self[method].class).to_option()).collect();
+            methods.filter_map(|method| self.keeper_of_method(method).to_option()).collect();
         let mut backtrace = self.new_array_from(&words);
         if !keepers.is_empty() {
             keepers.dedup();

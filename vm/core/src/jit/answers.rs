@@ -81,7 +81,7 @@ impl Work {
             constants: Constants::default(),
             holdings: RefCell::default(),
             assumptions: Vec::new(),
-            copied: RefCell::new(vec![vm[job.request.method].class]),
+            copied: RefCell::default(),
             wishes: Vec::new(),
             heeds_breakpoints: Cell::new(false),
             has_unlinked_handler: false,
@@ -90,13 +90,6 @@ impl Work {
 
     pub fn take_holdings(&self) -> Holdings {
         self.holdings.take()
-    }
-
-    fn note_copy(&self, class: ClassId) {
-        let mut copied = self.copied.borrow_mut();
-        if !copied.contains(&class) {
-            copied.push(class);
-        }
     }
 
     /// Whether the classes that have been loaded meanwhile have left its assumptions true.
@@ -123,12 +116,15 @@ impl Answers<'_> {
             }
         })?;
         self.report_code(&compiled);
-        self.note_use(self.vm[self.work.request.method].class);
+        self.note_method(self.work.request.method);
         for &assumption in &self.work.assumptions {
-            self.note_use(match assumption {
-                Assumption::UniqueMethod { target, .. } => self.vm[target].class,
-                Assumption::Implementor { implementor, .. } => implementor,
-            });
+            match assumption {
+                Assumption::UniqueMethod { resolved, target, .. } => {
+                    self.note_method(resolved);
+                    self.note_method(target);
+                }
+                Assumption::Implementor { implementor, .. } => self.note_use(implementor),
+            }
             let (Assumption::UniqueMethod { class, .. } | Assumption::Implementor { interface: class, .. }) =
                 assumption;
             self.note_use(class);
@@ -150,7 +146,20 @@ impl Answers<'_> {
 
     /// The tier is being told an address in the class's arena, or something that leads to one.
     fn note_use(&self, class: ClassId) {
-        let arena = self.vm[class].arena;
+        self.note_arena(self.vm[class].arena);
+    }
+
+    /// The code names the method, or has some of its code, and so must go when that is redefined.
+    fn note_method(&self, method: MethodId) {
+        self.note_use(self.vm[method].class);
+        self.note_arena(self.vm.arena_of(method));
+        let mut copied = self.work.copied.borrow_mut();
+        if !copied.contains(&self.vm[method].class) {
+            copied.push(self.vm[method].class);
+        }
+    }
+
+    fn note_arena(&self, arena: ArenaId) {
         let arenas = &mut self.work.holdings.borrow_mut().arenas;
         if arena != ArenaId::PERMANENT && !arenas.contains(&arena) {
             arenas.push(arena);

@@ -11,7 +11,7 @@ use siphon_jit::{ClassId, Constant, MethodId, Symbol};
 use siphon_layout::Address;
 
 use crate::arguments;
-use crate::classes::{Failure, Invoker, Missing, Pool, Resolved};
+use crate::classes::{Failure, Invoker, Missing, Resolved, Version};
 use crate::lending::{Cx, Pending};
 use crate::values::{Handle, Ref, Result, Throw, Value};
 
@@ -32,11 +32,13 @@ impl Cx {
 
     /// The class at an index of the constant pool of `from` (JVMS 5.4.3.1). It is loaded, but not initialized.
     pub async fn resolve_class(&mut self, from: ClassId, index: u16) -> Result<ClassId> {
-        let pool = self.current_pool(from);
-        self.resolve_class_in(pool, index).await
+        let version = self.current_version(from);
+        let keeper = self.keeper_of_arena(self.arena_of_version(version));
+        let _keeps_version = self.handle(keeper);
+        self.resolve_class_in(version, index).await
     }
 
-    async fn resolve_class_in(&mut self, from: Pool, index: u16) -> Result<ClassId> {
+    async fn resolve_class_in(&mut self, from: Version, index: u16) -> Result<ClassId> {
         loop {
             match self.link_class(from, index) {
                 Ok(class) => return Ok(class),
@@ -47,9 +49,9 @@ impl Cx {
     }
 
     /// Leaves the entry such that linking it gives an answer, or an error.
-    pub(super) fn resolve_entry(&mut self, from: Pool, index: u16) -> Pending<'_, ()> {
+    pub(super) fn resolve_entry(&mut self, from: Version, index: u16) -> Pending<'_, ()> {
         Box::pin(async move {
-            let file = self.file_with(from).clone();
+            let file = self.file_of(from).clone();
             let outcome = match file.constant_pool.get(index) {
                 classfile::Constant::Class { .. } => {
                     match self.class_named_in(from.class, file.constant_pool.class_name(index)).await {
@@ -61,7 +63,7 @@ impl Cx {
             };
             let resolved = match outcome {
                 Ok(constant) => Resolved::Constant(constant),
-                Err(throw) => Resolved::Failed(self.lasting_failure(from.class, throw)?),
+                Err(throw) => Resolved::Failed(self.lasting_failure(from, throw)?),
             };
             self.classes.note_resolved(from, index, resolved);
             Ok(())
@@ -69,12 +71,12 @@ impl Cx {
     }
 
     /// Only a `LinkageError` is remembered. After anything else, such as a stack overflow, resolution is tried again.
-    fn lasting_failure(&mut self, from: ClassId, throw: Throw) -> Result<Failure> {
+    fn lasting_failure(&mut self, from: Version, throw: Throw) -> Result<Failure> {
         if self.is_thrown(&throw, &LINKAGE_ERROR) { Ok(self.keep_failure(from, throw)) } else { Err(throw) }
     }
 
-    async fn compute_constant(&mut self, from: Pool, index: u16) -> Result<Constant> {
-        let file = self.file_with(from).clone();
+    async fn compute_constant(&mut self, from: Version, index: u16) -> Result<Constant> {
+        let file = self.file_of(from).clone();
         let pool = &file.constant_pool;
         let object = match pool.get(index) {
             classfile::Constant::MethodType { descriptor } => {
@@ -117,16 +119,16 @@ impl Cx {
             }
             other => panic!("{other:?} needs no resolution"),
         };
-        Ok(Constant::Root(self.root_of_class(from.class, object)))
+        Ok(Constant::Root(self.root_of_version(from, object)))
     }
 
     /// A loadable entry as an object, boxed if it is primitive.
-    async fn constant_object(&mut self, from: Pool, index: u16) -> Result<Handle> {
+    async fn constant_object(&mut self, from: Version, index: u16) -> Result<Handle> {
         let object = loop {
             match self.link_constant(from, index) {
                 Ok(Constant::Root(root)) => break self.memory.read(root),
                 Ok(Constant::Primitive(kind, bits)) => {
-                    let pool = &self.file_with(from).constant_pool;
+                    let pool = &self.file_of(from).constant_pool;
                     let basic_type = match pool.get(index) {
                         classfile::Constant::Integer(_) => BasicType::Int,
                         classfile::Constant::Long(_) => BasicType::Long,
@@ -136,12 +138,12 @@ impl Cx {
                     };
                     break self.new_box(basic_type, Value::from_bits(Some(kind), bits));
                 }
-                Err(Missing::Entry(pool, index)) => {
+                Err(Missing::Entry(version, index)) => {
                     if self.scheduler.thread().constant_depth == MAX_CONSTANT_DEPTH {
                         return Err(self.stack_overflow());
                     }
                     self.scheduler.thread_mut().constant_depth += 1;
-                    let outcome = self.resolve_entry(pool, index).await;
+                    let outcome = self.resolve_entry(version, index).await;
                     self.scheduler.thread_mut().constant_depth -= 1;
                     outcome?;
                 }
@@ -155,11 +157,11 @@ impl Cx {
     /// The bootstrap method, the name, the type, and the static arguments as null or an array.
     async fn bootstrap_arguments(
         &mut self,
-        from: Pool,
+        from: Version,
         bootstrap: u16,
         name_and_type: u16,
     ) -> Result<[Handle; 4]> {
-        let file = self.file_with(from).clone();
+        let file = self.file_of(from).clone();
         let bootstrap = file.bootstrap_method(bootstrap);
         let (name, descriptor) = file.constant_pool.name_and_type(name_and_type);
         let method = self.constant_object(from, bootstrap.method_handle).await?;
@@ -207,17 +209,17 @@ impl Cx {
 
     /// Each `invokedynamic` instruction is linked on its own, even if it shares its constant with another.
     pub(super) async fn link_invoker(&mut self, caller: MethodId, bci: u16) -> Result<()> {
-        let class = self[caller].class;
+        let from = self.version_of(caller);
         let outcome = match self.find_invoker(caller, bci).await {
             Ok(invoker) => Ok(invoker),
-            Err(throw) => Err(self.lasting_failure(class, throw)?),
+            Err(throw) => Err(self.lasting_failure(from, throw)?),
         };
         self.classes.invokers.entry((caller, bci)).or_insert(outcome);
         Ok(())
     }
 
     async fn find_invoker(&mut self, caller: MethodId, bci: u16) -> Result<Invoker> {
-        let from = self.pool_of(caller);
+        let from = self.version_of(caller);
         let body = self.classes.body(caller)?;
         let pool = &body.class_file.constant_pool;
         let Instruction::Invoke(kind, index) = body.code.instruction_at(bci).0 else {
@@ -252,9 +254,9 @@ impl Cx {
         let method =
             self.method_at(self.get_at::<i32>(member_name, self.known.offsets.member_target) as Address);
         let class = self[method].class;
-        self.depend(from.class, class);
+        self.depend_from(caller, class);
         self.initialize(class).await?;
         let appendix = self.element::<Ref>(appendix.get(), 0).to_option();
-        Ok(Invoker { method, appendix: appendix.map(|appendix| self.root_of_class(from.class, appendix)) })
+        Ok(Invoker { method, appendix: appendix.map(|appendix| self.root_of_version(from, appendix)) })
     }
 }

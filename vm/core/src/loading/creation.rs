@@ -54,8 +54,9 @@ impl Vm {
         self.check_supertype_count(id)?;
         self.check_supertypes(id)?;
         self.classes.lay_out_fields(id, file, &mut self.heap.roots);
+        let version = self.current_version(id);
         let methods = file.methods.iter().map(|&declaration| {
-            self.classes.new_method(id, declaration, file.constant_pool.utf8(declaration.descriptor))
+            self.classes.new_method(version, declaration, file.constant_pool.utf8(declaration.descriptor))
         });
         let methods = methods.collect();
         self.classes[id].methods = self.add_methods(methods);

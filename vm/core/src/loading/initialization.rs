@@ -182,7 +182,7 @@ impl Vm {
                 continue;
             };
             let value = match self
-                .link_constant(self.current_pool(class), index)
+                .link_constant(self.current_version(class), index)
                 .expect("numbers and strings always link")
             {
                 Constant::Primitive(kind, bits) => Value::from_bits(Some(kind), bits),

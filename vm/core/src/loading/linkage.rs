@@ -8,7 +8,7 @@ use siphon_classfile::{BasicType, Instruction, InvokeKind, Kind};
 use siphon_jit::{CallSite, ClassId, Constant, Dispatch, FieldSite, MethodId, well_known};
 
 use crate::Vm;
-use crate::classes::{Failure, Linked, Missing, Polymorphic, Pool, Resolved};
+use crate::classes::{Failure, Linked, Missing, Polymorphic, Resolved, Version};
 use crate::ids::ArenaId;
 use crate::lending::Cx;
 use crate::values::{Result, Throw, Thrown};
@@ -16,7 +16,7 @@ use crate::values::{Result, Throw, Thrown};
 impl Cx {
     pub(crate) async fn supply(&mut self, missing: Missing) -> Result<()> {
         match missing {
-            Missing::Entry(pool, index) => self.resolve_entry(pool, index).await.map(drop),
+            Missing::Entry(version, index) => self.resolve_entry(version, index).await.map(drop),
             Missing::NestHost(class) => self.nest_host(class).await.map(drop),
             Missing::Invoker(method, bci) => self.link_invoker(method, bci).await,
             Missing::Error(throw) => Err(throw),
@@ -70,26 +70,26 @@ impl Cx {
 }
 
 impl Vm {
-    pub(crate) fn link_class(&mut self, from: Pool, index: u16) -> Linked<ClassId> {
+    pub(crate) fn link_class(&mut self, from: Version, index: u16) -> Linked<ClassId> {
         match self.resolved(from, index) {
             Some(Resolved::Class(class)) => return Ok(*class),
             Some(Resolved::Failed(failure)) => return Err(self.fail_again(failure.clone())),
             _ => {}
         }
-        let file = self.file_with(from).clone();
+        let file = self.file_of(from).clone();
         let name = file.constant_pool.class_name(index);
         // A hidden class cannot be found by name, even by itself.
         let user = from.class;
         let known = if name == file.name() { Some(user) } else { self.loaded_class(self[user].loader, name) };
         let class = known.ok_or(Missing::Entry(from, index))?;
         let outcome = self.check_class_access(user, class).map(|()| class);
-        let failed = |throw| Resolved::Failed(self.keep_failure(user, throw));
+        let failed = |throw| Resolved::Failed(self.keep_failure(from, throw));
         let resolved = outcome.clone().map_or_else(failed, Resolved::Class);
         self.classes.note_resolved(from, index, resolved);
         Ok(outcome?)
     }
 
-    pub(crate) fn link_new(&mut self, from: Pool, index: u16) -> Linked<ClassId> {
+    pub(crate) fn link_new(&mut self, from: Version, index: u16) -> Linked<ClassId> {
         let class = self.link_class(from, index)?;
         if self[class].access_flags.is_abstract() || self[class].access_flags.is_interface() {
             return Err(Throw::new(well_known::INSTANTIATION_ERROR, self[class].java_name()).into());
@@ -97,8 +97,8 @@ impl Vm {
         Ok(class)
     }
 
-    pub(crate) fn link_constant(&mut self, from: Pool, index: u16) -> Linked<Constant> {
-        let pool = &self.file_with(from).constant_pool;
+    pub(crate) fn link_constant(&mut self, from: Version, index: u16) -> Linked<Constant> {
+        let pool = &self.file_of(from).constant_pool;
         Ok(match pool.get(index) {
             classfile::Constant::Integer(value) => Constant::Primitive(Kind::Int, value.into()),
             classfile::Constant::Long(value) => Constant::Primitive(Kind::Long, value),
@@ -118,25 +118,25 @@ impl Vm {
     }
 
     /// The table of interned strings must not keep the literals of a class that may be unloaded.
-    fn link_string(&mut self, from: Pool, index: u16, units: Vec<u16>) -> Constant {
-        if self[from.class].arena == ArenaId::PERMANENT {
+    fn link_string(&mut self, from: Version, index: u16, units: Vec<u16>) -> Constant {
+        if self.arena_of_version(from) == ArenaId::PERMANENT {
             return Constant::Root(self.literal_root(units));
         } else if let Some(&Resolved::Constant(constant)) = self.resolved(from, index) {
             return constant;
         }
         let string = self.intern_units(units);
-        let constant = Constant::Root(self.root_of_class(from.class, string));
+        let constant = Constant::Root(self.root_of_version(from, string));
         self.classes.note_resolved(from, index, Resolved::Constant(constant));
         constant
     }
 
-    pub(super) fn keep_failure(&mut self, from: ClassId, mut throw: Throw) -> Failure {
+    pub(super) fn keep_failure(&mut self, from: Version, mut throw: Throw) -> Failure {
         let (object, described) = match &mut *throw.0 {
             Thrown::Object(error) => (Some(error.get()), None),
             Thrown::Described { cause, .. } => (cause.take().map(|cause| cause.get()), Some(throw)),
             Thrown::Retry => unreachable!("linking does not block"),
         };
-        Failure { described, root: object.map(|object| self.root_of_class(from, object)) }
+        Failure { described, root: object.map(|object| self.root_of_version(from, object)) }
     }
 
     fn fail_again(&mut self, Failure { described, root }: Failure) -> Missing {
@@ -159,7 +159,7 @@ impl Vm {
             other => panic!("{other:?} uses no field"),
         };
         let member = body.class_file.constant_pool.member(index);
-        let named = self.link_class(self.pool_of(method), member.class)?;
+        let named = self.link_class(self.version_of(method), member.class)?;
         let name = self.symbol_of_class(from, member.name);
         let descriptor = self.symbol_of_class(from, member.descriptor);
         let id = self.classes.resolve_field(Some(from), named, name, descriptor)?;
@@ -197,10 +197,9 @@ impl Vm {
         let call =
             |method, dispatch| CallSite { method, dispatch, has_receiver, appendix: None, initializes: None };
         let through_invoker = |vm: &mut Vm| match vm.invokers.get(&(caller, bci)) {
-            Some(Ok(invoker)) => Ok(CallSite {
-                appendix: invoker.appendix,
-                ..call(vm.latest_version(invoker.method), Dispatch::Direct)
-            }),
+            Some(Ok(invoker)) => {
+                Ok(CallSite { appendix: invoker.appendix, ..call(invoker.method, Dispatch::Direct) })
+            }
             Some(Err(failure)) => Err(vm.fail_again(failure.clone())),
             None => Err(Missing::Invoker(caller, bci)),
         };
@@ -209,7 +208,7 @@ impl Vm {
         }
 
         let member = body.class_file.constant_pool.member(index);
-        let named = self.link_class(self.pool_of(caller), member.class)?;
+        let named = self.link_class(self.version_of(caller), member.class)?;
         if matches!(kind, InvokeKind::Static | InvokeKind::Special) {
             self.check_constant_kind(named, &member)?;
         }
@@ -240,16 +239,16 @@ impl Vm {
         instruction: &Instruction,
     ) -> Linked<()> {
         use Instruction::*;
-        let pool = self.pool_of(method);
+        let from = self.version_of(method);
         match *instruction {
-            Ldc(index) => self.link_constant(pool, index).map(drop),
+            Ldc(index) => self.link_constant(from, index).map(drop),
             GetStatic(_) | PutStatic(_) | GetField(_) | PutField(_) => self.link_field(method, bci).map(drop),
             Invoke(..) => self.link_call(method, bci).map(drop),
             New(index)
             | NewReferenceArray(index)
             | NewMultiArray(index, _)
             | CheckCast(index)
-            | InstanceOf(index) => self.link_class(pool, index).map(drop),
+            | InstanceOf(index) => self.link_class(from, index).map(drop),
             _ => Ok(()),
         }
     }

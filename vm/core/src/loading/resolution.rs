@@ -49,13 +49,15 @@ impl Vm {
         let declared = self[holder]
             .methods()
             .find(|&method| self[method].name == name && self[method].polymorphic.is_some())?;
+        let declared = self.first_version(declared);
         if let Some(&method) = self.polymorphic_methods.get(&(declared, descriptor)) {
             return Some(method);
         } else if !self.is_directly_invocable(declared) {
             // An invoker is called in its place. Its descriptors name any classes, so there is no end to them.
             return Some(declared);
         }
-        let method = self.classes.new_method(holder, self[declared].declaration, &descriptor);
+        let method =
+            self.classes.new_method(self.version_of(declared), self[declared].declaration, &descriptor);
         let method = MethodId::new(self.add_methods(vec![method]).start);
         self.classes.polymorphic_methods.insert((declared, descriptor), method);
         Some(method)

@@ -79,14 +79,19 @@ impl Vm {
         self.classes.depend(self[user].arena, used, &mut self.heap.roots);
     }
 
+    /// Likewise for as long as a method is.
+    pub(super) fn depend_from(&mut self, user: MethodId, used: ClassId) {
+        self.classes.depend(self.arena_of(user), used, &mut self.heap.roots);
+    }
+
     /// Keeps a class loaded for good.
     pub fn pin_class(&mut self, class: ClassId) {
         self.classes.depend(ArenaId::PERMANENT, class, &mut self.heap.roots);
     }
 
     /// The method stays loaded while there is this handle.
-    pub(crate) fn keep_class_of(&mut self, method: MethodId) -> Handle {
-        self.handle(self.keeper_of(self[method].class))
+    pub fn keep_class_of(&mut self, method: MethodId) -> Handle {
+        self.handle(self.keeper_of_method(method))
     }
 
     /// Likewise for a loader.
@@ -150,7 +155,7 @@ impl Vm {
     /// Right after a full collection, so that nobody finds a class without a mirror.
     pub(crate) fn condemn_classes(&mut self) -> Condemned {
         let dead = self.classes.condemn_dead_arenas();
-        if !dead.classes.is_empty() {
+        if !dead.arenas.is_empty() {
             self.interpreter.forget_unloaded_receivers(&self.classes);
             self.watch.forget_unloaded(&self.classes);
             self.stepping.forget_unloaded(&self.classes);

@@ -20,6 +20,8 @@ impl Cx {
     }
 
     async fn call_rooted(&mut self, method: MethodId, arguments: Vec<Rooted>) -> Result<Value> {
+        // While its class is initialized, another version may be unloaded. Any of them leads to the latest.
+        let method = self.first_version(method);
         if self[method].access_flags.is_static() {
             let class = self[method].class;
             self.initialize(class).await?;

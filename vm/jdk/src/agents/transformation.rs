@@ -102,7 +102,7 @@ pub(super) async fn transform_class(cx: &mut Cx, class: ClassId, bytes: Option<V
             ask_all(cx, &subject, &mut bytes, false).await;
             bytes
         }
-        None => cx[class].untransformed_bytes().expect("the class is modifiable").to_vec(),
+        None => cx[class].untransformed_bytes().to_vec(),
     };
     let untransformed = ask_all(cx, &subject, &mut bytes, true).await;
     Redefinition { class, bytes, untransformed }

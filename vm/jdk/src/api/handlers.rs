@@ -21,7 +21,7 @@ fn handlers(vm: &Vm) -> &Handlers {
 }
 
 pub(super) async fn set(mut cx: Cx, method: Handle, handler: Handle) -> Result<()> {
-    let id = super::method_of(&cx, method.get())?;
+    let id = cx.first_version(super::method_of(&cx, method.get())?);
     let class = cx.library_class(HANDLED_FRAME);
     cx.initialize(class).await?;
     match handler.get().is_null() {
@@ -39,7 +39,7 @@ impl FrameModifier for JavaHandlers {
     }
 
     fn concerns(&self, vm: &Vm, method: MethodId) -> bool {
-        handlers(vm).borrow().contains_key(&method)
+        handlers(vm).borrow().contains_key(&vm.first_version(method))
     }
 
     fn modify(&self, vm: &mut Vm, _: Reason, _: &[LiveFrame], frame: &mut LiveFrame) {
@@ -48,7 +48,8 @@ impl FrameModifier for JavaHandlers {
         let locked = frame.locks(vm);
         let class = vm.library_class(HANDLED_FRAME);
         let packed = vm.new_instance(class);
-        let [method, handler] = handlers(vm).borrow()[&frame.method].each_ref().map(Handle::get);
+        let [method, handler] =
+            handlers(vm).borrow()[&vm.first_version(frame.method)].each_ref().map(Handle::get);
         vm.set(packed, "method", method);
         vm.set(packed, "handler", handler);
         vm.set(packed, "bci", i32::from(frame.bci));

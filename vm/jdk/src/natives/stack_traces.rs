@@ -216,7 +216,8 @@ fn fill_info(vm: &mut Vm, info: Ref, frame: StackFrame, mode: i32) {
     let name = vm.new_instance(class);
     vm.set(name, "vmholder", mirror);
     vm.set(info, "classOrMemberName", name);
-    vm.set(info, "vmMethod", vm[frame.method].own_record() as i32);
+    vm.set(info, "vmMethod", frame.method.as_u32() as i32);
+    vm.set(info, "vmKeeper", vm.keeper_of_method(frame.method));
     vm.set(info, "bci", i32::from(frame.bci));
 }
 
@@ -231,5 +232,5 @@ fn expand_info(vm: &mut Vm, info: Ref) {
 }
 
 fn method_of(vm: &Vm, info: Ref) -> MethodId {
-    vm.method_at(vm.get::<i32>(info, "vmMethod") as Address)
+    MethodId::from_u32(vm.get::<i32>(info, "vmMethod") as u32)
 }

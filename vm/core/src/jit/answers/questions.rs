@@ -50,7 +50,7 @@ impl Questions for Answers<'_> {
     fn body(&mut self, method: MethodId) -> Option<Arc<Body>> {
         self.note_use(self.vm[method].class);
         self.vm.note_compiled(self.work.compilation, method);
-        self.work.note_copy(self.vm[method].class);
+        self.note_method(method);
         self.vm.classes.body(method).ok()
     }
 
@@ -68,7 +68,7 @@ impl Questions for Answers<'_> {
     }
 
     fn is_rewritten(&self, method: MethodId) -> bool {
-        self.work.note_copy(self.vm[method].class);
+        self.note_method(method);
         self.vm[method].is_rewritten
     }
 
@@ -210,12 +210,12 @@ impl Questions for Answers<'_> {
     }
 
     fn class_at(&mut self, method: MethodId, index: u16) -> Option<ClassId> {
-        let class = self.vm.link_class(self.vm.pool_of(method), index).ok();
+        let class = self.vm.link_class(self.vm.version_of(method), index).ok();
         self.answer("class_at", Entry(method, index), class)
     }
 
     fn resolved_class_at(&self, method: MethodId, index: u16) -> Option<ClassId> {
-        match self.vm.resolved(self.vm.pool_of(method), index)? {
+        match self.vm.resolved(self.vm.version_of(method), index)? {
             Resolved::Class(class) => Some(*class),
             _ => None,
         }
@@ -235,14 +235,14 @@ impl Questions for Answers<'_> {
     fn instantiable_class_at(&mut self, method: MethodId, index: u16) -> Option<ClassId> {
         let class = self
             .vm
-            .link_new(self.vm.pool_of(method), index)
+            .link_new(self.vm.version_of(method), index)
             .ok()
             .filter(|&class| !self.vm[class].has_finalizer);
         self.answer("instantiable_class_at", Entry(method, index), class)
     }
 
     fn constant_at(&mut self, method: MethodId, index: u16) -> Option<Constant> {
-        let constant = self.vm.link_constant(self.vm.pool_of(method), index).ok();
+        let constant = self.vm.link_constant(self.vm.version_of(method), index).ok();
         self.answer("constant_at", Entry(method, index), constant)
     }
 

@@ -168,7 +168,8 @@ impl Vm {
     fn adopt(&mut self, request: Request, cause: CompileCause) -> Result<bool, String> {
         let code =
             self.broker.image_code.ready.remove(&request.method).ok_or("a method is not in its module")?;
-        if self.options_name_any(&code.callees) || code.copied.iter().any(|&class| self[class].version() > 0)
+        if self.options_name_any(&code.callees)
+            || code.copied.iter().any(|&class| self[class].redefinitions() > 0)
         {
             return Ok(false);
         }

@@ -18,6 +18,7 @@ impl Cx {
     /// Installs one tier's code for a method, or with `interpreter` removes the code. False if the tier is off or
     /// declines, or if the method has no bytecode or may not be compiled.
     pub async fn compile(&mut self, method: MethodId, tier_name: &str) -> Result<bool> {
+        let _keeps_method = self.keep_class_of(method);
         let request = Request::whole(method);
         self.wake_code(request);
         if tier_name == INTERPRETER {

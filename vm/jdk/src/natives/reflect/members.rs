@@ -69,6 +69,7 @@ async fn declared_executables(
     let class = cx.class_of_mirror(this.get());
     cx.link(class).await?;
     let mut objects = Vec::new();
+    let _keeps_version = cx[class].methods().next().map(|method| cx.keep_class_of(method));
     for (slot, method) in (0..).zip(cx[class].methods()) {
         let is_of_kind =
             if kind == METHOD { !cx[method].name.starts_with('<') } else { cx[method].is_constructor() };
@@ -80,6 +81,7 @@ async fn declared_executables(
 }
 
 async fn new_executable(cx: &mut Cx, method: MethodId, slot: i32) -> Result<Handle> {
+    let _keeps_method = cx.keep_class_of(method);
     let class = cx[method].class;
     let name = cx[method].name;
     let descriptor = cx[method].descriptor.as_str();

@@ -15,7 +15,7 @@ pub(super) fn register(natives: &mut Natives) {
 }
 
 async fn invoke(mut cx: Cx, executable: Handle, receiver: Handle, objects: Handle) -> Result<Ref> {
-    let method = reflected_method(&cx, executable.get());
+    let method = cx.first_version(reflected_method(&cx, executable.get()));
     let class = cx[method].class;
     let is_static = cx[method].access_flags.is_static();
     cx.initialize(class).await?;
@@ -36,7 +36,7 @@ async fn invoke(mut cx: Cx, executable: Handle, receiver: Handle, objects: Handl
 }
 
 async fn new_instance(mut cx: Cx, executable: Handle, objects: Handle) -> Result<Ref> {
-    let constructor = reflected_method(&cx, executable.get());
+    let constructor = cx.first_version(reflected_method(&cx, executable.get()));
     let class = cx[constructor].class;
     if cx[class].access_flags.is_abstract() {
         return Err(Throw::new("java/lang/InstantiationException", cx[class].java_name()));
