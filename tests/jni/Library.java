@@ -11,7 +11,7 @@ public class Library {
         System.loadLibrary("probe");
     }
 
-    static void show(String label, Object value) {
+    public static void show(String label, Object value) {
         String text = Arrays.deepToString(new Object[] {value});
         System.out.println(value == null ? label : label + ": " + text.substring(1, text.length() - 1));
     }

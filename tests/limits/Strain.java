@@ -1,3 +1,8 @@
+import static java.lang.constant.ConstantDescs.*;
+
+import java.lang.classfile.ClassFile;
+import java.lang.constant.*;
+import java.lang.invoke.MethodHandles;
 import java.util.*;
 import java.util.concurrent.CountDownLatch;
 import java.util.function.IntUnaryOperator;
@@ -19,6 +24,7 @@ public class Strain {
             case "call-backwards" -> loadBackwards(size) + call(1);
             case "define" -> define(size);
             case "define-first" -> defineFirst(size);
+            case "drop" -> drop(size);
             case "heap" -> heap(size);
             case "hoard" -> hoard(size);
             case "threads" -> threads(size);
@@ -51,12 +57,34 @@ public class Strain {
         return count;
     }
 
-    /** Defines and runs one class so many times. */
+    /** Defines, runs and keeps one class so many times. */
     static long define(int times) throws Exception {
         byte[] bytes = Strain.class.getResourceAsStream("C0.class").readAllBytes();
+        List<IntUnaryOperator> kept = new ArrayList<>();
         long sum = 0;
         for (int time = 0; time < times; time++) {
-            sum += make(new Loader().define(bytes)).applyAsInt(time);
+            kept.add(make(new Loader().define(bytes)));
+            sum += kept.getLast().applyAsInt(time);
+        }
+        return sum;
+    }
+
+    /** Defines so many classes, each with names of its own. Each runs, one in a hundred hot, and is dropped. */
+    static long drop(int count) throws Exception {
+        long sum = 0;
+        for (int i = 0; i < count; i++) {
+            String name = "Dropped" + "_".repeat(200) + i;
+            byte[] bytes = ClassFile.of().build(ClassDesc.of(name), type -> type
+                    .withInterfaceSymbols(ClassDesc.of(IntUnaryOperator.class.getName()))
+                    .withMethodBody(INIT_NAME, MTD_void, ClassFile.ACC_PUBLIC,
+                            code -> code.aload(0).invokespecial(CD_Object, INIT_NAME, MTD_void).return_())
+                    .withMethodBody("applyAsInt", MethodTypeDesc.of(CD_int, CD_int), ClassFile.ACC_PUBLIC,
+                            code -> code.ldc(name).invokevirtual(CD_String, "length", MethodTypeDesc.of(CD_int)).ireturn()));
+            IntUnaryOperator operator = make(i % 2 == 0 ? new Loader().define(bytes)
+                    : MethodHandles.lookup().defineHiddenClass(bytes, false).lookupClass());
+            for (int call = i % 101 == 0 ? 5000 : 1; call > 0; call--) {
+                sum += operator.applyAsInt(call);
+            }
         }
         return sum;
     }

@@ -22,9 +22,10 @@ pub struct Usage {
     pub megabytes: u64,
 }
 
-/// The class path of `Strain` and `Churn`, with the jar that `Generate` writes for these arguments, if any.
+/// The class path of the programs of `tests/limits`, with the jar that `Generate` writes for these arguments, if any.
 pub fn class_path(generated: &str) -> Result<String> {
-    let sources = ["Churn", "Generate", "Strain"].map(|name| test_data(&format!("limits/{name}.java")));
+    let sources =
+        ["Churn", "Generate", "LateComer", "Strain"].map(|name| test_data(&format!("limits/{name}.java")));
     let classes = cached_folder("classes", &sources, |folder| {
         let mut javac = Jdk::get()?.tool("javac");
         javac.arg("-cp").arg(test_data("../vm/jdk/java/classes")).arg("-d").arg(folder).args(&sources);

@@ -12,8 +12,9 @@ use tempfile::TempDir;
 
 use crate::trial;
 
-const PROGRAMS: [(&str, &[&str]); 6] = [
+const PROGRAMS: [(&str, &[&str]); 7] = [
     ("Loading", &["baseline"]),
+    ("Unloading", &["default"]),
     ("Calls", &["default", "optimizing-stress"]),
     ("Data", &["default", "stress"]),
     ("Sharing", &["default", "optimizing"]),

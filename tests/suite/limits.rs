@@ -75,6 +75,7 @@ pub fn trials() -> Vec<Trial> {
     let mut trials = vec![
         trial("limits::full_code_cache".into(), full_code_cache),
         trial("limits::full_heap_again_and_again".into(), full_heap_again_and_again),
+        trial("limits::endless_classes".into(), endless_classes),
         trial("limits::endless_invalidation".into(), endless_invalidation),
     ];
     trials.extend(REFUSED.iter().map(|&(name, generated, arguments, error, cap)| {
@@ -115,10 +116,23 @@ fn full_heap_again_and_again() -> Result<()> {
 }
 
 fn full_code_cache() -> Result<()> {
-    let options = "-XX:ReservedCodeCacheSize=2m -Xbatch -XX:CompileThreshold=5";
-    let (outcome, _) = strain("methods 5000", &format!("{options} Strain call 20"), QUICK)?;
-    outcome.expect(outcome.stderr.matches("the code cache is full").count() == 1, "one warning")?;
-    outcome.expect_same_as(&oracle("methods 5000", "Strain call 20")?)
+    let options = "-XX:ReservedCodeCacheSize=4m -Xbatch -XX:CompileThreshold=5 -XX:-Inline -XX:+PrintCompilation";
+    let (outcome, _) = strain("methods 2000", &format!("{options} LateComer"), QUICK)?;
+    outcome.expect_in_stdout("has gone cold")?.expect_in_stdout("the same again: true").map(drop)
+}
+
+/// Without unloading, these classes would take over twice the limit. Their names alone would take 20 MB.
+fn endless_classes() -> Result<()> {
+    let drop_classes = |count: u32| {
+        let (outcome, usage) =
+            strain("", &format!("-XX:MaxMetaspaceSize=4m -Xmn4m Strain drop {count}"), FILLING)?;
+        outcome.expect_exit_code(0)?;
+        anyhow::Ok(usage.megabytes)
+    };
+    let few = drop_classes(5000)?;
+    let many = drop_classes(50_000)?;
+    ensure!(many < few + 12, "memory grew from {few} MB to {many} MB");
+    Ok(())
 }
 
 /// Without freeing, the longer run would fill the cache, and take 40 MB more.

@@ -113,6 +113,7 @@ const VISITS: &[(&str, &[Step])] = &[
     ("assembly", &[See("#output", "3.0\n3.5\nCaught java.io.IOException")]),
     ("class-file", &[See(".bytecode", "86400")]),
     ("initialization", &[See("#view", "Dog")]),
+    ("unloading", &[Click(".class-entry:last-of-type"), See("[data-name=Unloaded]", "by a full collection")]),
     (
         "slot-types",
         &[

@@ -77,6 +77,8 @@ pub(crate) struct Health {
     pub is_invalid: bool,
     /// Whether an assumption has been broken, so that even its running frames must not go on.
     pub is_broken: bool,
+    /// Whether its method has been unloaded, so that its request means nothing.
+    pub is_orphan: bool,
     /// How often it has left for the interpreter, for any reason but to yield.
     pub exits: u32,
     /// How often that was at an instruction that it could not link.

@@ -118,6 +118,7 @@ fn on_event(vm: &Vm, event: &Event, printer: &mut Printer) {
     let statistics = &environment.resources.statistics;
     statistics.record(vm, event);
     let is_wanted = match event {
+        Event::ClassUnload { .. } if environment.command.flags.trace_class_unloading => true,
         Event::ClassLoad { .. } | Event::ClassUnload { .. } => statistics.verbose_class.get(),
         Event::Collection { .. } => statistics.verbose_gc.get(),
         _ => event.is_printed(vm.options()),

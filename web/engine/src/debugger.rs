@@ -20,6 +20,7 @@ mod rows;
 mod snapshot;
 mod text;
 mod turn;
+mod unloaded;
 mod values;
 pub mod watching;
 
@@ -35,6 +36,7 @@ use siphon_protocol::moves::{Home, SEED_OPTION, Standing};
 use wasm_bindgen::prelude::*;
 
 use self::occupancy::Occupancy;
+use self::unloaded::Unloaded;
 use crate::program::Program;
 use crate::system::clock;
 use crate::{Host, Role, browser, crash};
@@ -56,6 +58,7 @@ pub struct Debugger {
     input_given: u64,
     /// How many were loaded before the program came.
     earlier_classes: usize,
+    unloaded: Unloaded,
     occupancy: Option<Occupancy>,
 }
 
@@ -84,6 +87,7 @@ impl Debugger {
     /// The program has arrived.
     pub fn attach(&mut self, vm: &mut Vm) {
         self.earlier_classes = vm.loaded_class_count();
+        self.unloaded = Unloaded::attach(vm);
         self.occupancy = Some(Occupancy::attach(vm));
     }
 
@@ -95,7 +99,7 @@ impl Debugger {
 
     pub fn inspect(&self, vm: &Vm, focus: &Focus, standing: Standing) {
         let entered_tier = self.stepper.as_ref().and_then(|stepper| stepper.pause(vm)?.entered_tier);
-        let mut snapshot = snapshot::take(vm, focus, self.earlier_classes, entered_tier);
+        let mut snapshot = snapshot::take(vm, focus, self.earlier_classes, &self.unloaded, entered_tier);
         snapshot.standing = standing;
         snapshot.printed = self.printed;
         snapshot.input_given = self.input_given;

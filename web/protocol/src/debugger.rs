@@ -247,7 +247,7 @@ pub struct Class {
     pub verify_error: Option<(String, Option<Listing>)>,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Table {
     pub rows: Vec<[String; 3]>,
     pub left_out: u32,

@@ -128,14 +128,13 @@ impl Vm {
         if has_room(self) { Ok(()) } else { Err(self.exhausted("Metaspace")) }
     }
 
-    /// The code that has frames or is with the engine, and the arenas of that and of interpreted frames. `None` if no
+    /// The code that has frames, and the arenas of that and of interpreted frames. `None` if no
     /// class may be unloaded now.
     pub(crate) fn in_use(&self) -> Option<InUse> {
         if !self.may_unload() || self.has_drafts() {
             return None;
         }
         let mut in_use = InUse::default();
-        in_use.code.extend(self.code.open_compilations());
         for link in self.all_links() {
             let method = match link {
                 Link::InCall(pc) | Link::Before(pc) => self.interpreter.routine_at(pc).method,

@@ -91,6 +91,7 @@ pub(super) fn logging_flags(option: &str) -> Option<Vec<String>> {
             "gc" => "PrintGC",
             "gc*" | "gc+heap" | "gc+heap*" => "PrintGCDetails",
             "class+load" | "class+load*" | "class*" => "TraceClassLoading",
+            "class+unload" | "class+unload*" => "TraceClassUnloading",
             _ => return None,
         };
         Some(format!("{sign}{name}"))

@@ -68,8 +68,9 @@ flags! {
     ReduceSignalUsage reduce_signal_usage: bool = false, "leave signals to the system, as -Xrs does";
     PrintGC print_gc: bool = false, "print each collection, as -Xlog:gc does";
     PrintGCDetails print_gc_details: bool = false, "and what it does to each space, as -Xlog:gc* does";
-    TraceClassLoading trace_class_loading: bool = false, "print each class that is loaded, as -Xlog:class+load does";
     Agent agent_classes: Vec<String> = Vec::new(), "an agent on the class path, as CLASS or CLASS=OPTIONS, which needs no jar";
+    TraceClassLoading trace_class_loading: bool = false, "print each class that is loaded or unloaded, as -verbose:class does";
+    TraceClassUnloading trace_class_unloading: bool = false, "print only those unloaded, as -Xlog:class+unload does";
     IgnoreUnrecognizedVMOptions ignore_unrecognized: bool = false, "pass over unknown -X and -XX: options";
     PrintWarnings print_warnings: bool = true, "warn of each option that is ignored";
 }

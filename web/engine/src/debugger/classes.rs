@@ -5,6 +5,7 @@ use siphon_core::{ClassId, Field, MethodId, Value, Vm};
 use siphon_inspect::fields;
 use siphon_protocol::debugger::{Class, ClassEntry, Classes, Focus, Listing, Part, Table};
 
+use super::unloaded::Unloaded;
 use super::values::{class_title, method_title, short_type};
 use super::{dispatch, history, literals, members, snapshot, text};
 
@@ -17,7 +18,7 @@ const MAX_REPEATED_TEXT: usize = 400;
 fn entry(vm: &Vm, class: ClassId) -> ClassEntry {
     let report = vm.class_report(class);
     let state = if report.verify_error.is_some() { "refused" } else { report.state };
-    ClassEntry { id: class.as_u32(), name: vm[class].java_name(), state: state.into() }
+    ClassEntry { id: vm[class].number as u32, name: vm[class].java_name(), state: state.into() }
 }
 
 pub fn refused(vm: &Vm, own: &[ClassId]) -> Vec<ClassEntry> {
@@ -25,18 +26,25 @@ pub fn refused(vm: &Vm, own: &[ClassId]) -> Vec<ClassEntry> {
     classes.take(ENTRIES).map(|class| entry(vm, class)).collect()
 }
 
-pub fn classes(vm: &Vm, focus: &Focus, own: &[ClassId]) -> Classes {
+pub fn classes(vm: &Vm, focus: &Focus, own: &[ClassId], unloaded: &Unloaded) -> Classes {
     let filter = focus.class_filter.trim().to_lowercase();
     let with_files = || vm.loaded_classes().filter(|&class| vm[class].file.is_some());
     let is_found = |&class: &ClassId| vm[class].java_name().to_lowercase().contains(&filter);
     let listed = if filter.is_empty() { own.to_vec() } else { with_files().filter(is_found).collect() };
-    let chosen = with_files().find(|class| Some(class.as_u32()) == focus.class);
+    let is_chosen = |id: u32| Some(id) == focus.class;
+    let chosen = with_files().find(|&class| is_chosen(vm[class].number as u32));
     let first_refused = listed.iter().find(|&&class| vm.class_report(class).verify_error.is_some());
+    let chosen = chosen.or(first_refused.or(listed.first()).copied());
+
+    let gone = unloaded.matching(&filter);
+    let chosen_gone = gone.iter().find(|class| is_chosen(class.entry.id) || chosen.is_none()).cloned();
+    let entries =
+        listed.iter().map(|&class| entry(vm, class)).chain(gone.iter().map(|class| class.entry.clone()));
     let limit = focus.limit(Part::Classes, ENTRIES);
     Classes {
-        entries: listed.iter().take(limit).map(|&class| entry(vm, class)).collect(),
-        left_out: listed.len().saturating_sub(limit) as u32,
-        chosen: chosen.or(first_refused.or(listed.first()).copied()).map(|class| describe(vm, focus, class)),
+        entries: entries.take(limit).collect(),
+        left_out: (listed.len() + gone.len()).saturating_sub(limit) as u32,
+        chosen: chosen_gone.or_else(|| chosen.map(|class| describe(vm, focus, class))),
     }
 }
 
@@ -53,6 +61,7 @@ fn describe(vm: &Vm, focus: &Focus, id: ClassId) -> Class {
         ("Implements", interfaces(vm, id)),
         ("Loading", Some(history::loading(vm, id))),
         ("Initialization", Some(history::initialization(vm, id))),
+        ("Unloading", Some(history::lifetime(vm, id).into())),
         ("An instance", instance),
     ];
     let statics = class.fields().map(|field| &vm[field]).filter(|field| field.access_flags.is_static());

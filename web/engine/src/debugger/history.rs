@@ -18,6 +18,7 @@ pub fn loading(vm: &Vm, class: ClassId) -> String {
         Some(Trigger::Verification(user)) => {
             format!("needed by the verifier, to check that the types in {}'s code fit", class_title(vm, user))
         }
+        Some(Trigger::Unloaded) => "needed by a class that has been unloaded since".into(),
         Some(Trigger::Code(method, bci)) => format!("needed by {}", instruction(vm, method, bci)),
     }
 }
@@ -35,7 +36,20 @@ pub fn initialization(vm: &Vm, class: ClassId) -> String {
         Some(Trigger::Subclass(subclass)) => {
             format!("triggered by that of its subclass {}", class_title(vm, subclass))
         }
+        Some(Trigger::Unloaded) => "triggered by a class that has been unloaded since".into(),
         Some(Trigger::Code(method, bci)) => format!("triggered by {}", instruction(vm, method, bci)),
+    }
+}
+
+pub fn lifetime(vm: &Vm, class: ClassId) -> &'static str {
+    match vm.keeper_of(class).to_option() {
+        None => "never",
+        Some(keeper) if keeper == vm.mirror(class) => {
+            "when it has no instance or frame, and its Class object is garbage"
+        }
+        Some(_) => {
+            "when its loader is garbage. Each instance, frame and Class object of the loader's classes prevents that."
+        }
     }
 }
 

@@ -12,6 +12,7 @@ use siphon_protocol::debugger::{
 };
 use siphon_protocol::moves::Home;
 
+use super::unloaded::Unloaded;
 use super::values::{self, held_variable};
 use super::{classes, objects};
 
@@ -26,7 +27,13 @@ const OUTERMOST: usize = 6;
 const REACH: usize = 150;
 
 /// The boot image has classes of a program too, so those of this one start after `earlier_classes`.
-pub fn take(vm: &Vm, focus: &Focus, earlier_classes: usize, entered_tier: Option<&str>) -> Snapshot {
+pub fn take(
+    vm: &Vm,
+    focus: &Focus,
+    earlier_classes: usize,
+    unloaded: &Unloaded,
+    entered_tier: Option<&str>,
+) -> Snapshot {
     let own =
         vm.loaded_classes().filter(|&class| vm[class].number >= earlier_classes && vm[class].file.is_some());
     let own: Vec<ClassId> = own.filter(|&class| !values::is_library(vm, class)).collect();
@@ -55,7 +62,7 @@ pub fn take(vm: &Vm, focus: &Focus, earlier_classes: usize, entered_tier: Option
         monitors_left_out: monitored.len() as u32,
         refused: classes::refused(vm, &own),
         heap: focus.shows_objects.then(|| objects::heap(vm, focus, &own, roots(&threads), &values)),
-        classes: focus.shows_classes.then(|| classes::classes(vm, focus, &own)),
+        classes: focus.shows_classes.then(|| classes::classes(vm, focus, &own, unloaded)),
         threads,
         ..Snapshot::default()
     }

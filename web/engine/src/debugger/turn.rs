@@ -129,6 +129,7 @@ fn cause(vm: &Vm, event: &Event) -> String {
                 place(method, bci)
             )
         }
+        Event::ClassUnload { class } => format!("{} has been unloaded.", values::class_title(vm, class)),
         Event::Collection { is_full, before, after, .. } => {
             let kind = if is_full { "full" } else { "young" };
             format!("A {kind} collection has taken the heap from {} KB to {} KB.", before >> 10, after >> 10)

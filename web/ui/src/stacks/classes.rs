@@ -65,6 +65,7 @@ fn list(classes: &Classes) -> Html {
 
 fn details(class: &Class, table: &UseStateHandle<usize>) -> Html {
     let shown = [&class.constant_pool, &class.dispatch_table, &class.fields][**table];
+    let is_unloaded = class.entry.state == "unloaded";
     let choose = table.setter();
     html! {
         <div id="class" class="scrolls">
@@ -81,13 +82,13 @@ fn details(class: &Class, table: &UseStateHandle<usize>) -> Html {
                         <dt>{name}</dt><dd data-name={name.clone()}>{text}</dd>
                     }
                 </dl>
-                <div class="row">
+                <div class="row" hidden={is_unloaded}>
                     <Tabs id="class-tables" class="segmented" label="Tables" chosen={**table}
                         titles={TABLES.map(|(title, _)| AttrValue::from(title)).to_vec()}
                         on_choose={move |index| choose.set(index)} />
                 </div>
             </div>
-            <table class="table">
+            <table class="table" hidden={is_unloaded}>
                 <thead><tr>for heading in TABLES[**table].1 { <th>{heading}</th> }</tr></thead>
                 <tbody>
                     for row in &shown.rows {
@@ -96,7 +97,7 @@ fn details(class: &Class, table: &UseStateHandle<usize>) -> Html {
                 </tbody>
             </table>
             {parts::left_out(Part::Tables, shown.left_out, "row")}
-            if **table == DISPATCH_TABLE {
+            if **table == DISPATCH_TABLE && !is_unloaded {
                 <p class="note legend">{DISPATCH_LEGEND}</p>
             }
         </div>

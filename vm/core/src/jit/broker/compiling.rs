@@ -193,7 +193,8 @@ impl Vm {
     /// The engine has instantiated the open module, or has found it invalid.
     fn finish_module(&mut self, outcome: Result<(), String>) {
         let new_adapters = self.broker.submitted.take().unwrap_or_default();
-        let compilations = self.code.open_compilations().to_vec();
+        let mut compilations = self.code.open_compilations().to_vec();
+        compilations.retain(|&id| !self.code[id].health.is_orphan);
         if let Err(reason) = outcome {
             self.code.abandon_module();
             return self.blame_for_invalid_module(&compilations, &reason);

@@ -1,8 +1,7 @@
 //! What becomes of compiled code when classes are unloaded.
 //!
 //! The library's `sort` may have inlined a plug-in's comparator, and must not keep the plug-in loaded for that. So code
-//! holds classes and objects weakly, and is invalidated when one dies. Only code that is running, or on its way to
-//! being installed, keeps them alive.
+//! holds classes and objects weakly, and is invalidated when one dies. Only code that is running keeps them alive.
 //!
 //! Invariant: no code that a call, a loop or a frame leads to refers to anything dead.
 
@@ -30,7 +29,8 @@ impl Vm {
         let dead_arena = |code: &Compilation| {
             code.holdings.arenas.iter().copied().find(|arena| dead.arenas.contains(arena))
         };
-        let in_use: FxHashSet<CompilationId> = self.code_in_use().collect();
+        let in_use: FxHashSet<CompilationId> =
+            self.code_in_use().chain(self.code.open_compilations().iter().copied()).collect();
         let mut doomed = Vec::new();
         for (id, code) in self.code.compilations() {
             let arena = dead_arena(code);
@@ -39,10 +39,11 @@ impl Vm {
             }
         }
         for &(id, arena) in &doomed {
-            self.code[id].holdings.arenas.clear();
+            self.code[id].holdings.arenas.retain(|arena| !dead.arenas.contains(arena));
             if !in_use.contains(&id) {
                 continue;
             } else if self.is_unloaded(self.code[id].request.method) {
+                self.code[id].health.is_orphan = true;
                 self.retire(id);
             } else if let Some(class) = arena.and_then(|arena| self.first_class_of(arena)) {
                 self.invalidate(id, format!("it refers to {}, which was unloaded", self[class].java_name()));
