@@ -73,7 +73,7 @@ public class Strain {
     static long drop(int count) throws Exception {
         long sum = 0;
         for (int i = 0; i < count; i++) {
-            String name = "Dropped" + "_".repeat(200) + i;
+            String name = "Dropped" + "_".repeat(3000) + i;
             byte[] bytes = ClassFile.of().build(ClassDesc.of(name), type -> type
                     .withInterfaceSymbols(ClassDesc.of(IntUnaryOperator.class.getName()))
                     .withMethodBody(INIT_NAME, MTD_void, ClassFile.ACC_PUBLIC,

@@ -116,22 +116,23 @@ fn full_heap_again_and_again() -> Result<()> {
 }
 
 fn full_code_cache() -> Result<()> {
-    let options = "-XX:ReservedCodeCacheSize=4m -Xbatch -XX:CompileThreshold=5 -XX:-Inline -XX:+PrintCompilation";
+    let options =
+        "-XX:ReservedCodeCacheSize=4m -Xbatch -XX:CompileThreshold=5 -XX:-Inline -XX:+PrintCompilation";
     let (outcome, _) = strain("methods 2000", &format!("{options} LateComer"), QUICK)?;
     outcome.expect_in_stdout("has gone cold")?.expect_in_stdout("the same again: true").map(drop)
 }
 
-/// Without unloading, these classes would take over twice the limit. Their names alone would take 20 MB.
+/// Without unloading, these classes would take many times the limit. Their names alone would take 30 MB.
 fn endless_classes() -> Result<()> {
     let drop_classes = |count: u32| {
-        let (outcome, usage) =
-            strain("", &format!("-XX:MaxMetaspaceSize=4m -Xmn4m Strain drop {count}"), FILLING)?;
+        let options = "-XX:MaxMetaspaceSize=4m -Xmn4m -Xbatch -XX:CompileCommand=compileonly,Dropped*::*";
+        let (outcome, usage) = strain("", &format!("{options} Strain drop {count}"), FILLING)?;
         outcome.expect_exit_code(0)?;
         anyhow::Ok(usage.megabytes)
     };
-    let few = drop_classes(5000)?;
-    let many = drop_classes(50_000)?;
-    ensure!(many < few + 12, "memory grew from {few} MB to {many} MB");
+    let few = drop_classes(1500)?;
+    let many = drop_classes(11_500)?;
+    ensure!(many < few + 15, "memory grew from {few} MB to {many} MB");
     Ok(())
 }
 
