@@ -64,7 +64,7 @@ pub(super) const FIXED_FLAGS: &[(&str, Value, &str)] = &[
     ("ObjectAlignmentInBytes", Value::Number(8), "an object's size is a multiple of this"),
     ("CompactStrings", Value::Switch(true), "Latin-1 text takes a byte for each character"),
     ("OmitStackTraceInFastThrow", Value::Switch(false), "compiled code throws whole exceptions"),
-    ("HeapDumpOnOutOfMemoryError", Value::Switch(false), "there are no heap dumps"),
+    ("HeapDumpOnOutOfMemoryError", Value::Switch(false), "only the diagnostic bean dumps the heap"),
     ("UseG1GC", Value::Switch(false), "the collector is Siphon's own"),
     ("UseParallelGC", Value::Switch(false), "likewise"),
     ("UseSerialGC", Value::Switch(false), "likewise"),

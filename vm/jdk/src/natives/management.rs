@@ -8,6 +8,7 @@
 mod collectors;
 mod commands;
 mod diagnostics;
+mod heap_dump;
 mod machine;
 mod notifications;
 mod pools;

@@ -3,8 +3,10 @@
 use siphon_classfile::BasicType;
 use siphon_core::{Cx, Handle, Natives, Ref, Result, Throw, Value, Vm, arguments};
 
+use super::heap_dump;
 use crate::command_line::{FlagRow, FlagState, Origin};
-use crate::environment::{Environment, resources};
+use crate::environment::{Environment, os, resources};
+use crate::os::{Errno, OpenOptions};
 
 const FLAG: &str = "com/sun/management/internal/Flag";
 const ORIGIN: &str = "com/sun/management/VMOption$Origin";
@@ -78,6 +80,15 @@ fn origin_of(vm: &Vm, flag: &str) -> &'static str {
     }
 }
 
-fn dump_heap(_: &mut Vm, _this: Ref, _path: Ref, _only_live: bool) -> Result<()> {
-    Err(Throw::new("java/lang/UnsupportedOperationException", "Siphon cannot dump its heap"))
+/// The file must be new. Only its owner may read it, since it has all that the program knows.
+fn dump_heap(vm: &mut Vm, _this: Ref, path: Ref, only_live: bool) -> Result<()> {
+    let failure = |errno: Errno| Throw::new("java/io/IOException", errno.to_string());
+    let os = os(vm);
+    let options = OpenOptions { write: true, create: Some(0o600), exclusive: true, ..OpenOptions::default() };
+    let file = os.open(vm.string(path.non_null()?).as_bytes(), options).map_err(failure)?;
+    if only_live {
+        vm.collect_garbage();
+    }
+    let outcome = heap_dump::write(vm, file);
+    outcome.and(os.close(file)).map_err(failure)
 }
