@@ -1,4 +1,5 @@
-// A deadlock through a monitor and a lock shows in the thread bean and in each kind of dump. The bean server reads every attribute.
+// A deadlock through a monitor and a lock shows in the thread bean and in each kind of dump, and unmounted virtual threads
+// show in the files. The bean server reads every attribute.
 // modes: -stress -optimizing (the work is in natives)
 import com.sun.management.HotSpotDiagnosticMXBean;
 import com.sun.management.HotSpotDiagnosticMXBean.ThreadDumpFormat;
@@ -6,11 +7,11 @@ import java.lang.management.*;
 import java.nio.file.*;
 import java.util.*;
 import java.util.concurrent.Phaser;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.locks.*;
 import javax.management.*;
 
 public class BeanFigures {
-    /** The lines about locks of the two threads, without what differs from run to run. */
+    /** The lines about locks of the threads that are started here, without what differs from run to run. */
     static void showLocks(String dump, String separator) {
         Arrays.stream(dump.split(separator)).filter(part -> part.contains("BeanFigures.lambda") || part.contains("is held by"))
                 .flatMap(String::lines).filter(line -> line.matches("(?i).*(lock|State|held|depth|object).*") && !line.contains("locks."))
@@ -40,6 +41,13 @@ public class BeanFigures {
                     info.getLockedMonitors().length, info.getLockedSynchronizers().length).toString());
         }
         System.out.println(lines + " " + threads.findMonitorDeadlockedThreads());
+
+        Thread holder = Thread.ofVirtual().name("holder").start(() -> {
+            synchronized (lock) { for (;;) LockSupport.park(both); }
+        });
+        while (holder.getState() != Thread.State.WAITING) Thread.sleep(1);
+        Thread rival = Thread.ofVirtual().name("rival").start(() -> { synchronized (lines) { synchronized (lock) {} } });
+        while (rival.getState() != Thread.State.BLOCKED) Thread.sleep(1);
 
         MBeanServer server = ManagementFactory.getPlatformMBeanServer();
         showLocks((String) server.invoke(new ObjectName("com.sun.management:type=DiagnosticCommand"), "threadPrint",

@@ -8,7 +8,9 @@
 use rustc_hash::FxHashMap;
 use siphon_classfile::BasicType;
 use siphon_core::layout::array::ELEMENTS;
-use siphon_core::{Address, ClassId, Field, Held, LoaderId, Ref, Shape, StackFrame, ThreadId, Value, Vm};
+use siphon_core::{
+    Address, ClassId, Field, Held, LoaderId, Ref, Shape, StackFrame, StackOf, ThreadId, Value, Vm,
+};
 
 use crate::environment::os;
 use crate::os::{Descriptor, Result};
@@ -211,13 +213,16 @@ impl<'a> Dump<'a> {
         let vm = self.vm;
         let Some(object) = vm.scheduler().thread_object(thread).to_option() else { return Bytes::default() };
         let serial = thread.as_u32() + 1;
-        let frames: Vec<u32> = vm.frames(thread).map(|frame| self.frame(frame)).collect();
+        let carried = vm.scheduler().carried_thread(thread).map(|_| StackOf::Thread(thread));
+        let stacks = || carried.into_iter().chain([StackOf::Carrier(thread)]);
+        let frames: Vec<u32> =
+            stacks().flat_map(|whose| vm.frames(whose)).map(|frame| self.frame(frame)).collect();
         let trace = Bytes::default().int(NO_TRACE + serial).int(serial).int(frames.len() as u32);
         self.record(TRACE, frames.into_iter().fold(trace, Bytes::id));
 
         let mut roots =
             Bytes::default().tag(ROOT_THREAD).id(object.address()).int(serial).int(NO_TRACE + serial);
-        for (depth, (_, read)) in (0..).zip(vm.frame_readers(thread)) {
+        for (depth, (_, read)) in (0..).zip(stacks().flat_map(|whose| vm.frame_readers(whose))) {
             let frame = read();
             let in_eliminated =
                 frame.eliminated.iter().flat_map(|object| &object.fields).map(|field| field.2);

@@ -8,6 +8,7 @@ use super::collectors::Collector;
 use super::notifications::Notifier;
 use super::pools::{Pool, Usages};
 use super::threads::Directory;
+use super::waiting::OwnerHints;
 
 #[derive(Default)]
 pub(crate) struct Statistics {
@@ -21,6 +22,7 @@ pub(crate) struct Statistics {
     pub(super) collected_usages: [Cell<Option<HeapUsage>>; Pool::ALL.len()],
     pub(super) notifier: RefCell<Notifier>,
     pub(super) directory: RefCell<Directory>,
+    pub(super) owner_hints: RefCell<OwnerHints>,
 }
 
 /// One run of a collector. Times are in nanoseconds, from the start of the VM.

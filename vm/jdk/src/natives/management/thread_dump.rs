@@ -57,14 +57,17 @@ fn heading(vm: &mut Vm, thread: ThreadId) -> String {
     let elapsed = vm.age(thread) as f64 / 1e9;
     let tid = thread.as_u32() + 1;
     let top = vm.frame_readers(thread).next().map_or(0, |(_, read)| read().address);
-    let (activity, state) = state(vm, thread);
-    let state = match vm.scheduler().carried_thread(thread) {
-        Some(carried) => format!("Carrying virtual thread #{}", vm.get::<i64>(carried, "tid")),
-        None => format!("java.lang.Thread.State: {state}"),
+    let (activity, state) = match (vm.scheduler().carried_thread(thread), state(vm, thread)) {
+        (Some(carried), _) => {
+            (String::new(), format!("Carrying virtual thread #{}", vm.get::<i64>(carried, "tid")))
+        }
+        (None, (activity, state)) => {
+            (format!("nid={process} {activity} "), format!("java.lang.Thread.State: {state}"))
+        }
     };
     format!(
         "\"{name}\" #{number} [{process}]{daemon} prio={priority} os_prio=0{cpu} elapsed={elapsed:.2}s \
-         tid={tid:#018x} nid={process} {activity}  [{top:#018x}]\n   {state}\n"
+         tid={tid:#018x} {activity} [{top:#018x}]\n   {state}\n"
     )
 }
 
@@ -142,7 +145,7 @@ fn object(vm: &Vm, object: Ref) -> String {
 
 fn deadlock_report(vm: &Vm) -> String {
     let chains = deadlocks(vm, true);
-    let waits = Waits::new(vm);
+    let mut waits = Waits::new(vm);
     let mut text = String::new();
     for chain in &chains {
         text += "\nFound one Java-level deadlock:\n=============================\n";

@@ -69,7 +69,7 @@ async fn describe(cx: &mut Cx, threads: Vec<Option<ThreadId>>, detail: Detail, i
 /// For each thread, the arguments of the constructor. May collect.
 fn gather(vm: &mut Vm, threads: &[ThreadId], detail: Detail) -> Result<Vec<Vec<Rooted>>> {
     // These are found by address, so they come before anything that may collect.
-    let waits = Waits::new(vm);
+    let mut waits = Waits::new(vm);
     let waits: Vec<Wait> = threads.iter().map(|&thread| waits.of(thread)).collect();
     let owned = if detail.synchronizers { owned_synchronizers(vm) } else { FxHashMap::default() };
     let mut gathered = Vec::new();
@@ -119,13 +119,14 @@ fn stack(vm: &mut Vm, thread: ThreadId, detail: Detail) -> Result<[Ref; 3]> {
     let trace = allocate_array_of(vm, ELEMENT, frames.len())?;
     fill_trace(vm, trace, &frames);
 
+    let awaited = vm.awaited_monitor(StackOf::Carrier(thread));
     let mut monitors = Vec::new();
     let mut depths = Vec::new();
     let mut undated = FxHashSet::default();
     for held in if detail.monitors { vm.held_locks(StackOf::Carrier(thread)) } else { Vec::new() } {
         let is_in_trace = held.depth.is_some_and(|depth| depth < frames.len());
         let monitor = match held.object {
-            Locked::Object(object) if vm.scheduler().awaited_monitor(thread) == Some(object) => continue,
+            Locked::Object(object) if awaited == Some(object) => continue,
             Locked::Object(object) if is_in_trace => object,
             // Of those below the part of the stack that was asked for, HotSpot lists the ones that are waited for.
             Locked::Object(object)

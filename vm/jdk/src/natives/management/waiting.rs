@@ -3,12 +3,13 @@
 //! A lock is either a monitor, which is on its owner's lock stack, or a *synchronizer* of `java.util.concurrent`. That
 //! is a plain object, which names its owner in a field, and is the `parkBlocker` of those who wait for it.
 
-use std::cell::OnceCell;
+use std::mem::replace;
 
 use rustc_hash::FxHashMap;
-use siphon_core::{Hindrance, LoaderId, Ref, ThreadId, Vm};
+use siphon_core::{Address, Hindrance, LoaderId, Ref, StackOf, ThreadId, Vm};
 
 use super::threads::{is_a, platform_threads};
+use crate::environment::resources;
 
 const SYNCHRONIZER: &str = "java/util/concurrent/locks/AbstractOwnableSynchronizer";
 
@@ -19,18 +20,24 @@ pub(super) struct Wait {
     pub owner: Ref,
 }
 
-/// Answers for many threads, and searches the lock stacks only once. It is good until the next collection.
+/// By the address of each monitor, the thread on whose lock stack it was last found. Tools ask about each thread in
+/// turn, and must not cause a search each time. An entry is only a hint, so it may be stale.
+pub(super) type OwnerHints = FxHashMap<Address, ThreadId>;
+
+/// Answers for many threads, and searches the lock stacks at most once. It is good until the next collection.
 pub(super) struct Waits<'a> {
     vm: &'a Vm,
-    monitor_owners: OnceCell<FxHashMap<Ref, Ref>>,
+    has_searched: bool,
+    /// Virtual threads that are not mounted have to be found in the heap.
+    all_owners: Option<FxHashMap<Ref, Ref>>,
 }
 
 impl Waits<'_> {
     pub fn new(vm: &Vm) -> Waits<'_> {
-        Waits { vm, monitor_owners: OnceCell::new() }
+        Waits { vm, has_searched: false, all_owners: None }
     }
 
-    pub fn of(&self, thread: ThreadId) -> Wait {
+    pub fn of(&mut self, thread: ThreadId) -> Wait {
         let vm = self.vm;
         match vm.hindrance(thread) {
             Some(Hindrance::Entry(lock) | Hindrance::Reentry(lock) | Hindrance::Notification(lock)) => {
@@ -45,13 +52,35 @@ impl Waits<'_> {
         }
     }
 
-    fn monitor_owner(&self, monitor: Ref) -> Ref {
-        if !self.vm.is_locked(monitor) {
+    fn monitor_owner(&mut self, monitor: Ref) -> Ref {
+        let vm = self.vm;
+        if !vm.is_locked(monitor) {
             return Ref::NULL;
         }
-        let owners = self.monitor_owners.get_or_init(|| self.vm.monitor_owners().collect());
-        owners.get(&monitor).copied().unwrap_or(Ref::NULL)
+        let resources = resources(vm);
+        let mut hints = resources.statistics.owner_hints.borrow_mut();
+        let hinted_owner = |hints: &OwnerHints| {
+            let thread = hints.get(&monitor.address()).filter(|&&thread| vm.scheduler().is_alive(thread))?;
+            monitors_on(vm, *thread).find(|&(locked, _)| locked == monitor).map(|(_, owner)| owner)
+        };
+        if hinted_owner(&hints).is_none() && !replace(&mut self.has_searched, true) {
+            let hints_of =
+                |thread| monitors_on(vm, thread).map(move |(locked, _)| (locked.address(), thread));
+            *hints = vm.scheduler().threads().flat_map(hints_of).collect();
+        }
+        hinted_owner(&hints).unwrap_or_else(|| {
+            let owners = self.all_owners.get_or_insert_with(|| vm.monitor_owners().collect());
+            owners.get(&monitor).copied().unwrap_or(Ref::NULL)
+        })
     }
+}
+
+/// Those on a thread's lock stack, each with the `Thread` that has it. That may be a virtual one.
+fn monitors_on(vm: &Vm, thread: ThreadId) -> impl Iterator<Item = (Ref, Ref)> {
+    let own = (StackOf::Carrier(thread), vm.scheduler().thread_object(thread));
+    let carried = vm.scheduler().carried_thread(thread).map(|object| (StackOf::Thread(thread), object));
+    let owned = |(whose, owner)| vm.locked_objects(whose).into_iter().map(move |monitor| (monitor, owner));
+    carried.into_iter().chain([own]).flat_map(owned)
 }
 
 pub(super) fn park_blocker(vm: &Vm, thread: ThreadId) -> Ref {
@@ -71,10 +100,10 @@ pub(super) fn owned_synchronizers(vm: &mut Vm) -> FxHashMap<Ref, Vec<Ref>> {
 }
 
 /// Chains of threads that each wait for the next, and whose last waits for an earlier one. As on HotSpot, a chain
-/// starts with the oldest thread that leads to its cycle.
+/// starts with the oldest thread that leads to its cycle. One through a virtual thread is not found.
 pub(super) fn deadlocks(vm: &Vm, with_synchronizers: bool) -> Vec<Vec<ThreadId>> {
-    let waits = Waits::new(vm);
-    let awaited_thread = |thread: ThreadId| {
+    let mut waits = Waits::new(vm);
+    let mut awaited_thread = |thread: ThreadId| {
         let counts = match vm.hindrance(thread)? {
             Hindrance::Entry(_) | Hindrance::Reentry(_) => true,
             Hindrance::Park => with_synchronizers,
