@@ -75,6 +75,14 @@ const VISITS: &[(&str, &[Step])] = &[
         ],
     ),
     (
+        "redefinition",
+        &[
+            See("#output", "Before: 595000\nThe old frame says 19\nAfter: 535000\n"),
+            See("#events", "an agent has given Tax other code"),
+            See("#events", "Tax was redefined"),
+        ],
+    ),
+    (
         "cold-branch",
         &[
             Click("[data-method='Main.digitSum'] .mark-deopt"),

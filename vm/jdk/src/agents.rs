@@ -23,6 +23,7 @@ use crate::environment::{Environment, os, resources};
 use crate::os::Descriptor;
 
 const INSTRUMENTATION: &str = "sun/instrument/InstrumentationImpl";
+const EXIT_CODE_OF_ABORT: i32 = 134;
 
 /// In the order in which they have started. Java knows an agent by its index.
 pub(crate) type Agents = RefCell<Vec<Agent>>;
@@ -42,28 +43,37 @@ pub(crate) struct Agent {
 /// Extends the boot class path, and calls each agent's `premain`. The library must have booted.
 pub(crate) async fn start_all(cx: &mut Cx) -> Result<()> {
     let command = &cx.extension::<Environment>().command;
-    let agents = command.agents.clone();
-    for path in command.boot_path.clone() {
+    let mut paths = command.boot_path.clone();
+    let of_jars = command.agents.iter().map(|text| Description::of_option(&*os(cx), text));
+    let of_classes = command.flags.agent_classes.iter().map(|text| Ok(Description::of_flag(text)));
+    let agents: Vec<Description> = match of_jars.chain(of_classes).collect() {
+        Ok(agents) => agents,
+        Err::<_, String>(reason) => {
+            os(cx).print_line(Descriptor::STDERR, &reason);
+            return Err(end(cx, 1));
+        }
+    };
+    paths.extend(agents.iter().flat_map(|agent| agent.boot_path.clone()));
+    for path in paths {
         // As on the class path, what cannot be read is passed over.
         let _ = boot_path::append(cx, &path);
     }
     for description in agents {
-        let class = description.class.clone();
+        let failure = format!("Error: the agent {} has failed to start", description.class);
         if let Err(throw) = start(cx, description, "loadClassAndCallPremain").await {
-            return Err(abort(cx, &class, throw).await);
+            os(cx).print_line(Descriptor::STDERR, &failure);
+            let exception = cx.exception_object(throw).await;
+            let _ = cx.call_virtual("printStackTrace", "()V", arguments![&exception]).await;
+            return Err(end(cx, EXIT_CODE_OF_ABORT));
         }
     }
     Ok(())
 }
 
-/// As on HotSpot, no shutdown hook runs, and the threads that the agent has started are not awaited.
-async fn abort(cx: &mut Cx, class: &str, throw: Throw) -> Throw {
-    const EXIT_CODE_OF_ABORT: i32 = 134;
-    os(cx).print_line(Descriptor::STDERR, &format!("Error: the agent {class} has failed to start"));
-    let exception = cx.exception_object(throw).await;
-    let _ = cx.call_virtual("printStackTrace", "()V", arguments![&exception]).await;
-    cx.halt(EXIT_CODE_OF_ABORT);
-    exception.into()
+/// As on HotSpot, no shutdown hook runs and no thread is awaited. So the error that this gives is never seen.
+fn end(cx: &mut Cx, exit_code: i32) -> Throw {
+    cx.halt(exit_code);
+    Throw::without_message("java/lang/InternalError")
 }
 
 /// `starter` is the method of `InstrumentationImpl` that finds the agent's own.

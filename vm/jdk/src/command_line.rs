@@ -22,7 +22,6 @@ use siphon_core::{Cx, FlagValue, Options, Pending};
 pub(crate) use self::assertions::Assertions;
 use self::java_flags::JavaFlags;
 pub(crate) use self::java_flags::{Row as FlagRow, Value as FlagState};
-use crate::agents;
 use crate::os::{Descriptor, OperatingSystem};
 
 /// What the user asked for.
@@ -50,8 +49,9 @@ pub struct CommandLine {
     origins: Vec<(String, Origin)>,
     /// What the program is told, if not the host's number.
     pub(crate) processors: Option<u32>,
-    pub(crate) agents: Vec<agents::Description>,
-    /// What `-Xbootclasspath/a` and the agents add to the boot class path.
+    /// What follows each `-javaagent:`.
+    pub(crate) agents: Vec<String>,
+    /// What `-Xbootclasspath/a` adds to the boot class path.
     pub(crate) boot_path: Vec<String>,
     pub(crate) assertions: Assertions,
     pub(crate) enable_preview: bool,

@@ -118,6 +118,7 @@ fn launch(
     let (seed, options) = debugger::split_seed(options).map_err(Refusal::Host)?;
     let repetition = tape.map(|tape| clock::record(tape, seed));
     let class_path = jars.iter().fold(CLASSES.to_owned(), |path, jar| format!("{path}:{CLASSES}/{jar}"));
+    let options: Vec<String> = options.iter().map(|option| with_place_of_jar(option, jars)).collect();
     let user_options = options.iter().map(String::as_str);
     let arguments: Vec<&str> =
         ["-cp", &class_path].into_iter().chain(user_options).chain([NO_CLASS_YET]).collect();
@@ -137,6 +138,13 @@ fn launch(
     let seed = seed.unwrap_or_else(|| (js_sys::Math::random() * f64::from(u32::MAX)) as u32);
     debugger.make_repeatable(&mut machine.vm, seed, work);
     Ok(machine)
+}
+
+/// `-javaagent` may name a jar of the class path as if that were in the working directory.
+fn with_place_of_jar(option: &str, jars: &[String]) -> String {
+    let is_jar = |text: &&str| jars.iter().any(|jar| text.split('=').next() == Some(jar));
+    let agent = option.strip_prefix("-javaagent:").filter(is_jar);
+    agent.map_or_else(|| option.to_owned(), |text| format!("-javaagent:{CLASSES}/{text}"))
 }
 
 /// Sends what the program has written, as text.

@@ -152,6 +152,8 @@ pub enum What {
         classes: Vec<String>,
     },
     Collection(Collection),
+    /// An agent has given the class of this name other code.
+    Redefined(String),
 }
 
 /// An early log has no ids, and then a compilation is known by its method and tier.
@@ -271,6 +273,12 @@ impl History {
         self.counts.collections += 1;
         if self.has_room() {
             self.push(envelope, None, None, What::Collection(collection));
+        }
+    }
+
+    pub(crate) fn add_redefinition(&mut self, envelope: &Envelope, class: String) {
+        if self.has_room() {
+            self.push(envelope, None, None, What::Redefined(class));
         }
     }
 

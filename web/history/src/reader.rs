@@ -6,7 +6,7 @@ use serde::de::DeserializeOwned;
 
 use crate::History;
 use crate::record::{
-    CounterLine, Envelope, FORMAT, Happening, Header, Kind, ModifiedFrame, Repeats, VERSION,
+    ClassLoad, CounterLine, Envelope, FORMAT, Happening, Header, Kind, ModifiedFrame, Repeats, VERSION,
 };
 
 /// In bytes. A page has to hold the text and the history together.
@@ -106,6 +106,7 @@ fn read_event(line: &str, history: &mut History) -> Result<(), String> {
             history.add(&envelope, happening);
         }
         Kind::Gc => history.add_collection(&envelope, parse(line, &what)?),
+        Kind::Redefine => history.add_redefinition(&envelope, parse::<ClassLoad>(line, &what)?.class),
         Kind::Code => history.add_code(parse(line, &what)?),
         Kind::Frames => history.add_frames(parse(line, &what)?),
         Kind::ModifiedFrame => {

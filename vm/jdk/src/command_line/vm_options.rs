@@ -39,7 +39,6 @@ pub(super) struct VmOption {
 
 struct Reader<'a> {
     command: &'a mut CommandLine,
-    os: &'a dyn OperatingSystem,
     /// That of the option being read.
     origin: Origin,
     ignored: Vec<String>,
@@ -51,7 +50,7 @@ pub(super) fn apply(
     os: &dyn OperatingSystem,
 ) -> Result<(), Error> {
     let options = with_files(options, os)?;
-    let mut reader = Reader { command, os, origin: Origin::CommandLine, ignored: Vec::new() };
+    let mut reader = Reader { command, origin: Origin::CommandLine, ignored: Vec::new() };
     // This one also covers the options before it.
     for option in options.iter().filter(|option| option.text.ends_with("IgnoreUnrecognizedVMOptions")) {
         reader.command.flags.ignore_unrecognized = option.text.starts_with("-XX:+");
@@ -69,7 +68,7 @@ pub(super) fn apply(
             os.print_line(Descriptor::STDERR, &format!("Siphon warning: ignoring HotSpot's option {option}"));
         }
     }
-    reader.settle_agents();
+    reader.settle_agents(os);
     limits::settle(command, os)
 }
 
@@ -126,11 +125,7 @@ impl Reader<'_> {
             _ if let Some(flags) = hotspot::logging_flags(option) => {
                 flags.iter().try_for_each(|flag| self.flag(flag))?;
             }
-            _ if let Some(text) = option.strip_prefix("-javaagent:") => {
-                let agent = Description::of_option(self.os, text).map_err(Error::new)?;
-                command.boot_path.extend(agent.boot_path.clone());
-                command.agents.push(agent);
-            }
+            _ if let Some(text) = option.strip_prefix("-javaagent:") => command.agents.push(text.to_owned()),
             _ if let Some(paths) = option.strip_prefix("-Xbootclasspath/a:") => {
                 command.boot_path.extend(paths.split(':').filter(|path| !path.is_empty()).map(str::to_owned));
             }
@@ -167,19 +162,23 @@ impl Reader<'_> {
     }
 
     /// What follows from all the agents together.
-    fn settle_agents(&mut self) {
+    fn settle_agents(&mut self, os: &dyn OperatingSystem) {
         let command = &mut *self.command;
         // An image has classes that a program loads late, and that an agent expects to see when it does.
         let mut shares = command.vm_arguments.iter().filter(|option| option.starts_with("-Xshare:"));
         command.shuns_image |=
             !command.agents.is_empty() && shares.next_back().is_none_or(|last| last != "-Xshare:on");
-        command.agents.extend(command.flags.agent_classes.iter().map(|text| Description::of_flag(text)));
-        if !command.boot_path.is_empty() {
-            command.set_property("jdk.boot.class.path.append", command.boot_path.join(":"));
+        // The library searches this for resources. A jar that cannot be read is reported when its agent is to start.
+        let manifests = command.agents.iter().filter_map(|text| Description::of_option(os, text).ok());
+        let boot_path: Vec<String> =
+            command.boot_path.iter().cloned().chain(manifests.flat_map(|agent| agent.boot_path)).collect();
+        if !boot_path.is_empty() {
+            command.set_property("jdk.boot.class.path.append", boot_path.join(":"));
         }
         let narrows_modules =
             |(name, _): &(String, String)| name == "jdk.module.main" || name == "jdk.module.limitmods";
-        if !command.agents.is_empty() && command.properties.iter().any(narrows_modules) {
+        let has_agents = !command.agents.is_empty() || !command.flags.agent_classes.is_empty();
+        if has_agents && command.properties.iter().any(narrows_modules) {
             self.number_property("jdk.module.addmods.", "java.instrument");
         }
     }

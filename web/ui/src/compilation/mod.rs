@@ -154,6 +154,7 @@ fn title(history: &History, page: Page) -> Html {
                 What::Deoptimized { .. } => "Deoptimization of ",
                 What::Receivers { .. } => "A new class of receiver in ",
                 What::Collection(_) => "Garbage collection",
+                What::Redefined(_) => "Redefinition",
             };
             (what, event.method)
         }

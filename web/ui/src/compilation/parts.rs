@@ -152,6 +152,9 @@ pub fn summary(history: &History, index: usize) -> (&'static str, String, String
                 );
                 ("mark-receivers", "new class".into(), detail)
             }
+            (What::Redefined(class), _) => {
+                ("mark-receivers", "redefined".into(), format!("an agent has given {class} other code"))
+            }
             (What::Collection(collection), _) => {
                 let cause =
                     collection.cause.as_ref().map(|cause| format!(", since {cause}")).unwrap_or_default();

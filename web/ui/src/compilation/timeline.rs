@@ -33,7 +33,8 @@ pub(super) fn section(history: &History, navigation: &Navigation) -> Html {
     let is_listed = |&index: &usize| {
         let event = &history.events[index];
         // Collections would crowd the rest out.
-        event.method.map_or(methods.is_empty(), |method| is_chosen[method])
+        let is_redefinition = matches!(event.what, What::Redefined(_));
+        event.method.map_or(methods.is_empty() || is_redefinition, |method| is_chosen[method])
     };
     let events: Vec<usize> = (0..history.events.len()).filter(is_listed).collect();
     let lane_count = methods.len().min(LANES_AT_ONCE * (navigation.more + 1));

@@ -67,6 +67,10 @@ pub(super) fn page(watched: &Watched, index: usize) -> Html {
                 picture.unwrap_or_default(),
             )
         }
+        What::Redefined(class) => {
+            let outlook = "New calls get the new code, and frames that exist finish in the old. Compiled code with a copy of an old method is invalidated.";
+            (fact("Class", html! { <code>{class}</code> }), html! { <p class="note">{outlook}</p> })
+        }
         What::Compiled | What::Invalidated { .. } => {
             (fact("What", parts::summary(history, index).2.into()), html! {})
         }
