@@ -239,7 +239,7 @@ public class Redefining extends Agent {
             for (int i = round % 100 == 0 ? 20_000 : 1; i > 0; i--) sum += instance.getAsInt();
             if (round == 1) early = (Throwable) guest.getMethod("fail").invoke(null);
         }
-        System.out.println(sum + " " + early.getStackTrace()[0].getMethodName());
+        System.out.println(sum + " " + early.getStackTrace()[0]);
         var reference = new java.lang.ref.WeakReference<>(guest);
         guest = null;
         instance = null;

@@ -76,10 +76,14 @@ fn sources_are_compiled_as_javac_does() {
             browser.run(json!({ "sources": { "Main.java": preview }, "options": ["--enable-preview"] }));
         assert_eq!(outcome.unwrap().stdout, "false");
 
-        let library = "package p; public class A { public static int n() { return 7; } static void main() { IO.print(1); } }";
+        let library = "package p; public class A { public static int n() { return 7; } static void main() { IO.print(1); } \
+            public static void premain(String options) { IO.print(options); } }";
         let (_, folder) = javac("A.java", library);
         let mut archiver = Command::new(java_home().join("bin/jar"));
-        assert!(archiver.args(["cf", "a.jar", "p"]).current_dir(&folder).status().unwrap().success());
+        fs::write(folder.path().join("a.mf"), "Premain-Class: p.A\n").unwrap();
+        assert!(
+            archiver.args(["cfm", "a.jar", "a.mf", "p"]).current_dir(&folder).status().unwrap().success()
+        );
         let [class, jar] = ["p/A.class", "a.jar"].map(|name| fs::read(folder.path().join(name)).unwrap());
         let user = "void main() throws Exception { IO.print(p.A.n() + getClass().getResourceAsStream(\"/r/x\").read()); }";
         prints(
@@ -88,7 +92,12 @@ fn sources_are_compiled_as_javac_does() {
             "37",
         );
         prints(browser, json!({ "classes": { "p/A.class": class } }), "1");
-        prints(browser, json!({ "classes": { "lib/a.jar": jar }, "mainClass": "p.A" }), "1");
+        let options = ["-javaagent:lib/a.jar=agent"];
+        prints(
+            browser,
+            json!({ "classes": { "lib/a.jar": jar }, "mainClass": "p.A", "options": options }),
+            "agent1",
+        );
         fails(browser, source("void main() { p.A.n(); }"), "package p does not exist");
     });
 }

@@ -8,9 +8,10 @@
 use std::sync::Arc;
 
 use siphon_classfile::{ClassFile, Expectation};
-use siphon_jit::ClassId;
+use siphon_jit::{ClassId, well_known};
 
 use crate::Vm;
+use crate::classes::State;
 use crate::events::Event;
 use crate::lending::Cx;
 use crate::loading::Definition;
@@ -49,6 +50,9 @@ impl Cx {
     async fn check_redefinition(&mut self, redefinition: Redefinition) -> Result<Replacement> {
         let Redefinition { class, bytes, untransformed } = redefinition;
         assert!(self[class].is_modifiable(), "{} cannot be redefined", self[class].name);
+        if let State::Failed(_) = self[class].state {
+            return Err(Throw::new(well_known::INTERNAL_ERROR, "class redefinition failed: invalid class"));
+        }
         let name = self[class].name;
         Definition::check_size(&name, bytes.len() as u64)?;
         let preview_enabled = self.options.enable_preview;

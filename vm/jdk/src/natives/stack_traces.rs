@@ -113,10 +113,12 @@ fn fill_element_from_info(vm: &mut Vm, element: Ref, info: Ref) {
 
 fn fill_element(vm: &mut Vm, element: Ref, method: MethodId, bci: u16) {
     let class = &vm[vm[method].class];
+    // As on HotSpot, obsolete code has no place: the source is presumably that of the latest version.
+    let is_current = !vm[method].is_obsolete();
     let texts = [
         ("declaringClass", Some(class.java_name())),
         ("methodName", Some(vm[method].name.to_string())),
-        ("fileName", vm.class_file_of(method).source_file().map(str::to_owned)),
+        ("fileName", class.class_file().source_file().filter(|_| is_current).map(str::to_owned)),
         ("moduleName", vm.module_name(class.module).map(|name| name.to_string())),
         ("moduleVersion", vm.module_version(class.module).map(str::to_owned)),
     ];
@@ -128,7 +130,11 @@ fn fill_element(vm: &mut Vm, element: Ref, method: MethodId, bci: u16) {
         vm.set(element, field, string);
     }
     let unknown = if vm[method].access_flags.is_native() { -2 } else { -1 };
-    vm.set(element, "lineNumber", vm.line_number(method, bci).map_or(unknown, i32::from));
+    vm.set(
+        element,
+        "lineNumber",
+        vm.line_number(method, bci).filter(|_| is_current).map_or(unknown, i32::from),
+    );
     vm.set(element, "declaringClassObject", vm.mirror(vm[method].class));
 }
 

@@ -1,7 +1,7 @@
 //! The timeline: a lane for each method that anything has happened to, and the same events as a list.
 
-use siphon_history::History;
 use siphon_history::timeline::{Lane, Mark, Timeline};
+use siphon_history::{History, What};
 use wasm_bindgen::JsCast;
 use web_sys::{Element, HtmlElement};
 use yew::prelude::*;
