@@ -43,7 +43,7 @@ impl Probe for Returns {
     }
 
     fn watches(&self, vm: &Vm, method: MethodId, bci: u16) -> bool {
-        let code = || vm[vm[method].class].class_file().code(&vm[method].declaration);
+        let code = || vm.class_file_of(method).code(&vm[method].declaration);
         vm[method].name == "watched"
             && code().is_some_and(|code| matches!(code.instruction_at(bci).0, Instruction::Return(_)))
     }

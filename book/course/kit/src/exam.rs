@@ -149,7 +149,7 @@ impl Exam {
     }
 
     pub fn code(&self, method: MethodId) -> Option<Code> {
-        self[self[method].class].class_file().code(&self[method].declaration)
+        self.class_file_of(method).code(&self[method].declaration)
     }
 
     /// The bits of arguments for a method that takes numbers: awkward ones, and random ones.

@@ -42,7 +42,7 @@ fn in_scope(code: &Code, bci: u16) -> impl Iterator<Item = &LocalVariable> {
 
 /// `None` if the frame cannot move.
 fn update(vm: &Vm, frame: &LiveFrame) -> Option<LiveFrame> {
-    let (method, class) = (new_version(vm, frame.method)?, vm[vm[frame.method].class].class_file());
+    let (method, class) = (new_version(vm, frame.method)?, vm.class_file_of(frame.method));
     let (old, new, pool) = (
         class.code(&vm[frame.method].declaration)?,
         class.code(&vm[method].declaration)?,

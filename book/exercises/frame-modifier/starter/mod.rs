@@ -7,7 +7,7 @@ use siphon_core::{MethodId, Value, Vm};
 pub struct Updater;
 
 fn code_of(vm: &Vm, method: MethodId) -> Code {
-    vm[vm[method].class].class_file().code(&vm[method].declaration).expect("the method has bytecode")
+    vm.class_file_of(method).code(&vm[method].declaration).expect("the method has bytecode")
 }
 
 impl FrameModifier for Updater {

@@ -20,7 +20,7 @@ pub struct Profiler {
 }
 
 fn instruction_at(vm: &Vm, method: MethodId, bci: u16) -> Instruction {
-    let code = vm[vm[method].class].class_file().code(&vm[method].declaration);
+    let code = vm.class_file_of(method).code(&vm[method].declaration);
     code.expect("a method that runs has bytecode").instruction_at(bci).0
 }
 
@@ -85,7 +85,7 @@ impl Probe for Profiler {
             }
             Instruction::Goto(0) => return self.is_looping.set(true),
             Instruction::Invoke(InvokeKind::Virtual | InvokeKind::Interface, index) => {
-                let called = vm[vm[method].class].class_file().constant_pool.descriptor_of(index);
+                let called = vm.class_file_of(method).constant_pool.descriptor_of(index);
                 if let Some(receiver) = top(descriptor::parameters(called).count()).reference().to_option() {
                     let class = vm.class_of(receiver);
                     *self

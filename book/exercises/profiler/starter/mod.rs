@@ -12,7 +12,7 @@ use siphon_core::{ClassId, MethodId, Value, Vm};
 pub struct Profiler {}
 
 fn instruction_at(vm: &Vm, method: MethodId, bci: u16) -> Instruction {
-    let code = vm[vm[method].class].class_file().code(&vm[method].declaration);
+    let code = vm.class_file_of(method).code(&vm[method].declaration);
     code.expect("a method that runs has bytecode").instruction_at(bci).0
 }
 

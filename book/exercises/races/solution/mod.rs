@@ -23,7 +23,7 @@ enum Use {
 
 /// The field's index in the constant pool, and whether it is written.
 fn access_at(vm: &Vm, method: MethodId, bci: u16) -> Option<(u16, bool)> {
-    match vm[vm[method].class].class_file().code(&vm[method].declaration)?.instruction_at(bci).0 {
+    match vm.class_file_of(method).code(&vm[method].declaration)?.instruction_at(bci).0 {
         Instruction::GetStatic(index) => Some((index, false)),
         Instruction::PutStatic(index) => Some((index, true)),
         _ => None,
@@ -52,7 +52,7 @@ impl Probe for Detector {
     fn fire(&self, vm: &Vm, frame: &LiveFrame) {
         let (index, writes) = access_at(vm, frame.method, frame.bci).expect("only accesses are watched");
         let class = &vm[vm[frame.method].class];
-        let pool = &class.class_file().constant_pool;
+        let pool = &vm.class_file_of(frame.method).constant_pool;
         let (member, thread) = (pool.member(index), vm.current_thread());
         let holder = pool.class_name(member.class);
         let is_volatile =

@@ -8,13 +8,15 @@ use siphon_jit::{ClassId, Constant, Symbol, well_known};
 use super::no_class;
 use crate::classes::{ClassTable, State};
 use crate::events::Trigger;
+use crate::ids::LoaderId;
 use crate::lending::{Cx, Pending};
 use crate::threads::Blocker;
 use crate::values::{Handle, Ref, Result, Throw, Value};
 use crate::{Vm, arguments};
 
 impl Cx {
-    /// Links the supertypes and then the class, unless that has been done. The JDK's own classes are not verified.
+    /// Links the supertypes and then the class, unless that has been done. The JDK's own classes are not verified,
+    /// except those outside the boot loader that an agent has changed.
     pub fn link(&mut self, class: ClassId) -> Pending<'_, ()> {
         Box::pin(async move {
             if self[class].is_linked() {
@@ -25,9 +27,12 @@ impl Cx {
             for parent in supertypes {
                 self.link(parent).await?;
             }
-            if !self.is_from_jdk(class) {
+            let is_rewritten = || self[class].methods().any(|method| self[method].is_rewritten);
+            if !self.is_from_jdk(class) || self[class].loader != LoaderId::BOOT && is_rewritten() {
                 let file = self[class].class_file().clone();
                 self.verify(class, &file).await?;
+            }
+            if !self.is_from_jdk(class) {
                 self.classes.constrain_selections(class)?;
                 self.show_to_plug_ins(class).await?;
             }
