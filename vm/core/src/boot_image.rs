@@ -52,7 +52,7 @@ impl Vm {
         let mut writer = Writer::new(base);
         self.undo_deferred_initializations(rehearsal);
         // Its `java.lang.Thread` stays in the root of the current thread, where the next main thread finds it.
-        self.scheduler.remove_current_thread(&mut self.native_area);
+        self.scheduler.remove_current_thread(&mut self.native_area, &mut self.heap.roots);
         // The code can have the addresses of all that exists by now. Compiling makes a few more strings.
         self.pin_heap();
         self.compile_ahead_of_time(rehearsal, precompile, &mut |bytes| writer.add(bytes))?;

@@ -8,6 +8,7 @@ mod adapters;
 mod batch;
 mod map;
 mod modules;
+mod recipes;
 mod table;
 
 use std::ops::{Index, IndexMut};
@@ -16,6 +17,7 @@ pub(crate) use batch::{Batch, Callees};
 use cranelift_entity::{EntityRef, PrimaryMap};
 pub(crate) use map::CodeMap;
 pub(crate) use modules::Module;
+pub(crate) use recipes::Recipe;
 use rustc_hash::{FxHashMap, FxHashSet};
 use siphon_jit::{Assumption, ClassId, Compiled, Location, Request, Resume, Site};
 use siphon_layout::Address;
@@ -32,6 +34,7 @@ pub(crate) struct CodeCache {
     /// Each with the compilation that it belongs to.
     sites: PrimaryMap<SiteId, (Site, CompilationId)>,
     free_sites: Vec<SiteId>,
+    recipes: FxHashMap<SiteId, Recipe>,
     pub table: FunctionTable,
     /// What has been assumed about each type, and by which compilation.
     dependents: FxHashMap<ClassId, Vec<(Assumption, CompilationId)>>,
@@ -133,7 +136,17 @@ impl CodeCache {
 
     pub fn free_site(&mut self, id: SiteId) {
         self.sites[id].0 = empty_site();
+        self.recipes.remove(&id);
         self.free_sites.push(id);
+    }
+
+    #[inline]
+    pub fn recipe(&self, site: SiteId) -> Option<&Recipe> {
+        self.recipes.get(&site)
+    }
+
+    pub fn keep_recipe(&mut self, site: SiteId, recipe: Recipe) {
+        self.recipes.insert(site, recipe);
     }
 
     /// Whether a word that claims to be a site's is one.

@@ -20,6 +20,7 @@ pub use locks::{HeldLock, Locked};
 pub(crate) use roots::ReferenceMaps;
 use siphon_jit::{Location, MethodId};
 use siphon_layout::Address;
+pub(crate) use strands::Search;
 pub use strands::Strand;
 pub use values::{EliminatedObject, FrameValues, Held};
 pub use walk::StackOf;
@@ -66,8 +67,14 @@ impl Vm {
     /// For each of a thread's frames in memory, innermost first: a number for its address and its link, and how many
     /// of the [calls](Vm::frames) it stands for.
     pub fn frame_keys(&self, thread: ThreadId) -> impl Iterator<Item = (u64, u32)> {
-        self.walk(thread.into()).map(|(address, link)| {
-            (u64::from(address) << 32 | u64::from(link.word()), self.calls_in(link) as u32)
+        // A thawed frame takes the address of another, so what is still frozen below it counts too.
+        let mounts = self.scheduler[thread].mounts.iter();
+        let below =
+            mounts.map(|mount| self.first_piece(self.scheduler.continuation_of(thread, mount)).address());
+        let salt = below
+            .fold(0, |salt: u64, piece| (salt + u64::from(piece)).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 1);
+        self.walk(thread.into()).map(move |(address, link)| {
+            ((u64::from(address) << 32 | u64::from(link.word())) ^ salt, self.calls_in(link) as u32)
         })
     }
 

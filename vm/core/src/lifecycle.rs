@@ -47,17 +47,15 @@ impl Vm {
         let holder: Ref = self.get_at(object, self.known.offsets.thread_holder);
         let stack_size =
             self.options.stack_size.max(self.get::<i64>(holder, &well_known::STACK_SIZE).max(0) as u64);
-        let handle = self.handle(object);
         let task = Box::pin(async move {
             let mut cx = Cx::new();
-            let outcome = cx
-                .call_virtual(&well_known::RUN, &well_known::VOID_METHOD, arguments![&handle])
-                .await
-                .map(drop);
+            let this = cx.scheduler.thread_object(cx.current_thread());
+            let outcome =
+                cx.call_virtual(&well_known::RUN, &well_known::VOID_METHOD, arguments![this]).await.map(drop);
             cx.end_thread(outcome).await.map(Value::from)
         });
         match self.add_thread(object, self.get(holder, &well_known::DAEMON), stack_size, task) {
-            Some(thread) => self.bind_thread_object(thread, object),
+            Some(thread) => self.scheduler.bind_thread_object(thread, object),
             None => return Err(self.out_of_memory("unable to create native thread: possibly out of memory")),
         }
         Ok(())
@@ -105,14 +103,9 @@ impl Vm {
     ) -> Option<ThreadId> {
         let stack = Stack::new(stack_size, &mut self.native_area)?;
         let locks = LockStack::new(self.memory, &mut self.native_area)?;
-        let mut thread = Thread::new(self.handle(object), is_daemon, stack, locks);
+        let mut thread = Thread::new(self.heap.roots.add(object.address()), is_daemon, stack, locks);
         thread.push_task(self.memory, task);
         Some(self.scheduler.add_thread(thread))
-    }
-
-    fn bind_thread_object(&mut self, thread: ThreadId, object: Ref) {
-        let object = self.handle(object);
-        self.scheduler.bind_thread_object(thread, object);
     }
 }
 
@@ -122,7 +115,7 @@ impl Cx {
         let class = self.known.classes.thread;
         let current = self.current_thread();
         let object = self.instantiate(class).await?;
-        self.bind_thread_object(current, object);
+        self.scheduler.bind_thread_object(current, object);
         object.store(self.memory, global::THREAD);
         object.store(self.memory, global::CARRIER);
         let constructor =
@@ -158,7 +151,10 @@ impl Cx {
             return outcome;
         }
         let group = self.get::<Ref>(
-            self.get_at(self.scheduler.thread().object.get(), self.known.offsets.thread_holder),
+            self.get_at(
+                self.scheduler.thread_object(self.current_thread()),
+                self.known.offsets.thread_holder,
+            ),
             &well_known::GROUP,
         );
         let group = self.handle(group);
@@ -177,7 +173,8 @@ impl Cx {
     pub async fn end_thread(&mut self, outcome: Result<()>) -> Result<()> {
         let class = self.known.classes.thread;
         let current = self.current_thread();
-        let object = self.scheduler.thread().object.clone();
+        let object = self.scheduler.thread_object(current);
+        let object = self.handle(object);
         if let Err(throw) = outcome {
             let exception = self.exception_object(throw).await;
             let dispatch = self.library_method(
@@ -205,8 +202,7 @@ impl Cx {
         self.scheduler.set_status(current, status::TERMINATED);
         self.set_at(object.get(), self.known.offsets.thread_number, 0i64);
         self.notify(object.get(), true)?;
-        let unbound = self.handle(Ref::NULL);
-        self.scheduler.thread_mut().object = unbound;
+        Ref::NULL.store(self.memory, self.scheduler.thread().object);
         self.scheduler.unlock(object.get())
     }
 

@@ -408,6 +408,14 @@ impl Vm {
         }))
     }
 
+    /// Whether it is one of the library's, and registered as doing [nothing](ClassNatives::nothing).
+    pub(crate) fn is_empty_native(&self, id: MethodId) -> bool {
+        let method = &self[id];
+        let native = self.natives.find(&self[method.class].name, &method.name, &method.descriptor);
+        self.is_library_class(method.class)
+            && native.is_some_and(|native| matches!(native.types, Types::Void))
+    }
+
     fn native_threw(&mut self, throw: Throw) -> Control {
         let top = self.scheduler.thread().stack.top_address();
         if let (Thrown::Retry, Link::Native(record)) = (&*throw.0, Link::below(self.memory, top)) {

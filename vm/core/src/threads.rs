@@ -31,7 +31,7 @@ pub(crate) use mounts::{Members, Mount, virtual_state};
 pub(crate) use pieces::Piece;
 pub(crate) use saved::SavedThreads;
 use serde::{Deserialize, Serialize};
-use siphon_heap::NativeArea;
+use siphon_heap::{NativeArea, RootTable};
 use siphon_jit::{MethodId, Options, Symbol};
 use siphon_layout::{Address, Memory};
 use slab::Slab;
@@ -43,11 +43,12 @@ use self::pace::Pace;
 use self::processor_time::Meter;
 use self::queues::{Place, Queues};
 use self::repeatable::Repetition;
+use self::stack::Growth;
 use crate::classes::Offsets;
 use crate::host::{Host, ProcessorTime};
 use crate::ids::{LoaderId, ThreadId};
 use crate::lending::Pending;
-use crate::values::{Handle, Ref, Result, Rooted, Value};
+use crate::values::{FieldType, Handle, Ref, Result, Rooted, Value};
 
 /// The threads, and whose turn it is.
 pub struct Scheduler {
@@ -67,6 +68,9 @@ pub struct Scheduler {
     /// The thread that runs, or that ran last if it is still alive.
     current: Option<ThreadId>,
     ready: VecDeque<ThreadId>,
+    /// Those that have run since so few collections that their stacks may refer to young objects.
+    recent: BTreeSet<ThreadId>,
+    growth: Growth,
     queues: Queues,
     pub(crate) absentees: Slab<Absentee>,
     pub(crate) carriers: Carriers,
@@ -99,8 +103,8 @@ pub struct ThreadCounts {
 
 #[derive(Serialize, Deserialize)]
 pub struct Thread {
-    /// The `java.lang.Thread`. The first thread starts without one.
-    pub(crate) object: Handle,
+    /// The root that has the `java.lang.Thread`. The first thread starts without one.
+    pub(crate) object: Address,
     is_daemon: bool,
     pub(crate) stack: Stack,
     locks: LockStack,
@@ -137,8 +141,9 @@ pub struct Thread {
     pub(crate) deriving: Vec<(LoaderId, Symbol)>,
     /// How many dynamic constants it is resolving for the sake of others.
     pub(crate) constant_depth: u32,
-    /// The collections since it last ran.
-    pub(crate) idle_collections: u8,
+    /// The collections since it last ran, while it is a recent one.
+    #[serde(skip)]
+    idle_collections: Option<u8>,
 }
 
 /// What has just happened on a thread, which its top frame is to be told.
@@ -186,7 +191,7 @@ pub(crate) mod status {
 }
 
 impl Thread {
-    pub(crate) fn new(object: Handle, is_daemon: bool, stack: Stack, locks: LockStack) -> Thread {
+    pub(crate) fn new(object: Address, is_daemon: bool, stack: Stack, locks: LockStack) -> Thread {
         Thread {
             object,
             is_daemon,
@@ -208,7 +213,7 @@ impl Thread {
             account: Account::default(),
             deriving: Vec::new(),
             constant_depth: 0,
-            idle_collections: 0,
+            idle_collections: None,
         }
     }
 
@@ -232,6 +237,8 @@ impl Scheduler {
             threads: Slab::new(),
             current: None,
             ready: VecDeque::new(),
+            recent: BTreeSet::new(),
+            growth: Growth::default(),
             queues: Queues::default(),
             absentees: Slab::new(),
             carriers: Carriers::default(),
@@ -297,7 +304,7 @@ impl Scheduler {
     /// The `java.lang.Thread`. It is null while the first thread is starting the library.
     #[inline]
     pub fn thread_object(&self, thread: ThreadId) -> Ref {
-        self[thread].object.get()
+        self.memory.read(self[thread].object)
     }
 
     /// `None` if the `java.lang.Thread` is not alive.
@@ -321,14 +328,17 @@ impl Scheduler {
     }
 
     /// Makes a `java.lang.Thread` stand for the thread.
-    pub(crate) fn bind_thread_object(&mut self, thread: ThreadId, object: Handle) {
-        self.memory.write(object.get().address() + self.offsets.thread_number, i64::from(thread.number()));
-        self[thread].object = object;
+    pub(crate) fn bind_thread_object(&mut self, thread: ThreadId, object: Ref) {
+        self.memory.write(object.address() + self.offsets.thread_number, i64::from(thread.number()));
+        object.store(self.memory, self[thread].object);
         self.set_status(thread, status::RUNNABLE);
     }
 
-    pub(crate) fn remove_current_thread(&mut self, native_area: &mut NativeArea) {
-        let thread = self.threads.remove(self.current_thread().index());
+    pub(crate) fn remove_current_thread(&mut self, native_area: &mut NativeArea, roots: &mut RootTable) {
+        let id = self.current_thread();
+        let thread = self.threads.remove(id.index());
+        self.recent.remove(&id);
+        roots.remove(thread.object);
         self.current = None;
         native_area.free(thread.stack.base);
         native_area.free(thread.locks.base);
@@ -336,6 +346,19 @@ impl Scheduler {
         if self.non_daemons == 1 {
             self.wake_group(Blocker::OtherThreads);
         }
+    }
+
+    /// The threads whose stacks a scavenge must see. After `promotion` of those, all that an idle one refers to is old.
+    pub(crate) fn age_recent_threads(&mut self, promotion: u8) -> Vec<ThreadId> {
+        let threads = Vec::from_iter(self.recent.iter().copied());
+        for &id in threads.iter().filter(|&&id| Some(id) != self.current) {
+            let idle = &mut self.threads[id.index()].idle_collections;
+            *idle = idle.map(|count| count + 1).filter(|&count| count < promotion);
+            if idle.is_none() {
+                self.recent.remove(&id);
+            }
+        }
+        threads
     }
 
     pub(crate) fn set_status(&self, thread: ThreadId, status: i32) {

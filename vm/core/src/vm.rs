@@ -1,6 +1,7 @@
 //! One virtual machine: its parts, and little more. What joins two parts is a method of [`Vm`] in another module.
 
 use std::any::Any;
+use std::cell::Cell;
 use std::ops::Deref;
 use std::rc::Rc;
 
@@ -15,7 +16,7 @@ use crate::classes::ClassTable;
 use crate::code::CodeCache;
 use crate::continuations::FreezingPlan;
 use crate::events::{Stepping, Watch};
-use crate::frames::ReferenceMaps;
+use crate::frames::{ReferenceMaps, Search};
 use crate::host::{Engine, Host};
 use crate::ids::ThreadId;
 use crate::interpreter::Interpreter;
@@ -50,13 +51,14 @@ pub struct Vm {
     // What is kept for those who watch.
     pub(crate) watch: Watch,
     pub(crate) stepping: Stepping,
+    pub(crate) latest_search: Cell<Option<Search>>,
 
     // What refers into the heap, or says where the stacks do.
     pub(crate) handles: Handles,
     /// The root of each interned string.
     pub(crate) interned_strings: FxHashMap<Vec<u16>, Address>,
     pub(crate) reference_maps: ReferenceMaps,
-    pub(crate) freezing_plan: FreezingPlan,
+    pub(crate) freezing_plan: Option<Box<FreezingPlan>>,
 
     // What has been plugged in.
     pub(crate) natives: Natives,
@@ -140,10 +142,11 @@ impl Vm {
             unloading: Unloading::default(),
             watch,
             stepping: Stepping::default(),
+            latest_search: Cell::new(None),
             handles: Handles::default(),
             interned_strings: FxHashMap::default(),
             reference_maps: ReferenceMaps::default(),
-            freezing_plan: FreezingPlan::default(),
+            freezing_plan: None,
             natives,
             boot_finder: None,
             probes,

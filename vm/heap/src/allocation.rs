@@ -19,6 +19,7 @@ impl Heap {
     }
 
     /// Room for a small object. If eden is full, it comes out of a reserve, and a collection becomes due.
+    #[inline]
     pub fn allocate_without_collecting(&mut self, size: u32) -> Address {
         self.allocate_young(size).unwrap_or_else(|| {
             self.is_collection_due = true;

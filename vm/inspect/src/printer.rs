@@ -28,6 +28,9 @@ impl Printer {
 
     /// The lines to print now. `is_wanted` says whether a flag asks for events of this kind.
     pub fn hear(&mut self, vm: &Vm, event: &Event, is_wanted: bool) -> Vec<String> {
+        if !is_wanted && self.repeats.is_empty() {
+            return Vec::new();
+        }
         let compilation = vm.heard_compilation();
         let ended = match event {
             Event::Invalidate { .. } => self.repeats.remove(&compilation).into_iter().collect(),

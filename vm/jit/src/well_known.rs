@@ -157,6 +157,7 @@ well_known! {
     VM_METHOD "vmMethod",
     VM_SCOPED_VALUE_CACHE "vmScopedValueCache",
     VM_CURRENT_THREAD "vmCurrentThread",
+    TID "tid",
     VM_PIECES "vmPieces",
     VM_LOCKS "vmLocks",
     VM_CLAIM "vmClaim",

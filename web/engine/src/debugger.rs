@@ -28,7 +28,7 @@ use std::cell::Cell;
 use std::hint::black_box;
 use std::rc::Rc;
 
-use siphon_core::{ThreadId, Vm};
+use siphon_core::{Strand, Vm};
 use siphon_inspect::debugger::{self as stepping, Landmark, Variable};
 use siphon_protocol::Report;
 use siphon_protocol::debugger::Focus;
@@ -134,9 +134,7 @@ impl Host {
     pub fn variable_at(&mut self, home: JsValue) -> Result<JsValue, JsError> {
         let vm = &self.program().machine.vm;
         let variable = match serde_wasm_bindgen::from_value(home)? {
-            Home::Local { thread, frame, slot } => {
-                Variable::local(vm, ThreadId::from_u32(thread), frame as usize, slot)
-            }
+            Home::Local { thread, frame, slot } => Variable::local(vm, Strand(thread), frame as usize, slot),
             Home::Memory { object, offset, size } => Some(Variable::memory(vm, object, offset, size.into())),
         };
         Ok(serde_wasm_bindgen::to_value(&variable)?)

@@ -67,6 +67,7 @@ known! {
         class_component: class.COMPONENT_TYPE,
         loader_id: class_loader.VM_ID,
         thread_number: thread.EETOP,
+        thread_id: thread.TID,
         thread_holder: thread.HOLDER,
         thread_interrupted: thread.INTERRUPTED,
         thread_current: thread.VM_CURRENT_THREAD,

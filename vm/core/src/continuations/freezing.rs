@@ -2,9 +2,9 @@
 //!
 //! Invariant: room is made first, while the collector still finds everything on the stack. Nothing collects afterwards.
 
-use std::mem::take;
 use std::ops::Range;
 
+use siphon_jit::ClassId;
 use siphon_layout::{Address, array, global, object};
 
 use crate::Vm;
@@ -21,10 +21,10 @@ const OVERHEAD: u32 = 64;
 /// How the frames are to be cut into pieces. It is kept only for its memory.
 #[derive(Default)]
 pub(crate) struct FreezingPlan {
-    /// Where each piece is on the stack, innermost first, and how many references it has.
+    /// Where each piece is on the stack, innermost first, and the index of its first slot.
     pieces: Vec<(Range<Address>, usize)>,
-    /// Those of each piece's references, from its start.
-    offsets: Vec<u32>,
+    /// The addresses of the references.
+    slots: Vec<Address>,
 }
 
 impl Vm {
@@ -40,43 +40,38 @@ impl Vm {
             return Err(self.stack_overflow());
         }
 
-        let mut plan = take(&mut self.freezing_plan);
+        let mut plan = self.freezing_plan.take().unwrap_or_default();
         self.plan_pieces(floor..top, &mut plan);
-        let words = 2 * (plan.offsets.len() + self.own_lock_entries().len()) + plan.pieces.len();
+        let words = 2 * (plan.slots.len() + self.own_lock_entries().len()) + plan.pieces.len();
         self.make_heap_room(top - floor + 4 * words as u32 + OVERHEAD * (plan.pieces.len() as u32 + 1))?;
 
         let chunk = self.chunk_to_fill(&members);
         let mut next: Ref = self.memory.read(chunk.address() + members.chunk_pieces);
-        while let Some((frames, references)) = plan.pieces.pop() {
-            let first_offset = plan.offsets.len() - references;
-            let piece = self.new_piece(frames, &plan.offsets[first_offset..]);
+        while let Some((frames, first_slot)) = plan.pieces.pop() {
+            let piece = self.new_piece(frames, &plan.slots[first_slot..]);
             piece.set_next(next);
             next = piece.object;
-            plan.offsets.truncate(first_offset);
+            plan.slots.truncate(first_slot);
         }
         self.set_at(chunk, members.chunk_pieces, next);
         self.set_at(chunk, members.chunk_size, size as i32);
         self.freeze_locks(chunk);
-        self.freezing_plan = plan;
+        self.freezing_plan = Some(plan);
         Ok(())
     }
 
+    #[inline]
     fn plan_pieces(&mut self, mut frames: Range<Address>, plan: &mut FreezingPlan) {
-        let mut maps = take(&mut self.reference_maps);
         while !frames.is_empty() {
             let end = frames.end;
-            let first_offset = plan.offsets.len();
+            let first_slot = plan.slots.len();
             while end - frames.end < PIECE_SIZE
                 && let Some((frame, link)) = self.pop_frame(&mut frames)
             {
-                plan.offsets.extend(self.references_in(link, &mut maps).iter().map(|offset| frame + offset));
+                self.find_references(frame, link, &mut plan.slots);
             }
-            for offset in &mut plan.offsets[first_offset..] {
-                *offset -= frames.end;
-            }
-            plan.pieces.push((frames.end..end, plan.offsets.len() - first_offset));
+            plan.pieces.push((frames.end..end, first_slot));
         }
-        self.reference_maps = maps;
     }
 
     /// The library takes a continuation that has a chunk for one that has started.
@@ -90,17 +85,22 @@ impl Vm {
     }
 
     #[inline]
-    fn new_piece(&mut self, frames: Range<Address>, offsets: &[u32]) -> Piece {
+    fn new_piece(&mut self, frames: Range<Address>, slots: &[Address]) -> Piece {
         let &Members { object_array, int_array, .. } = self.scheduler.members();
-        let [references, words] = Piece::lengths(frames.end - frames.start, offsets.len() as u32);
-        let arrays = [(object_array, references), (int_array, words)].map(|(class, length)| {
-            let size = (array::ELEMENTS + 4 * length).next_multiple_of(object::ALIGNMENT);
-            let address = self.heap.allocate_without_collecting(size);
-            self.memory.write(address + object::CLASS, self.classes[class].record);
-            self.memory.write(address + array::LENGTH, length);
-            Ref::at(address)
-        });
-        Piece::fill(self.memory, arrays, frames, offsets)
+        let [references, words] = Piece::lengths(frames.end - frames.start, slots.len() as u32);
+        let object = self.new_array_of_words(object_array, references);
+        let words = self.new_array_of_words(int_array, words);
+        Piece::fill(self.memory, [object, words], frames, slots)
+    }
+
+    /// Like `new_array`, for elements of four bytes, and without its checks.
+    #[inline]
+    fn new_array_of_words(&mut self, class: ClassId, length: u32) -> Ref {
+        let size = (array::ELEMENTS + 4 * length).next_multiple_of(object::ALIGNMENT);
+        let address = self.heap.allocate_without_collecting(size);
+        self.memory.write(address + object::CLASS, self[class].record);
+        self.memory.write(address + array::LENGTH, length);
+        Ref::at(address)
     }
 
     /// The objects stay locked. An inner entry for one is kept as the object after a null.

@@ -118,6 +118,10 @@ impl Watch {
         }
     }
 
+    pub fn awaits_thaw(&self, site: SiteId) -> bool {
+        self.leaving.is_some_and(|leaving| leaving.0 == site)
+    }
+
     /// The number of the deoptimization's event, if the frames at this site are awaited.
     pub fn take_awaited_thaw(&mut self, site: SiteId) -> Option<u64> {
         self.leaving.take_if(|leaving| leaving.0 == site).map(|leaving| leaving.1)

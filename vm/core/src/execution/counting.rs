@@ -33,6 +33,10 @@ impl Vm {
         let request = Request { method, osr_bci: Some(bci) };
         if self.broker.installed(request).is_none() {
             self.finish_lap(instruction, request);
+            // That has wound the countdown up again, even if it has installed code.
+            if self.broker.installed(request).is_some() {
+                self.interpreter.set_countdown(&self.classes[method], Some(bci), 0);
+            }
         }
         self.replace_on_stack(frame, method, bci).unwrap_or_else(|| self.skip(instruction))
     }
@@ -56,7 +60,6 @@ impl Vm {
     /// Continues the top frame, which is at a loop header, in compiled code, if there is some.
     fn replace_on_stack(&mut self, frame: Address, method: MethodId, bci: u16) -> Option<Control> {
         let id = self.broker.installed(Request { method, osr_bci: Some(bci) })?;
-        self.interpreter.set_countdown(&self.classes[method], Some(bci), 0);
         if self.scheduler.must_unwind() {
             return None;
         }

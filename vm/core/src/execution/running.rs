@@ -71,6 +71,7 @@ impl Vm {
     /// No thread has host frames now, so this is also when garbage and dead code can be freed.
     fn run_thread(&mut self, id: ThreadId) {
         self.scheduler.settle_allocation(self.heap.allocated_bytes());
+        self.scheduler.trim_stacks_if_due(&mut self.native_area);
         let is_switch = self.scheduler.switch_to(id);
         if is_switch && !self.scheduler.runs_favoured() && self.watch.announced_thread.replace(id) != Some(id)
         {
@@ -108,7 +109,7 @@ impl Vm {
             _ => {
                 // The next thread may get its number.
                 self.watch.announced_thread = None;
-                self.scheduler.remove_current_thread(&mut self.native_area);
+                self.scheduler.remove_current_thread(&mut self.native_area, &mut self.heap.roots);
             }
         }
     }

@@ -8,43 +8,42 @@ use siphon_classfile::Kind;
 use siphon_layout::Address;
 
 use crate::Vm;
-use crate::ids::ThreadId;
 use crate::interpreter::Pc;
 use crate::threads::Link;
 
 /// By link word, the offsets in the frame.
 pub(crate) type ReferenceMaps = FxHashMap<u32, Box<[u32]>>;
 
-/// After this many scavenges, all that an idle thread refers to is old.
-const SCAVENGES_TO_PROMOTE: u8 = 2;
-
 impl Vm {
     /// The address of each slot of a stack or a lock stack that a collection has to see.
     pub(crate) fn stack_roots(&mut self, is_full: bool) -> Vec<Address> {
         let mut roots = Vec::new();
-        let mut maps = std::mem::take(&mut self.reference_maps);
-        let current = self.scheduler.current();
-        for thread in self.scheduler.threads().collect::<Vec<ThreadId>>() {
-            let idle = &mut self.scheduler[thread].idle_collections;
-            if !is_full && *idle >= SCAVENGES_TO_PROMOTE {
-                continue;
-            }
-            *idle = idle.saturating_add((Some(thread) != current).into());
-            for (frame, link) in self.frames_in_memory(thread) {
-                roots.extend(self.references_in(link, &mut maps).iter().map(|offset| frame + offset));
+        let recent = self.scheduler.age_recent_threads(self.options.tenuring_threshold + 1);
+        for thread in if is_full { self.scheduler.threads().collect() } else { recent } {
+            let stack = &self.scheduler[thread].stack;
+            let mut frames = stack.base..stack.top_address();
+            while let Some((frame, link)) = self.pop_frame(&mut frames) {
+                self.find_references(frame, link, &mut roots);
             }
             roots.extend(self.scheduler.lock_entries(thread));
         }
-        self.reference_maps = maps;
         roots
     }
 
-    /// The offsets of the references in a frame.
+    /// Adds the address of each reference in the frame that starts at `frame`.
     #[inline]
-    pub(crate) fn references_in<'a>(&self, link: Link, maps: &'a mut ReferenceMaps) -> &'a [u32] {
-        maps.entry(link.word()).or_insert_with(|| self.reference_map(link).into())
+    pub(crate) fn find_references(&mut self, frame: Address, link: Link, slots: &mut Vec<Address>) {
+        let offsets = match self.reference_maps.get(&link.word()) {
+            Some(offsets) => offsets,
+            None => {
+                let offsets = self.reference_map(link).into();
+                self.reference_maps.entry(link.word()).or_insert(offsets)
+            }
+        };
+        slots.extend(offsets.iter().map(|offset| frame + offset));
     }
 
+    #[cold]
     fn reference_map(&self, link: Link) -> Vec<u32> {
         let slots: Vec<Option<Kind>> = match link {
             Link::InCall(pc) => self.interpreter.slots_at(self, pc, Pc::at(self.memory, pc).b()),

@@ -213,7 +213,10 @@ impl Machine {
                         op = pc.deferred();
                         continue;
                     }
-                    Op::EnterFirst | Op::EnterCompiled | Op::EnterNative | Op::Link => return None,
+                    Op::EnterFirst | Op::EnterCompiled | Op::Link => return None,
+                    // Of the natives, only those that do nothing are done here.
+                    Op::EnterNative =>
+                        require(pc.is_empty_native() != 0).and_then(|()| self.leave())?.offset(CALL_SIZE),
                     Op::NoteLocks | Op::UnlockOwn | Op::CheckLocks => return None,
                     Op::NewFinalizable | Op::NewMultiArray | Op::Throw | Op::Probe => return None,
                 }

@@ -93,6 +93,8 @@ impl Pc {
         frame_slots: u16 = 6, set_frame_slots;
         routine: u32 = 8, set_routine;
         countdown: u32 = 12, set_countdown;
+        // That which enters a native says whether it does nothing.
+        is_empty_native: u16 = 4, set_is_empty_native;
         fifth_argument: u32 = 24;
         second_receiver: u32 = 28, set_second_receiver;
     }

@@ -12,12 +12,13 @@
 mod exits;
 mod materialization;
 mod modifiers;
+mod shortcut;
 
 use std::rc::Rc;
 
 pub use modifiers::FrameModifier;
 pub(crate) use modifiers::Modifiers;
-use siphon_jit::{FrameState, Location, Reason, Resume, VirtualObject};
+use siphon_jit::{FrameState, Location, MethodId, Reason, Resume, VirtualObject};
 use siphon_layout::Address;
 
 use crate::Vm;
@@ -36,9 +37,12 @@ impl Vm {
         let reason = self.reason_to_modify(site);
         let start = self.scheduler.thread().stack.top_address() - self.code[site].frame_size;
         let objects = self.materialize(site, start);
+        self.note_lost_values(site);
+        if reason.is_none() && !self.watch.awaits_thaw(site) && self.follow_recipe(site, start, &objects) {
+            return control;
+        }
         let mut frames = self.read_frames(site, start, &objects);
         let event_number = self.report_thaw(site, start, objects, &frames);
-        self.note_lost_values(site);
         self.scheduler.set_top(start);
 
         let mut is_in_call = self.code[site].resume == Resume::AfterCall;
@@ -58,7 +62,7 @@ impl Vm {
                 {
                     self.hold_back(frame, size, self.code.owner(site), reason)
                 }
-                _ => self.interpreter_link(frame, is_caller || is_in_call),
+                _ => self.interpreter_link(frame.method, frame.bci, is_caller || is_in_call),
             };
             self.scheduler.set_top_frame(start + size, link);
         }
@@ -104,8 +108,7 @@ impl Vm {
 
     /// Writes the values above the top frame, and gives the start and the size of their frame. It has no link yet.
     fn write_frame(&mut self, LiveFrame { method, values, .. }: &LiveFrame) -> Option<(Address, u32)> {
-        self.prepare(*method).expect("a method that was compiled can be interpreted");
-        let size = 4 * u32::from(self.interpreter.entry(&self[*method]).frame_slots());
+        let size = self.interpreted_frame_size(*method);
         if !self.grow_stack_or_halt(self.scheduler.thread().stack.top + size) {
             return None;
         }
@@ -117,19 +120,24 @@ impl Vm {
         Some((frame, size))
     }
 
+    fn interpreted_frame_size(&mut self, method: MethodId) -> u32 {
+        self.prepare(method).expect("a method that was compiled can be interpreted");
+        4 * u32::from(self.interpreter.entry(&self[method]).frame_slots())
+    }
+
     /// Where the interpreter goes on with a frame: after the call that it is in, or else at its instruction.
-    fn interpreter_link(&mut self, LiveFrame { method, bci, .. }: &LiveFrame, is_in_call: bool) -> Link {
-        match self.interpreter.block_start(&self[*method], *bci) {
+    fn interpreter_link(&mut self, method: MethodId, bci: u16, is_in_call: bool) -> Link {
+        match self.interpreter.block_start(&self[method], bci) {
             _ if is_in_call => {
                 // The call has begun, so it is too late for a probe before it.
-                let stub = self.stub(*method, *bci);
+                let stub = self.stub(method, bci);
                 Link::InCall(if Pc::at(self.memory, stub).op() == Op::Probe { stub + SIZE } else { stub })
             }
             // A loop's counter would go straight back to the code that has just given this instruction up.
             Some(block) if Pc::at(self.memory, block).op() == Op::Loop => Link::Before(block + SIZE),
             Some(block) => Link::Before(block),
             // In the middle of a block the main routine has operands elsewhere, so a stub runs the rest of the block.
-            None => Link::Before(self.stub(*method, *bci)),
+            None => Link::Before(self.stub(method, bci)),
         }
     }
 }

@@ -17,6 +17,7 @@ impl Vm {
         }
         if let Some(function) = self.bind_native(method)? {
             entry.set_y(self.natives.bound.add(function).as_u32());
+            entry.set_is_empty_native(self.is_empty_native(method).into());
             entry.set_op(Op::EnterNative);
             return Ok(());
         }

@@ -112,6 +112,7 @@ impl Vm {
         let condemned = in_use.map(|_| self.condemn_classes());
 
         if is_full {
+            self.scheduler.request_trimming();
             self.interned_strings.retain(|_, root| self.memory.read::<Address>(*root) != 0);
         }
         if self.heap.has_pending_references() {

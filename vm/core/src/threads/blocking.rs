@@ -113,11 +113,6 @@ impl Scheduler {
         self.deadlines.iter().copied()
     }
 
-    /// Whether the thread is in `wait`, and has not been notified.
-    pub fn awaits_notification(&self, thread: ThreadId) -> bool {
-        matches!(self[thread].blocker, Some(Blocker::Notification(_)))
-    }
-
     /// Whether some thread waits for input or output.
     pub fn has_io_waiters(&self) -> bool {
         self.has_waiters(Blocker::Io)
@@ -207,6 +202,6 @@ impl Scheduler {
     }
 
     fn interrupt_flag(&self) -> Address {
-        self.thread().object.get().address() + self.offsets.thread_interrupted
+        self.thread_object(self.current_thread()).address() + self.offsets.thread_interrupted
     }
 }

@@ -74,21 +74,6 @@ impl Scheduler {
         self[thread].claim.as_ref().map(|claim| self.claimed(claim))
     }
 
-    /// The thread that has locked the object.
-    pub fn monitor_owner(&self, object: Ref) -> Option<ThreadId> {
-        self.threads().find(|&thread| self.locked_objects(thread).contains(&object))
-    }
-
-    /// In the order of locking.
-    pub fn locked_objects(&self, thread: ThreadId) -> Vec<Ref> {
-        let entries = self.lock_entries(thread).map(|entry| self.memory.read::<Ref>(entry));
-        entries
-            .filter(|&object| {
-                object.address() & RECURSIVE == 0 && Some(object) != self.awaited_monitor(thread)
-            })
-            .collect()
-    }
-
     /// What `monitorexit` does.
     pub fn unlock(&mut self, object: Ref) -> Result<()> {
         let entry = self.latest_entry(self.current_thread(), object).ok_or_else(not_owner)?;

@@ -42,6 +42,8 @@ pub(crate) struct Members {
     pub chunk_pieces: u32,
     pub chunk_locks: u32,
     pub chunk_claim: u32,
+    pub thread_continuation: u32,
+    pub thread_carrier: u32,
     pub thread_state: u32,
     pub thread_timeout: u32,
     pub thread_notified: u32,
@@ -52,8 +54,11 @@ pub(crate) struct Members {
 /// The values of `VirtualThread.state` that the VM reads or writes.
 pub(crate) mod virtual_state {
     pub const RUNNING: i32 = 2;
+    pub const UNPARKED: i32 = 9;
+    pub const YIELDED: i32 = 11;
     pub const BLOCKING: i32 = 12;
     pub const BLOCKED: i32 = 13;
+    pub const UNBLOCKED: i32 = 14;
     pub const WAITING: i32 = 15;
     pub const WAIT: i32 = 16;
     pub const TIMED_WAITING: i32 = 17;

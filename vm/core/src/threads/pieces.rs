@@ -45,19 +45,23 @@ impl Piece {
     }
 
     // ANCHOR: fill
-    /// Copies frames, with references at these offsets, into two new arrays.
+    /// Copies frames, which have references at these addresses, into two new arrays.
     #[inline]
-    pub fn fill(memory: Memory, [object, words]: [Ref; 2], frames: Range<Address>, offsets: &[u32]) -> Piece {
-        let piece = Piece { memory, object };
+    pub fn fill(
+        memory: Memory,
+        [object, words]: [Ref; 2],
+        frames: Range<Address>,
+        slots: &[Address],
+    ) -> Piece {
+        let count = slots.len() as u32;
         words.store(memory, object.address() + WORDS);
-        memory.write(words.address() + COUNT, offsets.len() as u32);
-        memory.copy(frames.start, piece.frames().start, frames.end - frames.start);
-        for (index, &offset) in (0..).zip(offsets) {
-            let reference: Ref = memory.read(frames.start + offset);
-            memory.write(words.address() + OFFSETS + 4 * index, offset);
-            reference.store(memory, object.address() + REFERENCES + 4 * index);
+        memory.write(words.address() + COUNT, count);
+        memory.copy(frames.start, words.address() + OFFSETS + 4 * count, frames.end - frames.start);
+        for (index, &slot) in (0..).zip(slots) {
+            memory.write(words.address() + OFFSETS + 4 * index, slot - frames.start);
+            memory.write_reference(object.address() + REFERENCES + 4 * index, memory.read(slot));
         }
-        piece
+        Piece { memory, object }
     }
     // ANCHOR_END: fill
 

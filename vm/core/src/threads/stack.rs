@@ -9,19 +9,33 @@
 //!   interpreted                 entry or native    task or mount   compiled
 //! ```
 //!
-//! Invariant: no frame holds the address of a frame, so a stack can grow by moving.
+//! Invariant: no frame holds the address of a frame, so a stack can grow and shrink by moving.
+
+use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 use siphon_heap::NativeArea;
 use siphon_layout::{Address, Memory, global};
 
 use super::Scheduler;
-use crate::ids::SiteId;
+use crate::ids::{SiteId, ThreadId};
 
 /// Beyond the limit there is room for the arguments of a call that has not been checked yet, and a few tasks.
 const SLACK: u32 = 2048;
 
 const FIRST_CAPACITY: u32 = 2048;
+
+/// Stacks are trimmed when they have grown by this many bytes in all. To trim one as soon as it is shallow would have a
+/// thread that is deep again and again grow it each time, which deoptimizes all its frames.
+const GROWTH_BEFORE_TRIMMING: u64 = 8 << 20;
+
+/// The stacks that are larger than they were at first.
+#[derive(Default)]
+pub(super) struct Growth {
+    threads: BTreeSet<ThreadId>,
+    /// Since the latest trimming.
+    bytes: u64,
+}
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Stack {
@@ -41,6 +55,20 @@ impl Stack {
     #[inline]
     pub fn top_address(&self) -> Address {
         self.base + self.top
+    }
+
+    /// False if there is no memory for that.
+    fn resize(&mut self, capacity: u32, native_area: &mut NativeArea) -> bool {
+        let Some(base) = native_area.reallocate(self.base, (capacity + SLACK).into()) else { return false };
+        self.base = base;
+        self.capacity = capacity;
+        true
+    }
+
+    /// Whether frames may end at `top` without growing it, with so many spare bytes above them.
+    #[inline]
+    pub fn has_room(&self, top: Address, spare: u32) -> bool {
+        top + spare.saturating_sub(SLACK) <= self.base + self.capacity
     }
 
     /// Whether `-Xss` lets a frame end at this offset.
@@ -132,19 +160,53 @@ impl Scheduler {
     }
 
     /// Makes the capacity at least `needed`, even past the maximum. False if there is no memory for that.
+    #[inline]
     pub(crate) fn grow_stack(&mut self, needed: u32, native_area: &mut NativeArea) -> bool {
+        needed <= self.thread().stack.capacity || self.move_to_larger_stack(needed, native_area)
+    }
+
+    #[cold]
+    fn move_to_larger_stack(&mut self, needed: u32, native_area: &mut NativeArea) -> bool {
         let stack = &self.thread().stack;
-        if needed <= stack.capacity {
-            return true;
-        }
         let capacity = stack.capacity.saturating_mul(4).min(stack.max_capacity).max(needed);
-        let Some(base) = native_area.reallocate(stack.base, (capacity + SLACK).into()) else { return false };
-        let stack = &mut self.thread_mut().stack;
-        stack.base = base;
-        stack.capacity = capacity;
+        if !self.thread_mut().stack.resize(capacity, native_area) {
+            self.trim_stacks(self.current, native_area);
+            if !self.thread_mut().stack.resize(capacity, native_area) {
+                return false;
+            }
+        }
+        self.growth.threads.insert(self.current_thread());
+        self.growth.bytes += u64::from(capacity);
         // Compiled code and nested drivers hold addresses in the old stack.
         self.request_unwind();
         self.set_host_limit(Address::MAX);
         true
+    }
+
+    /// Has the stacks trimmed before the next turn.
+    pub(crate) fn request_trimming(&mut self) {
+        self.growth.bytes = GROWTH_BEFORE_TRIMMING;
+    }
+
+    /// No thread may have host frames.
+    pub(crate) fn trim_stacks_if_due(&mut self, native_area: &mut NativeArea) {
+        if self.growth.bytes >= GROWTH_BEFORE_TRIMMING {
+            self.trim_stacks(None, native_area);
+        }
+    }
+
+    /// Moves each stack that is mostly unused to a smaller block.
+    pub(crate) fn trim_stacks(&mut self, spared: Option<ThreadId>, native_area: &mut NativeArea) {
+        self.growth.bytes = 0;
+        self.growth.threads.retain(|&id| {
+            let Some(thread) = self.threads.get_mut(id.as_u32() as usize) else { return false };
+            let stack = &mut thread.stack;
+            let enough = stack.top.saturating_mul(2).max(FIRST_CAPACITY);
+            // One that has just grown is a quarter full.
+            if enough <= stack.capacity / 4 && Some(id) != spared {
+                stack.resize(enough, native_area);
+            }
+            stack.capacity > FIRST_CAPACITY
+        });
     }
 }

@@ -181,7 +181,9 @@ impl Scheduler {
             };
         }
         self.end_unwind();
-        self[id].idle_collections = 0;
+        if self[id].idle_collections.replace(0).is_none() {
+            self.recent.insert(id);
+        }
         self.set_host_limit(Address::MAX);
         is_switch
     }

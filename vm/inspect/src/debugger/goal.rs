@@ -1,7 +1,7 @@
 //! Goals: at which step to pause.
 
 use serde::{Deserialize, Serialize};
-use siphon_core::{MethodId, ThreadId, Vm};
+use siphon_core::{MethodId, Strand, Vm};
 
 use super::places::Opening;
 use super::{Breakpoint, Change, Landmark, Moment, Variable};
@@ -101,7 +101,7 @@ pub enum Happening {
 #[serde(rename_all = "camelCase")]
 pub struct Spot {
     /// The one whose turn it is.
-    pub thread: ThreadId,
+    pub thread: Strand,
     /// The number of calls up to this one.
     pub depth: u32,
     /// That of the innermost call that is in view.

@@ -1,7 +1,7 @@
 //! Judging each step against the goal.
 
 use rustc_hash::FxHashMap;
-use siphon_core::{Event, MethodId, Step, ThreadId, Vm};
+use siphon_core::{Event, MethodId, Step, Strand, Vm};
 
 use super::breakpoints::Armed;
 use super::places::{Opening, Place};
@@ -24,7 +24,7 @@ pub(super) struct Pursuit {
     pub writes: Option<Writes>,
     /// The instructions that have been judged and may not be over, each with its depth. One that needs linking is
     /// begun twice.
-    begun: FxHashMap<ThreadId, Vec<(u32, MethodId, u16)>>,
+    begun: FxHashMap<Strand, Vec<(u32, MethodId, u16)>>,
     has_had_gap: bool,
     /// That of the previous step in view.
     opening: Opening,
@@ -162,7 +162,7 @@ impl Search {
         else {
             return false;
         };
-        origin.thread != vm.current_thread() || self.depth(vm, place) > origin.depth
+        origin.thread != vm.current_strand() || self.depth(vm, place) > origin.depth
     }
 
     /// A call that leads straight to the first instruction of an interpreted method has hidden nothing.
@@ -194,13 +194,13 @@ impl Search {
         let verdict = stop.or_else(|| self.passes(vm, step, place).then_some(Verdict::Passed));
         if (verdict.is_some() || place.breakpoint.is_some()) && !place.may_repeat {
             let attempt = (self.depth(vm, place), place.method, place.bci);
-            self.pursuit.begun.entry(vm.current_thread()).or_default().push(attempt);
+            self.pursuit.begun.entry(vm.current_strand()).or_default().push(attempt);
         }
         verdict
     }
 
     fn is_retry(&mut self, vm: &Vm, place: Place) -> bool {
-        let Some(begun) = self.pursuit.begun.get_mut(&vm.current_thread()).filter(|begun| !begun.is_empty())
+        let Some(begun) = self.pursuit.begun.get_mut(&vm.current_strand()).filter(|begun| !begun.is_empty())
         else {
             return false;
         };
@@ -225,11 +225,11 @@ impl Search {
         let Some(origin) = self.goal.origin.filter(|_| self.goal.is_stepping()) else {
             return self.goal.is_stepping();
         };
-        if origin.thread != vm.current_thread() {
+        if origin.thread != vm.current_strand() {
             let stays_in_thread = matches!(test, Test::OverBytecode | Test::OverLine | Test::Out);
             // The plug-ins' thread lives on when its errand is done.
-            let has_ended =
-                !vm.scheduler().is_alive(origin.thread) || origin.is_in_plug_in && !vm.runs_plug_in();
+            let has_ended = stays_in_thread && vm.stack_of_strand(origin.thread).is_none()
+                || origin.is_in_plug_in && !vm.runs_plug_in();
             return has_ended || !stays_in_thread;
         }
         let depth = self.depth(vm, place);
@@ -252,7 +252,7 @@ impl Search {
         let mut frames = vm.frames(thread).skip_while(|frame| !self.goal.is_in_view(vm, frame.method));
         let frame = frames.next()?;
         Some(Spot {
-            thread,
+            thread: vm.current_strand(),
             depth: frames.count() as u32 + 1,
             method: frame.method,
             bci: frame.bci,

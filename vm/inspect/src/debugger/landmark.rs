@@ -10,7 +10,7 @@ use rustc_hash::FxHasher;
 use serde::{Deserialize, Serialize};
 use siphon_classfile::BasicType;
 use siphon_core::layout::{array, global};
-use siphon_core::{Address, Field, FrameValues, Held, MethodId, ThreadId, Value, Vm};
+use siphon_core::{Address, Field, FrameValues, Held, MethodId, Strand, Value, Vm};
 
 /// So many of the program's innermost calls are compared, if they are among so many of all.
 const MAX_CALLS: usize = 32;
@@ -21,7 +21,7 @@ const MAX_ARRAY_BYTES: u32 = 256;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub struct Landmark {
-    thread: ThreadId,
+    thread: Strand,
     /// Innermost first.
     calls: Vec<Call>,
     statics: u32,
@@ -45,7 +45,7 @@ impl Landmark {
         let calls: Vec<Call> = calls.collect();
         let statics = statics(vm, calls.first()?.method);
         Some(Landmark {
-            thread: vm.current_thread(),
+            thread: vm.current_strand(),
             calls,
             statics,
             allocation_top: vm.read(global::ALLOCATION_TOP),
@@ -70,7 +70,7 @@ impl Landmark {
                 .iter()
                 .all(|wanted| digest_of_local(vm, &frame, wanted.0).is_none_or(|digest| digest == wanted.1))
         };
-        self.thread == vm.current_thread()
+        self.thread == vm.current_strand()
             && self.calls.iter().all(is_next)
             && calls.next().is_none()
             && self.statics == statics(vm, method)

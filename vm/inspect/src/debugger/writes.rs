@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 use siphon_classfile::Instruction;
 use siphon_core::layout::{array, global, object};
-use siphon_core::{Address, Held, MethodId, Ref, Step, ThreadId, Vm};
+use siphon_core::{Address, Held, MethodId, Ref, StackOf, Step, Strand, Vm};
 
 use super::places::Place;
 use super::{Landmark, Moment, Search};
@@ -18,7 +18,7 @@ pub enum Variable {
     /// A local variable or a parameter.
     Local {
         /// The one that has the call.
-        thread: ThreadId,
+        thread: Strand,
         /// The number of calls up to that one.
         depth: u32,
         /// The one that is called.
@@ -80,8 +80,8 @@ pub(super) struct Writes {
 
 impl Variable {
     /// A slot of the call with this index in a thread's frames.
-    pub fn local(vm: &Vm, thread: ThreadId, index: usize, slot: u16) -> Option<Variable> {
-        let mut frames = vm.frames(vm.scheduler().threads().find(|&other| other == thread)?).skip(index);
+    pub fn local(vm: &Vm, thread: Strand, index: usize, slot: u16) -> Option<Variable> {
+        let mut frames = vm.frames(vm.stack_of_strand(thread)?).skip(index);
         let method = frames.next()?.method;
         Some(Variable::Local { thread, depth: frames.count() as u32 + 1, method, slot })
     }
@@ -107,15 +107,15 @@ impl Variable {
     }
 
     /// `depth` is that of the variable's thread.
-    fn sight(&self, vm: &Vm, depth: impl FnOnce(ThreadId) -> u32) -> Sighting {
+    fn sight(&self, vm: &Vm, depth: impl FnOnce(StackOf) -> u32) -> Sighting {
         match *self {
             Variable::Memory { object, offset, size, .. } => {
                 let class = if object == 0 { 0 } else { vm.read(object + object::CLASS) };
                 let bits = vm.read::<u64>(object + offset) << (64 - 8 * size.clamp(1, 8));
                 Sighting::Bits(class, bits as i64)
             }
-            Variable::Local { thread, .. } if !vm.scheduler().is_alive(thread) => Sighting::Gone,
             Variable::Local { thread, depth: wanted, method, slot } => {
+                let Some(thread) = vm.stack_of_strand(thread) else { return Sighting::Gone };
                 let index = depth(thread).checked_sub(wanted);
                 let call = index
                     .and_then(|index| vm.frames(thread).zip(vm.frame_readers(thread)).nth(index as usize));
@@ -201,7 +201,7 @@ impl Writes {
     }
 }
 
-fn full_depth(vm: &Vm) -> impl FnOnce(ThreadId) -> u32 {
+fn full_depth(vm: &Vm) -> impl FnOnce(StackOf) -> u32 {
     |thread| vm.frames(thread).count() as u32
 }
 
@@ -250,7 +250,7 @@ impl Search {
         let Some(variable) = self.writes().map(|writes| &writes.variable) else { return };
         let mut depth = 0;
         if let &Variable::Local { thread, depth: wanted, .. } = variable {
-            if thread != vm.current_thread() {
+            if thread != vm.current_strand() {
                 return;
             }
             depth = self.depths.current(vm);

@@ -6,7 +6,7 @@
 use std::collections::HashSet;
 
 use siphon_classfile::{Code, ConstantPool, Opcode};
-use siphon_core::{ClassId, FrameValues, Held, Ref, StackFrame, ThreadId, Vm};
+use siphon_core::{ClassId, FrameValues, Held, Hindrance, Ref, StackFrame, StackOf, Strand, Vm};
 use siphon_protocol::debugger::{
     Focus, Frame, Instruction, Listing, Monitor, Part, Root, Snapshot, Thread, Variable,
 };
@@ -26,6 +26,14 @@ const OUTERMOST: usize = 6;
 /// A listing has this many instructions on each side of the current one.
 const REACH: usize = 150;
 
+/// A thread that the view may show.
+struct Subject {
+    strand: Strand,
+    /// The `java.lang.Thread`.
+    object: Ref,
+    stack: StackOf,
+}
+
 /// The boot image has classes of a program too, so those of this one start after `earlier_classes`.
 pub fn take(
     vm: &Vm,
@@ -37,23 +45,21 @@ pub fn take(
     let own =
         vm.loaded_classes().filter(|&class| vm[class].number >= earlier_classes && vm[class].file.is_some());
     let own: Vec<ClassId> = own.filter(|&class| !values::is_library(vm, class)).collect();
-    let paused = vm.is_paused().then(|| vm.current_thread());
-    let all = paused.into_iter().chain(vm.scheduler().threads().filter(|&id| Some(id) != paused));
-    let mut all = all.filter_map(|id| Some((id, vm.describe_thread(id)?)));
-    let ids: Vec<(ThreadId, String)> = all.by_ref().take(focus.limit(Part::Threads, THREADS)).collect();
-    let threads_left_out = all.count() as u32;
-    let shown: Vec<ThreadId> = ids.iter().map(|(id, _)| *id).collect();
+    let mut all = subjects(vm);
+    let shown: Vec<Subject> = all.by_ref().take(focus.limit(Part::Threads, THREADS)).collect();
+    let others: Vec<Subject> = all.collect();
+    let threads_left_out = others.len() as u32;
     let mut monitored = monitored_objects(vm, &shown).into_iter();
     let monitors = monitored.by_ref().take(focus.limit(Part::Monitors, MONITORS));
-    let monitors = monitors.map(|object| monitor(vm, &shown, object)).collect();
+    let monitors = monitors.map(|object| monitor(vm, &shown, &others, object)).collect();
     let mut values = Vec::new();
-    let thread = |(id, activity): &(ThreadId, String)| Thread {
-        id: id.as_u32(),
-        name: vm.thread_name(*id),
-        activity: activity.clone(),
-        frames: frames(vm, focus, *id, entered_tier, &mut values),
+    let thread = |subject: &Subject| Thread {
+        id: subject.strand.0,
+        name: vm.name_of_thread(subject.object),
+        activity: activity(vm, subject),
+        frames: frames(vm, focus, subject, entered_tier, &mut values),
     };
-    let threads: Vec<Thread> = ids.iter().map(thread).collect();
+    let threads: Vec<Thread> = shown.iter().map(thread).collect();
     Snapshot {
         move_number: focus.move_number,
         threads_left_out,
@@ -68,34 +74,62 @@ pub fn take(
     }
 }
 
+/// The thread that has paused, then the others that have a stack, and then the virtual threads that are frozen.
+fn subjects(vm: &Vm) -> impl Iterator<Item = Subject> {
+    let scheduler = vm.scheduler();
+    let paused = vm.is_paused().then(|| vm.current_thread());
+    let running = paused.into_iter().chain(scheduler.threads().filter(move |&id| Some(id) != paused));
+    let running = running.filter(|&id| !vm.is_background(id)).map(|id| Subject {
+        strand: vm.strand_on(id),
+        object: scheduler.running_thread_object(id),
+        stack: id.into(),
+    });
+    let frozen = vm.unmounted_threads();
+    let mut frozen: Vec<Subject> =
+        frozen.map(|(object, stack)| Subject { strand: vm.virtual_strand(object), object, stack }).collect();
+    frozen.sort_unstable_by_key(|subject| subject.strand.0);
+    running.chain(frozen)
+}
+
+fn activity(vm: &Vm, subject: &Subject) -> String {
+    match subject.stack {
+        StackOf::Thread(id) | StackOf::Carrier(id) if vm.scheduler().carried_thread(id).is_some() => {
+            format!("is mounted on {}, and {}", vm.thread_name(id), vm.describe_thread(id))
+        }
+        StackOf::Thread(id) | StackOf::Carrier(id) => vm.describe_thread(id),
+        StackOf::Continuation(_) => {
+            format!("is unmounted, and {}", vm.describe_unmounted_thread(subject.object))
+        }
+    }
+}
+
 fn frames(
     vm: &Vm,
     focus: &Focus,
-    thread: ThreadId,
+    &Subject { strand, stack, .. }: &Subject,
     entered_tier: Option<&str>,
     all_values: &mut Vec<FrameValues>,
 ) -> Vec<Frame> {
-    let outermost_from = vm.frames(thread).count().saturating_sub(OUTERMOST);
+    let outermost_from = vm.frames(stack).count().saturating_sub(OUTERMOST);
     let mut frames: Vec<Frame> = Vec::new();
-    let innermost = focus.limit(Part::Frames(thread.as_u32()), INNERMOST);
+    let innermost = focus.limit(Part::Frames(strand.0), INNERMOST);
     let mut shown = 0;
-    for (index, (call, (is_inlined, read))) in vm.frames(thread).zip(vm.frame_readers(thread)).enumerate() {
+    for (index, (call, (is_inlined, read))) in vm.frames(stack).zip(vm.frame_readers(stack)).enumerate() {
         let is_library = vm.is_library_method(call.method);
         // The library's frames are mostly folded, so more of them fit.
         if index < outermost_from && (shown >= innermost || index / 4 >= innermost) {
             continue;
         }
-        let is_open =
-            !is_library || focus.enters_library || focus.frame == Some((thread.as_u32(), index as u32));
+        let is_open = !is_library || focus.enters_library || focus.frame == Some((strand.0, index as u32));
         let mut frame = describe(vm, call, index as u32, is_inlined);
         if let Some(tier) = entered_tier
-            && (index, thread) == (0, vm.current_thread())
+            && (index, strand) == (0, vm.current_strand())
         {
             frame.tier = Some(tier.into());
         }
         if is_open {
             let values = read();
-            add_variables(vm, &mut frame, thread, call, &values, focus.limit(Part::Variables, VARIABLES));
+            add_variables(vm, &mut frame, strand, call, &values, focus.limit(Part::Variables, VARIABLES));
             all_values.push(values);
             shown += 1;
         }
@@ -125,7 +159,7 @@ fn describe(vm: &Vm, call: StackFrame, index: u32, is_inlined: bool) -> Frame {
 fn add_variables(
     vm: &Vm,
     frame: &mut Frame,
-    thread: ThreadId,
+    thread: Strand,
     call: StackFrame,
     values: &FrameValues,
     limit: usize,
@@ -134,7 +168,7 @@ fn add_variables(
     let local = |&(slot, held): &(u16, Held)| Some((declaration(vm, call, slot)?, slot, held));
     let mut locals = values.locals.iter().filter_map(local);
     for ((name, declared), slot, held) in locals.by_ref().take(limit) {
-        let home = Some(Home::Local { thread: thread.as_u32(), frame: index, slot });
+        let home = Some(Home::Local { thread: thread.0, frame: index, slot });
         frame.locals.push(Variable { home, ..held_variable(vm, values, name, declared, held) });
     }
     let (bottom, top) = values.operands.split_at(values.operands.len().saturating_sub(limit));
@@ -184,7 +218,7 @@ fn frame_listing(vm: &Vm, focus: &Focus, threads: &[Thread]) -> Option<Listing> 
     let chosen = all().find(|(thread, frame)| focus.frame == Some((*thread, frame.index)));
     let in_view = || all().find(|(_, frame)| !frame.is_native && (!frame.is_library || focus.enters_library));
     let (thread, frame) = chosen.or_else(in_view)?;
-    let call = vm.frames(ThreadId::from_u32(thread)).nth(frame.index as usize)?;
+    let call = vm.frames(vm.stack_of_strand(Strand(thread))?).nth(frame.index as usize)?;
     let listing = match vm.body_of(call.method) {
         Some(body) => listing(focus, &body.code, &body.class_file.constant_pool, Some(call.bci)),
         None => listing(focus, &Code::default(), &vm[vm[call.method].class].class_file().constant_pool, None),
@@ -221,30 +255,30 @@ pub fn listing(focus: &Focus, code: &Code, pool: &ConstantPool, current: Option<
 }
 
 /// Those that the threads hold or await, each once.
-fn monitored_objects(vm: &Vm, threads: &[ThreadId]) -> Vec<Ref> {
-    let of_thread =
-        |&thread| vm.locked_objects(thread).into_iter().chain(vm.scheduler().awaited_monitor(thread));
+fn monitored_objects(vm: &Vm, threads: &[Subject]) -> Vec<Ref> {
+    let of_thread = |&Subject { stack, .. }: &Subject| {
+        vm.locked_objects(stack).into_iter().chain(vm.awaited_monitor(stack))
+    };
     let mut seen = HashSet::new();
     threads.iter().flat_map(of_thread).filter(|&object| seen.insert(object)).collect()
 }
 
 /// Of the threads that claim it, only those that are `shown` are named.
-fn monitor(vm: &Vm, shown: &[ThreadId], object: Ref) -> Monitor {
-    let scheduler = vm.scheduler();
+fn monitor(vm: &Vm, shown: &[Subject], others: &[Subject], object: Ref) -> Monitor {
     let names = |is_waiting| {
-        let claims = |&thread: &ThreadId| {
-            scheduler.awaited_monitor(thread) == Some(object)
-                && scheduler.awaits_notification(thread) == is_waiting
+        let claims = |thread: &&Subject| {
+            vm.awaited_monitor(thread.stack) == Some(object)
+                && matches!(vm.hindrance(thread.stack), Some(Hindrance::Notification(_))) == is_waiting
         };
         let mut names: Vec<String> =
-            shown.iter().copied().filter(claims).map(|thread| vm.thread_name(thread)).collect();
-        let unnamed = scheduler.threads().filter(claims).count() - names.len();
+            shown.iter().filter(claims).map(|thread| vm.name_of_thread(thread.object)).collect();
+        let unnamed = others.iter().filter(claims).count();
         names.extend((unnamed > 0).then(|| format!("{unnamed} not listed above")));
         names
     };
     Monitor {
         object: values::variable(vm, String::new(), None, object.into()),
-        holder: scheduler.monitor_owner(object).map(|thread| vm.thread_name(thread)),
+        holder: vm.monitor_owner(object).map(|thread| vm.name_of_thread(thread)),
         entering: names(false),
         waiting: names(true),
     }

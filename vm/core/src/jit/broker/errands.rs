@@ -92,7 +92,7 @@ impl Vm {
         let thread = self.start_task(true, |mut cx| async move {
             cx.set_in_plug_in(true);
             cx.attach_thread(&group, "Plug-ins").await?;
-            let object = cx.scheduler.thread().object.get();
+            let object = cx.scheduler.thread_object(cx.current_thread());
             cx.set(cx.get(object, &well_known::HOLDER), &well_known::DAEMON, true);
             cx.do_errands().await
         })?;

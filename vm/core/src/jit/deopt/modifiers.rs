@@ -101,7 +101,7 @@ impl Vm {
         self.report_modified(frame);
         self.scheduler.set_top(start);
         let (start, size) = self.write_frame(frame).unwrap_or((start, 0));
-        let link = self.interpreter_link(frame, false);
+        let link = self.interpreter_link(frame.method, frame.bci, false);
         self.scheduler.set_top_frame(start + size, link);
         self.scheduler.set_top_frame(start + size + Link::SIZE, Link::Task);
         Ok(())
