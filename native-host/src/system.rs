@@ -7,10 +7,12 @@ pub mod descriptors;
 mod doorbell;
 mod facts;
 pub mod files;
+mod idle_waits;
 mod interfaces;
 pub mod mapped_files;
 mod memory;
 pub mod posix;
+pub mod queue;
 mod signals;
 mod streams;
 mod waiting;
@@ -55,6 +57,7 @@ pub struct System {
     /// Of the files that this VM has opened. Any other is asked each time.
     kinds: RefCell<HashMap<Descriptor, Kind>>,
     waits: RefCell<waiting::Waits>,
+    idle_waits: RefCell<idle_waits::IdleWaits>,
     doorbell: Doorbell,
     memory: ProcessMemory,
 }
@@ -84,6 +87,7 @@ impl System {
             owns_process: false,
             kinds: RefCell::new(kinds.collect()),
             waits: RefCell::default(),
+            idle_waits: RefCell::default(),
             doorbell: Doorbell::new()?,
             memory: ProcessMemory::default(),
         })

@@ -1,10 +1,6 @@
 //! What selectors, pipes and asynchronous channels are made of: `EPoll`, `EventFD`, and closing a channel on which
 //! another thread waits. Virtual threads wait for their sockets by way of these too.
 
-#[cfg_attr(target_os = "linux", path = "selectors/epoll.rs")]
-#[cfg_attr(not(target_os = "linux"), path = "selectors/kqueue.rs")]
-mod queue;
-
 use std::os::unix::net::UnixStream;
 use std::time::{Duration, Instant};
 
@@ -13,11 +9,7 @@ use siphon_jdk::native_support::{Span, close, descriptor, finish};
 use siphon_jdk::os::{self, Descriptor, Errno, OperatingSystem};
 
 use crate::raw;
-use crate::system::{Kind, System, descriptors, errno};
-
-/// What `epoll_ctl` is to do.
-const ADD: i32 = 1;
-const DELETE: i32 = 2;
+use crate::system::{Kind, System, descriptors, errno, queue};
 
 pub(super) fn register(natives: &mut Natives) {
     natives

@@ -85,6 +85,7 @@ impl System {
     }
 
     pub(super) fn start_closing(&self, file: Descriptor) -> Call<()> {
+        self.wake_idle_waiters(file);
         // If its number were free, the next file to be opened would become a standard stream.
         if descriptors::is_standard(file) {
             return match File::options().write(true).open("/dev/null") {
@@ -100,6 +101,7 @@ impl System {
 
     /// Closes the file, and gives its number to a copy of the other.
     pub fn replace(&self, file: Descriptor, other: impl AsFd) -> Call<()> {
+        self.wake_idle_waiters(file);
         if descriptors::is_standard(file) && !self.owns_process {
             return Call::Done(Ok(()));
         }

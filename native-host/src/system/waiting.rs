@@ -14,9 +14,19 @@ use super::{System, descriptors, signals};
 pub type Wait = (Descriptor, i16);
 pub type Waits = HashMap<ThreadId, Vec<Wait>>;
 
+/// When more threads than this wait, their waits become [idle](super::idle_waits) ones.
+const MOST_POLLED: usize = 16;
+
 impl System {
     pub(super) fn wake_on(&self, thread: ThreadId, waits: Vec<Wait>) {
         self.waits.borrow_mut().insert(thread, waits);
+    }
+
+    /// `poll` tells those who wait for a file that it has been closed or replaced. A queue would just forget it.
+    pub(super) fn wake_idle_waiters(&self, file: Descriptor) {
+        for thread in self.idle_waits.borrow_mut().remove(file) {
+            self.doorbell.ring(thread);
+        }
     }
 
     /// Blocks the current thread until one of the files is ready. It may wake sooner.
@@ -30,7 +40,12 @@ impl System {
     /// Then wakes the threads that can go on, and starts the handlers.
     pub fn wait(&self, vm: &mut Vm, timeout: Option<Duration>) {
         let waits = &mut *self.waits.borrow_mut();
-        // `poll` takes no more requests than a process may have files, and many threads may wait for one.
+        let idle = &mut *self.idle_waits.borrow_mut();
+        if waits.len() > MOST_POLLED {
+            waits.retain(|&thread, files| !files.iter().all(|&wait| idle.add(thread, wait)));
+            waits.shrink_to(2 * MOST_POLLED);
+        }
+        // Many threads may wait for one file.
         let mut waiters: HashMap<Wait, Vec<ThreadId>> = HashMap::new();
         for (&thread, files) in waits.iter() {
             for &wait in files {
@@ -39,11 +54,15 @@ impl System {
         }
         let mut files = vec![(self.doorbell.pipe(), libc::POLLIN)];
         files.extend(waiters.keys());
+        files.extend(idle.descriptor().map(|queue| (queue, libc::POLLIN)));
         let happened = descriptors::poll(&files, timeout);
 
         let mut ready = self.doorbell.answer(happened[0] != 0);
         for (threads, _) in waiters.values().zip(&happened[1..]).filter(|&(_, &events)| events != 0) {
             ready.extend(threads);
+        }
+        if happened.get(1 + waiters.len()).is_some_and(|&events| events != 0) {
+            ready.extend(idle.take_ready());
         }
         ready.sort_by_key(|thread| thread.as_u32());
         for thread in ready {

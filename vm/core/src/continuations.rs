@@ -90,7 +90,7 @@ impl Vm {
     }
 
     fn push_mount(&mut self, frame: Address, is_virtual: bool) {
-        let virtual_number = is_virtual.then(|| self.scheduler.count_mount_change());
+        let virtual_number = is_virtual.then(|| self.scheduler.count_mount_change(true));
         let outer_locks = self.scheduler.lock_entries(self.current_thread()).len() as u32;
         let outer_pins = self.pins();
         self.memory.write(global::PINS, 0u32);
@@ -161,7 +161,7 @@ impl Vm {
         thread.stack.top = mount.floor - Link::SIZE;
         self.memory.write(global::PINS, mount.outer_pins);
         if mount.virtual_number.is_some() {
-            self.scheduler.count_mount_change();
+            self.scheduler.count_mount_change(false);
         }
     }
 

@@ -70,6 +70,8 @@ pub(crate) struct Carriers {
     pub members: Option<Members>,
     /// How often a virtual thread has been mounted or unmounted.
     changes: u64,
+    /// How many are mounted now.
+    mounted: usize,
     /// Whether the unblocker is to be woken by the next change.
     is_change_awaited: bool,
     /// A continuation's frames are gone, and the host's frames that ran them are being dropped.
@@ -111,13 +113,21 @@ impl Scheduler {
         self.carried_thread(thread).unwrap_or_else(|| self.thread_object(thread))
     }
 
+    /// The threads that carry a virtual thread, each with its [`mount_number`](Self::mount_number).
+    pub fn busy_carriers(&self) -> impl Iterator<Item = (ThreadId, u64)> {
+        let with_number = |thread| Some((thread, self.mount_number(thread)?));
+        self.threads().filter_map(with_number).take(self.carriers.mounted)
+    }
+
     /// How often a virtual thread has been mounted or unmounted.
     pub fn mount_changes(&self) -> u64 {
         self.carriers.changes
     }
 
     #[inline]
-    pub(crate) fn count_mount_change(&mut self) -> u64 {
+    pub(crate) fn count_mount_change(&mut self, is_mounting: bool) -> u64 {
+        self.carriers.mounted =
+            if is_mounting { self.carriers.mounted + 1 } else { self.carriers.mounted - 1 };
         if std::mem::take(&mut self.carriers.is_change_awaited) {
             self.wake_group(Blocker::VirtualThreads);
         }

@@ -104,8 +104,7 @@ fn held_carriers(vm: &mut Vm) -> Vec<(ThreadId, u64, Handle)> {
     let resources = resources(vm).clone();
     let compensations = resources.carrier_watch.compensations.borrow();
     let mut held = Vec::new();
-    for thread in vm.scheduler().threads().collect::<Vec<ThreadId>>() {
-        let Some(number) = vm.scheduler().mount_number(thread) else { continue };
+    for (thread, number) in Vec::from_iter(vm.scheduler().busy_carriers()) {
         let object = vm.scheduler().thread_object(thread);
         let is_librarys = vm[vm.class_of(object)].name == "jdk/internal/misc/CarrierThread";
         if is_librarys && compensations.iter().all(|compensation| compensation.mount_number != number) {
