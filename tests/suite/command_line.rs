@@ -410,7 +410,11 @@ fn interpreter_compiles_nothing() -> Result<()> {
 /// `java` would hang here for ever, without a word.
 fn deadlock_report() -> Result<()> {
     let outcome = siphon("-cp out Deadlock")?;
-    outcome.expect_in_stderr("left-handed")?.expect_in_stderr("right-handed")?;
+    for (waiter, owner) in [("left", "right"), ("right", "left")] {
+        let line =
+            format!("\"{waiter}-handed\" waits to lock a java.lang.Object, which \"{owner}-handed\" holds");
+        outcome.expect_in_stderr(&line)?;
+    }
     outcome.expect(outcome.exit_code != 0, "an exit code other than 0")?;
     Ok(())
 }

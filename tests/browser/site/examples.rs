@@ -186,6 +186,16 @@ const VISITS: &[(&str, &[Step])] = &[
             See("#event-facts", "the instruction throws"),
         ],
     ),
+    (
+        "virtual-threads",
+        &[
+            See("[data-thread=Eve] .note", "is mounted on ForkJoinPool-1-worker-1"),
+            See("[data-thread=Bob] .note", "is unmounted, and is parked"),
+            See("[data-thread=Bob] .locals [data-name=seat] dd", "2"),
+            Click("#continue"),
+            See("#output", "Bob]/runnable@ForkJoinPool-1-worker-1"),
+        ],
+    ),
     ("generations", &[See("#occupancy", "6 collections")]),
     ("call-sites", &[Click("[data-method='Main.run'] .mark-receivers"), See("#event-facts", "bimorphic")]),
     ("bootstrap", &[See("#events button:has(.tier-other)", "Toy$Translator.")]),

@@ -112,6 +112,40 @@ fn steps_by_line(page: &Page) {
     assert_eq!(page.finish(), "before\nsum 50\n");
 }
 
+/// The other virtual threads run the same lines on the same carrier meanwhile.
+#[test]
+fn a_step_stays_with_its_virtual_thread() {
+    let source = "public class Main {
+        public static void main(String[] args) throws Exception {
+            for (int i = 0; i < 30; i++) {
+                int number = i;
+                Thread.startVirtualThread(() -> work(number));
+            }
+            Thread.sleep(1000);
+        }
+
+        static void work(int number) {
+            if (number == 3) {
+                number += 100; // stop
+            }
+            Thread.yield();
+            Thread.yield();
+        }
+    }";
+    Page::shared(|page| {
+        page.begin(&Project { seed: Some(1), ..stopping(source) }, "Line");
+        page.press("#run");
+        for (button, line) in [("#step-over", 14), ("#step-over", 15), ("#step-over", 16)] {
+            page.press(button);
+            assert_eq!(
+                [page.place(), page.local("number")],
+                [format!("Main.work(int) line {line}"), "103".into()]
+            );
+        }
+        assert!(page.text(".threads").contains("is unmounted, and waits for a carrier"));
+    });
+}
+
 #[test]
 fn steps_by_bytecode_with_operands_and_plays() {
     Page::shared(|page| {

@@ -1,4 +1,4 @@
-// Two threads each hold the lock that the other wants.
+// A platform thread and a virtual one each hold the lock that the other wants.
 import java.util.concurrent.Phaser;
 
 public class Deadlock {
@@ -16,6 +16,6 @@ public class Deadlock {
     public static void main(String[] args) {
         Object left = new Object(), right = new Object();
         new Thread(() -> take(left, right), "left-handed").start();
-        new Thread(() -> take(right, left), "right-handed").start();
+        Thread.ofVirtual().name("right-handed").start(() -> take(right, left));
     }
 }

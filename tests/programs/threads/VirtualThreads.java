@@ -1,4 +1,5 @@
 // Virtual threads leave their carrier when they park, lock or wait, and take their monitors, values and stacks along.
+// modes: -baseline -optimizing -java -java-stress (their stress modes and the default cover them)
 import java.lang.management.ManagementFactory;
 import java.util.*;
 import java.util.concurrent.*;

@@ -227,7 +227,7 @@ impl Vm {
             chunk_pieces: offset(chunk, &well_known::VM_PIECES),
             chunk_locks: offset(chunk, &well_known::VM_LOCKS),
             chunk_claim: offset(chunk, &well_known::VM_CLAIM),
-            thread_continuation: offset(thread, "cont"),
+            thread_continuation: self.offset_of_continuation(thread),
             thread_carrier: offset(thread, "carrierThread"),
             thread_state: offset(thread, "state"),
             thread_timeout: offset(thread, "timeout"),

@@ -4,7 +4,7 @@
 //! all search the heap.
 
 use serde::{Deserialize, Serialize};
-use siphon_jit::well_known;
+use siphon_jit::{ClassId, well_known};
 use siphon_layout::Address;
 use siphon_layout::object::LOCKED;
 
@@ -54,6 +54,17 @@ impl Vm {
             return self.scheduler.thread_of(object).map(StackOf::Carrier);
         }
         self.stack_of_virtual_thread(object, self.scheduler.carriers.members.as_ref()?)
+    }
+
+    /// The frames that a `VirtualThread` has frozen, which may be none.
+    pub fn frozen_stack_of(&self, object: Ref) -> StackOf {
+        StackOf::Continuation(self.get_at(object, self.offset_of_continuation(self.class_of(object))))
+    }
+
+    /// `Thread` has a field of the same name.
+    pub(crate) fn offset_of_continuation(&self, virtual_thread: ClassId) -> u32 {
+        let mut fields = self.declared_instance_fields(virtual_thread);
+        fields.find(|field| field.name == "cont").expect("a virtual thread has a continuation").offset
     }
 
     fn stack_of_virtual_thread(&self, object: Ref, members: &Members) -> Option<StackOf> {

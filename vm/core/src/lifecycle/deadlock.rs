@@ -104,7 +104,7 @@ impl Vm {
             | virtual_state::YIELDED
             | virtual_state::UNBLOCKED
             | virtual_state::RUNNING => "waits for a carrier".into(),
-            _ => self.describe_wait(object, StackOf::Continuation(self.get(object, "cont"))),
+            _ => self.describe_wait(object, self.frozen_stack_of(object)),
         }
     }
 

@@ -39,10 +39,16 @@ async fn create(mut cx: Cx, object: Handle) -> Result<Ref> {
     let whose = match cx.stack_of(object.get()) {
         Some(whose) => whose,
         // It has yet to get a carrier, and has no frames.
-        None if is_virtual && status != TERMINATED => StackOf::Continuation(cx.get(object.get(), "cont")),
+        None if is_virtual && status != TERMINATED => cx.frozen_stack_of(object.get()),
         None => return Ok(Ref::NULL),
     };
-    Ok(new_snapshot(&mut cx, object.get(), whose, status))
+    let snapshot = new_snapshot(&mut cx, object.get(), whose, status);
+    let snapshot = cx.handle(snapshot);
+    // This decides how each element is printed.
+    let descriptor = "([Ljava/lang/StackTraceElement;)[Ljava/lang/StackTraceElement;";
+    let trace: Ref = cx.get(snapshot.get(), "stackTrace");
+    cx.call_static("java/lang/StackTraceElement", "of", descriptor, arguments![trace]).await?;
+    Ok(snapshot.get())
 }
 
 /// Only the library knows the state of a virtual thread.
@@ -78,7 +84,9 @@ fn new_snapshot(vm: &mut Vm, object: Ref, whose: StackOf, status: i32) -> Ref {
     let trace = new_elements(vm, &frames);
     vm.set(snapshot, "stackTrace", trace);
 
-    let awaited = vm.awaited_monitor(whose).map(Locked::Object);
+    // As on HotSpot, an unmounted thread lists even the monitor that it waits on.
+    let awaited = vm.awaited_monitor(whose).filter(|_| !matches!(whose, StackOf::Continuation(_)));
+    let awaited = awaited.map(Locked::Object);
     let held = vm.held_locks(whose).into_iter().filter(|held| Some(held.object) != awaited);
     let class = vm.library_class(LOCK);
     let new_lock = |HeldLock { depth, object }| {
