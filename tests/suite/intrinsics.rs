@@ -47,6 +47,8 @@ fn every_row(mode: Mode) -> Result<()> {
     }
     let mut rows = siphon_intrinsics::rows();
     rows.retain(|row| row.has_code() || mode == Mode::OPTIMIZING);
+    // Its only calls are virtual ones, whose target the baseline tier does not know.
+    rows.retain(|row| row.name != "setCurrentThread" || mode == Mode::OPTIMIZING);
     rows.retain(|row| {
         !has(&seen, &format!("{}::{}{} used", row.class.replace('/', "."), row.name, row.descriptor))
     });

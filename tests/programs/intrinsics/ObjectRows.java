@@ -240,5 +240,22 @@ public class ObjectRows {
         Thread thread = new Thread(ObjectRows::queries, "asker");
         thread.start();
         thread.join();
+        virtualThreads();
+    }
+
+    static void virtualThreads() throws InterruptedException {
+        ScopedValue<Integer> number = ScopedValue.newInstance();
+        int[] sum = { 0 };
+        for (int i = 0; i < 200; i++) {
+            Runnable inner = () -> {
+                Thread.currentThread().interrupt();
+                sum[0] += number.get() + (Thread.interrupted() ? 1 : 0);
+                Thread.yield();
+                sum[0] += number.get() + (Thread.currentThread().isVirtual() ? 1 : 0);
+            };
+            var binding = ScopedValue.where(number, i);
+            Thread.startVirtualThread(() -> binding.run(inner)).join();
+        }
+        System.out.println(sum[0]);
     }
 }

@@ -5,7 +5,8 @@
 
 use std::ops::Range;
 
-use siphon_layout::Address;
+use siphon_jit::ClassId;
+use siphon_layout::{Address, object};
 
 use crate::Vm;
 use crate::ids::ThreadId;
@@ -119,6 +120,14 @@ impl Vm {
         let walk_from =
             move |next_piece| Walk { vm: self, frozen: 0..0, next_piece, stack: 0..0, base: 0, mounts: &[] };
         on_stacks.chain(chunks.flat_map(walk_from)).map(|(_, link)| link)
+    }
+
+    /// The objects of exactly this class, dead or alive.
+    pub(super) fn instances_of(&self, class: ClassId) -> impl Iterator<Item = Ref> {
+        let record = self[class].record;
+        let is_instance =
+            move |&address: &Address| self.memory.read::<Address>(address + object::CLASS) == record;
+        self.heap.objects().filter(is_instance).map(Ref::at)
     }
 
     /// The `StackChunk` of a continuation, which has what it has frozen. Null if it has never yielded, or has ended.

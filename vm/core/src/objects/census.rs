@@ -1,8 +1,6 @@
 //! What the management beans ask about memory, and how their thread learns that there is news.
 
 use siphon_heap::HeapUsage;
-use siphon_jit::ClassId;
-use siphon_layout::Address;
 
 use crate::Vm;
 use crate::threads::Blocker;
@@ -12,12 +10,6 @@ impl Vm {
     /// Every object in the heap, dead or alive, with its size in bytes.
     pub fn objects(&self) -> impl Iterator<Item = (Ref, u32)> {
         self.heap.objects().map(|object| (Ref::at(object), siphon_heap::size_of(self.memory, object)))
-    }
-
-    /// Likewise those of exactly one class.
-    pub fn instances_of(&self, class: ClassId) -> impl Iterator<Item = Ref> {
-        let record = self[class].record;
-        self.heap.objects().filter(move |&object| self.memory.read::<Address>(object) == record).map(Ref::at)
     }
 
     /// About what the compiled code takes.
