@@ -1,6 +1,7 @@
 // options: --add-exports=java.base/jdk.internal.vm=ALL-UNNAMED -Xmx64m -esa
 // modes: -baseline -optimizing -java -java-stress (their stress modes and the default cover them)
 // Continuations by themselves: generators, deep and nested ones, pinning, their stacks, and their garbage.
+import java.lang.invoke.*;
 import java.lang.ref.WeakReference;
 import java.util.*;
 import java.util.function.Consumer;
@@ -66,6 +67,49 @@ public class Continuations {
         int runs = 0;
         for (; !continuation.isDone(); runs++) continuation.run();
         return runs;
+    }
+
+    /** Defined anew as a hidden class, which only its own frames and its own static field refer to. */
+    static class Mortal {
+        static Object self;
+
+        static void work() {
+            self = Continuation.getCurrentContinuation(INNER);
+            int sum = 0;
+            for (int i = 0; i < 200; i++) sum += Continuation.yield(INNER) ? i : 0;
+            System.out.println("a frozen frame has kept its class: " + sum);
+        }
+    }
+
+    static WeakReference<Class<?>> mortalClass;
+
+    static Continuation startMortal() throws Exception {
+        byte[] bytes = Continuations.class.getResourceAsStream("Continuations$Mortal.class").readAllBytes();
+        var lookup = MethodHandles.lookup().defineHiddenClass(bytes, true);
+        mortalClass = new WeakReference<>(lookup.lookupClass());
+        MethodHandle[] work = { lookup.findStatic(lookup.lookupClass(), "work", MethodType.methodType(void.class)) };
+        var continuation = new Continuation(INNER, () -> {
+            try {
+                takeFirst(work).invokeExact();
+            } catch (Throwable e) {
+                throw new AssertionError(e);
+            }
+        });
+        for (int i = 0; i < 150; i++) continuation.run();
+        return continuation;
+    }
+
+    static MethodHandle takeFirst(MethodHandle[] handles) {
+        return Arrays.asList(handles).set(0, null);
+    }
+
+    static void unloading() throws Exception {
+        Continuation kept = startMortal();
+        System.gc();
+        finish(kept);
+        startMortal();
+        System.gc();
+        System.out.println("an abandoned one has not: " + mortalClass.refersTo(null));
     }
 
     public static void main(String[] args) throws Exception {
@@ -135,5 +179,6 @@ public class Continuations {
         }
         System.gc();
         System.out.println("abandoned and collected: " + held.stream().allMatch(data -> data.refersTo(null)));
+        unloading();
     }
 }

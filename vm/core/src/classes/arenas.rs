@@ -94,7 +94,11 @@ impl ClassTable {
     }
 
     pub(crate) fn keeper_of_arena(&self, arena: ArenaId) -> Ref {
-        self.arenas[arena].keeper.map_or(Ref::NULL, |root| self.memory.read(root))
+        self.keeper_root(arena).map_or(Ref::NULL, |root| self.memory.read(root))
+    }
+
+    pub(crate) fn keeper_root(&self, arena: ArenaId) -> Option<Address> {
+        self.arenas[arena].keeper
     }
 
     /// A root that keeps its object alive for as long as the arena lives.

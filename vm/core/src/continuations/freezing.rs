@@ -21,10 +21,12 @@ const OVERHEAD: u32 = 64;
 /// How the frames are to be cut into pieces. It is kept only for its memory.
 #[derive(Default)]
 pub(crate) struct FreezingPlan {
-    /// Where each piece is on the stack, innermost first, and the index of its first slot.
-    pieces: Vec<(Range<Address>, usize)>,
+    /// Where each piece is on the stack, innermost first, and the indices of its first slot and its first need.
+    pieces: Vec<(Range<Address>, usize, usize)>,
     /// The addresses of the references.
     slots: Vec<Address>,
+    /// The roots of what the frames need besides.
+    needs: Vec<Address>,
 }
 
 impl Vm {
@@ -42,16 +44,18 @@ impl Vm {
 
         let mut plan = self.freezing_plan.take().unwrap_or_default();
         self.plan_pieces(floor..top, &mut plan);
-        let words = 2 * (plan.slots.len() + self.own_lock_entries().len()) + plan.pieces.len();
+        let words =
+            2 * (plan.slots.len() + self.own_lock_entries().len()) + plan.needs.len() + plan.pieces.len();
         self.make_heap_room(top - floor + 4 * words as u32 + OVERHEAD * (plan.pieces.len() as u32 + 1))?;
 
         let chunk = self.chunk_to_fill(&members);
         let mut next: Ref = self.memory.read(chunk.address() + members.chunk_pieces);
-        while let Some((frames, first_slot)) = plan.pieces.pop() {
-            let piece = self.new_piece(frames, &plan.slots[first_slot..]);
+        while let Some((frames, first_slot, first_need)) = plan.pieces.pop() {
+            let piece = self.new_piece(frames, &plan.slots[first_slot..], &plan.needs[first_need..]);
             piece.set_next(next);
             next = piece.object;
             plan.slots.truncate(first_slot);
+            plan.needs.truncate(first_need);
         }
         self.set_at(chunk, members.chunk_pieces, next);
         self.set_at(chunk, members.chunk_size, size as i32);
@@ -65,12 +69,20 @@ impl Vm {
         while !frames.is_empty() {
             let end = frames.end;
             let first_slot = plan.slots.len();
+            let first_need = plan.needs.len();
             while end - frames.end < PIECE_SIZE
                 && let Some((frame, link)) = self.pop_frame(&mut frames)
             {
-                self.find_references(frame, link, &mut plan.slots);
+                self.with_reference_map(link, |map| {
+                    plan.slots.extend(map.offsets.iter().map(|offset| frame + offset));
+                    for need in &map.needs {
+                        if !plan.needs[first_need..].contains(need) {
+                            plan.needs.push(*need);
+                        }
+                    }
+                });
             }
-            plan.pieces.push((frames.end..end, first_slot));
+            plan.pieces.push((frames.end..end, first_slot, first_need));
         }
     }
 
@@ -85,11 +97,15 @@ impl Vm {
     }
 
     #[inline]
-    fn new_piece(&mut self, frames: Range<Address>, slots: &[Address]) -> Piece {
+    fn new_piece(&mut self, frames: Range<Address>, slots: &[Address], needs: &[Address]) -> Piece {
         let &Members { object_array, int_array, .. } = self.scheduler.members();
         let [references, words] = Piece::lengths(frames.end - frames.start, slots.len() as u32);
-        let object = self.new_array_of_words(object_array, references);
+        let object = self.new_array_of_words(object_array, references + needs.len() as u32);
         let words = self.new_array_of_words(int_array, words);
+        for (index, &root) in (references..).zip(needs) {
+            self.memory
+                .write_reference(object.address() + array::ELEMENTS + 4 * index, self.memory.read(root));
+        }
         Piece::fill(self.memory, [object, words], frames, slots)
     }
 

@@ -135,7 +135,8 @@ impl Vm {
             return None;
         }
         let mut in_use = InUse::default();
-        for link in self.all_links() {
+        // Frozen frames refer to what they need, as any object does.
+        for (_, link) in self.scheduler.threads().flat_map(|thread| self.frames_in_memory(thread)) {
             let method = match link {
                 Link::InCall(pc) | Link::Before(pc) => self.interpreter.routine_at(pc).method,
                 Link::Entry(record) | Link::Native(record) => self.method_at(record),
@@ -182,6 +183,8 @@ impl Vm {
                 unsafe { symbol.release() };
             }
         }
+        // The address of an instruction may soon mean another.
+        self.reference_maps.clear();
         self.unloading.least_footprint = None;
     }
 

@@ -5,7 +5,7 @@
 //! refers to is garbage like any other object.
 //!
 //! ```text
-//! Object[]  | next piece | words | the references in the frames ... |
+//! Object[]  | next piece | words | the references in the frames ... | their constants, and their classes' keepers ... |
 //! int[]     | how many references | the offset of each ... | the frames, as they were on the stack ... |
 //! ```
 //!
