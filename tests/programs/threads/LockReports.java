@@ -1,5 +1,5 @@
 // The thread bean names the frame that has taken each lock, in any tier, and counts how threads are held up.
-// modes: -java -java-stress -stress (the other modes have each kind of frame)
+// modes: -interpreter -java -java-stress -stress (the other modes have each kind of frame)
 import com.sun.management.ThreadMXBean;
 import java.lang.Thread.State;
 import java.lang.management.*;
