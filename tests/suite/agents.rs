@@ -10,7 +10,9 @@ use std::process::Command;
 use anyhow::Result;
 use libtest_mimic::Trial;
 use siphon_tests::applications::byte_buddy;
-use siphon_tests::{Jdk, Mode, Outcome, cached_folder, files_below, run, siphon, test_data};
+use siphon_tests::{
+    Jdk, Mode, Outcome, cached_folder, compile_against_api, files_below, run, siphon, test_data,
+};
 
 use crate::trial;
 
@@ -36,6 +38,7 @@ const MISTAKES: [(&str, i32, &str); 6] = [
 pub fn trials() -> Vec<Trial> {
     let mut trials = vec![
         trial("agents::mistakes".into(), mistakes),
+        trial("agents::events".into(), events),
         trial("agents::byte_buddy".into(), || {
             let oracle = run(byte_buddy(&mut Jdk::get()?.tool("java"))?, "")?;
             run(byte_buddy(&mut siphon()?)?, "")?
@@ -52,6 +55,29 @@ pub fn trials() -> Vec<Trial> {
         }));
     }
     trials
+}
+
+/// The playground's example.
+fn events() -> Result<()> {
+    let sources =
+        ["Agent", "Main"].map(|name| test_data(&format!("../web/examples/redefinition/{name}.java")));
+    let folder = tempfile::tempdir()?;
+    let mut vm = siphon()?;
+    vm.current_dir(&folder).arg("-cp").arg(compile_against_api(&sources)?);
+    vm.args([
+        "-XX:Agent=Agent",
+        "-XX:Tiers=optimizing",
+        "-Xbatch",
+        "-XX:CompileCommand=compileonly,Main::gross",
+    ]);
+    let outcome = run(vm.args(["-XX:+PrintCompilation", "-XX:EventLog=log", "Main"]), "")?;
+    for line in
+        ["  redefined Tax\n", "Main::gross invalidated: Tax was redefined\n", "says 19\n", "After: 535000\n"]
+    {
+        outcome.expect_in_stdout(line)?;
+    }
+    let log = fs::read_to_string(folder.path().join("log"))?;
+    outcome.expect(log.contains(r#"{"class":"Tax","kind":"redefine","#), "the event in the log").map(drop)
 }
 
 fn mistakes() -> Result<()> {
