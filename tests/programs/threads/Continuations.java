@@ -1,5 +1,5 @@
 // options: --add-exports=java.base/jdk.internal.vm=ALL-UNNAMED -Xmx64m -esa
-// modes: -baseline -optimizing -java -java-stress (their stress modes and the default cover them)
+// modes: -interpreter -baseline -optimizing -java -java-stress (the stress modes and the default cover them)
 // Continuations by themselves: generators, deep and nested ones, pinning, their stacks, and their garbage.
 import java.lang.invoke.*;
 import java.lang.ref.WeakReference;

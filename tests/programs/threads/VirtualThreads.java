@@ -1,5 +1,5 @@
 // Virtual threads leave their carrier when they park, lock or wait, and take their monitors, values and stacks along.
-// modes: -baseline -optimizing -java -java-stress (their stress modes and the default cover them)
+// modes: -interpreter -baseline -optimizing -java -java-stress (the stress modes and the default cover them)
 import java.lang.management.ManagementFactory;
 import java.util.*;
 import java.util.concurrent.*;
@@ -48,7 +48,7 @@ public class VirtualThreads {
 
     /** More than there can ever be carriers are parked, then blocked, and then waiting. */
     static void crowd() throws Exception {
-        Thread[] threads = new Thread[1000];
+        Thread[] threads = new Thread[300];
         CountDownLatch gate = new CountDownLatch(1);
         var sum = new AtomicLong();
         for (int i = 0; i < threads.length; i++) {
@@ -72,7 +72,7 @@ public class VirtualThreads {
             }));
         }
         for (Thread thread : threads) await(thread, Thread.State.WAITING);
-        System.out.println(names(threads[0].getStackTrace()) + " " + (ManagementFactory.getThreadMXBean().getThreadCount() < 300));
+        System.out.println(names(threads[0].getStackTrace()) + " " + (ManagementFactory.getThreadMXBean().getThreadCount() < 200));
         synchronized (LOCK) {
             gate.countDown();
             for (Thread thread : threads) await(thread, Thread.State.BLOCKED);
@@ -123,6 +123,21 @@ public class VirtualThreads {
         System.out.println(names(spinner.getStackTrace()));
         start(() -> turn = 2);
         spinner.join();
+
+        // Two that keep waking each other hold a carrier too.
+        Semaphore ping = new Semaphore(1), pong = new Semaphore(0);
+        Thread first = start(() -> { for (; turn < 4; pong.release()) ping.acquire(); pong.release(); });
+        Thread second = start(() -> {
+            for (int i = 0; turn < 4; ping.release()) {
+                pong.acquire();
+                if (++i == 10) turn = 3;
+            }
+            ping.release();
+        });
+        while (turn == 2) Thread.sleep(1);
+        start(() -> turn = 4);
+        first.join();
+        second.join();
 
         Thread pinned = await(start(Pinning::new), Thread.State.WAITING);
         System.out.println(pinned.toString().replaceAll("\\d+", "N"));

@@ -1,17 +1,20 @@
 //! The natives of `VirtualThread`, and the watch over its carriers.
 //!
 //! A virtual thread keeps its carrier until it blocks, and the library makes one carrier for each processor. With one
-//! processor, a thread that spins or is pinned would stop all the others. But carriers are green threads, which the VM
-//! pre-empts, so more of them cost next to nothing. The library's unblocker thread therefore keeps watch. When no
-//! virtual thread has been mounted for a while, it has the pool *compensate* for each carrier that is held, as the pool
-//! does for one that blocks in a read.
+//! processor, a thread that spins or is pinned would stop all the others. So would two that keep waking each other,
+//! since a carrier serves its own queue first. But carriers are green threads, which the VM pre-empts, so more of them
+//! cost next to nothing.
+//!
+//! The library's unblocker thread therefore keeps watch, and has the pool *compensate*, as that does for a carrier that
+//! blocks in a read. If nothing has been mounted or unmounted between two looks, it does so for each carrier that is
+//! held. If something has, it does so once, should a queue not have been served.
 //!
 //! Invariant: the watch sets no timer while all is quiet, so a deadlock is still noticed.
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use siphon_core::{Cx, Handle, Natives, Ref, Result, ThreadId, Vm, arguments};
+use siphon_core::{Cx, Natives, Ref, Result, ThreadId, Vm, arguments};
 
 use crate::Environment;
 use crate::environment::Resources;
@@ -25,15 +28,22 @@ pub(crate) struct CarrierWatch {
     mount_changes: Cell<u64>,
     /// As an uptime. `None` if the next change of a mount is awaited.
     next_look: Cell<Option<u64>>,
+    /// The pool's queues that had tasks, each by its index and with the number of its first task.
+    heads: RefCell<Vec<(usize, i32)>>,
     compensations: RefCell<Vec<Compensation>>,
 }
 
 struct Compensation {
-    carrier: ThreadId,
-    mount_number: u64,
-    pool: Handle,
+    cause: Cause,
     /// What the pool wants back at the end.
     receipt: i64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Cause {
+    /// A carrier, with the number of its mount.
+    Held(ThreadId, u64),
+    NeglectedQueue,
 }
 
 pub(super) fn register(natives: &mut Natives) {
@@ -83,43 +93,65 @@ async fn look_at_carriers(cx: &mut Cx) -> Result<()> {
     let is_stalled = resources(cx).carrier_watch.mount_changes.replace(changes) == changes;
     resources(cx).carrier_watch.next_look.set((!is_stalled).then(|| cx.uptime() + PATIENCE));
 
-    let held = if is_stalled { held_carriers(cx) } else { Vec::new() };
-    for Compensation { pool, receipt, .. } in take_needless_compensations(cx) {
-        cx.call_virtual("endCompensatedBlock", "(J)V", arguments![&pool, receipt]).await?;
+    let is_neglecting = !is_stalled && has_neglected_queue(cx);
+    for receipt in end_compensations(cx, is_neglecting) {
+        let pool = pool(cx);
+        cx.call_virtual("endCompensatedBlock", "(J)V", arguments![pool, receipt]).await?;
     }
-    if held.is_empty() || has_chosen_parallelism(cx).await? {
+    let mut causes = if is_stalled { held_carriers(cx) } else { Vec::new() };
+    causes.extend(is_neglecting.then_some(Cause::NeglectedQueue));
+    if causes.is_empty() || has_chosen_parallelism(cx).await? {
         return Ok(());
     }
-    for (carrier, mount_number, pool) in held {
-        let receipt = cx.call_virtual("beginCompensatedBlock", "()J", arguments![&pool]).await?.bits();
-        let compensation = Compensation { carrier, mount_number, pool, receipt };
-        resources(cx).carrier_watch.compensations.borrow_mut().push(compensation);
+    for cause in causes {
+        let pool = pool(cx);
+        let receipt = cx.call_virtual("beginCompensatedBlock", "()J", arguments![pool]).await?.bits();
+        resources(cx).carrier_watch.compensations.borrow_mut().push(Compensation { cause, receipt });
     }
     Ok(())
 }
 
-/// Those of the library's carriers that have a virtual thread, and have not been compensated for. Each comes with the
-/// number of its mount, and its pool.
-fn held_carriers(vm: &mut Vm) -> Vec<(ThreadId, u64, Handle)> {
-    let resources = resources(vm).clone();
-    let compensations = resources.carrier_watch.compensations.borrow();
-    let mut held = Vec::new();
-    for (thread, number) in Vec::from_iter(vm.scheduler().busy_carriers()) {
-        let object = vm.scheduler().thread_object(thread);
-        let is_librarys = vm[vm.class_of(object)].name == "jdk/internal/misc/CarrierThread";
-        if is_librarys && compensations.iter().all(|compensation| compensation.mount_number != number) {
-            held.push((thread, number, vm.handle(vm.get(object, "pool"))));
-        }
-    }
-    held
+/// The `ForkJoinPool` of the carriers.
+fn pool(vm: &mut Vm) -> Ref {
+    let class = vm.library_class("java/lang/VirtualThread");
+    vm.get_static(class, "DEFAULT_SCHEDULER")
 }
 
-fn take_needless_compensations(vm: &Vm) -> Vec<Compensation> {
-    let scheduler = vm.scheduler();
-    let has_let_go = |&mut Compensation { carrier, mount_number, .. }: &mut Compensation| {
-        !scheduler.is_alive(carrier) || scheduler.mount_number(carrier) != Some(mount_number)
+/// Whether some queue has had the same first task since the latest look.
+fn has_neglected_queue(vm: &mut Vm) -> bool {
+    let pool = pool(vm);
+    let head = |(index, queue): (usize, Ref)| {
+        let first: i32 = vm.get(queue.to_option()?, "base");
+        (first != vm.get::<i32>(queue, "top")).then_some((index, first))
     };
-    resources(vm).carrier_watch.compensations.borrow_mut().extract_if(.., has_let_go).collect()
+    let queues: Vec<Ref> = vm.elements(vm.get(pool, "queues"));
+    let heads = &resources(vm).carrier_watch.heads;
+    let earlier = heads.replace(queues.into_iter().enumerate().filter_map(head).collect());
+    heads.borrow().iter().any(|head| earlier.contains(head))
+}
+
+/// Those of the library's carriers that have a virtual thread, and have not been compensated for.
+fn held_carriers(vm: &Vm) -> Vec<Cause> {
+    let is_librarys = |&(thread, _): &(ThreadId, u64)| {
+        vm[vm.class_of(vm.scheduler().thread_object(thread))].name == "jdk/internal/misc/CarrierThread"
+    };
+    let compensations = resources(vm).carrier_watch.compensations.borrow();
+    let held =
+        vm.scheduler().busy_carriers().filter(is_librarys).map(|(thread, mount)| Cause::Held(thread, mount));
+    held.filter(|&cause| compensations.iter().all(|compensation| compensation.cause != cause)).collect()
+}
+
+/// Forgets the compensations whose cause is gone, and gives their receipts.
+fn end_compensations(vm: &Vm, is_neglecting: bool) -> Vec<i64> {
+    let scheduler = vm.scheduler();
+    let is_over = |compensation: &mut Compensation| match compensation.cause {
+        Cause::Held(carrier, mount) => {
+            !scheduler.is_alive(carrier) || scheduler.mount_number(carrier) != Some(mount)
+        }
+        Cause::NeglectedQueue => !is_neglecting,
+    };
+    let mut compensations = resources(vm).carrier_watch.compensations.borrow_mut();
+    compensations.extract_if(.., is_over).map(|compensation| compensation.receipt).collect()
 }
 
 /// A user who asks for so many carriers gets no more, as on HotSpot.
