@@ -9,11 +9,11 @@ mod creation;
 mod deferral;
 mod definition;
 mod initialization;
+mod lifetimes;
 mod linkage;
 mod modules;
 mod preparation;
 mod resolution;
-mod unloading;
 
 use std::sync::Arc;
 
@@ -21,8 +21,6 @@ pub use definition::Definition;
 use siphon_classfile::{BasicType, ClassFile};
 use siphon_jit::{ClassId, ImplicitException, Symbol, well_known};
 use siphon_layout::Address;
-
-pub(crate) use unloading::Unloading;
 
 use crate::classes::{KNOWN_CLASSES, Version};
 use crate::ids::{ArenaId, LoaderId};

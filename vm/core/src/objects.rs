@@ -10,6 +10,7 @@ mod errors;
 mod interned;
 mod raw;
 mod strings;
+mod unloading;
 
 pub use raw::Raw;
 use siphon_classfile::BasicType;

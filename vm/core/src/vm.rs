@@ -37,6 +37,8 @@ pub struct Vm {
     pub(crate) options: Options,
     started: u64,
     pub(crate) is_running: bool,
+    /// The least that classes and code have taken since the latest full collection.
+    pub(crate) least_footprint: Option<u64>,
 
     // The parts.
     pub(crate) classes: ClassTable,
@@ -46,7 +48,6 @@ pub struct Vm {
     pub(crate) interpreter: Interpreter,
     pub(crate) code: CodeCache,
     pub(crate) broker: Broker,
-    pub(crate) unloading: Unloading,
 
     // What is kept for those who watch.
     pub(crate) watch: Watch,
@@ -139,7 +140,7 @@ impl Vm {
             interpreter: Interpreter::new(memory, &options),
             code: CodeCache::default(),
             broker,
-            unloading: Unloading::default(),
+            least_footprint: None,
             watch,
             stepping: Stepping::default(),
             latest_search: Cell::new(None),

@@ -17,23 +17,17 @@ use crate::values::Ref;
 const BELOW_HIDDEN_FRAMES: i32 = 1 << 16;
 
 impl Vm {
-    /// The backtrace of the current thread, and its depth. It lacks the frames that are constructing a throwable of
-    /// this class.
-    pub(crate) fn new_backtrace(&mut self, class: ClassId) -> (Ref, usize) {
-        let words = self.backtrace_words(class);
+    /// The objects that keep the methods of a backtrace's words loaded.
+    pub(crate) fn keepers_of_backtrace(&self, words: &[i32]) -> Vec<Ref> {
         let methods = words.iter().step_by(2).map(|&method| MethodId::from_u32(method as u32));
         let mut keepers: Vec<Ref> =
             methods.filter_map(|method| self.keeper_of_method(method).to_option()).collect();
-        let mut backtrace = self.new_array_from(&words);
-        if !keepers.is_empty() {
-            keepers.dedup();
-            keepers.insert(0, backtrace);
-            backtrace = self.new_array_from(&keepers);
-        }
-        (backtrace, words.len() / 2)
+        keepers.dedup();
+        keepers
     }
 
-    fn backtrace_words(&self, class: ClassId) -> Vec<i32> {
+    /// Those of the current thread, without the frames that are constructing a throwable of this class.
+    pub(crate) fn backtrace_words(&self, class: ClassId) -> Vec<i32> {
         let is_making_it = |frame: &StackFrame, name: Symbol| {
             self[frame.method].name == name && self.is_subtype(class, self[frame.method].class)
         };

@@ -42,8 +42,14 @@ impl Vm {
     /// What `Throwable.fillInStackTrace` does.
     pub fn fill_in_stack_trace(&mut self, throwable: Ref) {
         assert!(self.is_instance(throwable, self.known.classes.throwable), "the object is no Throwable");
-        let (backtrace, depth) = self.new_backtrace(self.class_of(throwable));
+        let words = self.backtrace_words(self.class_of(throwable));
+        let mut backtrace = self.new_array_from(&words);
+        let mut keepers = self.keepers_of_backtrace(&words);
+        if !keepers.is_empty() {
+            keepers.insert(0, backtrace);
+            backtrace = self.new_array_from(&keepers);
+        }
         self.set_at(throwable, self.known.offsets.throwable_backtrace, backtrace);
-        self.set_at(throwable, self.known.offsets.throwable_depth, depth as i32);
+        self.set_at(throwable, self.known.offsets.throwable_depth, words.len() as i32 / 2);
     }
 }

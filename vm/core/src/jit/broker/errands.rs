@@ -75,6 +75,11 @@ impl Errands {
         self.overruns >= MAX_OVERRUNS
     }
 
+    /// If so, nothing says which classes a tier in Java has in mind.
+    pub fn has_drafts(&self) -> bool {
+        self.drafts().next().is_some()
+    }
+
     /// The compilations that have begun, and that the engine has not had.
     pub(super) fn drafts(&self) -> impl Iterator<Item = CompilationId> {
         self.draft.iter().chain(self.finished.iter().map(|finished| &finished.draft)).map(|draft| draft.id)

@@ -16,11 +16,6 @@ use crate::code::Compilation;
 use crate::ids::CompilationId;
 
 impl Vm {
-    /// A tier in Java is at work, and nothing says which classes it has in mind.
-    pub(crate) fn has_drafts(&self) -> bool {
-        self.errands.drafts().next().is_some()
-    }
-
     /// Gives up all code that refers to a dead class or object.
     pub(crate) fn drop_code_of_the_dead(&mut self, dead: &Condemned) {
         let has_dead_object = |code: &Compilation| {

@@ -3,41 +3,24 @@
 //! The heap knows that an object needs its class's mirror, and a mirror refers to its loader. It is told here which roots
 //! belong to which keeper, and which classes have frames.
 //!
-//! Invariant: Rust code that has only a class's index, across anything that may collect, holds a handle of its keeper.
+//! Invariant: no Java runs between the collection and the freeing.
 #![allow(unsafe_code)]
 
 use rustc_hash::FxHashSet;
-use siphon_classfile::ClassFile;
-use siphon_heap::{Group, Scope};
-use siphon_jit::{ClassId, MethodId};
+use siphon_heap::Group;
+use siphon_jit::MethodId;
 
 use crate::Vm;
 use crate::classes::{ClassTable, Condemned};
 use crate::code::CodeCache;
-use crate::events::{CollectionCause, Event};
-use crate::ids::{ArenaId, CompilationId, LoaderId, NativeId};
+use crate::events::Event;
+use crate::ids::{ArenaId, CompilationId, NativeId};
 use crate::interpreter::Op;
 use crate::threads::Link;
-use crate::values::{Handle, Result};
-
-/// So many roots stay free for the constants of the classes that exist.
-const ROOT_RESERVE: usize = 1 << 20;
-
-/// Classes and their code may grow by this many bytes before a collection looks for dead ones.
-const LEAST_GROWTH: u64 = 16 << 20;
-
-/// A full collection takes time for each live object, so the growth may also be one part in this many of the heap.
-const HEAP_SHARE: u64 = 4;
-
-#[derive(Default)]
-pub(crate) struct Unloading {
-    /// The footprint of classes and code, at its least since the latest full collection.
-    least_footprint: Option<u64>,
-}
 
 /// What must stay, whatever refers to it.
 #[derive(Default)]
-pub(crate) struct InUse {
+pub(super) struct InUse {
     arenas: FxHashSet<ArenaId>,
     code: FxHashSet<CompilationId>,
 }
@@ -66,72 +49,13 @@ impl Vm {
     }
 
     /// Whether a class that is defined now could ever be unloaded.
-    pub(super) fn may_unload(&self) -> bool {
+    pub(crate) fn may_unload(&self) -> bool {
         self.options.class_unloading && self.options.rehearsal.is_none()
     }
 
-    pub(super) fn arena_for_hidden_class(&mut self) -> Option<ArenaId> {
-        self.may_unload().then(|| self.classes.add_arena(&mut self.heap.roots))
-    }
-
-    /// Keeps one class loaded for as long as another is.
-    pub(crate) fn depend(&mut self, user: ClassId, used: ClassId) {
-        self.classes.depend(self[user].arena, used, &mut self.heap.roots);
-    }
-
-    /// Likewise for as long as a method is.
-    pub(super) fn depend_from(&mut self, user: MethodId, used: ClassId) {
-        self.classes.depend(self.arena_of(user), used, &mut self.heap.roots);
-    }
-
-    /// Keeps a class loaded for good.
-    pub fn pin_class(&mut self, class: ClassId) {
-        self.classes.depend(ArenaId::PERMANENT, class, &mut self.heap.roots);
-    }
-
-    /// The method stays loaded while there is this handle.
-    pub fn keep_class_of(&mut self, method: MethodId) -> Handle {
-        self.handle(self.keeper_of_method(method))
-    }
-
-    /// Likewise for a loader.
-    pub(crate) fn keep_loader(&mut self, loader: LoaderId) -> Handle {
-        self.handle(self.loader_object(loader))
-    }
-
-    /// May collect. Dead classes take little of the heap, so waiting for that to fill could take too long.
-    pub(crate) fn make_room_for_class(&mut self, file: &ClassFile) -> Result<()> {
-        let footprint = self.footprint() + self.code.used();
-        let least = self.unloading.least_footprint.map_or(footprint, |least| least.min(footprint));
-        self.unloading.least_footprint = Some(least);
-        let allowed = LEAST_GROWTH.max(least).max(u64::from(self.heap.occupancy().old) / HEAP_SHARE);
-        if footprint - least > allowed && self.mortal_arenas().next().is_some() {
-            self.collect(Scope::Full, CollectionCause::Classes);
-        }
-        self.make_room_for_metadata(|vm| {
-            vm.heap.roots.room() >= ROOT_RESERVE && vm.has_room_for_class(file, vm.options.metaspace_size)
-        })
-    }
-
-    /// May collect.
-    pub(crate) fn make_room_for_instructions(&mut self, method: MethodId) -> Result<()> {
-        self.make_room_for_metadata(|vm| vm.has_room_for_instructions(method))
-    }
-
-    fn make_room_for_metadata(&mut self, has_room: impl Fn(&Vm) -> bool) -> Result<()> {
-        for scope in [Scope::Full, Scope::FullWithSoftReferences] {
-            if has_room(self) {
-                return Ok(());
-            }
-            self.collect(scope, CollectionCause::Classes);
-        }
-        if has_room(self) { Ok(()) } else { Err(self.exhausted("Metaspace")) }
-    }
-
-    /// The code that has frames, and the arenas of that and of interpreted frames. `None` if no
-    /// class may be unloaded now.
-    pub(crate) fn in_use(&self) -> Option<InUse> {
-        if !self.may_unload() || self.has_drafts() {
+    /// The code that has frames, and the arenas of that and of interpreted frames. `None` if no class may be unloaded now.
+    pub(super) fn in_use(&self) -> Option<InUse> {
+        if !self.may_unload() || self.errands.has_drafts() {
             return None;
         }
         let mut in_use = InUse::default();
@@ -153,7 +77,7 @@ impl Vm {
     }
 
     /// Right after a full collection, so that nobody finds a class without a mirror.
-    pub(crate) fn condemn_classes(&mut self) -> Condemned {
+    pub(super) fn condemn_classes(&mut self) -> Condemned {
         let dead = self.classes.condemn_dead_arenas();
         if !dead.arenas.is_empty() {
             self.interpreter.forget_unloaded_receivers(&self.classes);
@@ -163,9 +87,8 @@ impl Vm {
         dead
     }
 
-    // ANCHOR: unload
     /// Tells the listeners of the condemned classes, and frees all that they have.
-    pub(crate) fn unload(&mut self, dead: Condemned) {
+    pub(super) fn unload(&mut self, dead: Condemned) {
         for &class in &dead.unloaded {
             if self[class].file.is_some() {
                 self.emit(Event::ClassUnload { class });
@@ -175,7 +98,6 @@ impl Vm {
         self.unbind_natives(&dead.methods);
         self.interpreter.remove_methods(&self.classes, &dead.methods, self.worlds.other_laps());
         let symbols = self.classes.free(dead, &mut self.heap.roots);
-        // ANCHOR_END: unload
         if self.classes.reuses_names && !symbols.is_empty() {
             self.code.table.forget_descriptors();
             for symbol in symbols {
@@ -185,7 +107,7 @@ impl Vm {
         }
         // The address of an instruction may soon mean another.
         self.reference_maps.clear();
-        self.unloading.least_footprint = None;
+        self.least_footprint = None;
     }
 
     fn unbind_natives(&mut self, methods: &[MethodId]) {
