@@ -21,7 +21,7 @@ use crate::host::{Engine, Host};
 use crate::ids::ThreadId;
 use crate::interpreter::Interpreter;
 use crate::jit::{Broker, Errands, Marks, Modifiers, Worlds};
-use crate::loading::{BootFinder, Unloading};
+use crate::loading::BootFinder;
 use crate::natives::Natives;
 use crate::plug_ins::{Chosen, PlugIns};
 use crate::probes::Probe;
