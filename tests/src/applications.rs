@@ -67,6 +67,7 @@ pub fn javac<'a>(vm: &'a mut Command, output: &Path) -> Result<&'a mut Command> 
     vm.args(["-m", "jdk.compiler/com.sun.tools.javac.Main", "-d"])
         .arg(output)
         .arg("--add-exports=java.base/jdk.internal.misc=ALL-UNNAMED")
+        .arg("--add-exports=java.base/jdk.internal.vm=ALL-UNNAMED")
         .arg("--add-modules=jdk.incubator.vector")
         .arg("-cp")
         .arg(jar("junit4.jar")?);

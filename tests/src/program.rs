@@ -49,6 +49,9 @@ impl Mode {
     };
     pub const OPTIMIZING: Self =
         Self { name: "optimizing", options: "-XX:Tiers=optimizing -Xbatch -XX:CompileThreshold=50" };
+    /// Optimizing all that is called 50 times takes seconds, and meets the same methods of the library in each program.
+    const OPTIMIZING_HOT: Self =
+        Self { name: "optimizing-hot", options: "-XX:Tiers=optimizing -Xbatch -XX:CompileThreshold=1000" };
     pub(crate) const OPTIMIZING_STRESS: Self = Self {
         name: "optimizing-stress",
         options: "-XX:Tiers=optimizing -Xbatch -XX:CompileThreshold=50 -XX:+ScavengeALot -XX:+DeoptimizeALot",
@@ -87,7 +90,9 @@ impl Mode {
     fn usual_in(area: &str) -> Vec<Self> {
         match area {
             "invoke" | "language" => vec![Self::INTERPRETER, Self::STRESS, Self::OPTIMIZING, Self::JAVA],
-            "library" | "linking" | "reflection" => vec![Self::INTERPRETER, Self::STRESS, Self::OPTIMIZING],
+            "library" | "linking" | "reflection" => {
+                vec![Self::INTERPRETER, Self::STRESS, Self::OPTIMIZING_HOT]
+            }
             "osr" | "threads" => [&Self::USUAL[..], &[Self::JAVA_STRESS]].concat(),
             _ => Self::USUAL.into(),
         }
@@ -104,8 +109,13 @@ impl Mode {
     }
 
     pub fn named(name: &str) -> Result<Self> {
-        let mut all =
-            Self::USUAL.into_iter().chain([Self::TIERED, Self::DEFAULT, Self::EAGER, Self::JAVA_STRESS]);
+        let mut all = Self::USUAL.into_iter().chain([
+            Self::TIERED,
+            Self::DEFAULT,
+            Self::EAGER,
+            Self::JAVA_STRESS,
+            Self::OPTIMIZING_HOT,
+        ]);
         all.find(|mode| mode.name == name).with_context(|| format!("no mode is called {name:?}"))
     }
 }

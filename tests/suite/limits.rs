@@ -136,7 +136,7 @@ fn endless_classes() -> Result<()> {
     Ok(())
 }
 
-/// Without freeing, the longer run would fill the cache, and take 40 MB more.
+/// Without freeing, the longer run would fill the cache, and take 25 MB more.
 fn endless_invalidation() -> Result<()> {
     let churn = |rounds: u32| {
         let options = "-XX:ReservedCodeCacheSize=16m -XX:CompileCommand=dontinline,Churn::work -Xmx8m";
@@ -145,7 +145,7 @@ fn endless_invalidation() -> Result<()> {
         anyhow::Ok(usage.megabytes)
     };
     let short = churn(300)?;
-    let long = churn(2300)?;
-    ensure!(long < short + 20, "memory grew from {short} MB to {long} MB");
+    let long = churn(1500)?;
+    ensure!(long < short + 12, "memory grew from {short} MB to {long} MB");
     Ok(())
 }

@@ -1,6 +1,6 @@
 // A deadlock through a monitor and a lock shows in the thread bean and in each kind of dump, and unmounted virtual threads
 // show in the files. The bean server reads every attribute.
-// modes: -interpreter -stress -optimizing (the work is in natives)
+// modes: -interpreter -stress -optimizing-hot (the work is in natives)
 import com.sun.management.HotSpotDiagnosticMXBean;
 import com.sun.management.HotSpotDiagnosticMXBean.ThreadDumpFormat;
 import java.lang.management.*;

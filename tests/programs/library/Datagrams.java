@@ -1,6 +1,6 @@
 // UDP, sockets whose address is a path, and the options and interfaces that go with them.
 // hosts: native (sockets)
-// modes: -stress -optimizing (the work is in natives)
+// modes: -stress -optimizing-hot (the work is in natives)
 import static java.net.StandardSocketOptions.*;
 
 import java.net.*;

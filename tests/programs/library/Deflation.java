@@ -1,5 +1,5 @@
 // Deflater and Inflater with every level, strategy and flush. Only what all zlib builds agree on is printed.
-// modes: -stress -optimizing (the work is in natives)
+// modes: -stress -optimizing-hot (the work is in natives)
 import java.io.ByteArrayOutputStream;
 import java.nio.ByteBuffer;
 import java.util.*;

@@ -1,6 +1,6 @@
 // The desktop's classes without a screen: fonts as values, the event queue, Swing's models, and beans.
 // options: -Djava.awt.headless=true
-// modes: -stress -optimizing (it is all the library's code)
+// modes: -stress -optimizing-hot (it is all the library's code)
 import java.awt.*;
 import java.beans.*;
 import java.lang.reflect.InvocationTargetException;

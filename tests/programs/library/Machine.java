@@ -1,7 +1,7 @@
 // What a program can learn of its user, its files and its machine is true.
 // hosts: native (a browser has none of these)
 // options: -Djava.net.useSystemProxies=true
-// modes: -stress -optimizing (the work is in natives)
+// modes: -stress -optimizing-hot (the work is in natives)
 import com.sun.management.UnixOperatingSystemMXBean;
 import com.sun.security.auth.module.UnixSystem;
 import java.io.*;

@@ -1,6 +1,6 @@
 // Pools, thresholds, the last collection, and the notifications of both. A dump of the heap is read back.
 // options: -Xmx128m
-// modes: -interpreter -stress -optimizing (the work is in natives)
+// modes: -interpreter -stress -optimizing-hot (the work is in natives)
 import com.sun.management.GarbageCollectionNotificationInfo;
 import com.sun.management.GarbageCollectorMXBean;
 import com.sun.management.GcInfo;

@@ -1,6 +1,6 @@
 // What a program learns of its own processes, and that a child which does not read holds up only its writer.
 // hosts: native (a browser has no processes)
-// modes: -stress -optimizing (the natives are the same in every tier)
+// modes: -stress -optimizing-hot (the natives are the same in every tier)
 import java.io.*;
 import java.time.*;
 import java.util.*;

@@ -1,6 +1,6 @@
 // Selectors, socket channels, pipes and asynchronous channels, with both ends in this program.
 // hosts: native (a browser has no sockets)
-// modes: -optimizing (the natives are the same in every tier)
+// modes: -optimizing-hot (the natives are the same in every tier)
 import static java.nio.channels.SelectionKey.*;
 
 import java.net.*;

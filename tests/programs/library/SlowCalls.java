@@ -1,6 +1,6 @@
 // A thread that waits inside the system holds up no other.
 // hosts: native (named pipes and sockets)
-// modes: -stress -optimizing (the work is in natives)
+// modes: -stress -optimizing-hot (the work is in natives)
 import java.io.*;
 import java.net.*;
 import java.nio.ByteBuffer;

@@ -1,6 +1,6 @@
 // TCP on the loopback interface, with both ends in this program. Only the thread that asks ever waits.
 // hosts: native (a browser has no sockets)
-// modes: -optimizing (the natives are the same in every tier)
+// modes: -optimizing-hot (the natives are the same in every tier)
 import java.io.*;
 import java.net.*;
 import java.util.*;

@@ -1,6 +1,6 @@
 // The Vector API, with shapes that do not depend on the processor.
 // options: --add-modules=jdk.incubator.vector
-// modes: -stress -optimizing (it is all the library's code)
+// modes: -stress -optimizing-hot (it is all the library's code)
 import static jdk.incubator.vector.VectorOperators.*;
 
 import java.lang.foreign.*;

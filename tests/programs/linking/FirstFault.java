@@ -1,5 +1,5 @@
 // Of two faults in a class file, the one that is read first is reported. A loader's modules and packages must not clash.
-// modes: -stress -optimizing (the work is in natives)
+// modes: -stress -optimizing-hot (the work is in natives)
 import java.lang.classfile.ClassFile;
 import java.lang.constant.*;
 import java.lang.module.*;

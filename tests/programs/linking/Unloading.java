@@ -1,4 +1,4 @@
-// modes: -interpreter -stress +optimizing-stress (compiled code must let go too)
+// modes: -interpreter -stress -optimizing-hot +optimizing-stress (compiled code must let go too)
 import java.io.IOException;
 import java.lang.invoke.*;
 import java.lang.management.ManagementFactory;

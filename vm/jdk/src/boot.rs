@@ -34,6 +34,8 @@ pub(crate) async fn boot(cx: &mut Cx) -> Result<()> {
         cx.halt(1);
         return Err(Throw::without_message("java/lang/InternalError"));
     }
+    // It reads a property, which HotSpot too has it do before `main` could set that.
+    initialize_all(cx, &["jdk/internal/vm/Continuation"]).await?;
     cx.call_static(SYSTEM, "initPhase3", "()V", []).await.map(drop)
 }
 
