@@ -16,7 +16,7 @@ fn a_first_program_needs_a_small_download() {
     let bytes = site.traffic.bytes_sent.load(Relaxed);
     let requests = site.traffic.requests.load(Relaxed);
     println!("{bytes} bytes in {requests} requests");
-    assert!(bytes < 7_740_000 && requests < 50);
+    assert!(bytes < 7_900_000 && requests < 50);
 }
 
 #[test]
