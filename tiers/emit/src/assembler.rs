@@ -375,6 +375,6 @@ impl Assembler {
 }
 
 /// The alignment is only a hint, so promising none costs nothing.
-fn at(offset: u32) -> MemArg {
+pub(crate) fn at(offset: u32) -> MemArg {
     MemArg { offset: offset.into(), align: 0, target: MemArgTarget::Memory(0), ordering: None }
 }

@@ -1,7 +1,7 @@
 //! What every tier needs to emit Wasm for Siphon.
 //!
 //! An [`Assembler`] takes code as blocks that jump to each other freely, and turns them into Wasm's nested
-//! control flow. It also knows the sequences for Java's arithmetic, objects and locks. A [`FrameProtocol`]
+//! control flow. It also knows the sequences for Java's arithmetic, vectors, objects and locks. A [`FrameProtocol`]
 //! adds those that involve the frame: entering, calling, polling and leaving. [`ControlFlow`] orders the
 //! blocks of any graph and finds their [`Dominators`], for the assembler and for a tier's own use.
 //!
@@ -18,8 +18,10 @@ mod graph;
 mod locks;
 mod objects;
 mod origins;
+mod vectors;
 
 pub use assembler::{Assembler, Fragment, Local, Operand};
 pub use control_flow::{ControlFlow, Dominators};
 pub use frame_protocol::FrameProtocol;
 pub use graph::{Label, Likelihood, Mark};
+pub use vectors::{Lanes, Lanewise};

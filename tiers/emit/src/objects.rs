@@ -49,12 +49,17 @@ impl Assembler {
 
     /// Gives an element. The caller must have [checked the bounds](Self::check_bounds).
     pub fn load_element(&mut self, element: BasicType, array: Operand, index: Operand) -> &mut Self {
-        self.push(array).scale(element, index).op(I32Add).load(element, array::ELEMENTS)
+        self.shifted_array(element, array, index).load(element, array::ELEMENTS)
+    }
+
+    /// Gives an address from which the element with this index is as far as the first one is from the array's.
+    pub fn shifted_array(&mut self, element: BasicType, array: Operand, index: Operand) -> &mut Self {
+        self.push(array).scale(element, index).op(I32Add)
     }
 
     /// Stores an element, with the write barrier. The caller must have checked the bounds, and a reference's class.
     pub fn store_element(&mut self, element: BasicType, array: Operand, index: Operand, value: Operand) {
-        let address = self.push(array).scale(element, index).op(I32Add).hold_address();
+        let address = self.shifted_array(element, array, index).hold_address();
         self.store_field(element, address, array::ELEMENTS, value);
     }
 

@@ -28,7 +28,7 @@ pub use arrays::copy_all_elements;
 pub use boxes::{BoxLayout, box_layout};
 pub use recognizer::{check_names, find, has_registered_rows, recognize, register, rows, set_java_rows};
 use siphon_classfile::{BasicType, InvokeKind};
-use siphon_emit::{Assembler, Fragment, Label, Operand};
+use siphon_emit::{Assembler, Fragment, Label, Lanewise, Operand};
 use siphon_jit::CompilerInterface;
 pub use summary::summaries;
 
@@ -56,6 +56,8 @@ pub struct Intrinsic {
     pub bolder: Option<&'static Intrinsic>,
     /// What it means, if an optimizer can do better with that than with its code.
     pub special: Option<Special>,
+    /// The same for vectors, if Wasm has it.
+    pub lanewise: Option<Lanewise>,
     code: Option<Code>,
     fragment: Option<&'static Fragment>,
 }
@@ -155,6 +157,7 @@ impl Intrinsic {
             may_take_long: false,
             bolder: None,
             special: None,
+            lanewise: None,
             code: None,
             fragment: None,
         }
@@ -173,6 +176,11 @@ impl Intrinsic {
     /// Sets [`special`](Self::special), for an optimizer to use in place of any code.
     pub const fn means(self, special: Special) -> Intrinsic {
         Intrinsic { special: Some(special), ..self }
+    }
+
+    /// Sets [`lanewise`](Self::lanewise), so that a loop which calls the method can be vectorized.
+    pub const fn in_lanes(self, lanewise: Lanewise) -> Intrinsic {
+        Intrinsic { lanewise: Some(lanewise), ..self }
     }
 
     /// Declares what it reads. If that is too little, a pass may reuse a stale result.

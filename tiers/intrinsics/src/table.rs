@@ -2,6 +2,7 @@
 
 use siphon_classfile::BasicType::{Boolean, Byte, Char, Double, Float, Int, Long, Reference, Short};
 use siphon_classfile::{InvokeKind, Kind};
+use siphon_emit::Lanewise::{Absolute, BitCount, Ceiling, Floor, Maximum, Minimum, Nearest, SquareRoot};
 use siphon_jit::Symbol;
 use siphon_jit::well_known::*;
 use siphon_layout::global;
@@ -31,23 +32,23 @@ const BYTES: Access = Elements(Byte);
 #[rustfmt::skip]
 static ARITHMETIC: &[Intrinsic] = &[
     // ANCHOR: rows
-    static_(MATH, SQRT, DOUBLE_TO_DOUBLE).code(|asm, x| asm.push_all(x).op(F64Sqrt)),
-    static_(MATH, FLOOR, DOUBLE_TO_DOUBLE).code(|asm, x| asm.push_all(x).op(F64Floor)),
+    static_(MATH, SQRT, DOUBLE_TO_DOUBLE).in_lanes(SquareRoot).code(|asm, x| asm.push_all(x).op(F64Sqrt)),
+    static_(MATH, FLOOR, DOUBLE_TO_DOUBLE).in_lanes(Floor).code(|asm, x| asm.push_all(x).op(F64Floor)),
     // ANCHOR_END: rows
-    static_(MATH, CEIL, DOUBLE_TO_DOUBLE).code(|asm, x| asm.push_all(x).op(F64Ceil)),
-    static_(MATH, RINT, DOUBLE_TO_DOUBLE).code(|asm, x| asm.push_all(x).op(F64Nearest)),
-    static_(MATH, ABS, INT_TO_INT).code(|asm, x| numbers::absolute(asm, Kind::Int, x[0])),
-    static_(MATH, ABS, LONG_TO_LONG).code(|asm, x| numbers::absolute(asm, Kind::Long, x[0])),
-    static_(MATH, ABS, FLOAT_TO_FLOAT).code(|asm, x| asm.push_all(x).op(F32Abs)),
-    static_(MATH, ABS, DOUBLE_TO_DOUBLE).code(|asm, x| asm.push_all(x).op(F64Abs)),
-    static_(MATH, MIN, INT_INT_TO_INT).code(|asm, x| numbers::choose(asm, x, I32LtS)),
-    static_(MATH, MAX, INT_INT_TO_INT).code(|asm, x| numbers::choose(asm, x, I32GtS)),
-    static_(MATH, MIN, LONG_LONG_TO_LONG).code(|asm, x| numbers::choose(asm, x, I64LtS)),
-    static_(MATH, MAX, LONG_LONG_TO_LONG).code(|asm, x| numbers::choose(asm, x, I64GtS)),
-    static_(MATH, MIN, FLOAT_FLOAT_TO_FLOAT).code(|asm, x| asm.push_all(x).op(F32Min)),
-    static_(MATH, MAX, FLOAT_FLOAT_TO_FLOAT).code(|asm, x| asm.push_all(x).op(F32Max)),
-    static_(MATH, MIN, DOUBLE_DOUBLE_TO_DOUBLE).code(|asm, x| asm.push_all(x).op(F64Min)),
-    static_(MATH, MAX, DOUBLE_DOUBLE_TO_DOUBLE).code(|asm, x| asm.push_all(x).op(F64Max)),
+    static_(MATH, CEIL, DOUBLE_TO_DOUBLE).in_lanes(Ceiling).code(|asm, x| asm.push_all(x).op(F64Ceil)),
+    static_(MATH, RINT, DOUBLE_TO_DOUBLE).in_lanes(Nearest).code(|asm, x| asm.push_all(x).op(F64Nearest)),
+    static_(MATH, ABS, INT_TO_INT).in_lanes(Absolute).code(|asm, x| numbers::absolute(asm, Kind::Int, x[0])),
+    static_(MATH, ABS, LONG_TO_LONG).in_lanes(Absolute).code(|asm, x| numbers::absolute(asm, Kind::Long, x[0])),
+    static_(MATH, ABS, FLOAT_TO_FLOAT).in_lanes(Absolute).code(|asm, x| asm.push_all(x).op(F32Abs)),
+    static_(MATH, ABS, DOUBLE_TO_DOUBLE).in_lanes(Absolute).code(|asm, x| asm.push_all(x).op(F64Abs)),
+    static_(MATH, MIN, INT_INT_TO_INT).in_lanes(Minimum).code(|asm, x| numbers::choose(asm, x, I32LtS)),
+    static_(MATH, MAX, INT_INT_TO_INT).in_lanes(Maximum).code(|asm, x| numbers::choose(asm, x, I32GtS)),
+    static_(MATH, MIN, LONG_LONG_TO_LONG).in_lanes(Minimum).code(|asm, x| numbers::choose(asm, x, I64LtS)),
+    static_(MATH, MAX, LONG_LONG_TO_LONG).in_lanes(Maximum).code(|asm, x| numbers::choose(asm, x, I64GtS)),
+    static_(MATH, MIN, FLOAT_FLOAT_TO_FLOAT).in_lanes(Minimum).code(|asm, x| asm.push_all(x).op(F32Min)),
+    static_(MATH, MAX, FLOAT_FLOAT_TO_FLOAT).in_lanes(Maximum).code(|asm, x| asm.push_all(x).op(F32Max)),
+    static_(MATH, MIN, DOUBLE_DOUBLE_TO_DOUBLE).in_lanes(Minimum).code(|asm, x| asm.push_all(x).op(F64Min)),
+    static_(MATH, MAX, DOUBLE_DOUBLE_TO_DOUBLE).in_lanes(Maximum).code(|asm, x| asm.push_all(x).op(F64Max)),
     static_(MATH, SIN, DOUBLE_TO_DOUBLE).code(numbers::function),
     static_(MATH, COS, DOUBLE_TO_DOUBLE).code(numbers::function),
     static_(MATH, TAN, DOUBLE_TO_DOUBLE).code(numbers::function),
@@ -59,7 +60,7 @@ static ARITHMETIC: &[Intrinsic] = &[
     static_(MATH, POW, DOUBLE_DOUBLE_TO_DOUBLE).code(numbers::power),
     static_(MATH, MULTIPLY_HIGH, LONG_LONG_TO_LONG).code(|asm, x| numbers::multiply_high(asm, x, I64ShrS)),
     static_(MATH, UNSIGNED_MULTIPLY_HIGH, LONG_LONG_TO_LONG).code(|asm, x| numbers::multiply_high(asm, x, I64ShrU)),
-    static_(STRICT_MATH, SQRT, DOUBLE_TO_DOUBLE).code(|asm, x| asm.push_all(x).op(F64Sqrt)),
+    static_(STRICT_MATH, SQRT, DOUBLE_TO_DOUBLE).in_lanes(SquareRoot).code(|asm, x| asm.push_all(x).op(F64Sqrt)),
     static_(INTEGER, COMPARE_UNSIGNED, INT_INT_TO_INT).code(numbers::compare_unsigned),
     static_(INTEGER, DIVIDE_UNSIGNED, INT_INT_TO_INT)
         .throws().code(|asm, x| numbers::divide(asm, x, I32Eqz, I32DivU)),
@@ -75,7 +76,7 @@ static ARITHMETIC: &[Intrinsic] = &[
 
 #[rustfmt::skip]
 static BITS: &[Intrinsic] = &[
-    static_(INTEGER, BIT_COUNT, INT_TO_INT).code(|asm, x| asm.push_all(x).op(I32Popcnt)),
+    static_(INTEGER, BIT_COUNT, INT_TO_INT).in_lanes(BitCount).code(|asm, x| asm.push_all(x).op(I32Popcnt)),
     static_(INTEGER, NUMBER_OF_LEADING_ZEROS, INT_TO_INT).code(|asm, x| asm.push_all(x).op(I32Clz)),
     static_(INTEGER, NUMBER_OF_TRAILING_ZEROS, INT_TO_INT).code(|asm, x| asm.push_all(x).op(I32Ctz)),
     static_(INTEGER, ROTATE_LEFT, INT_INT_TO_INT).code(|asm, x| asm.push_all(x).op(I32Rotl)),

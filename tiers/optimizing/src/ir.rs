@@ -19,10 +19,11 @@ pub use cfg::{Cfg, Loop, Precedence};
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
 pub use dependence::{Claim, Contract, Dependences, Needs, Question, Test, Tests};
 pub(crate) use names::{MAX_LITERAL_LENGTH, Names, class_name};
-pub(crate) use notes::{Record, Source};
+pub(crate) use notes::{LoopNote, Record, Source};
 pub use op::{Call, Class, OnThrow, Op, Place};
 use rustc_hash::FxHashMap;
 use siphon_classfile::{BasicType, Kind};
+pub use siphon_emit::{Lanes, Lanewise};
 use siphon_jit::{BoxCache, CallSite, ClassId, MethodId};
 use smallvec::SmallVec;
 pub use verifier::{Schedule, verify};
@@ -52,7 +53,7 @@ pub struct Node {
     pub op: Op,
     /// The values that it uses, in the order that its [`Op`] lists them.
     pub arguments: Values,
-    /// `None` if it gives no result.
+    /// `None` if it gives no result. For a [vector](Graph::lanes), it is that of each lane.
     pub kind: Option<Kind>,
     /// The frames to rebuild if it deoptimizes.
     pub state: Option<State>,
@@ -155,6 +156,7 @@ pub struct Graph {
     /// For OSR, the slot of the interpreter's frame that each parameter of the entry is read from.
     pub osr_slots: Vec<u16>,
     constants: FxHashMap<(Op, Kind), Value>,
+    vector_parameters: FxHashMap<Value, Lanes>,
     pub(crate) notes: notes::Notes,
 }
 
@@ -249,6 +251,15 @@ impl Graph {
         parameter
     }
 
+    /// Likewise, for values such as this one, which may be a vector.
+    pub fn add_parameter_like(&mut self, block: Block, value: Value) -> Value {
+        let parameter = self.add_parameter(block, self.kind(value));
+        if let Some(lanes) = self.lanes(value) {
+            self.vector_parameters.insert(parameter, lanes);
+        }
+        parameter
+    }
+
     /// Adds a node at the end of a block, before the exit.
     pub fn append(&mut self, block: Block, node: Node) -> Value {
         let value = self.nodes.push(node);
@@ -282,6 +293,15 @@ impl Graph {
     /// Panics if the node gives no result.
     pub fn kind(&self, value: Value) -> Kind {
         self[value].kind.expect("a value that is used has a kind")
+    }
+
+    /// `None` unless the value is a vector.
+    pub fn lanes(&self, value: Value) -> Option<Lanes> {
+        match self[value].op {
+            Op::Vector(_, lanes) | Op::LoadVector(lanes) => Some(lanes),
+            Op::Parameter => self.vector_parameters.get(&value).copied(),
+            _ => None,
+        }
     }
 
     /// The state itself first, the compiled method's last.

@@ -2,9 +2,11 @@
 //!
 //! Each value has a *home*: a Wasm local, and a place in the frame. At any point it is in one of them, or in both.
 //! It is stored when a site first needs it, and after a call it is loaded again only when it is used.
+//! No site needs a vector, so that stays in its local.
 //!
 //! Invariant: rare paths put everything back as they found it, so they cost the common path nothing.
 
+mod addresses;
 mod calls;
 mod homes;
 mod instructions;
@@ -194,15 +196,10 @@ impl Lowering<'_, '_> {
         let mut calls = 0.0;
         for block in repeated.blocks.iter().map(|&block| &graph[block]) {
             let nodes = block.body.iter().map(|&value| &graph[value]);
-            calls +=
-                block.frequency * nodes.clone().filter(|node| matches!(node.op, Op::Call(..))).count() as f32;
+            calls += block.frequency * nodes.filter(|node| matches!(node.op, Op::Call(..))).count() as f32;
             if block.frequency >= UNLIKELY * graph[header].frequency {
-                used.extend(
-                    nodes
-                        .flat_map(|node| &node.arguments)
-                        .chain(block.exit.arguments())
-                        .map(|value| value.index()),
-                );
+                let operands = block.body.iter().flat_map(|&value| addresses::operands(graph, value).0);
+                used.extend(operands.chain(block.exit.arguments().iter().copied()).map(Value::index));
             }
         }
         if calls >= FREQUENT_CALLS * graph[header].frequency {
@@ -348,14 +345,14 @@ impl Lowering<'_, '_> {
     }
 
     fn store(&mut self, value: Value) {
-        if !self.places.in_frame.put(value.index()) {
+        if !self.places.in_frame.put(value.index()) && self.graph.lanes(value).is_none() {
             let local = self.local(value);
             self.frame.store(&mut self.asm, self.graph.kind(value), self.homes.offset(value), local.into());
         }
     }
 
     fn load(&mut self, value: Value) {
-        if !self.places.in_local.put(value.index()) {
+        if !self.places.in_local.put(value.index()) && self.graph.lanes(value).is_none() {
             self.frame.load(&mut self.asm, self.graph.kind(value), self.homes.offset(value));
             self.asm.set(self.local(value));
         }

@@ -5,15 +5,21 @@ mod bounds;
 mod branches;
 mod conditions;
 mod counted_loop;
+mod cursor;
 mod dead_code;
 pub(crate) mod escape;
 pub(crate) mod fold;
 mod hoisting;
+mod idle_loops;
+mod linear;
 mod loads;
+mod main_loop;
 mod numbering;
 mod polls;
 mod selects;
 mod strips;
+mod unroll;
+mod vectorize;
 
 use siphon_jit::{ClassId, CompilerInterface, FlagValue};
 
@@ -42,6 +48,9 @@ const SELECTS: Pass = Pass { name: "selects", run: |graph, _| selects::run(graph
 const HOISTING: Pass = Pass { name: "hoisting", run: |graph, _| hoisting::run(graph) };
 const BOUNDS: Pass = Pass { name: "bounds", run: |graph, _| bounds::run(graph) };
 const POLLS: Pass = Pass { name: "polls", run: |graph, _| polls::run(graph) };
+const IDLE_LOOPS: Pass = Pass { name: "idle-loops", run: |graph, _| idle_loops::run(graph) };
+pub(crate) const VECTORIZE: Pass = Pass { name: "vectorize", run: |graph, _| vectorize::run(graph) };
+const UNROLL: Pass = Pass { name: "unroll", run: |graph, _| unroll::run(graph) };
 const DEAD_CODE: Pass = Pass { name: "dead-code", run: |graph, _| dead_code::run(graph) };
 
 // ANCHOR: pipeline
@@ -52,8 +61,9 @@ pub const PIPELINE: &[Pass] = &[
     ESCAPE, BLOCKS, FOLD, DEAD_CODE,
     ESCAPE, BLOCKS, FOLD, DEAD_CODE,
     ESCAPE, SELECTS, BLOCKS,
-    HOISTING, LOADS, FOLD, NUMBERING, BOUNDS, HOISTING, POLLS,
+    HOISTING, LOADS, FOLD, NUMBERING, BOUNDS, HOISTING, IDLE_LOOPS, POLLS,
     FOLD, NUMBERING, CONDITIONS, BRANCHES, BLOCKS, DEAD_CODE,
+    VECTORIZE, UNROLL,
 ];
 // ANCHOR_END: pipeline
 

@@ -30,7 +30,9 @@ impl Progress {
             Some(FlagValue::Names(names)) => names,
             _ => Vec::new(),
         };
-        disabled_passes.extend((!passes::is_on(vm, "DoEscapeAnalysis")).then(|| passes::ESCAPE.name.into()));
+        for (flag, pass) in [("DoEscapeAnalysis", passes::ESCAPE), ("UseSuperWord", passes::VECTORIZE)] {
+            disabled_passes.extend((!passes::is_on(vm, flag)).then(|| pass.name.into()));
+        }
         let reporter = PassReporter::new(&graph, vm);
         let mut progress = Progress { graph, request, reporter, disabled_passes, is_verified, before: None };
         progress.run(vm, &Pass { name: "builder", run: |_, _| {} })?;

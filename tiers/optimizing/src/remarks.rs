@@ -1,4 +1,4 @@
-//! Says what has become of each allocation and each check that the builder made, and why.
+//! Says what has become of each allocation, check and inner loop that the builder made, and why.
 //!
 //! A graph keeps the nodes that passes have taken out of their blocks, so the finished one has all of them. The reasons
 //! come from its [notes](crate::ir::Graph), and from how a node is used.
@@ -9,9 +9,9 @@ mod allocations;
 mod checks;
 
 use rustc_hash::FxHashSet;
-use siphon_jit::{CompilerInterface, Fate, MethodId, Remark};
+use siphon_jit::{CompilerInterface, Fate, MethodId, Remark, Topic};
 
-use crate::ir::{Cfg, Graph, Names, Origin, Value};
+use crate::ir::{Cfg, Graph, LoopNote, Names, Origin, Value};
 
 /// The part of a remark that takes finding out.
 struct Verdict {
@@ -57,9 +57,26 @@ pub(crate) fn of(graph: &Graph, vm: &CompilerInterface, has_analyzed_escapes: bo
             checks::judge(graph, &names, value, is_placed)?
         };
         let (method, bci) = place(graph[value].origin);
-        Some(Remark { is_allocation, subject, method, bci, fate, reason, cause: cause.map(place) })
+        let topic = if is_allocation { Topic::Allocation } else { Topic::Check };
+        Some(Remark { topic, subject, method, bci, fate, reason, cause: cause.map(place) })
     };
+    let remark_on_loop = |note: &LoopNote| {
+        let (method, bci) = place(note.origin);
+        let cause = note.cause.map(|node| place(graph[node].origin));
+        Remark {
+            topic: Topic::Loop,
+            subject: "loop".into(),
+            method,
+            bci,
+            fate: note.fate,
+            reason: note.reason.clone(),
+            cause,
+        }
+    };
+    let mut loops: Vec<&LoopNote> = graph.notes.loops.iter().collect();
+    loops.sort_by_key(|note| (note.origin.scope, note.origin.bci));
     // A method may be inlined many times, with the same outcome.
     let mut said = FxHashSet::default();
-    values.into_iter().filter_map(remark).filter(|remark| said.insert(remark.clone())).collect()
+    let remarks = values.into_iter().filter_map(remark).chain(loops.into_iter().map(remark_on_loop));
+    remarks.filter(|remark| said.insert(remark.clone())).collect()
 }

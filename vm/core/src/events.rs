@@ -248,7 +248,7 @@ impl Event {
             Event::Inline { .. } => options.print_inlining,
             Event::Intrinsic { .. } => options.print_intrinsics,
             Event::Receivers { .. } => options.print_compilation || options.print_inlining,
-            Event::Remarks { .. } => options.print_escape_analysis || options.print_checks,
+            Event::Remarks { .. } => options.prints_remarks(),
             Event::Graph { text, .. } => options.print_ir && !text.is_empty(),
             Event::Wasm { .. } => options.print_wasm,
             Event::Assembly(_) => options.print_assembly,

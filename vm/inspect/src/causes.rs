@@ -2,7 +2,7 @@
 //! events and the log say of that.
 
 use siphon_classfile::descriptor;
-use siphon_core::compiler::{FailedGuard, Fate, Remark, Request};
+use siphon_core::compiler::{FailedGuard, Fate, Remark, Request, Topic};
 use siphon_core::{ClassId, CollectionCause, CollectionReport, CompileCause, Vm};
 use siphon_log::record::{self, Generations, Guard};
 
@@ -82,9 +82,16 @@ pub(crate) fn remark(vm: &Vm, remark: &Remark) -> record::Remark {
         Fate::Removed => "removed",
         Fate::Moved => "moved",
         Fate::Kept => "kept",
+        Fate::Unrolled => "unrolled",
+        Fate::Vectorized => "vectorized",
+    };
+    let topic = match remark.topic {
+        Topic::Allocation => "allocation",
+        Topic::Check => "check",
+        Topic::Loop => "loop",
     };
     record::Remark {
-        allocation: remark.is_allocation,
+        topic: topic.into(),
         subject: remark.subject.clone(),
         method: vm.qualified_name(remark.method),
         library: vm.is_library_method(remark.method),

@@ -1,6 +1,6 @@
 //! Events in words, for the flags that print.
 
-use siphon_core::compiler::{Assembly, Remark, Request};
+use siphon_core::compiler::{Assembly, Remark, Request, Topic};
 use siphon_core::{Event, MethodId, Vm};
 
 use siphon_log::record;
@@ -103,7 +103,11 @@ pub(crate) fn generations(vm: &Vm) -> Option<String> {
 /// Whether the flags ask for it.
 pub(crate) fn is_printed(vm: &Vm, remark: &Remark) -> bool {
     let options = vm.options();
-    let is_on = if remark.is_allocation { options.print_escape_analysis } else { options.print_checks };
+    let is_on = match remark.topic {
+        Topic::Allocation => options.print_escape_analysis,
+        Topic::Check => options.print_checks,
+        Topic::Loop => options.print_loops,
+    };
     is_on && !vm.is_hidden_from_print(remark.method)
 }
 

@@ -57,7 +57,7 @@ pub use options::{
 };
 pub use policy::{Candidate, Policy, Tiered};
 pub use profile::{Profile, Receivers};
-pub use reports::{Fate, InlinedCall, IntrinsicSummary, NodeOrigin, Remark, SourceMark};
+pub use reports::{Fate, InlinedCall, IntrinsicSummary, NodeOrigin, Remark, SourceMark, Topic};
 pub use signature::Signature;
 pub use site::{BoxCache, FrameState, Location, Reason, Resume, Site, VirtualObject};
 pub use speculation::{Advice, Speculation};

@@ -63,6 +63,8 @@ pub struct Options {
     pub inline: bool,
     /// Whether tiers may do without objects that do not escape.
     pub do_escape_analysis: bool,
+    /// Whether loops may be vectorized. HotSpot's vectorizer is called SuperWord.
+    pub use_super_word: bool,
     /// `-Xcomp` is 0.
     pub compile_threshold: u32,
     /// `-Xbatch` is false.
@@ -97,6 +99,8 @@ pub struct Options {
     pub print_escape_analysis: bool,
     /// Prints the same of each check.
     pub print_checks: bool,
+    /// Prints which inner loops have vectors, and why the others have none.
+    pub print_loops: bool,
     /// Prints a tier's graph after each pass that has changed it.
     pub print_ir: bool,
     /// Prints the Wasm of each compiled method.
@@ -128,6 +132,13 @@ impl Options {
     }
 }
 
+impl Options {
+    /// Whether any kind of [`Remark`](crate::Remark) is printed.
+    pub fn prints_remarks(&self) -> bool {
+        self.print_escape_analysis || self.print_checks || self.print_loops
+    }
+}
+
 impl Default for Options {
     fn default() -> Options {
         Options {
@@ -154,6 +165,7 @@ impl Default for Options {
             tiered_compilation: true,
             inline: true,
             do_escape_analysis: true,
+            use_super_word: true,
             compile_threshold: 1000,
             background_compilation: true,
             probes: None,
@@ -171,6 +183,7 @@ impl Default for Options {
             print_intrinsics: false,
             print_escape_analysis: false,
             print_checks: false,
+            print_loops: false,
             print_ir: false,
             print_wasm: false,
             print_assembly: false,

@@ -68,11 +68,11 @@ pub struct IntrinsicSummary {
     pub effects: Vec<String>,
 }
 
-/// What has become of one allocation or one check, and why.
+/// What has become of one allocation, check or loop, and why.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Remark {
-    /// If not, it is about a check.
-    pub is_allocation: bool,
+    /// What kind of thing it is about.
+    pub topic: Topic,
     /// Such as `new Point`, or `bounds check`.
     pub subject: String,
     /// The method whose instruction it is, which may be an inlined one.
@@ -87,7 +87,18 @@ pub struct Remark {
     pub cause: Option<(MethodId, u16)>,
 }
 
-/// What a tier has done with an allocation or a check.
+/// What a [`Remark`] is about.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Topic {
+    /// Of an object, an array or a box.
+    Allocation,
+    /// One that Java demands, such as that of an index.
+    Check,
+    /// One that has no other inside it, or one that is gone.
+    Loop,
+}
+
+/// What a tier has done with an allocation, a check or a loop.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Fate {
     /// The code does without it.
@@ -96,4 +107,8 @@ pub enum Fate {
     Moved,
     /// It is done where the bytecode has it.
     Kept,
+    /// The loop's body has been copied, so that it is tested less often.
+    Unrolled,
+    /// The loop does several iterations with each instruction.
+    Vectorized,
 }

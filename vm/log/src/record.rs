@@ -117,12 +117,12 @@ pub struct Happening {
     pub remarks: Option<Vec<Remark>>,
 }
 
-/// What has become of one allocation or one check.
+/// What has become of one allocation, check or loop.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Remark {
-    /// If not, it is about a check.
-    pub allocation: bool,
+    /// `allocation`, `check` or `loop`.
+    pub topic: String,
     /// Such as `new Point`, or `bounds check`.
     pub subject: String,
     /// It may be an inlined one.
@@ -131,7 +131,7 @@ pub struct Remark {
     pub bci: u16,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub line: Option<u32>,
-    /// `removed`, `moved` or `kept`.
+    /// `removed`, `moved` or `kept`, and for a loop also `unrolled` or `vectorized`.
     pub fate: String,
     pub reason: String,
 }

@@ -67,6 +67,8 @@ impl Op {
                 (Tests::Nothing, Needs::Nothing)
             }
             ClassOf | Length | InstanceOf(_) | Mirror | IsInitialized(_) => (Tests::Nothing, Needs::Nothing),
+            Vector(..) | Lane(_) => (Tests::Nothing, Needs::Nothing),
+            LoadVector(_) | StoreVector(_) => (Tests::Nothing, Needs::Everything),
             Store(_) | Target(_) | ArrayClass | KeepAlive | UnlockMethod | Threw => {
                 (Tests::Nothing, Needs::Everything)
             }

@@ -6,7 +6,7 @@
 use rustc_hash::FxHashMap;
 use siphon_jit::{Check, ClassId, CompilerInterface, Fate, FieldId, MethodId};
 
-use super::{Graph, Op, Question, Value};
+use super::{Block, Graph, Op, Origin, Question, Value};
 
 #[derive(Default)]
 pub(crate) struct Notes {
@@ -27,6 +27,17 @@ pub(crate) struct Notes {
     pub unproved: FxHashMap<Value, &'static str>,
     /// For a load that would be invariant but for some store or call in its loop, one of those.
     pub overwriters: FxHashMap<Value, Value>,
+    /// What has become of the bytecode's loops.
+    pub loops: Vec<LoopNote>,
+}
+
+pub(crate) struct LoopNote {
+    pub header: Block,
+    pub origin: Origin,
+    pub fate: Fate,
+    pub reason: String,
+    /// The node that the reason speaks of.
+    pub cause: Option<Value>,
 }
 
 /// Where the builder has found a constant object.
@@ -57,6 +68,12 @@ impl Notes {
 }
 
 impl Graph {
+    pub(crate) fn note_loop(&mut self, header: Block, fate: Fate, reason: String, cause: Option<Value>) {
+        if let Some(&first) = self[header].body.first() {
+            self.notes.loops.push(LoopNote { header, origin: self[first].origin, fate, reason, cause });
+        }
+    }
+
     /// The object whose class a node tests, if it is a guard.
     pub(crate) fn tested_object(&self, node: Value) -> Option<Value> {
         let Op::Guard(..) = self[node].op else { return None };

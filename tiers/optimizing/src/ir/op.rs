@@ -2,6 +2,7 @@
 //! is in [`Op::contract`].
 
 use siphon_classfile::{BasicType, Condition, Operator};
+use siphon_emit::{Lanes, Lanewise};
 use siphon_intrinsics::{Access, Intrinsic};
 use siphon_jit::{BoxCache, ClassId, ImplicitException, Reason};
 use siphon_layout::Address;
@@ -104,6 +105,15 @@ pub enum Op {
     Rethrow,
     /// `(arguments...)`. With a state, it deoptimizes in the cases that it does not cover.
     Intrinsic(&'static Intrinsic),
+
+    /// `(arguments...)`: gives a vector with these lanes. No state has a vector in it.
+    Vector(Lanewise, Lanes),
+    /// `(vector)`: the lane with this number.
+    Lane(u8),
+    /// `(array, index)`: the elements from that one on.
+    LoadVector(Lanes),
+    /// Likewise, and then the vector.
+    StoreVector(Lanes),
 }
 
 /// A class to allocate, in both the forms that the compiler needs.
@@ -172,6 +182,7 @@ impl Op {
         match self {
             Binary(_) | Negate | Convert(_) | Compare(_) | Test(_) | Below | Select => true,
             ClassOf | Length | InstanceOf(_) | Mirror | IsInitialized(_) | Target(_) => true,
+            Vector(..) | Lane(_) => true,
             Intrinsic(row) => {
                 row.effects.reads == Access::Nothing
                     && row.effects.writes == Access::Nothing
@@ -202,10 +213,20 @@ impl Op {
         }
     }
 
+    /// The type of the elements that it loads or stores. Its first arguments are then an array and an index.
+    pub fn element(self) -> Option<BasicType> {
+        match self {
+            Op::Load(Place::Element(element)) | Op::Store(Place::Element(element)) => Some(element),
+            Op::LoadVector(lanes) | Op::StoreVector(lanes) => Some(lanes.element),
+            _ => None,
+        }
+    }
+
     /// Other threads run only after a call or a deoptimization. So polls, locks and `volatile` change nothing here.
     pub fn may_write(self, place: Place) -> bool {
         match self {
             Op::Store(written) => written == place,
+            Op::StoreVector(lanes) => Place::Element(lanes.element) == place,
             Op::Call(..) => true,
             Op::Intrinsic(row) => place.is_in(row.effects.writes),
             _ => false,
@@ -216,7 +237,7 @@ impl Op {
     pub fn writes_memory(self) -> bool {
         match self {
             Op::Intrinsic(row) => row.effects.writes != Access::Nothing,
-            _ => matches!(self, Op::Store(_) | Op::Call(..)),
+            _ => matches!(self, Op::Store(_) | Op::StoreVector(_) | Op::Call(..)),
         }
     }
 

@@ -68,7 +68,10 @@ struct Writer<'a, 'vm> {
 impl Writer<'_, '_> {
     fn write(&self, text: &mut impl Write, comment: impl Fn(Value) -> String) -> fmt::Result {
         let graph = self.graph;
-        let declaration = |&value: &Value| format!("{value}: {}", graph.kind(value));
+        let declaration = |&value: &Value| match graph.lanes(value) {
+            Some(lanes) => format!("{value}: {lanes}"),
+            None => format!("{value}: {}", graph.kind(value)),
+        };
         for block in Cfg::of(graph).order {
             let parameters: Vec<String> = graph[block].parameters.iter().map(declaration).collect();
             writeln!(
@@ -170,11 +173,11 @@ impl fmt::Display for Op {
             Op::Binary(operator) => return formatter.write_str(&snake_case(&format!("{operator:?}"))),
             Op::Test(condition) => return formatter.write_str(&snake_case(&format!("{condition:?}"))),
             Op::Guard(false, _) => return formatter.write_str("guard_not"),
+            Op::Vector(op, _) => return write!(formatter, "vector_{}", snake_case(&format!("{op:?}"))),
+            Op::Lane(lane) => lane.to_string(),
             Op::Convert(to) => to.name().to_owned(),
             Op::InstanceOf(class) | Op::IsInitialized(class) => format!("c{}", class.as_u32()),
-            Op::Load(Place::Element(element)) | Op::Store(Place::Element(element)) => {
-                format!("{}[]", element.name())
-            }
+            op if let Some(element) = op.element() => format!("{}[]", element.name()),
             Op::Load(Place::Field(field, basic_type, _)) | Op::Store(Place::Field(field, basic_type, _)) => {
                 format!("f{field}:{}", basic_type.name())
             }

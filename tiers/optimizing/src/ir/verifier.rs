@@ -50,7 +50,9 @@ pub fn verify(graph: &Graph) -> Result<(), String> {
 }
 
 fn verify_edges(graph: &Graph, cfg: &Cfg, block: Block) -> Result<(), String> {
-    let kinds = |values: &[Value]| values.iter().map(|&value| graph[value].kind).collect::<Vec<_>>();
+    let kinds = |values: &[Value]| {
+        Vec::from_iter(values.iter().map(|&value| (graph[value].kind, graph.lanes(value))))
+    };
     let predecessors = &cfg.predecessors[block];
     for (index, &from) in predecessors.iter().enumerate() {
         let passed = match &graph[from].exit {

@@ -55,12 +55,15 @@ impl Homes {
         let mut is_taken = FixedBitSet::with_capacity(self.types.len());
         is_taken.extend(members(live).filter(|&other| other != value).map(|other| self.of(other)));
         let kind = graph.kind(value);
-        let value_type = Signature::value_type(graph.kind(value));
+        let (value_type, size) = match graph.lanes(value) {
+            Some(_) => (ValType::V128, 0),
+            None => (Signature::value_type(kind), 4 * u32::from(kind.slots())),
+        };
         self.assigned[value] =
             is_taken.zeroes().find(|&home| self.types[home] == value_type).unwrap_or_else(|| {
-                let size = 4 * u32::from(kind.slots());
-                self.offsets.push(self.frame_size.next_multiple_of(size));
-                self.frame_size = self.frame_size.next_multiple_of(size) + size;
+                let offset = self.frame_size.next_multiple_of(size.max(4));
+                self.offsets.push(offset);
+                self.frame_size = offset + size;
                 self.types.push(value_type);
                 self.types.len() - 1
             });

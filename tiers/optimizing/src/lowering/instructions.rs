@@ -26,7 +26,8 @@ impl Lowering<'_, '_> {
         if let Op::Call(call, on_throw) = node.op {
             return self.call(value, call, on_throw);
         }
-        let x: Vec<Operand> = node.arguments.iter().map(|&argument| self.operand(argument)).collect();
+        let (operands, element_offset) = super::addresses::operands(graph, value);
+        let x: Vec<Operand> = operands.iter().map(|&argument| self.operand(argument)).collect();
         let kind = || graph.kind(node.arguments[0]);
         let asm = &mut self.asm;
         match node.op {
@@ -59,14 +60,21 @@ impl Lowering<'_, '_> {
             }
 
             Op::Load(Place::Field(_, basic_type, offset)) => _ = asm.push(x[0]).load(basic_type, offset),
-            Op::Load(Place::Element(element)) => _ = asm.load_element(element, x[0], x[1]),
+            Op::Load(Place::Element(element)) => {
+                _ = asm.shifted_array(element, x[0], x[1]).load(element, element_offset)
+            }
             Op::Store(Place::Field(_, basic_type, offset))
                 if self.fresh == Some(node.arguments[0]) || basic_type != BasicType::Reference =>
             {
                 asm.push_all(&x).store(basic_type, offset);
             }
             Op::Store(Place::Field(_, basic_type, offset)) => asm.store_field(basic_type, x[0], offset, x[1]),
-            Op::Store(Place::Element(element)) => asm.store_element(element, x[0], x[1], x[2]),
+            Op::Store(Place::Element(element @ BasicType::Reference)) => {
+                asm.store_element(element, x[0], x[1], x[2])
+            }
+            Op::Store(Place::Element(element)) => {
+                _ = asm.shifted_array(element, x[0], x[1]).push(x[2]).store(element, element_offset)
+            }
             Op::New(class) => {
                 let info = self.vm.class(class.id);
                 self.allocate(value, Operand::word(class.record), Operand::int(0), |asm, slow| {
@@ -140,6 +148,21 @@ impl Lowering<'_, '_> {
                 let otherwise =
                     node.state.map(|_| self.exit(value, Reason::Speculation(Speculation::FastPath)));
                 row.emit(&mut self.asm, self.vm, &x, otherwise);
+            }
+
+            Op::Vector(op, lanes) => {
+                let first = node.arguments.first().and_then(|&first| graph.lanes(first));
+                asm.lanewise(op, first.unwrap_or(lanes).element, lanes.element, &x);
+            }
+            Op::Lane(lane) => {
+                let lanes = graph.lanes(node.arguments[0]).expect("only a vector has lanes");
+                asm.push(x[0]).lane(lanes.element, lane);
+            }
+            Op::LoadVector(lanes) => {
+                _ = asm.shifted_array(lanes.element, x[0], x[1]).load_vector(lanes, element_offset)
+            }
+            Op::StoreVector(lanes) => {
+                asm.shifted_array(lanes.element, x[0], x[1]).push(x[2]).store_vector(lanes, element_offset);
             }
         }
         if node.kind.is_some() {

@@ -67,8 +67,8 @@ impl Liveness {
             let in_state = graph[value].state.map_or(&[][..], |state| &self.in_state[state]);
             let tested = graph.tested_object(value);
             deaths.extend(
-                graph[value]
-                    .arguments
+                super::addresses::operands(graph, value)
+                    .0
                     .iter()
                     .chain(&tested)
                     .filter(has_home)

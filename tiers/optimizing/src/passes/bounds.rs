@@ -1,44 +1,36 @@
 //! Bounds-check elimination by *loop predication*.
 //!
-//! If an index is the loop's counter plus something invariant, it is in bounds throughout if it is at both ends of
+//! If an index is [linear](super::linear) in the loop's counter, it is in bounds throughout if it is at both ends of
 //! the counter's range. So two guards before the loop replace one in every iteration.
 
 use siphon_classfile::{Kind, Operator};
 use siphon_jit::{Check, Fate, Speculation};
 
-use super::counted_loop::{CountedLoop, Range};
+use super::counted_loop::{self, CountedLoop, Range};
+use super::hoisting::Preheader;
+use super::linear::Linear;
 use crate::ir::{Cfg, Graph, Loop, Op, Question, Value};
-
-/// The counter or its negation, plus and minus some invariants.
-struct Linear {
-    is_negated: bool,
-    terms: Vec<(Operator, Value)>,
-}
 
 pub fn run(graph: &mut Graph) {
     let cfg = Cfg::of(graph);
     for repeated in cfg.loops() {
-        match CountedLoop::of(graph, &repeated) {
-            Some(mut counted) => eliminate(graph, &cfg, &repeated, &mut counted),
-            None => {
-                for guard in repeated
-                    .nodes(graph)
-                    .filter(|&node| bounds_check(graph, node).is_some())
-                    .collect::<Vec<_>>()
-                {
-                    graph
-                        .notes
-                        .unproved
-                        .entry(guard)
-                        .or_insert("its loop does not count an int in even steps to a fixed limit");
-                }
-            }
+        if let Some((counted, preheader)) =
+            CountedLoop::of(graph, &repeated).zip(Preheader::of(graph, &repeated))
+        {
+            eliminate(graph, &cfg, &repeated, &counted, preheader);
+            continue;
+        }
+        let guards: Vec<Value> =
+            repeated.nodes(graph).filter(|&node| bounds_check(graph, node).is_some()).collect();
+        for guard in guards {
+            let obstacle = "its loop does not count an int in even steps to a fixed limit";
+            graph.notes.unproved.entry(guard).or_insert(obstacle);
         }
     }
 }
 
-fn eliminate(graph: &mut Graph, cfg: &Cfg, repeated: &Loop, counted: &mut CountedLoop) {
-    let may_bet = matches!(counted.preheader.poll.op, Op::Poll { may_predict_range: true, .. });
+fn eliminate(graph: &mut Graph, cfg: &Cfg, repeated: &Loop, counted: &CountedLoop, mut preheader: Preheader) {
+    let may_bet = matches!(preheader.poll.op, Op::Poll { may_predict_range: true, .. });
     let mut range = None;
     for &block in &repeated.blocks[1..] {
         for value in std::mem::take(&mut graph[block].body) {
@@ -46,24 +38,22 @@ fn eliminate(graph: &mut Graph, cfg: &Cfg, repeated: &Loop, counted: &mut Counte
                 graph[block].body.push(value);
                 continue;
             };
-            let outcome = match linear(graph, counted, index, 4) {
-                _ if counted.is_variant[length] => Err("the array may differ from one iteration to the next"),
-                None => Err("the index is not the loop's counter plus or minus something fixed"),
-                Some(_) if index == counted.counter && is_whole_array(graph, counted, length) => {
-                    Ok((Fate::Removed, "the loop's own test keeps the index inside the array"))
-                }
-                Some(_) if !may_bet => {
-                    Err("a check of the counter's whole range, before the loop, has failed")
-                }
-                // An index with an offset is often tested first, as in `if (i > 0) a[i - 1]`.
-                Some(_) if index != counted.counter && !repeated.runs_in_every_iteration(cfg, block) => {
-                    Err("the index has an offset, and not every iteration uses it")
-                }
-                Some(linear) => {
-                    let range = *range.get_or_insert_with(|| counted.range(graph, Speculation::LoopRange));
-                    predicate(graph, counted, range, &linear, length);
-                    Ok((Fate::Moved, "the first and the last index are checked before the loop"))
-                }
+            let outcome = if counted.is_variant[length] {
+                Err("the array may differ from one iteration to the next")
+            } else if !Linear::is_linear(graph, counted, index) {
+                Err("the index does not change by the same amount in each iteration")
+            } else if index == counted.counter && is_whole_array(graph, counted, length) {
+                Ok((Fate::Removed, "the loop's own test keeps the index inside the array"))
+            } else if !may_bet {
+                Err("a check of the counter's whole range, before the loop, has failed")
+            } else if index != counted.counter && !repeated.runs_in_every_iteration(cfg, block) {
+                // Such an index is often tested first, as in `if (i > 0) a[i - 1]`.
+                Err("the index has an offset, and not every iteration uses it")
+            } else {
+                let range = *range
+                    .get_or_insert_with(|| counted.range(graph, &mut preheader, Speculation::LoopRange));
+                predicate(graph, counted, &mut preheader, range, index, length);
+                Ok((Fate::Moved, "the first and the last index are checked before the loop"))
             };
             match outcome {
                 Ok(fate) => _ = graph.notes.gone.insert(value, fate),
@@ -93,45 +83,21 @@ fn is_whole_array(graph: &Graph, counted: &CountedLoop, length: Value) -> bool {
         && graph.bits(counted.start).is_some_and(|start| start >= 0)
 }
 
-fn linear(graph: &Graph, counted: &CountedLoop, value: Value, depth: u32) -> Option<Linear> {
-    if value == counted.counter {
-        return Some(Linear { is_negated: false, terms: Vec::new() });
-    }
-    let (Op::Binary(operator @ (Operator::Add | Operator::Subtract)), &[left, right]) =
-        (graph[value].op, &graph[value].arguments[..])
-    else {
-        return None;
-    };
-    let (variant, term) = if counted.is_variant[left] { (left, right) } else { (right, left) };
-    let mut inner =
-        linear(graph, counted, variant, depth.checked_sub(1)?).filter(|_| !counted.is_variant[term])?;
-    if operator == Operator::Subtract && variant == right {
-        inner.is_negated ^= true;
-        for (sign, _) in &mut inner.terms {
-            *sign = if *sign == Operator::Add { Operator::Subtract } else { Operator::Add }
-        }
-        inner.terms.push((Operator::Add, term));
-    } else {
-        inner.terms.push((operator, term));
-    }
-    Some(inner)
-}
-
-fn predicate(graph: &mut Graph, counted: &mut CountedLoop, range: Range, linear: &Linear, length: Value) {
-    let offset = linear
-        .terms
-        .iter()
-        .fold(graph.int(0), |sum, &(operator, term)| counted.binary(graph, operator, sum, term));
-    let offset = counted.widen(graph, offset);
-    let length = counted.widen(graph, length);
+fn predicate(
+    graph: &mut Graph,
+    counted: &CountedLoop,
+    preheader: &mut Preheader,
+    range: Range,
+    index: Value,
+    length: Value,
+) {
+    let before = counted.before;
+    let Linear { scale, offset } = Linear::of(graph, counted, index);
+    let [scale, offset, length] = [scale, offset, length].map(|value| before.widen(graph, value));
     for end in [range.lowest, range.highest] {
-        let index = counted.binary(
-            graph,
-            if linear.is_negated { Operator::Subtract } else { Operator::Add },
-            offset,
-            end,
-        );
-        let is_inside = counted.compute(graph, Op::Below, &[index, length], Kind::Int);
-        counted.guard(graph, Check::Range, is_inside, range.runs, Speculation::LoopRange);
+        let scaled = before.binary(graph, Operator::Multiply, end, scale);
+        let index = before.binary(graph, Operator::Add, offset, scaled);
+        let is_inside = before.compute(graph, Op::Below, &[index, length], Kind::Int);
+        counted_loop::guard(graph, preheader, Check::Range, [is_inside, range.runs], Speculation::LoopRange);
     }
 }

@@ -49,14 +49,16 @@ pub fn run(graph: &mut Graph) {
     }
 }
 
-fn is_removable(graph: &Graph, value: Value) -> bool {
+pub fn is_removable(graph: &Graph, value: Value) -> bool {
     match graph[value].op {
         // Other lengths may throw.
         Op::NewArray(..) => {
             graph.bits(graph[value].arguments[0]).is_some_and(|length| (0..=1024).contains(&length))
         }
         op if op.contract().tests != Tests::Nothing => false,
-        op @ (Op::Load(_) | Op::New(_) | Op::Box(..) | Op::Intrinsic(_)) => !op.has_side_effect(),
+        op @ (Op::Load(_) | Op::LoadVector(_) | Op::New(_) | Op::Box(..) | Op::Intrinsic(_)) => {
+            !op.has_side_effect()
+        }
         op => op.is_pure(),
     }
 }

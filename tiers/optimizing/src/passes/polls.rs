@@ -3,10 +3,11 @@
 //! Such a loop pays for all its iterations before it starts. If that is a great many, it has lost its bet of being
 //! short, and is compiled again in [strips](super::strips).
 
-use siphon_classfile::{BasicType, Kind, Operator};
+use siphon_classfile::Operator;
 use siphon_jit::Speculation;
 
 use super::counted_loop::CountedLoop;
+use super::hoisting::Preheader;
 use crate::ir::{Cfg, Graph, Op, Value};
 
 /// With fewer iterations, polling in each is cheaper than working out how many there are.
@@ -31,11 +32,12 @@ pub fn run(graph: &mut Graph) {
             continue;
         }
         let Some(mut counted) = CountedLoop::of(graph, repeated) else { continue };
-        if let Op::Poll { may_be_short: false, may_predict_range: true, .. } = counted.preheader.poll.op
+        let Some(mut preheader) = Preheader::of(graph, repeated) else { continue };
+        if let Op::Poll { may_be_short: false, may_predict_range: true, .. } = preheader.poll.op
             && !graph[repeated.header].body.iter().any(|&value| graph[value].op.has_side_effect())
         {
-            counted.range(graph, Speculation::LoopRange);
-            super::strips::mine(graph, repeated, &mut counted);
+            counted.range(graph, &mut preheader, Speculation::LoopRange);
+            super::strips::mine(graph, repeated, &mut counted, preheader);
             graph[repeated.header].body.remove(0);
             continue;
         }
@@ -46,20 +48,18 @@ pub fn run(graph: &mut Graph) {
         let is_tiny = span.is_some_and(|span| span <= FREE_ITERATIONS);
         let is_long_enough =
             graph[repeated.header].frequency >= MIN_ITERATIONS * graph[repeated.preheader].frequency;
-        if !matches!(counted.preheader.poll.op, Op::Poll { may_be_short: true, .. })
-            || !is_tiny && !is_long_enough
-        {
+        if !matches!(preheader.poll.op, Op::Poll { may_be_short: true, .. }) || !is_tiny && !is_long_enough {
             continue;
         }
-        let range = counted.range(graph, Speculation::ShortLoop);
+        let range = counted.range(graph, &mut preheader, Speculation::ShortLoop);
         if !is_tiny {
             // Halved, the span fits in an int.
-            let span = counted.binary(graph, Operator::Subtract, range.highest, range.lowest);
+            let span = counted.before.binary(graph, Operator::Subtract, range.highest, range.lowest);
+            let half = counted.before.binary_with(graph, Operator::ShiftRight, span, 1);
+            let half = counted.before.narrow(graph, half);
             let one = graph.int(1);
-            let half = counted.binary(graph, Operator::ShiftRight, span, one);
-            let half = counted.compute(graph, Op::Convert(BasicType::Int), &[half], Kind::Int);
-            let ticks = counted.compute(graph, Op::Select, &[range.runs, half, one], Kind::Int);
-            counted.preheader.append(graph, Op::Charge, &[ticks]);
+            let ticks = counted.before.select(graph, range.runs, half, one);
+            preheader.append(graph, Op::Charge, &[ticks]);
         }
         graph[repeated.header].body.remove(0);
     }

@@ -3,15 +3,16 @@
 //! The inner loop is the old one, with a limit that is at most one strip away. When it ends, the old test says
 //! whether another strip follows.
 
-use siphon_classfile::{BasicType, Condition, Kind, Operator};
+use siphon_classfile::{Condition, Operator};
 
 use super::counted_loop::CountedLoop;
+use super::hoisting::Preheader;
 use crate::ir::{Block, Exit, Graph, Loop, Node, Op, Value};
 
 const STRIP_LENGTH: i32 = 1 << 14;
 
 /// The counter must not overflow, and the header must have no effect, since it runs twice where strips meet.
-pub fn mine(graph: &mut Graph, repeated: &Loop, counted: &mut CountedLoop) {
+pub fn mine(graph: &mut Graph, repeated: &Loop, counted: &mut CountedLoop, mut preheader: Preheader) {
     let header = repeated.header;
     let frequency = graph[repeated.preheader].frequency;
     let outer = graph.add_block(2.0 * frequency);
@@ -23,9 +24,10 @@ pub fn mine(graph: &mut Graph, repeated: &Loop, counted: &mut CountedLoop) {
         parameters.iter().position(|&parameter| parameter == counted.counter).map(|index| carried[index]);
     graph[outer].exit = Exit::Jump(header, carried);
 
-    counted.preheader.move_to(outer);
+    counted.before.block = outer;
+    preheader.move_to(outer);
     let ticks = graph.int(STRIP_LENGTH / 2);
-    counted.preheader.append(graph, Op::Charge, &[ticks]);
+    preheader.append(graph, Op::Charge, &[ticks]);
     let limit = strip_limit(graph, counted, start.expect("the counter is a parameter"));
 
     let Exit::Branch(test, targets) = graph[header].exit else {
@@ -50,13 +52,13 @@ pub fn mine(graph: &mut Graph, repeated: &Loop, counted: &mut CountedLoop) {
 
 /// The nearer of the loop's limit and the end of a strip.
 fn strip_limit(graph: &mut Graph, counted: &CountedLoop, start: Value) -> Value {
-    let length =
-        graph.constant(Kind::Long, if counted.goes_up { STRIP_LENGTH } else { -STRIP_LENGTH }.into());
-    let start = counted.widen(graph, start);
-    let limit = counted.widen(graph, counted.limit);
-    let end = counted.binary(graph, Operator::Add, start, length);
-    let order = if counted.goes_up { [end, limit] } else { [limit, end] };
-    let is_nearer = counted.compute(graph, Op::Test(Condition::Less), &order, Kind::Int);
-    let end = counted.compute(graph, Op::Convert(BasicType::Int), &[end], Kind::Int);
-    counted.compute(graph, Op::Select, &[is_nearer, end, counted.limit], Kind::Int)
+    let before = counted.before;
+    let length = if counted.goes_up { STRIP_LENGTH } else { -STRIP_LENGTH };
+    let start = before.widen(graph, start);
+    let limit = before.widen(graph, counted.limit);
+    let end = before.binary_with(graph, Operator::Add, start, length.into());
+    let [first, second] = if counted.goes_up { [end, limit] } else { [limit, end] };
+    let is_nearer = before.test(graph, Condition::Less, first, second);
+    let end = before.narrow(graph, end);
+    before.select(graph, is_nearer, end, counted.limit)
 }

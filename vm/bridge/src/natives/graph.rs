@@ -129,6 +129,9 @@ fn argument_counts(graph: &Graph, op: Op) -> Result<RangeInclusive<usize>> {
         Select => 3,
         Load(place) => address(place),
         Store(place) => address(place) + 1,
+        Vector(..) => return Ok(0..=3),
+        LoadVector(_) => 2,
+        StoreVector(_) => 3,
         Intrinsic(row) => {
             require(row.has_code(), "the intrinsic has no code")?;
             Signature::of(row.descriptor, row.invoke.has_receiver()).parameters.len()

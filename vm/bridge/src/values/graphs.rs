@@ -4,8 +4,8 @@ use cranelift_entity::EntityRef;
 use siphon_core::{ClassId, Result, Throw, Value as JavaValue, Vm};
 use siphon_emit::ControlFlow;
 use siphon_optimizing::ir::{
-    self, Block, BlockData, Call, Cfg, Class, Exit, FrameState, Graph, Loop, Node, OnThrow, Op, Origin,
-    Place, State, Values,
+    self, Block, BlockData, Call, Cfg, Class, Exit, FrameState, Graph, Lanes, Lanewise, Loop, Node, OnThrow,
+    Op, Origin, Place, State, Values,
 };
 
 use super::interface::answers;
@@ -32,6 +32,10 @@ indices! {
 enumerations! {
     Call "ir/Op$Call$Sequence" [Plain, Recursive, IgnoringResult]
     OnThrow "ir/Op$Call$OnThrow" [Propagate, Deoptimize, Continue]
+    Lanewise "ir/Lanewise" [
+        Splat, Indices, Convert, Add, Subtract, Multiply, Divide, ShiftLeft, ShiftRight, ShiftRightUnsigned, And, Or, Xor,
+        Negate, Minimum, Maximum, Absolute, SquareRoot, Floor, Ceiling, Nearest, BitCount, Equal, Less, LessOrEqual, Select
+    ]
 }
 
 tuples! {
@@ -41,6 +45,7 @@ tuples! {
 
 records! {
     Node "ir/Node" { op, arguments, kind, state, origin }
+    Lanes "ir/Lanes" { element, count }
     Origin "ir/Origin" { scope, bci }
     BlockData "ir/BlockData" { parameters, body, exit, frequency }
     FrameState "ir/StateData" { method, bci, values, locks, caller }
@@ -55,7 +60,8 @@ sealed!(Op "ir/Op" {
     Store(place), New(class), NewArray(class, element), NewMultiArray(class), ArrayClass, NewAnyArray,
     CloneArray(element), Box(class, basic_type, offset, cache), NewException(exception), Lock, Unlock, UnlockMethod,
     KeepAlive, Guard(expected, reason), CheckStore, Poll { may_hoist, may_predict_range, may_be_short }, Charge,
-    Target(call_site), Call(sequence, on_throw), Threw, Catch, Rethrow, Intrinsic(row),
+    Target(call_site), Call(sequence, on_throw), Threw, Catch, Rethrow, Intrinsic(row), Vector(operation, lanes),
+    Lane(lane), LoadVector(lanes), StoreVector(lanes),
 } else unknown_op, |_, _| never_read::<Result<Op>>());
 
 fn unknown_op(op: Op, _: &mut Vm) -> Value {

@@ -1,4 +1,5 @@
-//! Which allocations and checks a compilation does without, and why the others have stayed.
+//! Which allocations and checks a compilation does without, which loops have vectors, and why the others have stayed as
+//! they were.
 
 use siphon_history::Compilation;
 use siphon_history::record::Remark;
@@ -13,7 +14,7 @@ pub(super) fn page(compilation: &Compilation) -> Html {
     if compilation.remarks.is_empty() {
         return widgets::empty(
             &format!("The {} tier has made no remark", compilation.tier),
-            "The optimizing tier says here which allocations and checks it has removed, and why the others have stayed.",
+            "The optimizing tier says here which loops have vectors, which allocations and checks it has removed, and why the others have stayed.",
         );
     }
     // In a method of the library, all of them are the library's.
@@ -34,10 +35,11 @@ pub(super) fn page(compilation: &Compilation) -> Html {
 }
 
 fn lists(remarks: &[&Remark]) -> Html {
-    let (allocations, checks): (Vec<&Remark>, Vec<&Remark>) =
-        remarks.iter().partition(|remark| remark.allocation);
+    let about = |topic: &str| -> Vec<&Remark> {
+        remarks.iter().copied().filter(|remark| remark.topic == topic).collect()
+    };
     html! {
-        for (title, remarks) in [("Allocations", allocations), ("Checks", checks)] {
+        for (title, remarks) in [("Loops", about("loop")), ("Allocations", about("allocation")), ("Checks", about("check"))] {
             if !remarks.is_empty() {
                 <h4>{title}</h4>
                 <ul class="jit-tree">{for remarks.iter().take(MAX_REMARKS).map(|remark| row(remark))}</ul>

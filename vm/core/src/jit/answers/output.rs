@@ -138,8 +138,7 @@ impl Output for Answers<'_> {
 
     fn wants_remarks(&self) -> bool {
         let options = &self.vm.options;
-        self.work.notes.is_whole
-            || (options.print_escape_analysis || options.print_checks) && self.may_be_printed()
+        self.work.notes.is_whole || options.prints_remarks() && self.may_be_printed()
     }
 
     fn report_remarks(&mut self, remarks: Vec<Remark>) {

@@ -204,6 +204,27 @@ public sealed interface Op {
     /// @param row which method
     record Intrinsic(siphon.jit.Intrinsic row) implements Op {}
 
+    /// `(arguments...)`: gives a vector. Only the pass `vectorize` makes those, and no state has one in it.
+    ///
+    /// @param operation what is done in each lane
+    /// @param lanes those of the result
+    record Vector(Lanewise operation, Lanes lanes) implements Op {}
+
+    /// `(vector)`: one of its lanes.
+    ///
+    /// @param lane which, from 0
+    record Lane(int lane) implements Op {}
+
+    /// `(array, index)`: the elements from that one on.
+    ///
+    /// @param lanes their type and number
+    record LoadVector(Lanes lanes) implements Op {}
+
+    /// Like a load of a vector, and then the vector.
+    ///
+    /// @param lanes the type and number of the elements that it writes
+    record StoreVector(Lanes lanes) implements Op {}
+
     /// Whether its result depends on its arguments alone, and it does nothing else. It may still rely on a test, as a
     /// division does.
     default boolean isPure() {
