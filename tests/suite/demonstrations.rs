@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use anyhow::{Context, Result, ensure};
 use libtest_mimic::Trial;
 use serde_json::{Value, json};
-use siphon_tests::{Outcome, siphon};
+use siphon_tests::{Outcome, Program, run, siphon};
 
 use crate::compiler::{Log, launch};
 use crate::trial;
@@ -24,6 +24,7 @@ pub fn trials() -> Vec<Trial> {
         receivers,
         escapes,
         checks,
+        loops,
         own_methods,
         repeats,
         changed_graphs,
@@ -159,7 +160,7 @@ fn checks() -> Result<()> {
             "line 77: bounds check removed: the loop's own test keeps the index inside the array",
             "line 77: divisor check moved: it is the same in each iteration",
             "line 80: bounds check moved: the first and the last index are checked before the loop",
-            "line 81: bounds check kept: the index is not the loop's counter",
+            "line 81: bounds check kept: the index does not change by the same amount",
             "line 84: bounds check kept: each iteration loads the static field Demonstrated.table again, because of a \
              call of Demonstrated.apart that is not inlined, at line 85",
         ],
@@ -170,6 +171,59 @@ fn checks() -> Result<()> {
         remarks.into_iter().flatten().find(|remark| remark["line"] == 81).context("no remark on the line")?;
     ensure!(remark["fate"] == "kept" && remark["subject"] == "bounds check", "{remark}");
     Ok(())
+}
+
+/// The programs that check the results of loops prove nothing unless their loops are changed.
+fn loops() -> Result<()> {
+    let remarks_on = |name: &str, option: &str| -> Result<Outcome> {
+        let program = Program::all()?.into_iter().find(|program| program.main_class == name);
+        let mut command = siphon()?;
+        command.args(
+            "-Xbatch -XX:Tiers=optimizing -XX:CompileThreshold=50 -XX:+PrintLoops -XX:+HideLibrary"
+                .split(' '),
+        );
+        command
+            .args(option.split_whitespace())
+            .arg("-cp")
+            .arg(program.context("no such program")?.classes()?);
+        run(command.arg(name), "")
+    };
+    let vectorized = [
+        (17, 4),
+        (21, 4),
+        (25, 16),
+        (29, 2),
+        (33, 2),
+        (37, 2),
+        (44, 2),
+        (52, 8),
+        (59, 2),
+        (66, 2),
+        (77, 4),
+        (91, 2),
+        (101, 4),
+        (102, 4),
+    ];
+    let outcome = remarks_on("VectorLoops", "")?;
+    for (line, lanes) in vectorized {
+        outcome
+            .expect_in_stdout(&format!("line {line}: loop vectorized: it does {lanes} iterations at once"))?;
+    }
+    expect_all(
+        &outcome,
+        &[
+            "line 107: loop unrolled: it has no vectors, because an iteration uses an element that one just before it stores",
+            "line 112: loop unrolled: it has no vectors, because another order would round differently",
+            "line 118: loop unrolled: it has no vectors, because an iteration needs a value from the one before",
+            "because an index does not go up or down with the counter, at line 123",
+            "line 127: loop kept: it has no vectors, because Wasm has no vector instruction for what it does",
+        ],
+    )?;
+    let outcome = remarks_on("IdleLoops", "-XX:-UseSuperWord")?;
+    for line in [6, 7, 12, 13, 20, 22, 29, 36, 41] {
+        outcome.expect_in_stdout(&format!("line {line}: loop removed: it has no effect"))?;
+    }
+    outcome.expect(!outcome.stdout.contains("vector"), "no word of vectors")
 }
 
 /// `-Xbatch` makes the two runs alike.

@@ -20,6 +20,37 @@ class Common {
         long a = -1, b = -1, c = -1, d = -1, e = -1, f = -1, g = -1, h = -1, i = -1, j = -1;
     }
 
+    /** Arrays that are several vectors long. */
+    static final class Rows {
+        final int[] ints = new int[48];
+        final long[] longs = new long[48];
+        final float[] floats = new float[48];
+        final double[] doubles = new double[48];
+        final byte[] bytes = new byte[48];
+        final short[] shorts = new short[48];
+        final char[] chars = new char[48];
+        long seed;
+
+        Rows(long seed) {
+            this.seed = seed;
+            refill();
+        }
+
+        /** Gives a hash of what they held. Loops soon make them all zeros or all NaN. */
+        long refill() {
+            long h = 0;
+            for (int i = 0; i < 48; i++) {
+                h = h * 31 + ints[i] + longs[i] + hash(floats[i]) + hash(doubles[i]) + bytes[i] + shorts[i] + chars[i];
+                longs[i] = seed = seed * 6364136223846793005L + 1;
+                ints[i] = (int) (seed >> 30);
+                floats[i] = (float) (doubles[i] = ints[i] / 1000.0);
+                chars[i] = (char) (shorts[i] = (short) (seed >> 40));
+                bytes[i] = (byte) (seed >> 50);
+            }
+            return h;
+        }
+    }
+
     /** A store that javac cannot check. */
     static void put(Object[] array, int index, Object value) {
         array[index] = value;

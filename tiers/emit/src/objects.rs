@@ -7,9 +7,13 @@ use siphon_classfile::{BasicType, Kind};
 use siphon_jit::ClassInfo;
 use siphon_layout::{Address, CARD_SHIFT, CARDS, array, class, global, object};
 use wasm_encoder::Instruction::*;
+use wasm_encoder::ValType;
 
 use crate::assembler::Scratch;
-use crate::{Assembler, Label, Operand};
+use crate::{Assembler, Label, Likelihood, Operand};
+
+/// With longer sides, a matrix may be larger than any array that is allocated inline.
+const MAX_MATRIX_LENGTH: u32 = 255;
 
 impl Assembler {
     /// Gives the address of an object's class record.
@@ -116,10 +120,50 @@ impl Assembler {
             Some(element) => self.scale(element, length),
             None => self.push(length).push(record).load_word(class::ELEMENT_SIZE).op(I32Mul),
         };
-        self.word(array::ELEMENTS + object::ALIGNMENT - 1).op(I32Add);
-        let array = self.word(!(object::ALIGNMENT - 1)).op(I32And).bump(record, slow);
+        let array = self.array_size().bump(record, slow);
         self.push(array).push(length).store_word(array::LENGTH);
         array
+    }
+
+    /// Allocates an array and its rows in one piece, or escapes. The classes are that of the whole, and that of a row.
+    pub fn allocate_matrix(
+        &mut self,
+        classes: [&ClassInfo; 2],
+        element: BasicType,
+        lengths: [Operand; 2],
+        slow: Label,
+    ) -> Operand {
+        let [rows, columns] = lengths;
+        let [matrix, row, row_size, index] = [(); 4].map(|()| self.local(ValType::I32));
+        self.has_bulk_work = true;
+        self.push(rows).push(columns).op(I32Or).word(MAX_MATRIX_LENGTH).op(I32GtU).escape_if(slow);
+        self.scale(element, columns).array_size().set(row_size);
+        self.scale(BasicType::Reference, rows).array_size().tee(row);
+        self.push(rows).push(row_size).op(I32Mul).op(I32Add);
+        let start = self.bump(Operand::word(classes[0].record), slow);
+        self.push(start).tee(matrix).push(rows).store_word(array::LENGTH);
+        self.push(matrix).push(row).op(I32Add).set(row).int(0).set(index);
+
+        let [again, done] = [self.label(), self.label()];
+        self.push(rows).op(I32Eqz).branch(done, Likelihood::Unlikely).continue_in(again);
+        self.push(row).word(classes[1].record).store_word(object::CLASS);
+        self.push(row).push(columns).store_word(array::LENGTH);
+        // Both are in the nursery, so no card is marked.
+        self.shifted_array(BasicType::Reference, matrix.into(), index.into())
+            .push(row)
+            .store_word(array::ELEMENTS);
+        self.push(row).push(row_size).op(I32Add).set(row);
+        self.push(index).int(1).op(I32Add).tee(index).push(rows).op(I32LtU);
+        self.branch(again, Likelihood::Unknown).continue_in(done);
+        matrix.into()
+    }
+
+    /// Takes the size of an array's elements, and gives that of the array.
+    fn array_size(&mut self) -> &mut Self {
+        self.word(array::ELEMENTS + object::ALIGNMENT - 1)
+            .op(I32Add)
+            .word(!(object::ALIGNMENT - 1))
+            .op(I32And)
     }
 
     /// Takes a size. Free memory is already zeroed, so the class is all that an object lacks.

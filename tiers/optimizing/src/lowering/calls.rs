@@ -2,7 +2,7 @@
 
 use siphon_classfile::{BasicType, Condition, Kind};
 use siphon_emit::{Assembler, Label, Likelihood, Operand};
-use siphon_jit::{BoxCache, Helper, Reason, Resume, Signature, Speculation};
+use siphon_jit::{BoxCache, ClassInfo, Helper, Reason, Resume, Signature, Speculation};
 use siphon_layout::{array, global};
 use wasm_encoder::Instruction::*;
 
@@ -90,10 +90,29 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn allocate_multi_array(&mut self, value: Value, class: Class, lengths: &[Operand]) {
-        let live = self.store_live();
-        let site = self.site(value, Resume::Reexecute(Reason::Exception), &live);
-        self.frame.new_multi_array(&mut self.asm, site, &self.vm.class(class.id), lengths);
-        self.places.in_local.clear();
+        let whole = self.vm.class(class.id);
+        let array = self.temporary();
+        let done = self.asm.label();
+        let common = self.places.clone();
+        let slow = self.aside(|lowering| {
+            let live = lowering.store_live();
+            let site = lowering.site(value, Resume::Reexecute(Reason::Exception), &live);
+            lowering.frame.new_multi_array(&mut lowering.asm, site, &whole, lengths);
+            lowering.asm.set(array);
+            lowering.restore(&common);
+            lowering.asm.jump(done);
+        });
+        let component =
+            |class: &ClassInfo| self.vm.class(class.component.expect("it has so many dimensions"));
+        if let &[rows, columns] = lengths {
+            let row = component(&whole);
+            let matrix =
+                self.asm.allocate_matrix([&whole, &row], component(&row).basic_type, [rows, columns], slow);
+            self.asm.push(matrix).set(array).jump(done);
+        } else {
+            self.asm.jump(slow);
+        }
+        self.asm.switch_to(done).push(array);
     }
 
     pub(super) fn make_box(

@@ -73,7 +73,10 @@ impl MainLoop {
         };
 
         let has_enough = goes_on(graph, counted.before, counted.start);
-        let enters = counted.before.binary(graph, Operator::And, has_enough, is_safe);
+        let enters = match graph.bits(is_safe) {
+            Some(1) => has_enough,
+            _ => counted.before.binary(graph, Operator::And, has_enough, is_safe),
+        };
         let [bypass, join] = [once / 4.0, once].map(|frequency| graph.add_block(frequency));
         graph[repeated.preheader].exit = Exit::Branch(enters, [self.entry.block, bypass]);
 
