@@ -3,6 +3,8 @@
 //! The tier stores its live values and records the sites. This module does the rest.
 //! Invariant: the entry is written last, when it is known what the method needs checked.
 
+mod remainder;
+
 use siphon_classfile::{BasicType, Kind};
 use siphon_jit::{
     ClassInfo, Compiled, CompilerInterface, Helper, ImplicitException, MethodId, Request, Signature,
@@ -365,21 +367,6 @@ impl FrameProtocol {
         self.top(asm).push(record).push(count).call_helper(helper, 3).op(I32WrapI64).tee(object);
         asm.branch(done, Likelihood::Likely).jump(self.deoptimize);
         object
-    }
-
-    /// Gives `frem` or `drem`, which Wasm lacks. The operands pass through the stack above the frame.
-    pub fn remainder(&mut self, asm: &mut Assembler, kind: Kind, left: Operand, right: Operand) {
-        self.reach = self.reach.max(self.size + 16);
-        for (offset, operand) in [(self.size, left), (self.size + 8, right)] {
-            asm.push(Assembler::FRAME)
-                .push(operand)
-                .convert(kind, BasicType::Double)
-                .store(BasicType::Double, offset);
-        }
-        self.top(asm)
-            .call_helper(Helper::Remainder, 1)
-            .op(F64ReinterpretI64)
-            .convert(Kind::Double, slot_type(kind));
     }
 }
 
