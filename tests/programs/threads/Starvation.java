@@ -37,6 +37,8 @@ public class Starvation {
         beside("collect", 500, System::gc);
         beside("copy off the heap", 4000, () -> direct.put(0, from));
         beside("checksum", 4000, () -> new CRC32().update(from));
+        int[] unsorted = new Random(1).ints(20_000).toArray();
+        beside("sort", 4000, () -> Arrays.sort(unsorted.clone()));
         beside("read", 2000, () -> kept = Files.readAllBytes(file));
         try (var gzip = new GZIPOutputStream(OutputStream.nullOutputStream())) {
             beside("gzip", 1000, () -> gzip.write(noise));

@@ -1,7 +1,7 @@
 //! The multiply loops of `BigInteger`, whose digits are ints, the most significant first.
 //!
 //! The library checks the lengths before it calls these methods. Wasm has no product wider than 64 bits, so the
-//! digits stay as they are, and the gain is in the checks and the indexing.
+//! digits stay as they are, and the gain is in the checks and the indexing. Large factors are left to a kernel.
 
 use siphon_classfile::BasicType::Int;
 use siphon_emit::{Assembler, Local, Operand};
@@ -13,6 +13,8 @@ use crate::vectors::{UNALIGNED, Vectors};
 
 /// More products of digits than this need the library's polls.
 const MAX_PRODUCTS: i64 = 1 << 26;
+/// If both factors have this many digits, the kernel makes up for its call.
+const MIN_KERNEL_DIGITS: i32 = 16;
 
 /// Adds `factor` times the digits from `start` to `end` to those that end at `sum_end`. Gives the carry's local.
 fn accumulate(asm: &mut Assembler, [start, end]: [Operand; 2], sum_end: Operand, factor: Operand) -> Local {
@@ -48,8 +50,8 @@ fn digits(asm: &mut Assembler, array: Operand, count: Operand) -> [Operand; 2] {
     [Operand::int(0), count].map(|index| asm.element_address(Int, array, index))
 }
 
-/// `implMulAdd(sum, digits, offset, count, factor)`, whose offset is from the end of the sum. Squaring and modular
-/// powers spend their time here.
+/// `implMulAdd(sum, digits, offset, count, factor)`, whose offset is from the end of the sum. A modular power
+/// ends with it, and one of more than 16,384 bits spends its time here.
 pub fn multiply_and_add<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
     asm.is_outside(x[0], false, x[2], x[3]).is_outside(x[1], false, Operand::int(0), x[3]);
     let end = asm.op(I32Or).escape_if(x.otherwise()).array_length(x[0]).push(x[2]).op(I32Sub).hold();
@@ -66,7 +68,8 @@ pub fn multiply<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
     asm.is_outside(left, false, zero, left_count).is_outside(right, false, zero, right_count).op(I32Or);
     asm.is_outside(product, false, left_count, right_count).op(I32Or).push(left_count).op(I32Eqz).op(I32Or);
     asm.push(left_count).op(I64ExtendI32U).push(right_count).op(I64ExtendI32U).op(I64Mul);
-    asm.op(I64Const(MAX_PRODUCTS)).op(I64GtU).op(I32Or).escape_if(x.otherwise());
+    asm.op(I64Const(MAX_PRODUCTS)).op(I64GtU).op(I32Or);
+    asm.minimum(left_count, right_count).int(MIN_KERNEL_DIGITS).op(I32GeS).op(I32Or).escape_if(x.otherwise());
 
     let right = digits(asm, right, right_count);
     let size = asm.size_of(Int, right_count);

@@ -14,6 +14,8 @@
 //! A plain native runs without interruption, and may hold [`Ref`]s as long as it calls nothing that says
 //! "may collect". One that must call Java is a [task](crate::Cx).
 
+mod kernels;
+
 use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
@@ -205,6 +207,7 @@ pub struct Natives {
     pub(crate) bound: Rows<NativeId, NativeFunction>,
     /// See [`Vm::set_native_prefixes`].
     prefixes: Vec<String>,
+    kernels: kernels::Kernels,
 }
 
 /// The natives of one class, by name. Calls that register them can be chained.
@@ -380,7 +383,7 @@ impl Vm {
             method.is_rewritten
                 && (self.has_library_annotation(id, INTRINSIC_CANDIDATE) || self.wrapped_native(id).is_some())
         };
-        if !is_native && (!natives.is_some_and(replaces) || gives_way()) {
+        if !is_native && (!natives.is_some_and(replaces) || gives_way() || self.does_kernel_give_way(id)) {
             return Ok(None);
         }
         if let Some(bind) = self.natives.foreign.as_ref().filter(|_| !is_library && natives.is_none()) {

@@ -6,6 +6,7 @@
 pub(crate) mod files;
 mod invoke;
 mod io;
+pub(crate) mod kernels;
 mod lang;
 pub(crate) mod management;
 pub(crate) mod misc;
@@ -30,6 +31,7 @@ pub(crate) fn all(os: &dyn crate::os::OperatingSystem) -> Natives {
         crate::api::register,
         invoke::register,
         io::register,
+        kernels::register,
         lang::register,
         management::register,
         misc::register,

@@ -3,8 +3,8 @@
 //! A [`Memory`] is the right to read and write all of it, unchecked. Only `unsafe` code can get one, and the VM
 //! keeps its own private.
 //!
-//! Invariant: nothing holds a Rust reference into it, since Wasm, the collector and `Unsafe` all write to it.
-//! Every access goes through a raw pointer, and is unaligned.
+//! Invariant: nothing holds a Rust reference into it while the VM can run, since Wasm, the collector and `Unsafe` all
+//! write to it. Every access here goes through a raw pointer, and is unaligned.
 #![allow(unsafe_code)]
 
 use crate::{CARD_SHIFT, CARDS};

@@ -114,7 +114,7 @@ impl Vm {
         }
     }
 
-    pub(super) fn charge_ticks(&mut self, ticks: u32) {
+    pub(crate) fn charge_ticks(&mut self, ticks: u32) {
         if self.scheduler.spend_ticks(ticks) {
             self.tick();
         }

@@ -3,7 +3,7 @@
 //! Each comes in several forms, because its input and output may be in a `byte[]` or off the heap.
 //! All come down to a [`Span`]. One call may have seconds of work, so it is a task that lets other threads run.
 
-mod checksums;
+pub(crate) mod checksums;
 mod compressor;
 mod deflater;
 mod inflater;
