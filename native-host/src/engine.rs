@@ -198,6 +198,10 @@ impl Engine for WasmtimeEngine {
     fn calls_are_costly(&self) -> bool {
         true
     }
+
+    fn fuses_multiply_add(&self) -> bool {
+        true
+    }
 }
 
 fn define_helpers(linker: &mut Linker<StoreLimits>, store: &mut Store<StoreLimits>) -> wasmtime::Result<()> {
@@ -243,6 +247,8 @@ fn configuration() -> Config {
     config.table_lazy_init(false);
     config.max_wasm_stack(MAX_WASM_STACK).async_stack_size(MAX_WASM_STACK);
     config.wasm_branch_hinting(true);
+    // Then `relaxed_madd` is fused even on a processor that has no such instruction.
+    config.relaxed_simd_deterministic(true);
     // Java's stack traces come from the Java stack.
     config.native_unwind_info(cfg!(windows));
     // SAFETY: this masks table indices against speculation, which protects a sandbox. A Java program has

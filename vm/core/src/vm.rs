@@ -101,6 +101,7 @@ impl Vm {
         mut plug_ins: PlugIns,
     ) -> Result<Vm, String> {
         plug_ins.complete(&mut options)?;
+        options.use_fma &= engine.fuses_multiply_add();
         natives.plugged_in = plug_ins.natives.take();
         for register in &plug_ins.library_natives {
             register(&mut natives);

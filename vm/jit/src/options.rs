@@ -65,6 +65,8 @@ pub struct Options {
     pub do_escape_analysis: bool,
     /// Whether loops may be vectorized. HotSpot's vectorizer is called SuperWord.
     pub use_super_word: bool,
+    /// Whether tiers may use Wasm's `relaxed_madd` for `Math.fma`. The VM turns it off if its engine might not fuse.
+    pub use_fma: bool,
     /// `-Xcomp` is 0.
     pub compile_threshold: u32,
     /// `-Xbatch` is false.
@@ -166,6 +168,7 @@ impl Default for Options {
             inline: true,
             do_escape_analysis: true,
             use_super_word: true,
+            use_fma: true,
             compile_threshold: 1000,
             background_compilation: true,
             probes: None,

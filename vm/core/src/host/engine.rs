@@ -53,6 +53,11 @@ pub trait Engine {
 
     /// Whether [`call`](Engine::call) costs more than interpreting a tiny method.
     fn calls_are_costly(&self) -> bool;
+
+    /// Whether it has Wasm's `relaxed_madd`, and that surely rounds only once.
+    fn fuses_multiply_add(&self) -> bool {
+        false
+    }
 }
 
 /// What an [`Engine`] makes of a module.

@@ -32,6 +32,7 @@ flags! {
     Inline inline "let the tiers inline calls",
     UseSuperWord use_super_word "let the tiers vectorize loops",
     DoEscapeAnalysis do_escape_analysis "let the tiers do without objects that do not escape",
+    UseFMA use_fma "compile Math.fma to one instruction, where the engine has it",
     DisablePass disabled_passes "the passes to leave out, separated by commas",
     DisableIntrinsic disabled_intrinsics "the intrinsics to leave out, such as Math::sqrt, separated by commas",
     ClassUnloading class_unloading "free the classes that nothing needs any more, with their code",
