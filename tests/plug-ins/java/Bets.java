@@ -181,6 +181,10 @@ public class Bets implements Tier {
         expect(true, vm.isIntact(cache, vm.fieldNamed(box.type(), "value").orElseThrow()) && vm.cachedBox(cache, 127).isPresent());
         expect(offset(vm, vm.classId(MethodHandle.class), "form"), vm.memberOffsets().form());
         expect(offset(vm, vm.classId(java.lang.ref.Reference.class), "referent"), vm.referentOffset());
+        FieldId referent = vm.fieldWithOffset(vm.classId(java.lang.ref.WeakReference.class), vm.referentOffset()).orElseThrow();
+        expect("referent", vm.fieldName(referent));
+        expect(true, vm.isTrustedFinal(answer) && !vm.isTrustedFinal(referent));
+        expect(true, vm.onlyForwards(vm.methodHandleTarget(root(vm, program, "HANDLE"))));
         expect(true, vm.mirrorRecordOffset() >= Layout.Header.HEADER_SIZE);
     }
 

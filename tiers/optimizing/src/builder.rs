@@ -15,6 +15,7 @@ mod flow;
 mod inlining;
 mod instructions;
 mod intrinsics;
+mod memory;
 mod objects;
 mod paths;
 
@@ -224,6 +225,7 @@ impl Builder<'_, '_> {
     fn emit(&mut self, op: Op, arguments: &[Value], kind: Option<Kind>, state: Option<State>) -> Value {
         if op.has_side_effect() {
             self.path.checkpoint = None;
+            self.note_writes(op, arguments);
         }
         self.graph.append(self.path.block, Node { state, ..Node::new(op, arguments, kind, self.origin()) })
     }

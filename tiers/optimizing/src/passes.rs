@@ -14,6 +14,7 @@ mod idle_loops;
 mod linear;
 mod loads;
 mod main_loop;
+mod merging;
 mod numbering;
 mod polls;
 mod selects;
@@ -51,6 +52,7 @@ const POLLS: Pass = Pass { name: "polls", run: |graph, _| polls::run(graph) };
 const IDLE_LOOPS: Pass = Pass { name: "idle-loops", run: |graph, _| idle_loops::run(graph) };
 pub(crate) const VECTORIZE: Pass = Pass { name: "vectorize", run: |graph, _| vectorize::run(graph) };
 const UNROLL: Pass = Pass { name: "unroll", run: |graph, _| unroll::run(graph) };
+const MERGING: Pass = Pass { name: "merging", run: |graph, _| merging::run(graph) };
 const DEAD_CODE: Pass = Pass { name: "dead-code", run: |graph, _| dead_code::run(graph) };
 
 // ANCHOR: pipeline
@@ -62,7 +64,7 @@ pub const PIPELINE: &[Pass] = &[
     ESCAPE, BLOCKS, FOLD, DEAD_CODE,
     ESCAPE, SELECTS, BLOCKS,
     HOISTING, LOADS, FOLD, NUMBERING, BOUNDS, HOISTING, IDLE_LOOPS, POLLS,
-    FOLD, NUMBERING, CONDITIONS, BRANCHES, BLOCKS, DEAD_CODE,
+    FOLD, NUMBERING, CONDITIONS, BRANCHES, BLOCKS, MERGING, DEAD_CODE,
     VECTORIZE, UNROLL,
 ];
 // ANCHOR_END: pipeline

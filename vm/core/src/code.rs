@@ -71,6 +71,8 @@ pub(crate) struct Holdings {
     pub roots: Vec<Address>,
     /// Those of the classes and the methods that its tier has asked about, apart from the permanent one.
     pub arenas: Vec<ArenaId>,
+    /// The roots of the call sites whose targets it takes for constants.
+    pub call_sites: Vec<Address>,
 }
 
 /// What has happened to a compilation since it was made.

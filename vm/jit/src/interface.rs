@@ -37,6 +37,9 @@ pub trait Questions {
     /// Such as `java.lang.String::length`.
     fn method_name(&self, method: MethodId) -> String;
 
+    /// Whether it only calls for others, as reflection and method handles do, and so is nobody's caller.
+    fn only_forwards(&self, method: MethodId) -> bool;
+
     /// The bytecode, with subroutines inlined, and its frame types. A method that is being compiled has one.
     fn body(&mut self, method: MethodId) -> Option<Arc<Body>>;
 
@@ -103,6 +106,12 @@ pub trait Questions {
     /// A field that a class declares.
     fn field_named(&self, class: ClassId, name: &str) -> Option<FieldId>;
 
+    /// The instance field that an object of this class has at an offset, as `Unsafe` names one.
+    fn field_with_offset(&self, class: ClassId, offset: u32) -> Option<FieldId>;
+
+    /// Whether it is a final field that not even reflection may change.
+    fn is_trusted_final(&self, field: FieldId) -> bool;
+
     /// Without its class's, such as `value`.
     fn field_name(&self, field: FieldId) -> Symbol;
 
@@ -160,7 +169,8 @@ pub trait Questions {
     /// The same constant, in a form that is equal to another exactly if the values are. Null is a primitive zero.
     fn canonical(&mut self, constant: Constant) -> Constant;
 
-    /// The value of a static field, or of a field of the object in a root, if it will never change.
+    /// The value of a static field, or of a field of the object in a root, if it will never change. The target of
+    /// a call site counts as such, and the VM invalidates the code when that is set.
     fn constant_field(&mut self, holder: Option<Address>, id: FieldId) -> Option<Constant>;
 
     /// An element of a constant array, if it will never change.
@@ -198,6 +208,9 @@ pub trait Questions {
     /// In ascending order, instructions that the interpreter is known never to have reached. A tier may treat them
     /// as unlinked. There are none if that has gone wrong too often, or if nothing has had time to run.
     fn untried_instructions(&self, method: MethodId) -> Vec<u16>;
+
+    /// What a constant array of ints holds at present. The library keeps its profiles of method handles in those.
+    fn library_counts(&self, array: Address) -> Option<Vec<i32>>;
 
     /// False if this bet has been lost here.
     fn may_speculate(&self, method: MethodId, bci: u16, speculation: Speculation) -> bool;

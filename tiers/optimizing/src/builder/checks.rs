@@ -3,11 +3,11 @@
 //! A check is a guard until it has been seen to fail. After that it is a branch to code that throws.
 
 use siphon_classfile::{Condition, Kind};
-use siphon_jit::{Check, ClassId, ImplicitException, Reason, Speculation};
+use siphon_jit::{Check, ClassId, Fate, ImplicitException, Reason, Speculation};
 
 use super::facts::Fact;
 use super::{Builder, Step, Stop};
-use crate::ir::{Op, Value};
+use crate::ir::{Op, Question, Value};
 
 /// How often a check that has failed before is expected to pass.
 const PASSING: f32 = 0.95;
@@ -44,6 +44,31 @@ impl Builder<'_, '_> {
         self.graph.notes.classes_before.insert(guard, classes_before);
         self.learn(is_match, true);
         Ok(())
+    }
+
+    /// Generic code casts to an interface and then calls it. That cast asks the dispatch cache, and is needless if a guard
+    /// that the object has this class follows, which leaves for a state before the cast.
+    pub(super) fn drop_implied_cast(&mut self, object: Value, class: ClassId) {
+        let graph = &self.graph;
+        for (position, &value) in graph[self.path.block].body.iter().enumerate().rev() {
+            let node = &graph[value];
+            let is_guard = matches!(node.op, Op::Guard(..));
+            if is_guard && node.state != self.path.checkpoint
+                || !is_guard && !node.op.can_run_anywhere() && node.arguments.contains(&object)
+            {
+                return;
+            }
+            if let Op::Guard(true, _) = node.op
+                && let Some(Question::IsInstance { object: tested, class: wanted }) = Question::of(graph, node.arguments[0])
+                && tested == object
+                && self.vm.class(wanted).is_interface
+                && self.vm.is_subtype(class, wanted)
+            {
+                self.graph[self.path.block].body.remove(position);
+                self.graph.notes.gone.insert(value, (Fate::Removed, "the test of the receiver's class covers it"));
+                return;
+            }
+        }
     }
 
     fn emit_guard(&mut self, check: Check, op: Op, arguments: &[Value]) -> Value {

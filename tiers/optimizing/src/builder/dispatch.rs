@@ -124,6 +124,7 @@ impl Builder<'_, '_> {
             let is_match = self.compute(Op::Test(Condition::Equal), &records, Kind::Int);
             let left = (targets.len() - index) as f32;
             if let Some(bet) = bet.filter(|_| left == 1.0) {
+                self.drop_implied_cast(call.arguments[0], class);
                 self.guard_receiver(is_match, targets[..index].iter().map(|target| target.0).collect(), bet)?;
                 return self.call_method(method, call).map(|()| true);
             }

@@ -166,6 +166,19 @@ impl Builder<'_, '_> {
         }
     }
 
+    /// Two classes are the same if their records are, and a test of those says what an object's class is. Any other
+    /// operands stay as they are.
+    pub(super) fn compared_records(&mut self, operands: [Value; 2]) -> [Value; 2] {
+        for [one, other] in [operands, [operands[1], operands[0]]] {
+            if self.graph[one].op == Op::Mirror
+                && let Some(class) = self.root(other).and_then(|root| self.vm.class_of_mirror(root))
+            {
+                return [self.graph[one].arguments[0], self.class_record(class)];
+            }
+        }
+        operands
+    }
+
     /// The record of an object that is not null.
     pub(super) fn class_of(&mut self, object: Value) -> Value {
         match self.fact(object).exact_class() {

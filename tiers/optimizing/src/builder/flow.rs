@@ -96,6 +96,11 @@ impl Flow {
         }
     }
 
+    /// Whether the block that starts here ends in `athrow`.
+    pub fn throws(&self, start: u16) -> bool {
+        matches!(self.instructions(start).last(), Some((_, Instruction::Throw, _)))
+    }
+
     /// How often the hottest block runs in one call.
     pub fn peak_frequency(&self) -> f32 {
         self.spread(0, |_| true).0.into_iter().fold(1.0, f32::max)

@@ -68,7 +68,7 @@ impl Builder<'_, '_> {
                 return self.branch(test, 1, target, next);
             }
             IfCompare(_, condition, target) => {
-                let [left, right] = self.peek();
+                let [left, right] = self.compared_records(self.peek());
                 let test = self.test(condition, left, right);
                 return self.branch(test, 2, target, next);
             }
@@ -257,8 +257,11 @@ impl Builder<'_, '_> {
             .filter(|case| case.1 != switch.default)
             .map(|&(key, target)| (key, number(target)))
             .collect();
-        let frequency = self.frequency() / targets.len() as f32;
-        let blocks: Vec<_> = targets.iter().map(|_| self.graph.add_block(frequency)).collect();
+        // A switch has no profile. But a case that only throws, such as the default of an exhaustive one, is rare.
+        let flow = self.flow();
+        let weights: Vec<f32> = targets.iter().map(|&bci| if flow.throws(bci) { 0.0001 } else { 1.0 }).collect();
+        let unit = self.frequency() / weights.iter().sum::<f32>();
+        let blocks: Vec<_> = weights.iter().map(|weight| self.graph.add_block(weight * unit)).collect();
         self.graph[self.path.block].exit = Exit::Switch(key, cases, blocks.clone());
         for (block, target) in blocks.into_iter().zip(targets) {
             self.path.block = block;

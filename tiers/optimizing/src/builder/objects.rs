@@ -39,6 +39,10 @@ impl Builder<'_, '_> {
 
     pub(super) fn get_field(&mut self, is_static: bool) -> Step {
         let (field, place, object) = self.checked_field(is_static, 0)?;
+        if let Some(value) = self.stored_at(place, object, None) {
+            self.replace(1, value);
+            return Ok(());
+        }
         let holder = self.root(object);
         let constant = (is_static || holder.is_some()).then(|| self.vm.constant_field(holder, field.field));
         let value = match constant.flatten() {
@@ -73,9 +77,17 @@ impl Builder<'_, '_> {
     pub(super) fn load_element(&mut self, element: BasicType) -> Step {
         let [array, index] = self.peek();
         self.check_index(array, index)?;
+        let value = self.element(element, array, index);
+        self.replace(2, value);
+        Ok(())
+    }
+
+    /// The index has been checked.
+    pub(super) fn element(&mut self, element: BasicType, array: Value, index: Value) -> Value {
         let known = self.root(array).zip(self.graph.bits(index));
-        let value = match known.and_then(|(root, index)| self.vm.stable_element(root, index as u32)) {
+        match known.and_then(|(root, index)| self.vm.stable_element(root, index as u32)) {
             Some(constant) => self.constant(constant),
+            None if let Some(value) = self.stored_at(Place::Element(element), array, Some(index)) => value,
             None => {
                 let value = self.compute(Op::Load(Place::Element(element)), &[array, index], element.kind());
                 if let Some(component) = self.component(array).filter(|_| element == BasicType::Reference) {
@@ -83,9 +95,7 @@ impl Builder<'_, '_> {
                 }
                 value
             }
-        };
-        self.replace(2, value);
-        Ok(())
+        }
     }
 
     pub(super) fn store_element(&mut self, element: BasicType) -> Step {

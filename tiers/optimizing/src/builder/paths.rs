@@ -8,6 +8,7 @@ use siphon_jit::Speculation;
 
 use super::facts::Fact;
 use super::flow::Repeated;
+use super::memory::Stored;
 use super::{Builder, Step, Stop};
 use crate::ir::{Block, Exit, Op, State, Value};
 
@@ -20,6 +21,7 @@ pub(super) struct Path {
     pub locks: Vec<Value>,
     /// What the tests and guards so far have shown.
     pub facts: FxHashMap<Value, Fact>,
+    pub memory: Vec<Stored>,
     pub checkpoint: Option<State>,
 }
 
@@ -34,7 +36,7 @@ const UNBALANCED: Stop = Stop::Declined("it does not unlock in the reverse order
 
 impl Path {
     pub fn new(block: Block) -> Path {
-        Path { block, slots: Vec::new(), locks: Vec::new(), facts: FxHashMap::default(), checkpoint: None }
+        Path { block, slots: Vec::new(), locks: Vec::new(), facts: FxHashMap::default(), memory: Vec::new(), checkpoint: None }
     }
 }
 
@@ -122,7 +124,9 @@ impl Builder<'_, '_> {
         let facts = first.facts.keys().filter_map(common).collect();
         let checkpoint =
             first.checkpoint.filter(|_| paths.iter().all(|path| path.checkpoint == first.checkpoint));
-        self.path = Path { block, slots, locks: first.locks.clone(), facts, checkpoint };
+        let mut memory = first.memory.clone();
+        memory.retain(|stored| paths[1..].iter().all(|path| path.memory.contains(stored)));
+        self.path = Path { block, slots, locks: first.locks.clone(), facts, memory, checkpoint };
         Ok(())
     }
 
@@ -163,6 +167,7 @@ impl Builder<'_, '_> {
         self.graph[self.path.block].exit = Exit::Jump(block, arguments);
         self.path.block = block;
         self.path.checkpoint = None;
+        self.path.memory.retain(Stored::is_lasting);
         let header = Header { block, slots, locks: self.path.locks.clone() };
         self.scope_mut().headers.insert(index, header);
         let poll = Op::Poll {

@@ -280,7 +280,7 @@ impl Dependences {
         match claim {
             Claim::NotZero(value) => match (graph[value].op, &graph[value].arguments[..]) {
                 (Op::Select, &[_, one, other]) => vec![Claim::NotZero(one), Claim::NotZero(other)],
-                (Op::Mirror | Op::ClassOf, &[source]) => vec![Claim::NotZero(source)],
+                (Op::Mirror | Op::ClassOf | Op::Convert(_), &[source]) => vec![Claim::NotZero(source)],
                 _ => Vec::new(),
             },
             Claim::Class(value) => {

@@ -2,8 +2,12 @@
 //!
 //! The builder folds each node as it makes it. The pass does it again, after others have changed the arguments.
 
+mod ranges;
+
 use siphon_classfile::{BasicType, Condition, Kind, Operator};
 
+pub use self::ranges::range;
+use self::ranges::trailing_zeros;
 use super::IsSubtype;
 use crate::ir::{Block, Cfg, Exit, Graph, Node, Op, Place, Replacements, Value};
 
@@ -45,26 +49,7 @@ pub fn truth(graph: &Graph, value: Value) -> Option<bool> {
 }
 
 pub fn is_boolean(graph: &Graph, value: Value) -> bool {
-    graph[value].kind == Some(Kind::Int) && upper_bound(graph, value) <= 1
-}
-
-/// No less than an int, taken as unsigned.
-fn upper_bound(graph: &Graph, value: Value) -> u32 {
-    let constant = |index: usize| graph.bits(graph[value].arguments[index]).map(|bits| bits as u32);
-    match graph[value].op {
-        Op::Constant(bits) => bits as u32,
-        Op::Test(_)
-        | Op::Below
-        | Op::InstanceOf(_)
-        | Op::Convert(BasicType::Boolean)
-        | Op::Load(Place::Field(_, BasicType::Boolean, _)) => 1,
-        Op::Convert(BasicType::Char)
-        | Op::Load(Place::Element(BasicType::Char) | Place::Field(_, BasicType::Char, _)) => 0xffff,
-        Op::Length => i32::MAX as u32,
-        Op::Binary(Operator::And) => constant(1).unwrap_or(u32::MAX),
-        Op::Binary(Operator::ShiftRightUnsigned) => u32::MAX.wrapping_shr(constant(1).unwrap_or(0)),
-        _ => u32::MAX,
-    }
+    graph[value].kind == Some(Kind::Int) && range(graph, value).is_within(0, 1)
 }
 
 fn strip_negations(graph: &Graph, condition: Value, truth: bool) -> (Value, bool) {
@@ -93,7 +78,7 @@ fn simplify_guard(graph: &Graph, node: &mut Node) -> bool {
 }
 
 /// Gives an equal value, or leaves the node in its standard form.
-fn simplify(graph: &mut Graph, node: &mut Node) -> Option<Value> {
+pub fn simplify(graph: &mut Graph, node: &mut Node) -> Option<Value> {
     let kind = node.kind?;
     let &first = node.arguments.first()?;
     match node.op {
@@ -104,14 +89,13 @@ fn simplify(graph: &mut Graph, node: &mut Node) -> Option<Value> {
             Some(graph.constant(kind, graph.bits(first)?.wrapping_neg()))
         }
         Op::Convert(to) => simplify_conversion(graph, first, to),
-        Op::Test(condition) => simplify_test(graph, node, condition).map(|holds| graph.int(holds)),
+        Op::Test(condition) => {
+            narrow_operands(graph, node);
+            simplify_test(graph, node, condition).map(|holds| graph.int(holds))
+        }
         Op::Below => {
-            let limit = graph.bits(node.arguments[1])?;
-            match graph.bits(first) {
-                Some(bits) => Some(graph.int((bits as u64) < limit as u64)),
-                None => (graph.kind(first) == Kind::Int && upper_bound(graph, first) < limit as u32)
-                    .then(|| graph.int(1)),
-            }
+            narrow_operands(graph, node);
+            simplify_below(graph, node.arguments[0], node.arguments[1]).map(|holds| graph.int(holds))
         }
         Op::Select => simplify_select(graph, node),
         Op::ClassOf => Some(graph.int(graph[first].op.allocated_class()?.record as i32)),
@@ -138,6 +122,10 @@ fn simplify_integer(graph: &mut Graph, node: &mut Node, kind: Kind, mut operator
         return match operator {
             Subtract | Xor if left == right => Some(graph.constant(kind, 0)),
             And | Or if left == right => Some(left),
+            Subtract if graph[left].op == Op::Binary(Add) => match graph[left].arguments[..] {
+                [rest, term] | [term, rest] if term == right => Some(rest),
+                _ => None,
+            },
             _ => None,
         };
     };
@@ -154,6 +142,25 @@ fn simplify_integer(graph: &mut Graph, node: &mut Node, kind: Kind, mut operator
         left = graph[left].arguments[0];
         bits = bits.wrapping_add(inner);
     }
+    let is_positive_power = bits > 0 && bits.count_ones() == 1;
+    if matches!(operator, Divide | Remainder) && is_positive_power && range(graph, left).low >= 0 {
+        // A shift takes an int for its distance.
+        let (operator, right) = match operator {
+            Divide => (ShiftRight, graph.int(bits.ilog2() as i32)),
+            _ => (And, graph.constant(kind, bits - 1)),
+        };
+        node.op = Op::Binary(operator);
+        node.arguments[1] = right;
+        return simplify_integer(graph, node, kind, operator);
+    }
+    if operator == And && bits > 0 && (bits as u64 + 1).is_power_of_two() {
+        left = without_multiples(graph, left, bits.trailing_ones());
+        if trailing_zeros(graph, left) >= bits.trailing_ones() {
+            return Some(graph.constant(kind, 0));
+        } else if range(graph, left).is_within(0, bits) {
+            return Some(left);
+        }
+    }
     let right = graph.constant(graph.kind(right), bits);
     node.op = Op::Binary(operator);
     node.arguments[0] = left;
@@ -165,6 +172,41 @@ fn simplify_integer(graph: &mut Graph, node: &mut Node, kind: Kind, mut operator
         (Multiply | And, 0) => Some(right),
         _ => None,
     }
+}
+
+/// A value with the same lowest bits. A test of alignment then no longer depends on the index.
+fn without_multiples(graph: &Graph, value: Value, bits: u32) -> Value {
+    match (graph[value].op, &graph[value].arguments[..]) {
+        (Op::Binary(Operator::Add | Operator::Or), &[rest, term] | &[term, rest])
+            if trailing_zeros(graph, term) >= bits =>
+        {
+            without_multiples(graph, rest, bits)
+        }
+        _ => value,
+    }
+}
+
+/// Longs that have been widened compare as the ints that they were, with a sign or without.
+fn narrow_operands(graph: &mut Graph, node: &mut Node) {
+    let mut narrow = |value: Value| match graph[value].op {
+        _ if graph.kind(value) != Kind::Long => None,
+        Op::Convert(_) => Some(graph[value].arguments[0]).filter(|&inner| graph.kind(inner) == Kind::Int),
+        Op::Constant(bits) => i32::try_from(bits).ok().map(|bits| graph.int(bits)),
+        _ => None,
+    };
+    if let Some(left) = narrow(node.arguments[0])
+        && let Some(right) = narrow(node.arguments[1])
+    {
+        node.arguments.copy_from_slice(&[left, right]);
+    }
+}
+
+fn simplify_below(graph: &Graph, left: Value, right: Value) -> Option<bool> {
+    if let (Some(left), Some(right)) = (graph.bits(left), graph.bits(right)) {
+        return Some((left as u64) < right as u64);
+    }
+    let limit = graph.bits(right).filter(|&limit| limit > 0)?;
+    range(graph, left).is_within(0, limit - 1).then_some(true)
 }
 
 /// Constants go to the right, and otherwise the older value goes to the left.
@@ -213,8 +255,8 @@ fn simplify_conversion(graph: &mut Graph, value: Value, to: BasicType) -> Option
         Op::Convert(BasicType::Long) if to == BasicType::Int => {
             inner.filter(|&inner| graph.kind(inner) == Kind::Int)
         }
-        _ if to == BasicType::Char && upper_bound(graph, value) <= 0xffff => Some(value),
-        _ => (to.size() < 4 && is_boolean(graph, value)).then_some(value),
+        _ if from == Kind::Int && to.size() < 4 => range(graph, value).fits(to).then_some(value),
+        _ => None,
     }
 }
 
@@ -228,13 +270,8 @@ fn simplify_test(graph: &Graph, node: &mut Node, condition: Condition) -> Option
     let equal = match (graph.kind(left), graph[left].op, graph[right].op) {
         (Kind::Float | Kind::Double, ..) => return None,
         _ if left == right => true,
-        (_, Op::Constant(left), Op::Constant(right)) if condition == Condition::Less => {
-            return Some(left < right);
-        }
-        (Kind::Int, _, Op::Constant(0)) if condition == Condition::Less => {
-            return (upper_bound(graph, left) <= i32::MAX as u32).then_some(false);
-        }
-        (_, Op::Constant(_), Op::Constant(_)) | (_, Op::Root(_), Op::Root(_)) => false,
+        (Kind::Int | Kind::Long, ..) => return range(graph, left).compare(condition, range(graph, right)),
+        (_, Op::Root(_), Op::Root(_)) => false,
         (_, object, Op::Constant(_)) if object.gives_object() => false,
         (_, one, other)
             if (is_new(one) || is_new(other))

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 use siphon_jit::{Fate, Reason, Speculation};
 
 use crate::ir::{
-    Block, Cfg, Claim, Dependences, Exit, Graph, Loop, Node, Op, Precedence, State, Test, Tests, Value,
+    Block, Cfg, Claim, Dependences, Exit, Graph, Loop, Node, Op, Place, Precedence, State, Test, Tests, Value,
 };
 
 /// Code that runs in a smaller share of the iterations stays where it is, and so takes no register.
@@ -96,6 +96,19 @@ impl Barriers<'_> {
     }
 }
 
+/// Whether it loads an invariant object's field which only stores in the loop change. With a copy of the load before
+/// the loop, `loads` can carry the value from one iteration to the next.
+fn is_kept_up(
+    graph: &Graph,
+    writers: &FxHashMap<Op, Value>,
+    is_variant: &SecondaryMap<Value, bool>,
+    value: Value,
+) -> bool {
+    let Op::Load(place @ Place::Field(..)) = graph[value].op else { return false };
+    !is_variant[graph[value].arguments[0]]
+        && writers.keys().all(|&writer| writer == Op::Store(place) || !writer.may_write(place))
+}
+
 fn hoist(graph: &mut Graph, cfg: &Cfg, repeated: &Loop, mut barriers: Barriers) {
     let Some(mut preheader) = Preheader::of(graph, repeated) else { return };
     let may_bet = matches!(preheader.poll.op, Op::Poll { may_hoist: true, .. });
@@ -110,10 +123,15 @@ fn hoist(graph: &mut Graph, cfg: &Cfg, repeated: &Loop, mut barriers: Barriers) 
     // Whether an invariant condition that is still tested in the loop may come before the end of a block. What
     // follows it may be meant for other runs of the loop, and not run in any iteration of this one.
     let mut ends_in_doubt: SecondaryMap<Block, bool> = SecondaryMap::new();
+    // Once the paths of such a branch have all met again, the doubt is what it was before them.
+    let mut was_doubtful = false;
     for &block in &repeated.blocks {
+        let is_always_run = repeated.runs_in_every_iteration(cfg, block);
         let share = graph[block].frequency / graph[repeated.header].frequency;
-        let mut is_doubtful =
-            block != repeated.header && cfg.predecessors[block].iter().any(|&from| ends_in_doubt[from]);
+        let mut is_doubtful = match cfg.predecessors[block][..] {
+            [_, _, ..] if is_always_run => was_doubtful,
+            ref sources => sources.iter().any(|&from| ends_in_doubt[from]),
+        };
         for value in std::mem::take(&mut graph[block].body) {
             let op = graph[value].op;
             let arguments = graph[value].arguments.clone();
@@ -158,6 +176,10 @@ fn hoist(graph: &mut Graph, cfg: &Cfg, repeated: &Loop, mut barriers: Barriers) 
                     is_changing[value] = false;
                 }
                 _ => {
+                    let is_safe = !is_doubtful && share >= MIN_SHARE;
+                    if is_safe && is_kept_up(graph, &writers, &is_variant, value) && !barriers.hold(graph, value, block) {
+                        graph.append(preheader.block, graph[value].clone());
+                    }
                     graph[block].body.push(value);
                     if is_guard {
                         graph.notes.unmoved.entry(value).or_insert(obstacle);
@@ -174,5 +196,8 @@ fn hoist(graph: &mut Graph, cfg: &Cfg, repeated: &Loop, mut barriers: Barriers) 
         }
         let is_branch = matches!(graph[block].exit, Exit::Branch(condition, _) if !is_changing[condition]);
         ends_in_doubt[block] = is_doubtful || is_branch;
+        if is_always_run {
+            was_doubtful = is_doubtful;
+        }
     }
 }

@@ -40,6 +40,9 @@ pub(super) fn register(class: &mut ClassNatives) {
         };
         "exceptionClass"(exception: ImplicitException) => vm.exception_class(exception);
         "fieldNamed"(class: ClassId, name: String) => vm.field_named(class, &name);
+        "fieldWithOffset"(class: ClassId, offset: u32) => vm.field_with_offset(class, offset);
+        "isTrustedFinal"(field: FieldId) => vm.is_trusted_final(field);
+        "onlyForwards"(method: MethodId) => vm.only_forwards(method);
         "fieldName"(field: FieldId) => vm.field_name(field);
         "fieldOffset"(field: FieldId) => vm.field_offset(field);
         "fieldDescriptor"(field: FieldId) => vm.field_descriptor(field);

@@ -33,6 +33,7 @@ const ADDED_FIELDS: &[(Symbol, Symbol, Symbol)] = {
         (STACK_FRAME_INFO, VM_METHOD, INT_TYPE),
         (STACK_FRAME_INFO, VM_KEEPER, OBJECT_TYPE),
         (MEMBER_NAME, VM_TARGET, INT_TYPE),
+        (CALL_SITE, VM_BINDINGS, INT_TYPE),
     ]
 };
 

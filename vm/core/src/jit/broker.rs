@@ -8,6 +8,7 @@
 //! broker that is active. There is only one, unless there are plug-ins in Java.
 
 mod ahead_of_time;
+mod call_sites;
 mod cold_code;
 mod compiling;
 mod drafts;

@@ -44,8 +44,8 @@ pub(crate) fn register(natives: &mut Natives) {
         .native("staticFieldOffset", field_offset)
         // A static field's offset is its address.
         .native("staticFieldBase", |_: &mut Vm, _: Ref| Ref::NULL)
-        .native("setCallSiteTargetNormal", set_call_site_target)
-        .native("setCallSiteTargetVolatile", set_call_site_target)
+        .native("setCallSiteTargetNormal", Vm::set_call_site_target)
+        .native("setCallSiteTargetVolatile", Vm::set_call_site_target)
         .native("getMemberVMInfo", member_info)
         // With assertions on, the library compares its constants with those that the VM lists, which may be none.
         .native("getNamedCon", |_: &mut Vm, _: i32, _: Ref| 0);
@@ -207,10 +207,6 @@ fn expand(vm: &mut Vm, member: Ref) {
 
 fn field_offset(vm: &mut Vm, member: Ref) -> i64 {
     vm.get::<i32>(member, "vmTarget").into()
-}
-
-fn set_call_site_target(vm: &mut Vm, site: Ref, target: Ref) {
-    vm.set(site, "target", target);
 }
 
 /// For the library's assertions: an index, negative if calls need no selection, and a class or the member itself.

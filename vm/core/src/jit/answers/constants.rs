@@ -16,6 +16,14 @@ use crate::Vm;
 use crate::ids::LoaderId;
 use crate::values::{Ref, Value};
 
+/// Beside the core packages, those whose objects are descriptions of an access, which is to be compiled away.
+const TRUSTED_PACKAGES: [&str; 4] =
+    ["java/lang/foreign", "java/lang/reflect", "jdk/internal/foreign", "jdk/internal/foreign/layout"];
+
+fn is_field_updater(class: &str) -> bool {
+    class.starts_with("java/util/concurrent/atomic/") && class.contains("FieldUpdater$")
+}
+
 #[derive(Default)]
 pub(super) struct Constants {
     roots: FxHashMap<Ref, Address>,
@@ -60,8 +68,19 @@ impl Answers<'_> {
         // A stable field changes once, from its default. So does a final one, if its constructor is still running.
         let is_assigned = value.bits() != 0;
         let is_settled = is_assigned || is_static || is_boot && field.basic_type != BasicType::Reference;
-        let is_constant = self.never_changes(id) && is_settled || is_stable && is_assigned;
+        let is_target = is_boot && (class.name, field.name) == (well_known::CALL_SITE, well_known::TARGET);
+        let is_constant = match holder {
+            Some(site) if is_target => is_assigned && self.bind_to(site),
+            _ => self.never_changes(id) && is_settled || is_stable && is_assigned,
+        };
         is_constant.then(|| self.constant_of(value, if is_stable { dimensions } else { 0 }))
+    }
+
+    /// Has the code invalidated when the call site in this root gets another target, unless it does so too often.
+    fn bind_to(&mut self, site: Address) -> bool {
+        let is_bound = self.vm.bind_to_call_site(self.object_in(site));
+        self.work.holdings.get_mut().call_sites.extend(is_bound.then_some(site));
+        is_bound
     }
 
     pub(super) fn target_of(&self, member: Ref) -> MethodId {
@@ -75,12 +94,11 @@ impl Answers<'_> {
         let class = &self.vm[self.vm[id].class];
         match (class.loader == LoaderId::BOOT, class.name, class.package) {
             (true, SYSTEM, _) if matches!(field.name, IN | OUT | ERR) => false,
-            (true, CALL_SITE | METHOD_HANDLE, _)
-                if matches!(field.name, TARGET | FORM | UPDATE_IN_PROGRESS) =>
-            {
-                false
-            }
+            (true, METHOD_HANDLE, _) if matches!(field.name, FORM | UPDATE_IN_PROGRESS) => false,
             (true, _, JAVA_LANG | JAVA_LANG_INVOKE | SUN_INVOKE | JDK_INTERNAL_REFLECT) => {
+                field.access_flags.is_final()
+            }
+            (true, name, package) if TRUSTED_PACKAGES.contains(&&*package) || is_field_updater(&name) => {
                 field.access_flags.is_final()
             }
             _ => self.vm.is_trusted_final(id),

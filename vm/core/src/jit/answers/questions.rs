@@ -47,6 +47,10 @@ impl Questions for Answers<'_> {
         self.vm.qualified_name(method)
     }
 
+    fn only_forwards(&self, method: MethodId) -> bool {
+        self.vm.only_forwards(method)
+    }
+
     fn body(&mut self, method: MethodId) -> Option<Arc<Body>> {
         self.note_use(self.vm[method].class);
         self.vm.note_compiled(self.work.compilation, method);
@@ -181,6 +185,15 @@ impl Questions for Answers<'_> {
 
     fn field_named(&self, class: ClassId, name: &str) -> Option<FieldId> {
         self.vm[class].fields().find(|&field| self.vm[field].name == name)
+    }
+
+    fn field_with_offset(&self, class: ClassId, offset: u32) -> Option<FieldId> {
+        let mut fields = self.vm.superclasses(class).flat_map(|class| self.vm[class].fields());
+        fields.find(|&field| self.vm[field].offset == offset && !self.vm[field].access_flags.is_static())
+    }
+
+    fn is_trusted_final(&self, field: FieldId) -> bool {
+        self.vm.is_trusted_final(field)
     }
 
     fn field_name(&self, field: FieldId) -> Symbol {
@@ -360,6 +373,11 @@ impl Questions for Answers<'_> {
             Vec::new()
         };
         self.answer("untried_instructions", method, untried)
+    }
+
+    fn library_counts(&self, array: Address) -> Option<Vec<i32>> {
+        let component = self.vm[self.class_of_constant(array)].component()?;
+        (self.vm[component].basic_type() == BasicType::Int).then(|| self.vm.elements(self.object_in(array)))
     }
 
     fn may_speculate(&self, method: MethodId, bci: u16, speculation: Speculation) -> bool {

@@ -1,6 +1,6 @@
 //! `jdk.internal.reflect.Reflection`: the facts on which the library bases its access checks.
 
-use siphon_core::{Cx, Handle, LoaderId, MethodId, Natives, Ref, Result, Vm};
+use siphon_core::{Cx, Handle, Natives, Ref, Result, Vm};
 
 pub(super) fn register(natives: &mut Natives) {
     natives
@@ -15,24 +15,7 @@ pub(super) fn register(natives: &mut Natives) {
 /// The first frame is this native's, and the second is that of the method which wants to know its caller.
 fn caller_class(vm: &mut Vm) -> Ref {
     let mut methods = vm.frames(vm.current_thread()).skip(2).map(|frame| frame.method);
-    methods.find(|&method| !only_forwards(vm, method)).map_or(Ref::NULL, |method| vm.mirror(vm[method].class))
-}
-
-/// Whether the method is part of the machinery that calls for others: reflection, or a method handle.
-fn only_forwards(vm: &Vm, method: MethodId) -> bool {
-    let class = &vm[vm[method].class];
-    class.loader == LoaderId::BOOT
-        && match &*class.package {
-            "java/lang/reflect" => class.name == "java/lang/reflect/Method" && vm[method].name == "invoke",
-            "jdk/internal/reflect" => vm
-                .superclasses(vm[method].class)
-                .any(|class| vm[class].name == "jdk/internal/reflect/MethodAccessorImpl"),
-            "java/lang/invoke" => {
-                vm[method].is_signature_polymorphic()
-                    || vm.has_library_annotation(method, "Ljava/lang/invoke/LambdaForm$Compiled;")
-            }
-            _ => false,
-        }
+    methods.find(|&method| !vm.only_forwards(method)).map_or(Ref::NULL, |method| vm.mirror(vm[method].class))
 }
 
 async fn are_nest_mates(mut cx: Cx, first: Handle, second: Handle) -> Result<bool> {

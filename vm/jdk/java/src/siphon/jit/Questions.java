@@ -108,6 +108,15 @@ public sealed class Questions permits CompilerInterface {
     /// From the start of the object; for a static field, its address.
     public native int fieldOffset(FieldId field);
 
+    /// The instance field that an object of this class has at an offset, as `Unsafe` names one.
+    public native Optional<FieldId> fieldWithOffset(ClassId type, int offset);
+
+    /// Whether it is a final field that not even reflection may change.
+    public native boolean isTrustedFinal(FieldId field);
+
+    /// Whether a method only calls for others, as reflection and method handles do, and so is nobody's caller.
+    public native boolean onlyForwards(MethodId method);
+
     /// Its type (JVMS 4.3.2), such as `[B`.
     public native String fieldDescriptor(FieldId field);
 
@@ -158,6 +167,7 @@ public sealed class Questions permits CompilerInterface {
     public native Constant canonical(Constant constant);
 
     /// The value of a static field, or of a field of the object in the root `holder`, if it will never change.
+    /// The target of a call site counts as such, and the VM invalidates the code when that is set.
     public native Optional<Constant> constantField(OptionalInt holder, FieldId field);
 
     /// An element of a constant array, if it will never change.
