@@ -97,6 +97,8 @@ public class NumberRows {
         longs("divide long by zero", (a, b) -> Long.divideUnsigned(a, b));
         longs("remainder int by zero", (a, b) -> Integer.remainderUnsigned((int) a, (int) b));
         longs("remainder long by zero", (a, b) -> Long.remainderUnsigned(a, b));
+        longs("long index", (a, b) -> Objects.checkIndex(a >>> 2, (1L << 62) + (b >>> 2)));
+        longs("bad long index", (a, b) -> Objects.checkIndex(a, b));
         longs("bad index", (a, b) -> Objects.checkIndex((int) a, (int) b));
     }
 
@@ -107,6 +109,8 @@ public class NumberRows {
         longs("leading long", (a, b) -> Long.numberOfLeadingZeros(a));
         longs("trailing int", (a, b) -> Integer.numberOfTrailingZeros((int) a));
         longs("trailing long", (a, b) -> Long.numberOfTrailingZeros(a));
+        longs("reverse short", (a, b) -> Short.reverseBytes((short) (a * b + a)));
+        longs("reverse char", (a, b) -> Character.reverseBytes((char) (a * b + a)));
         longs("reverse int", (a, b) -> Integer.reverseBytes((int) (a * b)));
         longs("reverse long", (a, b) -> Long.reverseBytes(a * b));
         longs("high", (a, b) -> Math.multiplyHigh(a, b));

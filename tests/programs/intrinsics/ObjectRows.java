@@ -178,6 +178,28 @@ public class ObjectRows {
             if (turn == 300) soft.clear();
             return String.valueOf(soft.get()).hashCode();
         });
+        repeat("caller", turn -> MethodHandles.lookup().lookupClass().getName().hashCode());
+        long block = U.allocateMemory(200);
+        repeat("copy and fill", turn -> {
+            byte[] bytes = new byte[200];
+            long start = Unsafe.ARRAY_BYTE_BASE_OFFSET;
+            U.setMemory(block, 200, (byte) -turn);
+            U.setMemory(bytes, start + turn % 7, turn % 100, (byte) turn);
+            U.copyMemory(null, block + turn % 3, bytes, start + 50, turn % 90);
+            U.copyMemory(bytes, start + turn % 11, bytes, start + turn % 13, turn % 150);
+            return Arrays.hashCode(bytes);
+        });
+        repeat("short copy", turn -> {
+            char[] chars = {1, 2, 3, (char) turn, 5, 6};
+            try {
+                System.arraycopy(chars, turn % 2, chars, 1 - turn % 2, 4);
+                System.arraycopy(chars, turn == 350 ? 7 : 6, chars, 0, 0);
+                System.arraycopy(chars, 0, chars, turn == 300 ? 4 : 3, 3);
+            } catch (ArrayIndexOutOfBoundsException e) {
+                chars[0] += e.getMessage().length();
+            }
+            return Arrays.hashCode(chars);
+        });
         repeat("thread", turn -> {
             LockSupport.setCurrentBlocker(OBJECTS[turn % 9]);
             boolean isBlocker = LockSupport.getBlocker(Thread.currentThread()) == OBJECTS[turn % 9];

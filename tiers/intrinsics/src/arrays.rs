@@ -62,7 +62,7 @@ pub fn copy_all_elements(asm: &mut Assembler, source: Operand, copy: Operand, el
 
 /// `memory.copy` is a call into the engine, so short ranges go through registers. They may overlap, so all loads
 /// come before the first store.
-fn move_bytes(asm: &mut Assembler, source: Operand, destination: Operand, size: Operand) {
+pub fn move_bytes(asm: &mut Assembler, source: Operand, destination: Operand, size: Operand) {
     let done = asm.label();
     let long = asm.aside(|asm| {
         asm.charge_for_bytes(size);

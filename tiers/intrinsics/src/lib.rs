@@ -31,6 +31,7 @@ use siphon_classfile::{BasicType, InvokeKind};
 use siphon_emit::{Assembler, Fragment, Label, Lanewise, Operand};
 use siphon_jit::CompilerInterface;
 pub use summary::summaries;
+pub use unsafe_access::Accessor;
 
 // ANCHOR: row
 /// A row of the table: which method it stands for, what that may do, and the code.
@@ -58,6 +59,7 @@ pub struct Intrinsic {
     pub special: Option<Special>,
     /// The same for vectors, if Wasm has it.
     pub lanewise: Option<Lanewise>,
+    is_on_heap: bool,
     code: Option<Code>,
     fragment: Option<&'static Fragment>,
 }
@@ -91,7 +93,7 @@ pub struct Effects {
 pub enum Access {
     /// At most what never changes, such as an array's length.
     Nothing,
-    /// Booleans count as bytes.
+    /// Booleans count as bytes, and so does memory off the heap.
     Elements(BasicType),
     /// The elements of arrays of any type, but no field.
     AllElements,
@@ -123,6 +125,12 @@ pub enum Special {
     FirstArgument,
     /// `Reference.reachabilityFence`
     KeepAlive,
+    /// `System.arraycopy`
+    ArrayCopy,
+    /// `Reflection.getCallerClass`
+    CallerClass,
+    /// One of those of `Unsafe`, for a value of this type.
+    Accessor(Accessor, BasicType),
 }
 
 /// Writing a row.
@@ -158,6 +166,7 @@ impl Intrinsic {
             bolder: None,
             special: None,
             lanewise: None,
+            is_on_heap: false,
             code: None,
             fragment: None,
         }

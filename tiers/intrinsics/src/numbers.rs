@@ -87,6 +87,11 @@ fn halves(asm: &mut Assembler, double: Operand) -> &mut Assembler {
     asm.push(double).op(I64ReinterpretF64).op(I64Const(32)).op(I64ShrU).op(I32WrapI64)
 }
 
+/// Leaves the upper half of the int for the caller to clear, or to fill with the sign.
+pub fn reverse_two_bytes(asm: &mut Assembler, value: Operand) -> &mut Assembler {
+    asm.push(value).int(8).op(I32Shl).push(value).int(8).op(I32ShrU).int(0xff).op(I32And).op(I32Or)
+}
+
 /// `Preconditions.checkIndex`
 pub fn check_index<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
     asm.push(x[0])

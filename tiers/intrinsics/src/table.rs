@@ -1,7 +1,7 @@
 //! The rows, by family. A row earns its place by being faster, in some tier, than the method that it replaces.
 
 use siphon_classfile::BasicType::{Boolean, Byte, Char, Double, Float, Int, Long, Reference, Short};
-use siphon_classfile::{InvokeKind, Kind};
+use siphon_classfile::{BasicType, InvokeKind, Kind};
 use siphon_emit::Lanewise::{Absolute, BitCount, Ceiling, Floor, Maximum, Minimum, Nearest, SquareRoot};
 use siphon_jit::Symbol;
 use siphon_jit::well_known::*;
@@ -9,6 +9,7 @@ use siphon_layout::global;
 use wasm_encoder::Instruction::*;
 
 use crate::Access::{AllElements, Anything, Elements};
+use crate::Accessor::{self, CompareAndExchange, CompareAndSet, Get, GetAndAdd, GetAndSet, Put};
 use crate::{
     Access, Intrinsic, Special, arrays, big_integers, numbers, objects, strings, threads, unsafe_access,
 };
@@ -72,6 +73,7 @@ static ARITHMETIC: &[Intrinsic] = &[
         .throws().code(|asm, x| numbers::divide(asm, x, I64Eqz, I64RemU)),
     static_(PRECONDITIONS, CHECK_INDEX, CHECK_INDEX_DESCRIPTOR)
         .throws().means(Special::CheckIndex).code(numbers::check_index),
+    static_(PRECONDITIONS, CHECK_INDEX, CHECK_LONG_INDEX_DESCRIPTOR).throws().means(Special::CheckIndex),
 ];
 
 #[rustfmt::skip]
@@ -86,6 +88,8 @@ static BITS: &[Intrinsic] = &[
     static_(LONG, NUMBER_OF_TRAILING_ZEROS, LONG_TO_INT).code(|asm, x| asm.push_all(x).op(I64Ctz).op(I32WrapI64)),
     static_(LONG, ROTATE_LEFT, LONG_INT_TO_LONG).code(|asm, x| asm.push_all(x).op(I64ExtendI32U).op(I64Rotl)),
     static_(LONG, ROTATE_RIGHT, LONG_INT_TO_LONG).code(|asm, x| asm.push_all(x).op(I64ExtendI32U).op(I64Rotr)),
+    static_(SHORT, REVERSE_BYTES, SHORT_TO_SHORT).code(|asm, x| numbers::reverse_two_bytes(asm, x[0]).op(I32Extend16S)),
+    static_(CHARACTER, REVERSE_BYTES, CHAR_TO_CHAR).code(|asm, x| numbers::reverse_two_bytes(asm, x[0]).int(0xffff).op(I32And)),
     static_(INTEGER, REVERSE_BYTES, INT_TO_INT).code(|asm, x| numbers::reverse_int_bytes(asm, x[0])),
     static_(LONG, REVERSE_BYTES, LONG_TO_LONG).code(|asm, x| numbers::reverse_long_bytes(asm, x[0])),
     static_(FLOAT, FLOAT_TO_RAW_INT_BITS, FLOAT_TO_INT).code(|asm, x| asm.push_all(x).op(I32ReinterpretF32)),
@@ -106,7 +110,7 @@ const fn hash(name: Symbol, descriptor: Symbol) -> Intrinsic {
 static ARRAY_LOOPS: &[Intrinsic] = &[
     // ANCHOR: arraycopy
     static_(SYSTEM, ARRAYCOPY, ARRAYCOPY_DESCRIPTOR)
-        .reads(AllElements).writes(AllElements).throws().loops().code(arrays::copy),
+        .reads(AllElements).writes(AllElements).throws().loops().means(Special::ArrayCopy).code(arrays::copy),
     // ANCHOR_END: arraycopy
     fill(FILL, BOOLEANS_BOOLEAN_TO_VOID, BYTES),
     fill(FILL, BOOLEANS_INT_INT_BOOLEAN_TO_VOID, BYTES),
@@ -229,68 +233,89 @@ static ALLOCATION: &[Intrinsic] = &[
 static HINTS: &[Intrinsic] = &[
     static_(METHOD_HANDLE_IMPL, IS_COMPILE_CONSTANT, OBJECT_TO_BOOLEAN).means(Special::IsCompileConstant),
     static_(METHOD_HANDLE_IMPL, PROFILE_BOOLEAN, BOOLEAN_INTS_TO_BOOLEAN).means(Special::FirstArgument),
+    static_(REFLECTION, GET_CALLER_CLASS, TO_CLASS).means(Special::CallerClass),
     static_(REFERENCE, REACHABILITY_FENCE, OBJECT_TO_VOID).means(Special::KeepAlive),
 ];
 
 /// For each type: the descriptors of its getters and its setters, and then their names.
 macro_rules! accessors {
-    ($($getter:ident $setter:ident: $($get:ident $put:ident),*;)*) => { &[$($(
-        virtual_(UNSAFE, $get, $getter).reads(Anything).code(unsafe_access::get),
-        virtual_(UNSAFE, $put, $setter).writes(Anything).code(unsafe_access::put),
+    ($($type:ident $getter:ident $setter:ident: $($get:ident $put:ident),*;)*) => { &[$($(
+        getter($get, $getter, $type),
+        setter($put, $setter, $type),
     )*)*] };
 }
 
 /// The same for plain accesses to numbers, where it pays to bet that the address is in linear memory.
 macro_rules! plain_accessors {
-    ($($getter:ident $setter:ident: $($get:ident $put:ident),*;)*) => { &[$($(
-        virtual_(UNSAFE, $get, $getter).reads(Anything).code(unsafe_access::get)
-            .or_bet_on(&const { virtual_(UNSAFE, $get, $getter).reads(Anything).partial().code(unsafe_access::get) }),
-        virtual_(UNSAFE, $put, $setter).writes(Anything).code(unsafe_access::put)
-            .or_bet_on(&const { virtual_(UNSAFE, $put, $setter).writes(Anything).partial().code(unsafe_access::put) }),
+    ($($type:ident $getter:ident $setter:ident: $($get:ident $put:ident),*;)*) => { &[$($(
+        getter($get, $getter, $type).or_bet_on(&const { getter($get, $getter, $type).partial() }),
+        setter($put, $setter, $type).or_bet_on(&const { setter($put, $setter, $type).partial() }),
     )*)*] };
 }
 
-const fn update(name: Symbol, descriptor: Symbol) -> Intrinsic {
-    virtual_(UNSAFE, name, descriptor).reads(Anything).writes(Anything)
+const fn accessor(name: Symbol, descriptor: Symbol, accessor: Accessor, basic_type: BasicType) -> Intrinsic {
+    virtual_(UNSAFE, name, descriptor).means(Special::Accessor(accessor, basic_type)).code(match accessor {
+        Get => unsafe_access::get,
+        Put => unsafe_access::put,
+        CompareAndSet => unsafe_access::compare_and_set,
+        CompareAndExchange => unsafe_access::compare_and_exchange,
+        GetAndSet => unsafe_access::get_and_set,
+        GetAndAdd => unsafe_access::get_and_add,
+    })
+}
+
+const fn getter(name: Symbol, descriptor: Symbol, basic_type: BasicType) -> Intrinsic {
+    accessor(name, descriptor, Get, basic_type).reads(Anything)
+}
+
+const fn setter(name: Symbol, descriptor: Symbol, basic_type: BasicType) -> Intrinsic {
+    accessor(name, descriptor, Put, basic_type).writes(Anything)
+}
+
+const fn update(name: Symbol, descriptor: Symbol, how: Accessor, basic_type: BasicType) -> Intrinsic {
+    accessor(name, descriptor, how, basic_type).reads(Anything).writes(Anything)
 }
 
 #[rustfmt::skip]
 static UNSAFE_ACCESS: &[&[Intrinsic]] = &[
     plain_accessors! {
-        OBJECT_LONG_TO_BOOLEAN OBJECT_LONG_BOOLEAN_TO_VOID: GET_BOOLEAN PUT_BOOLEAN;
-        OBJECT_LONG_TO_BYTE OBJECT_LONG_BYTE_TO_VOID: GET_BYTE PUT_BYTE;
-        OBJECT_LONG_TO_CHAR OBJECT_LONG_CHAR_TO_VOID: GET_CHAR PUT_CHAR, GET_CHAR_UNALIGNED PUT_CHAR_UNALIGNED;
-        OBJECT_LONG_TO_SHORT OBJECT_LONG_SHORT_TO_VOID: GET_SHORT PUT_SHORT, GET_SHORT_UNALIGNED PUT_SHORT_UNALIGNED;
-        OBJECT_LONG_TO_INT OBJECT_LONG_INT_TO_VOID: GET_INT PUT_INT, GET_INT_UNALIGNED PUT_INT_UNALIGNED;
-        OBJECT_LONG_TO_LONG OBJECT_LONG_LONG_TO_VOID: GET_LONG PUT_LONG, GET_LONG_UNALIGNED PUT_LONG_UNALIGNED;
-        OBJECT_LONG_TO_FLOAT OBJECT_LONG_FLOAT_TO_VOID: GET_FLOAT PUT_FLOAT;
-        OBJECT_LONG_TO_DOUBLE OBJECT_LONG_DOUBLE_TO_VOID: GET_DOUBLE PUT_DOUBLE;
+        Boolean OBJECT_LONG_TO_BOOLEAN OBJECT_LONG_BOOLEAN_TO_VOID: GET_BOOLEAN PUT_BOOLEAN;
+        Byte OBJECT_LONG_TO_BYTE OBJECT_LONG_BYTE_TO_VOID: GET_BYTE PUT_BYTE;
+        Char OBJECT_LONG_TO_CHAR OBJECT_LONG_CHAR_TO_VOID: GET_CHAR PUT_CHAR, GET_CHAR_UNALIGNED PUT_CHAR_UNALIGNED;
+        Short OBJECT_LONG_TO_SHORT OBJECT_LONG_SHORT_TO_VOID: GET_SHORT PUT_SHORT, GET_SHORT_UNALIGNED PUT_SHORT_UNALIGNED;
+        Int OBJECT_LONG_TO_INT OBJECT_LONG_INT_TO_VOID: GET_INT PUT_INT, GET_INT_UNALIGNED PUT_INT_UNALIGNED;
+        Long OBJECT_LONG_TO_LONG OBJECT_LONG_LONG_TO_VOID: GET_LONG PUT_LONG, GET_LONG_UNALIGNED PUT_LONG_UNALIGNED;
+        Float OBJECT_LONG_TO_FLOAT OBJECT_LONG_FLOAT_TO_VOID: GET_FLOAT PUT_FLOAT;
+        Double OBJECT_LONG_TO_DOUBLE OBJECT_LONG_DOUBLE_TO_VOID: GET_DOUBLE PUT_DOUBLE;
     },
     accessors! {
-        OBJECT_LONG_TO_BOOLEAN OBJECT_LONG_BOOLEAN_TO_VOID: GET_BOOLEAN_VOLATILE PUT_BOOLEAN_VOLATILE;
-        OBJECT_LONG_TO_BYTE OBJECT_LONG_BYTE_TO_VOID: GET_BYTE_VOLATILE PUT_BYTE_VOLATILE;
-        OBJECT_LONG_TO_CHAR OBJECT_LONG_CHAR_TO_VOID: GET_CHAR_VOLATILE PUT_CHAR_VOLATILE;
-        OBJECT_LONG_TO_SHORT OBJECT_LONG_SHORT_TO_VOID: GET_SHORT_VOLATILE PUT_SHORT_VOLATILE;
-        OBJECT_LONG_TO_INT OBJECT_LONG_INT_TO_VOID: GET_INT_VOLATILE PUT_INT_VOLATILE;
-        OBJECT_LONG_TO_LONG OBJECT_LONG_LONG_TO_VOID: GET_LONG_VOLATILE PUT_LONG_VOLATILE;
-        OBJECT_LONG_TO_FLOAT OBJECT_LONG_FLOAT_TO_VOID: GET_FLOAT_VOLATILE PUT_FLOAT_VOLATILE;
-        OBJECT_LONG_TO_DOUBLE OBJECT_LONG_DOUBLE_TO_VOID: GET_DOUBLE_VOLATILE PUT_DOUBLE_VOLATILE;
-        OBJECT_LONG_TO_OBJECT OBJECT_LONG_OBJECT_TO_VOID:
+        Boolean OBJECT_LONG_TO_BOOLEAN OBJECT_LONG_BOOLEAN_TO_VOID: GET_BOOLEAN_VOLATILE PUT_BOOLEAN_VOLATILE;
+        Byte OBJECT_LONG_TO_BYTE OBJECT_LONG_BYTE_TO_VOID: GET_BYTE_VOLATILE PUT_BYTE_VOLATILE;
+        Char OBJECT_LONG_TO_CHAR OBJECT_LONG_CHAR_TO_VOID: GET_CHAR_VOLATILE PUT_CHAR_VOLATILE;
+        Short OBJECT_LONG_TO_SHORT OBJECT_LONG_SHORT_TO_VOID: GET_SHORT_VOLATILE PUT_SHORT_VOLATILE;
+        Int OBJECT_LONG_TO_INT OBJECT_LONG_INT_TO_VOID: GET_INT_VOLATILE PUT_INT_VOLATILE;
+        Long OBJECT_LONG_TO_LONG OBJECT_LONG_LONG_TO_VOID: GET_LONG_VOLATILE PUT_LONG_VOLATILE;
+        Float OBJECT_LONG_TO_FLOAT OBJECT_LONG_FLOAT_TO_VOID: GET_FLOAT_VOLATILE PUT_FLOAT_VOLATILE;
+        Double OBJECT_LONG_TO_DOUBLE OBJECT_LONG_DOUBLE_TO_VOID: GET_DOUBLE_VOLATILE PUT_DOUBLE_VOLATILE;
+        Reference OBJECT_LONG_TO_OBJECT OBJECT_LONG_OBJECT_TO_VOID:
             GET_REFERENCE PUT_REFERENCE, GET_REFERENCE_VOLATILE PUT_REFERENCE_VOLATILE;
     },
     &[
-        update(COMPARE_AND_SET_INT, OBJECT_LONG_INT_INT_TO_BOOLEAN).code(unsafe_access::compare_and_set),
-        update(COMPARE_AND_SET_LONG, OBJECT_LONG_LONG_LONG_TO_BOOLEAN).code(unsafe_access::compare_and_set),
-        update(COMPARE_AND_SET_REFERENCE, OBJECT_LONG_OBJECT_OBJECT_TO_BOOLEAN).code(unsafe_access::compare_and_set),
-        update(COMPARE_AND_EXCHANGE_INT, OBJECT_LONG_INT_INT_TO_INT).code(unsafe_access::compare_and_exchange),
-        update(COMPARE_AND_EXCHANGE_LONG, OBJECT_LONG_LONG_LONG_TO_LONG).code(unsafe_access::compare_and_exchange),
-        update(COMPARE_AND_EXCHANGE_REFERENCE, OBJECT_LONG_OBJECT_OBJECT_TO_OBJECT)
-            .code(unsafe_access::compare_and_exchange),
-        update(GET_AND_SET_INT, OBJECT_LONG_INT_TO_INT).code(unsafe_access::get_and_set),
-        update(GET_AND_SET_LONG, OBJECT_LONG_LONG_TO_LONG).code(unsafe_access::get_and_set),
-        update(GET_AND_SET_REFERENCE, OBJECT_LONG_OBJECT_TO_OBJECT).code(unsafe_access::get_and_set),
-        update(GET_AND_ADD_INT, OBJECT_LONG_INT_TO_INT).code(unsafe_access::get_and_add),
-        update(GET_AND_ADD_LONG, OBJECT_LONG_LONG_TO_LONG).code(unsafe_access::get_and_add),
+        update(COMPARE_AND_SET_INT, OBJECT_LONG_INT_INT_TO_BOOLEAN, CompareAndSet, Int),
+        update(COMPARE_AND_SET_LONG, OBJECT_LONG_LONG_LONG_TO_BOOLEAN, CompareAndSet, Long),
+        update(COMPARE_AND_SET_REFERENCE, OBJECT_LONG_OBJECT_OBJECT_TO_BOOLEAN, CompareAndSet, Reference),
+        update(COMPARE_AND_EXCHANGE_INT, OBJECT_LONG_INT_INT_TO_INT, CompareAndExchange, Int),
+        update(COMPARE_AND_EXCHANGE_LONG, OBJECT_LONG_LONG_LONG_TO_LONG, CompareAndExchange, Long),
+        update(COMPARE_AND_EXCHANGE_REFERENCE, OBJECT_LONG_OBJECT_OBJECT_TO_OBJECT, CompareAndExchange, Reference),
+        update(GET_AND_SET_INT, OBJECT_LONG_INT_TO_INT, GetAndSet, Int),
+        update(GET_AND_SET_LONG, OBJECT_LONG_LONG_TO_LONG, GetAndSet, Long),
+        update(GET_AND_SET_REFERENCE, OBJECT_LONG_OBJECT_TO_OBJECT, GetAndSet, Reference),
+        update(GET_AND_ADD_INT, OBJECT_LONG_INT_TO_INT, GetAndAdd, Int),
+        update(GET_AND_ADD_LONG, OBJECT_LONG_LONG_TO_LONG, GetAndAdd, Long),
+        // The library lets no other objects than arrays of numbers get to these two.
+        virtual_(UNSAFE, COPY_MEMORY0, COPY_MEMORY_DESCRIPTOR)
+            .reads(AllElements).writes(AllElements).partial().loops().code(unsafe_access::copy),
+        virtual_(UNSAFE, SET_MEMORY0, SET_MEMORY_DESCRIPTOR).writes(AllElements).partial().loops().code(unsafe_access::fill),
         virtual_(UNSAFE, FULL_FENCE, VOID_METHOD).code(|asm, _| asm),
     ],
 ];

@@ -3,6 +3,8 @@
 //! Threads are switched only at sites, so every access to the heap is atomic and ordered as it is. Off the heap, C or
 //! another process may be at work too. So there the host makes the atomic accesses, and all outside linear memory.
 
+use std::sync::{Mutex, PoisonError};
+
 use siphon_classfile::{BasicType, Condition, Operator, descriptor};
 use siphon_emit::{Assembler, Label, Likelihood, Operand};
 use siphon_jit::{Helper, OffHeapAccess, Signature};
@@ -10,8 +12,49 @@ use siphon_layout::global;
 use wasm_encoder::Instruction::*;
 use wasm_encoder::{BlockType, ValType};
 
-use crate::Call;
+use crate::arrays::move_bytes;
 use crate::vectors::Vectors;
+use crate::{Access, Call, Effects, Intrinsic};
+
+/// Wasm counts memory in pages of 64 KiB.
+const PAGE_SHIFT: i64 = 16;
+
+/// What an accessor does at its address.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Accessor {
+    /// Loads.
+    Get,
+    /// Stores its last argument.
+    Put,
+    /// Stores its last argument if it finds the one before, and says whether it has.
+    CompareAndSet,
+    /// Likewise, but gives what it has found.
+    CompareAndExchange,
+    /// Stores, and gives the old value.
+    GetAndSet,
+    /// Adds, and gives the old value.
+    GetAndAdd,
+}
+
+impl Intrinsic {
+    /// An accessor's row, for a call that is known to touch no more than `access`. If it `is_on_heap`, its object is not
+    /// null. Equal arguments give the same row.
+    pub fn confined_to(&'static self, access: Access, is_on_heap: bool) -> &'static Intrinsic {
+        type Key = (&'static Intrinsic, Access, bool);
+        static MADE: Mutex<Vec<(Key, &'static Intrinsic)>> = Mutex::new(Vec::new());
+        let key = (self, access, is_on_heap);
+        let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(&(_, row)) = made.iter().find(|entry| entry.0 == key) {
+            return row;
+        }
+        let confine = |wide: Access| if wide == Access::Nothing { wide } else { access };
+        let effects = Effects { reads: confine(self.effects.reads), writes: confine(self.effects.writes) };
+        let is_partial = self.is_partial && !is_on_heap;
+        let row = Box::leak(Box::new(Intrinsic { effects, is_partial, is_on_heap, ..*self }));
+        made.push((key, row));
+        row
+    }
+}
 
 /// False for the constant offset of a field.
 pub fn may_be_off_heap(offset: Operand) -> bool {
@@ -26,15 +69,16 @@ fn high_half(asm: &mut Assembler, address: Operand) -> &mut Assembler {
 pub fn check_linear(asm: &mut Assembler, address: Operand, outside: Label) {
     let high = high_half(asm, address).hold();
     let inside = asm.label();
-    asm.push(high).op(I32Eqz).branch(inside, Likelihood::Unknown);
-    asm.push(high).load_global(global::ORIGIN).op(I32Ne).escape_if(outside).continue_in(inside);
+    // Only a static field, or what the boot image has allocated, comes without the origin.
+    let other = asm.aside(|asm| asm.push(high).branch(outside, Likelihood::Unlikely).jump(inside));
+    asm.push(high).load_global(global::ORIGIN).op(I32Ne).escape_if(other).continue_in(inside);
 }
 
 /// Where in linear memory to make the access. With a null object, the offset is an address itself.
 fn address(asm: &mut Assembler, x: &Call, basic_type: BasicType, access: OffHeapAccess) -> Operand {
     let address = asm.local(ValType::I32);
     asm.push(x[1]).push(x[2]).op(I32WrapI64).op(I32Add).set(address);
-    if basic_type == BasicType::Reference || !may_be_off_heap(x[2]) {
+    if basic_type == BasicType::Reference || x.row.is_on_heap || !may_be_off_heap(x[2]) {
         return address.into();
     }
     // A call of the host, even one that is never made, costs a loop its registers.
@@ -104,4 +148,30 @@ pub fn get_and_set<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
 pub fn get_and_add<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
     let (basic_type, address, old) = read(asm, x, OffHeapAccess::Add);
     asm.push(address).binary(basic_type.kind(), Operator::Add, old, x[3]).store(basic_type, 0).push(old)
+}
+
+/// Gives the start of a range, or escapes unless all of it is in linear memory.
+fn linear_range(asm: &mut Assembler, x: &Call, object: Operand, offset: Operand, size: Operand) -> Operand {
+    check_linear(asm, offset, x.otherwise());
+    let start = asm.push(object).push(offset).op(I32WrapI64).op(I32Add).hold();
+    asm.push(size).op(MemorySize(0)).op(I64ExtendI32U).op(I64Const(PAGE_SHIFT)).op(I64Shl);
+    asm.push(start).op(I64ExtendI32U).op(I64Sub).op(I64GeS).escape_if(x.otherwise());
+    start
+}
+
+/// `copyMemory0`
+pub fn copy<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
+    let source = linear_range(asm, x, x[1], x[2], x[5]);
+    let destination = linear_range(asm, x, x[3], x[4], x[5]);
+    let size = asm.push(x[5]).op(I32WrapI64).hold();
+    move_bytes(asm, source, destination, size);
+    asm
+}
+
+/// `setMemory0`
+pub fn fill<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
+    let start = linear_range(asm, x, x[1], x[2], x[3]);
+    let size = asm.push(x[3]).op(I32WrapI64).hold();
+    asm.charge_for_bytes(size);
+    asm.push_all(&[start, x[4], size]).op(MemoryFill(0))
 }

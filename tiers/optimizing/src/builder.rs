@@ -6,8 +6,10 @@
 //! Invariant: the `path` describes the end of its block, and its checkpoint is a state since which nothing has
 //! had a side effect.
 
+mod accessors;
 mod calls;
 mod checks;
+mod copies;
 mod dispatch;
 mod exceptions;
 mod facts;

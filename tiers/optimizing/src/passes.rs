@@ -13,6 +13,8 @@ mod hoisting;
 mod idle_loops;
 mod linear;
 mod loads;
+mod long_counters;
+mod long_offsets;
 mod main_loop;
 mod merging;
 mod numbering;
@@ -47,6 +49,7 @@ const LOADS: Pass = Pass { name: "loads", run: |graph, _| loads::run(graph) };
 pub(crate) const ESCAPE: Pass = Pass { name: "escape", run: |graph, _| escape::run(graph) };
 const SELECTS: Pass = Pass { name: "selects", run: |graph, _| selects::run(graph) };
 const HOISTING: Pass = Pass { name: "hoisting", run: |graph, _| hoisting::run(graph) };
+const LONG_COUNTERS: Pass = Pass { name: "long-counters", run: |graph, _| long_counters::run(graph) };
 const BOUNDS: Pass = Pass { name: "bounds", run: |graph, _| bounds::run(graph) };
 const POLLS: Pass = Pass { name: "polls", run: |graph, _| polls::run(graph) };
 const IDLE_LOOPS: Pass = Pass { name: "idle-loops", run: |graph, _| idle_loops::run(graph) };
@@ -63,7 +66,7 @@ pub const PIPELINE: &[Pass] = &[
     ESCAPE, BLOCKS, FOLD, DEAD_CODE,
     ESCAPE, BLOCKS, FOLD, DEAD_CODE,
     ESCAPE, SELECTS, BLOCKS,
-    HOISTING, LOADS, FOLD, NUMBERING, BOUNDS, HOISTING, IDLE_LOOPS, POLLS,
+    HOISTING, LOADS, BLOCKS, LONG_COUNTERS, FOLD, NUMBERING, BOUNDS, HOISTING, IDLE_LOOPS, POLLS,
     FOLD, NUMBERING, CONDITIONS, BRANCHES, BLOCKS, MERGING, DEAD_CODE,
     VECTORIZE, UNROLL,
 ];

@@ -189,22 +189,24 @@ impl ClassTable {
             && self.class_file_of(id).has_annotation(&method.declaration.attributes, descriptor)
     }
 
-/// Whether the method is part of the machinery that calls for others: reflection, or a method handle.
-pub fn only_forwards(&self, method: MethodId) -> bool {
-    let class = &self[self[method].class];
-    class.loader == LoaderId::BOOT
-        && match &*class.package {
-            "java/lang/reflect" => class.name == "java/lang/reflect/Method" && self[method].name == "invoke",
-            "jdk/internal/reflect" => self
-                .superclasses(self[method].class)
-                .any(|class| self[class].name == "jdk/internal/reflect/MethodAccessorImpl"),
-            "java/lang/invoke" => {
-                self[method].is_signature_polymorphic()
-                    || self.has_library_annotation(method, "Ljava/lang/invoke/LambdaForm$Compiled;")
+    /// Whether the method is part of the machinery that calls for others: reflection, or a method handle.
+    pub fn only_forwards(&self, method: MethodId) -> bool {
+        let class = &self[self[method].class];
+        class.loader == LoaderId::BOOT
+            && match &*class.package {
+                "java/lang/reflect" => {
+                    class.name == "java/lang/reflect/Method" && self[method].name == "invoke"
+                }
+                "jdk/internal/reflect" => self
+                    .superclasses(self[method].class)
+                    .any(|class| self[class].name == "jdk/internal/reflect/MethodAccessorImpl"),
+                "java/lang/invoke" => {
+                    self[method].is_signature_polymorphic()
+                        || self.has_library_annotation(method, "Ljava/lang/invoke/LambdaForm$Compiled;")
+                }
+                _ => false,
             }
-            _ => false,
-        }
-}
+    }
 
     pub(crate) fn body(&mut self, id: MethodId) -> Result<Arc<Body>> {
         if let Some(body) = &self[id].body {

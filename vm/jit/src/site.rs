@@ -125,7 +125,9 @@ impl fmt::Display for Reason {
             Reason::Exception => "the instruction throws",
             Reason::Runtime => "the instruction needs the runtime",
             Reason::Yield => "the thread yields",
-            Reason::Assumption => "a new class, or a call site's new target, breaks an assumption of the code",
+            Reason::Assumption => {
+                "a new class, or a call site's new target, breaks an assumption of the code"
+            }
             Reason::Requested => "the program asked for it",
             Reason::Breakpoint => "the line has a breakpoint",
             Reason::Speculation(speculation) => return speculation.fmt(formatter),

@@ -59,13 +59,17 @@ impl Builder<'_, '_> {
                 return;
             }
             if let Op::Guard(true, _) = node.op
-                && let Some(Question::IsInstance { object: tested, class: wanted }) = Question::of(graph, node.arguments[0])
+                && let Some(Question::IsInstance { object: tested, class: wanted }) =
+                    Question::of(graph, node.arguments[0])
                 && tested == object
                 && self.vm.class(wanted).is_interface
                 && self.vm.is_subtype(class, wanted)
             {
                 self.graph[self.path.block].body.remove(position);
-                self.graph.notes.gone.insert(value, (Fate::Removed, "the test of the receiver's class covers it"));
+                self.graph
+                    .notes
+                    .gone
+                    .insert(value, (Fate::Removed, "the test of the receiver's class covers it"));
                 return;
             }
         }

@@ -259,7 +259,8 @@ impl Builder<'_, '_> {
             .collect();
         // A switch has no profile. But a case that only throws, such as the default of an exhaustive one, is rare.
         let flow = self.flow();
-        let weights: Vec<f32> = targets.iter().map(|&bci| if flow.throws(bci) { 0.0001 } else { 1.0 }).collect();
+        let weights: Vec<f32> =
+            targets.iter().map(|&bci| if flow.throws(bci) { 0.0001 } else { 1.0 }).collect();
         let unit = self.frequency() / weights.iter().sum::<f32>();
         let blocks: Vec<_> = weights.iter().map(|weight| self.graph.add_block(weight * unit)).collect();
         self.graph[self.path.block].exit = Exit::Switch(key, cases, blocks.clone());

@@ -2,8 +2,8 @@
 //! already say, and then passes see through them.
 
 use siphon_classfile::{Condition, Kind};
-use siphon_intrinsics::{Intrinsic, Special, recognize};
-use siphon_jit::{Check, Constant, MethodId, Reason, Speculation};
+use siphon_intrinsics::{Access, Intrinsic, Special, recognize};
+use siphon_jit::{Check, ClassId, Constant, MethodId, Reason, Speculation};
 
 use super::calls::Invocation;
 use super::facts::Fact;
@@ -45,6 +45,13 @@ impl Builder<'_, '_> {
         if !row.has_code() {
             return Ok(Err("too little is known about its arguments"));
         }
+        let row = match row.special {
+            Some(Special::Accessor(..)) => self.confine(row, call.arguments[1]),
+            Some(Special::ArrayCopy) if let Some(element) = self.element_type(call.arguments[2]) => {
+                row.confined_to(Access::Elements(element), false)
+            }
+            _ => row,
+        };
         let state = row.needs_frame_state().then(|| self.checkpoint());
         let info = self.vm.method(method);
         let kind = siphon_classfile::descriptor::return_kind(&info.descriptor);
@@ -66,6 +73,26 @@ impl Builder<'_, '_> {
         let object = self.emit(op, arguments, Some(Kind::Reference), Some(state));
         self.facts[object] = Fact { is_object: true, ..fact };
         object
+    }
+
+    /// All handles that test something share one bytecode, so the library counts the outcomes for each by itself. If one
+    /// has never come, the code leaves it to the interpreter, which counts it for the next version.
+    fn profiled_boolean(&mut self, arguments: &[Value]) -> Step<Value> {
+        let counts = arguments.get(1).and_then(|&array| self.vm.library_counts(self.root(array)?));
+        let outcome = match counts.as_deref() {
+            _ if self.truth(arguments[0]).is_some() => return Ok(arguments[0]),
+            Some([0, (1..)]) => true,
+            Some([(1..), 0]) => false,
+            _ => return Ok(arguments[0]),
+        };
+        self.guard(Check::Branch, arguments[0], outcome, Reason::Unlinked)?;
+        Ok(self.graph.int(outcome))
+    }
+
+    /// That of the method which has called the current one, if it is part of this compilation.
+    fn caller_class(&self) -> Option<ClassId> {
+        let mut callers = self.scopes.iter().rev().skip(1).map(|scope| scope.flow.method);
+        callers.find(|&method| !self.vm.only_forwards(method)).map(|method| self.vm.method(method).class)
     }
 
     fn expand_special(&mut self, special: Special, call: &Invocation) -> Step<bool> {
@@ -90,10 +117,22 @@ impl Builder<'_, '_> {
             Special::IsCompileConstant => {
                 self.graph.int(matches!(self.graph[arguments[0]].op, Op::Root(_) | Op::Constant(_)))
             }
-            Special::FirstArgument => arguments[0],
+            Special::CallerClass if let Some(class) = self.caller_class() => {
+                self.constant(Constant::Root(self.vm.class(class).mirror))
+            }
+            Special::Accessor(accessor, basic_type)
+                if let Some(field) = self.accessed_field(arguments[1], arguments[2], basic_type) =>
+            {
+                self.access_field(accessor, arguments[1], field, &arguments[3..])
+            }
+            Special::ArrayCopy if let Some((element, count)) = self.short_copy(arguments) => {
+                self.copy_elements(element, arguments, count)?;
+                arguments[0]
+            }
+            Special::FirstArgument => self.profiled_boolean(arguments)?,
             Special::KeepAlive => self.emit(Op::KeepAlive, arguments, None, None),
             Special::CheckIndex => {
-                let zero = self.graph.int(0);
+                let zero = self.graph.constant(self.graph.kind(arguments[1]), 0);
                 for (op, operands, truth) in [
                     (Op::Test(Condition::Less), [arguments[1], zero], false),
                     (Op::Below, [arguments[0], arguments[1]], true),

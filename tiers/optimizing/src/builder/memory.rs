@@ -34,7 +34,8 @@ impl Stored {
 
 impl Builder<'_, '_> {
     pub(super) fn stored_at(&self, place: Place, object: Value, index: Option<Value>) -> Option<Value> {
-        let is_there = |stored: &&Stored| (stored.place, stored.object, stored.index) == (place, object, index);
+        let is_there =
+            |stored: &&Stored| (stored.place, stored.object, stored.index) == (place, object, index);
         self.path.memory.iter().find(is_there).map(|stored| stored.value)
     }
 
@@ -50,7 +51,8 @@ impl Builder<'_, '_> {
 
         // Any other number would tell the builder nothing.
         if is_certain && (self.graph.kind(value) == Kind::Reference || self.graph.bits(value).is_some()) {
-            let is_lasting = matches!(place, Place::Field(id, ..) if self.vm.is_trusted_final(FieldId::from_u32(id)));
+            let is_lasting =
+                matches!(place, Place::Field(id, ..) if self.vm.is_trusted_final(FieldId::from_u32(id)));
             if self.path.memory.len() == MAX_ENTRIES {
                 self.path.memory.remove(0);
             }

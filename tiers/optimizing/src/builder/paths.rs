@@ -36,7 +36,14 @@ const UNBALANCED: Stop = Stop::Declined("it does not unlock in the reverse order
 
 impl Path {
     pub fn new(block: Block) -> Path {
-        Path { block, slots: Vec::new(), locks: Vec::new(), facts: FxHashMap::default(), memory: Vec::new(), checkpoint: None }
+        Path {
+            block,
+            slots: Vec::new(),
+            locks: Vec::new(),
+            facts: FxHashMap::default(),
+            memory: Vec::new(),
+            checkpoint: None,
+        }
     }
 }
 

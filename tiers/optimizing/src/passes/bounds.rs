@@ -3,12 +3,13 @@
 //! If an index is [linear](super::linear) in the loop's counter, it is in bounds throughout if it is at both ends of
 //! the counter's range. So two guards before the loop replace one in every iteration.
 
-use siphon_classfile::{Kind, Operator};
+use siphon_classfile::Kind;
 use siphon_jit::{Check, Fate, Speculation};
 
 use super::counted_loop::{self, CountedLoop, Range};
 use super::hoisting::Preheader;
 use super::linear::Linear;
+use super::long_offsets;
 use crate::ir::{Cfg, Graph, Loop, Op, Question, Value};
 
 pub fn run(graph: &mut Graph) {
@@ -38,9 +39,13 @@ fn eliminate(graph: &mut Graph, cfg: &Cfg, repeated: &Loop, counted: &CountedLoo
                 graph[block].body.push(value);
                 continue;
             };
+            let ints = match graph.kind(index) {
+                Kind::Int => Linear::is_linear(graph, counted, index).then(Vec::new),
+                _ => long_offsets::widened_ints(graph, counted, index),
+            };
             let outcome = if counted.is_variant[length] {
                 Err("the array may differ from one iteration to the next")
-            } else if !Linear::is_linear(graph, counted, index) {
+            } else if ints.is_none() {
                 Err("the index does not change by the same amount in each iteration")
             } else if index == counted.counter && is_whole_array(graph, counted, length) {
                 Ok((Fate::Removed, "the loop's own test keeps the index inside the array"))
@@ -52,6 +57,10 @@ fn eliminate(graph: &mut Graph, cfg: &Cfg, repeated: &Loop, counted: &CountedLoo
             } else {
                 let range = *range
                     .get_or_insert_with(|| counted.range(graph, &mut preheader, Speculation::LoopRange));
+                for int in ints.into_iter().flatten().filter(|&int| int != counted.counter) {
+                    let most = graph.int(i32::MAX);
+                    predicate(graph, counted, &mut preheader, range, int, most);
+                }
                 predicate(graph, counted, &mut preheader, range, index, length);
                 Ok((Fate::Moved, "the first and the last index are checked before the loop"))
             };
@@ -72,7 +81,7 @@ fn bounds_check(graph: &Graph, guard: Value) -> Option<(Value, Value)> {
         return None;
     };
     let Question::IsInside { index, length, .. } = Question::of(graph, condition)? else { return None };
-    (graph.kind(index) == Kind::Int).then_some((index, length))
+    Some((index, length))
 }
 
 /// `for (i = 0; i < a.length; i++)` needs no bet.
@@ -92,11 +101,9 @@ fn predicate(
     length: Value,
 ) {
     let before = counted.before;
-    let Linear { scale, offset } = Linear::of(graph, counted, index);
-    let [scale, offset, length] = [scale, offset, length].map(|value| before.widen(graph, value));
+    let length = before.widen(graph, length);
     for end in [range.lowest, range.highest] {
-        let scaled = before.binary(graph, Operator::Multiply, end, scale);
-        let index = before.binary(graph, Operator::Add, offset, scaled);
+        let index = long_offsets::value_at(graph, counted, index, end);
         let is_inside = before.compute(graph, Op::Below, &[index, length], Kind::Int);
         counted_loop::guard(graph, preheader, Check::Range, [is_inside, range.runs], Speculation::LoopRange);
     }

@@ -14,7 +14,9 @@ pub fn run(graph: &mut Graph) {
     let cfg = Cfg::of(graph);
     let uses = count_uses(graph, &cfg);
     for &block in &cfg.order[1..] {
-        if matches!(graph[block].exit, Exit::Branch(..) | Exit::Switch(..)) && only_passes_on(graph, &cfg, &uses, block) {
+        if matches!(graph[block].exit, Exit::Branch(..) | Exit::Switch(..))
+            && only_passes_on(graph, &cfg, &uses, block)
+        {
             thread(graph, &cfg, &uses, block);
         }
     }
@@ -55,10 +57,16 @@ fn chosen(graph: &Graph, block: Block, tested: Value) -> Option<Block> {
 
 /// Whether all that the block does is to give its one parameter, or a test of it, to its exit.
 fn only_passes_on(graph: &Graph, cfg: &Cfg, uses: &SecondaryMap<Value, u32>, block: Block) -> bool {
-    let (&[parameter], &[used]) = (&graph[block].parameters[..], graph[block].exit.arguments()) else { return false };
+    let (&[parameter], &[used]) = (&graph[block].parameters[..], graph[block].exit.arguments()) else {
+        return false;
+    };
     let is_direct = match graph[block].body[..] {
         [] => used == parameter,
-        [test] => used == test && matches!(graph[test].op, Op::Test(_)) && graph[test].arguments.contains(&parameter),
+        [test] => {
+            used == test
+                && matches!(graph[test].op, Op::Test(_))
+                && graph[test].arguments.contains(&parameter)
+        }
         _ => false,
     };
     is_direct && uses[parameter] == 1 && uses[used] == 1 && !cfg.is_header(block)
@@ -69,7 +77,8 @@ fn thread(graph: &mut Graph, cfg: &Cfg, uses: &SecondaryMap<Value, u32>, block: 
     let mut pending = cfg.predecessors[block].clone();
     while let Some(from) = pending.pop() {
         let passed = graph[from].exit.arguments()[0];
-        if let Some(target) = tested_for(graph, block, passed).and_then(|tested| chosen(graph, block, tested)) {
+        if let Some(target) = tested_for(graph, block, passed).and_then(|tested| chosen(graph, block, tested))
+        {
             graph[from].exit = Exit::Jump(target, Vec::new());
             is_threaded = true;
         } else if graph[from].body.is_empty() && only_passes_on(graph, cfg, uses, from) {

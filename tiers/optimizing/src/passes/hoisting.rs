@@ -177,7 +177,10 @@ fn hoist(graph: &mut Graph, cfg: &Cfg, repeated: &Loop, mut barriers: Barriers) 
                 }
                 _ => {
                     let is_safe = !is_doubtful && share >= MIN_SHARE;
-                    if is_safe && is_kept_up(graph, &writers, &is_variant, value) && !barriers.hold(graph, value, block) {
+                    if is_safe
+                        && is_kept_up(graph, &writers, &is_variant, value)
+                        && !barriers.hold(graph, value, block)
+                    {
                         graph.append(preheader.block, graph[value].clone());
                     }
                     graph[block].body.push(value);

@@ -35,7 +35,9 @@ pub fn run(graph: &mut Graph) {
         };
         // A loop's end must know each field that its header has a parameter for.
         let is_carried = |address: &Address| carried.values().any(|all| all.contains(address));
-        varying.retain(|address| last_loads.get(&address.0).is_some_and(|&last| last >= rank) || is_carried(address));
+        varying.retain(|address| {
+            last_loads.get(&address.0).is_some_and(|&last| last >= rank) || is_carried(address)
+        });
         for &address in &varying {
             for &source in sources {
                 graph[source].exit.passed().push(memories[source][&address]);
@@ -95,9 +97,14 @@ fn last_loads(graph: &Graph, cfg: &Cfg) -> FxHashMap<Place, usize> {
 }
 
 /// Keeps what all the sources agree on, and gives the addresses for which each has some value.
-fn forget_differences(sources: &[Block], memories: &SecondaryMap<Block, Memory>, memory: &mut Memory) -> Vec<Address> {
+fn forget_differences(
+    sources: &[Block],
+    memories: &SecondaryMap<Block, Memory>,
+    memory: &mut Memory,
+) -> Vec<Address> {
     let others = || sources.iter().skip(1).map(|&source| &memories[source]);
-    let differing = memory.extract_if(|address, value| others().any(|other| other.get(address) != Some(value)));
+    let differing =
+        memory.extract_if(|address, value| others().any(|other| other.get(address) != Some(value)));
     let addresses = differing.map(|(address, _)| address);
     in_order(addresses.filter(|address| others().all(|other| other.contains_key(address))))
 }

@@ -110,6 +110,10 @@ fn node(graph: &mut Graph, text: &[&str], kind: Option<Kind>, state: Option<Vec<
         .or((text[0] == "poll!").then_some(long_poll))
         .unwrap_or_else(|| panic!("{} is unknown", text[0]));
     let state = state.map(|words| {
+        // `{same}` is the state before.
+        if words == ["same"] {
+            return graph.states.keys().next_back().unwrap();
+        }
         let mut parts = words.split(|&word| word == "locking");
         let slots = (0..).zip(values(graph, parts.next().unwrap())).collect();
         let locks = values(graph, parts.next().unwrap_or_default());

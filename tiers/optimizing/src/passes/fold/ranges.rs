@@ -61,7 +61,9 @@ fn range_at(graph: &Graph, value: Value, depth: u32) -> Range {
         Op::Constant(bits) => Some(Range { low: bits, high: bits }),
         Op::Test(_) | Op::Below | Op::InstanceOf(_) => Some(Range::of_type(BasicType::Boolean)),
         Op::Length => Some(Range { low: 0, high: i32::MAX.into() }),
-        Op::Load(Place::Field(_, basic_type, _) | Place::Element(basic_type)) => Some(Range::of_type(basic_type)),
+        Op::Load(Place::Field(_, basic_type, _) | Place::Element(basic_type)) => {
+            Some(Range::of_type(basic_type))
+        }
         Op::Convert(to) if depth > 0 && matches!(graph.kind(node.arguments[0]), Kind::Int | Kind::Long) => {
             Some(operand(0)).filter(|range| range.fits(to)).or(Some(Range::of_type(to)))
         }
@@ -87,7 +89,9 @@ fn combine(operator: Operator, left: Range, right: Range, widest: BasicType) -> 
         Operator::Subtract => (left.low.checked_sub(right.high)?, left.high.checked_sub(right.low)?),
         Operator::Multiply => scaled(constant.filter(|&factor| factor > 0)?)?,
         Operator::ShiftLeft => scaled(1 << distance.filter(|&distance| distance < 63)?)?,
-        Operator::Divide => constant.filter(|&divisor| divisor > 0).map(|by| (left.low / by, left.high / by))?,
+        Operator::Divide => {
+            constant.filter(|&divisor| divisor > 0).map(|by| (left.low / by, left.high / by))?
+        }
         Operator::Remainder => {
             let most = constant.filter(|&divisor| divisor > 0)? - 1;
             (if left.low < 0 { -most } else { 0 }, most)
@@ -95,7 +99,9 @@ fn combine(operator: Operator, left: Range, right: Range, widest: BasicType) -> 
         Operator::ShiftRightUnsigned if left.low < 0 => {
             (0, (u64::MAX >> (64 - width + distance.filter(|&distance| distance > 0)?)) as i64)
         }
-        Operator::ShiftRight | Operator::ShiftRightUnsigned => (left.low >> distance?, left.high >> distance?),
+        Operator::ShiftRight | Operator::ShiftRightUnsigned => {
+            (left.low >> distance?, left.high >> distance?)
+        }
         Operator::And => (0, [left, right].iter().filter(|mask| mask.low >= 0).map(|mask| mask.high).min()?),
         Operator::Or | Operator::Xor if left.low >= 0 && right.low >= 0 => {
             (0, i64::MAX >> ((left.high | right.high).leading_zeros() - 1))

@@ -40,7 +40,8 @@ impl Vm {
 
     fn invalidate_code_bound_to(&mut self, site: Ref) {
         let is_bound = |code: &Compilation| {
-            !code.health.is_orphan && code.holdings.call_sites.iter().any(|&root| self.read::<Ref>(root) == site)
+            !code.health.is_orphan
+                && code.holdings.call_sites.iter().any(|&root| self.read::<Ref>(root) == site)
         };
         let written = self.code.compilations().filter(|(_, code)| is_bound(code)).map(|(id, _)| id);
         // A tier in Java has not finished saying what it reads.

@@ -1,0 +1,64 @@
+//! `System.arraycopy` of a few numbers, as loads and stores.
+//!
+//! A string concatenation copies each of its literals, and most are short. Their bytes are constants, so only the
+//! stores remain.
+
+use siphon_classfile::{BasicType, Kind, Operator};
+use siphon_jit::{Check, Reason, Speculation};
+
+use super::{Builder, Step};
+use crate::ir::{Op, Place, Value};
+
+const MAX_COUNT: i64 = 4;
+
+impl Builder<'_, '_> {
+    /// How the elements are stored, if it is known to be an array. Booleans count as bytes.
+    pub(super) fn element_type(&self, array: Value) -> Option<BasicType> {
+        let element = self.vm.class(self.component(array)?).basic_type;
+        Some(if element == BasicType::Boolean { BasicType::Byte } else { element })
+    }
+
+    /// The type and the number of the elements, if the call with these arguments is such a copy.
+    pub(super) fn short_copy(&self, arguments: &[Value]) -> Option<(BasicType, i32)> {
+        let &[source, _, destination, _, count] = arguments else { return None };
+        let element = self.element_type(source).filter(|&element| element != BasicType::Reference)?;
+        let count = self.graph.bits(count).filter(|count| (0..=MAX_COUNT).contains(count))?;
+        (self.component(source) == self.component(destination)).then_some((element, count as i32))
+    }
+
+    /// All checks come before the first store, and so do all loads, since the ranges may overlap.
+    pub(super) fn copy_elements(&mut self, element: BasicType, arguments: &[Value], count: i32) -> Step {
+        let [source, destination] = [arguments[0], arguments[2]];
+        let from = self.checked_indices(source, arguments[1], count)?;
+        let to = self.checked_indices(destination, arguments[3], count)?;
+        let values: Vec<Value> = from.into_iter().map(|index| self.element(element, source, index)).collect();
+        for (index, value) in to.into_iter().zip(values) {
+            self.emit(Op::Store(Place::Element(element)), &[destination, index, value], None, None);
+        }
+        Ok(())
+    }
+
+    fn checked_indices(&mut self, array: Value, start: Value, count: i32) -> Step<Vec<Value>> {
+        let bet = Reason::Speculation(Speculation::FastPath);
+        self.guard(Check::Null, array, true, bet)?;
+        let mut limit = self.length(array);
+        // An empty range may start at the end.
+        if count == 0 {
+            limit = self.plus(limit, 1);
+        }
+        let mut indices = Vec::new();
+        for offset in 0..count.max(1) {
+            let index = self.plus(start, offset);
+            let is_inside = self.compute(Op::Below, &[index, limit], Kind::Int);
+            self.guard(Check::Bounds, is_inside, true, bet)?;
+            indices.push(index);
+        }
+        indices.truncate(count as usize);
+        Ok(indices)
+    }
+
+    fn plus(&mut self, value: Value, amount: i32) -> Value {
+        let amount = self.graph.int(amount);
+        self.compute(Op::Binary(Operator::Add), &[value, amount], Kind::Int)
+    }
+}
