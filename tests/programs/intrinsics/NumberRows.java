@@ -97,6 +97,8 @@ public class NumberRows {
         longs("divide long by zero", (a, b) -> Long.divideUnsigned(a, b));
         longs("remainder int by zero", (a, b) -> Integer.remainderUnsigned((int) a, (int) b));
         longs("remainder long by zero", (a, b) -> Long.remainderUnsigned(a, b));
+        longs("scale", (a, b) -> Math.multiplyExact(a >> 3, 7L) + Math.multiplyExact(2L, b >> 2));
+        longs("scale too far", (a, b) -> Math.multiplyExact(a >> 1, 3L));
         longs("long index", (a, b) -> Objects.checkIndex(a >>> 2, (1L << 62) + (b >>> 2)));
         longs("bad long index", (a, b) -> Objects.checkIndex(a, b));
         longs("bad index", (a, b) -> Objects.checkIndex((int) a, (int) b));

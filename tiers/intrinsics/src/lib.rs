@@ -121,10 +121,12 @@ pub enum Special {
     Clone,
     /// `MethodHandleImpl.isCompileConstant`: whether the compiler knows its argument.
     IsCompileConstant,
-    /// It only counts for the library's own profile, and gives its first argument.
+    /// It only counts for the library's own profile, in its second argument, and gives its first.
     FirstArgument,
     /// `Reference.reachabilityFence`
     KeepAlive,
+    /// `Math.multiplyExact` of longs
+    MultiplyExact,
     /// `System.arraycopy`
     ArrayCopy,
     /// `Reflection.getCallerClass`

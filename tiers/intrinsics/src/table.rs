@@ -73,6 +73,7 @@ static ARITHMETIC: &[Intrinsic] = &[
         .throws().code(|asm, x| numbers::divide(asm, x, I64Eqz, I64RemU)),
     static_(PRECONDITIONS, CHECK_INDEX, CHECK_INDEX_DESCRIPTOR)
         .throws().means(Special::CheckIndex).code(numbers::check_index),
+    static_(MATH, MULTIPLY_EXACT, LONG_LONG_TO_LONG).throws().means(Special::MultiplyExact),
     static_(PRECONDITIONS, CHECK_INDEX, CHECK_LONG_INDEX_DESCRIPTOR).throws().means(Special::CheckIndex),
 ];
 

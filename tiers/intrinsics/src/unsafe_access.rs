@@ -74,6 +74,16 @@ pub fn check_linear(asm: &mut Assembler, address: Operand, outside: Label) {
     asm.push(high).load_global(global::ORIGIN).op(I32Ne).escape_if(other).continue_in(inside);
 }
 
+/// Likewise for an offset in an object, which is an address only if that is null.
+fn check_place(asm: &mut Assembler, object: Operand, offset: Operand, outside: Label) {
+    let inside = asm.label();
+    if object != Operand::NULL {
+        asm.push(object).branch(inside, Likelihood::Unknown);
+    }
+    check_linear(asm, offset, outside);
+    asm.continue_in(inside);
+}
+
 /// Where in linear memory to make the access. With a null object, the offset is an address itself.
 fn address(asm: &mut Assembler, x: &Call, basic_type: BasicType, access: OffHeapAccess) -> Operand {
     let address = asm.local(ValType::I32);
@@ -83,7 +93,7 @@ fn address(asm: &mut Assembler, x: &Call, basic_type: BasicType, access: OffHeap
     }
     // A call of the host, even one that is never made, costs a loop its registers.
     if x.row.is_partial {
-        check_linear(asm, x[2], x.otherwise());
+        check_place(asm, x[1], x[2], x.otherwise());
         return address.into();
     }
     let done = asm.label();
@@ -97,7 +107,7 @@ fn address(asm: &mut Assembler, x: &Call, basic_type: BasicType, access: OffHeap
     let is_plain =
         matches!(access, OffHeapAccess::Load | OffHeapAccess::Store) && !x.row.name.ends_with("Volatile");
     if is_plain {
-        check_linear(asm, x[2], by_host);
+        check_place(asm, x[1], x[2], by_host);
     } else {
         high_half(asm, x[2]).escape_if(by_host);
     }
@@ -152,7 +162,7 @@ pub fn get_and_add<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
 
 /// Gives the start of a range, or escapes unless all of it is in linear memory.
 fn linear_range(asm: &mut Assembler, x: &Call, object: Operand, offset: Operand, size: Operand) -> Operand {
-    check_linear(asm, offset, x.otherwise());
+    check_place(asm, object, offset, x.otherwise());
     let start = asm.push(object).push(offset).op(I32WrapI64).op(I32Add).hold();
     asm.push(size).op(MemorySize(0)).op(I64ExtendI32U).op(I64Const(PAGE_SHIFT)).op(I64Shl);
     asm.push(start).op(I64ExtendI32U).op(I64Sub).op(I64GeS).escape_if(x.otherwise());

@@ -17,6 +17,7 @@ mod flow;
 mod inlining;
 mod instructions;
 mod intrinsics;
+mod locks;
 mod memory;
 mod objects;
 mod paths;
@@ -67,6 +68,8 @@ struct Scope {
     caller: Option<State>,
     /// Its slots, while a callee's are in the path.
     slots: Vec<Option<Value>>,
+    /// That of the call.
+    frequency: f32,
     /// What it has locked because it is synchronized and inlined.
     lock: Option<Value>,
     /// The current block's index in the flow.
@@ -135,6 +138,7 @@ impl Builder<'_, '_> {
             number: self.graph.scopes.len() as u16 - 1,
             caller,
             slots: Vec::new(),
+            frequency: self.frequency(),
             lock,
             block: 0,
             bci: 0,

@@ -260,6 +260,7 @@ well_known! {
     IMPL_MULTIPLY_TO_LEN "implMultiplyToLen",
     COPY_MEMORY0 "copyMemory0",
     SET_MEMORY0 "setMemory0",
+    MULTIPLY_EXACT "multiplyExact",
     GET_CALLER_CLASS "getCallerClass",
     GET_CLASS "getClass",
     IDENTITY_HASH_CODE "identityHashCode",

@@ -53,6 +53,9 @@ impl Builder<'_, '_> {
         if let Some(flow) = self.inlinable(method) {
             return self.inline(flow, call);
         }
+        if !self.vm.has_run(method) && self.vm.inlinable_body(method).is_some() {
+            self.await_profile()?;
+        }
         let info = self.vm.method(method);
         let is_recursive = method == self.request.method && self.request.osr_bci.is_none();
         let record = self.method_record(method);
@@ -62,6 +65,13 @@ impl Builder<'_, '_> {
             call,
             descriptor::return_kind(&info.descriptor),
         )
+    }
+
+    /// Leaves a call that has never been made to the interpreter, as one after a long loop may be. Compiled code gathers
+    /// no profile, so a real call would stay one for good, however hot it became.
+    pub(super) fn await_profile(&mut self) -> Step {
+        let is_untried = self.vm.untried_instructions(self.method()).contains(&self.scope().bci);
+        self.linked((!is_untried).then_some(()))
     }
 
     /// Finds the method when the call is made. `member` is the last operand of `linkToStatic` and its kin.

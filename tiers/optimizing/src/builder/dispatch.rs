@@ -50,6 +50,7 @@ impl Builder<'_, '_> {
         let targets: Vec<(ClassId, MethodId)> =
             classes.into_iter().filter_map(|class| Some((class, self.vm.select(class, resolved)?))).collect();
         if targets.is_empty() {
+            self.await_profile()?;
             self.vm.report_inlining(
                 self.method(),
                 self.scope().bci,

@@ -17,6 +17,9 @@ const MAX_SMALL_SIZE: usize = 35;
 const MAX_FREQUENT_SIZE: usize = 325;
 /// The nodes after which only small methods are inlined, and then only trivial ones, and then none.
 const BUDGETS: [usize; 3] = [1500, 2500, 5000];
+/// Likewise for a path that a smaller share than this of an inlined method's calls take.
+const SLOW_PATH_BUDGET: usize = 300;
+const SLOW_PATH_SHARE: f32 = 0.02;
 const MAX_DEPTH: usize = 15;
 /// Method handles need many levels, which leave next to nothing behind.
 const MAX_FORCED_DEPTH: usize = 40;
@@ -61,6 +64,7 @@ impl Builder<'_, '_> {
             _ if self.unforced_depth() > MAX_DEPTH => Err("the calls are nested too deeply"),
             _ if nodes > BUDGETS[1] => Err("the graph is too large already"),
             _ if self.frequency() < frequent / 50.0 => Err("the call is rare"),
+            _ if nodes > SLOW_PATH_BUDGET && self.is_on_slow_path() => Err("the call is rare"),
             _ if size <= MAX_SMALL_SIZE => Ok("it is small"),
             _ if size > MAX_FREQUENT_SIZE => Err("it is too large"),
             _ if self.frequency() < frequent => Err("it is not small, and the call is not frequent"),
@@ -71,6 +75,11 @@ impl Builder<'_, '_> {
             _ => Ok("the call is frequent"),
         }
         // ANCHOR_END: decide
+    }
+
+    /// In a long loop even a lazy initialization looks frequent. It must not use up what the common path needs.
+    fn is_on_slow_path(&self) -> bool {
+        self.scopes[1..].iter().any(|scope| self.frequency() < SLOW_PATH_SHARE * scope.frequency)
     }
 
     fn unforced_depth(&self) -> usize {

@@ -1,7 +1,7 @@
 //! Intrinsics. Most rows of the table become one node. Some are *special*: they mean something that the graph can
 //! already say, and then passes see through them.
 
-use siphon_classfile::{Condition, Kind};
+use siphon_classfile::{Condition, Kind, Operator};
 use siphon_intrinsics::{Access, Intrinsic, Special, recognize};
 use siphon_jit::{Check, ClassId, Constant, MethodId, Reason, Speculation};
 
@@ -89,6 +89,22 @@ impl Builder<'_, '_> {
         Ok(self.graph.int(outcome))
     }
 
+    /// With a constant factor, such as a layout's size, there is no overflow if the other is inside a range. That check is
+    /// like one of bounds, and goes the same way.
+    fn scale_exactly(&mut self, factors: &[Value]) -> Step<Option<Value>> {
+        let [value, scale] = match self.graph.bits(factors[0]) {
+            Some(_) => [factors[1], factors[0]],
+            None => [factors[0], factors[1]],
+        };
+        let Some(bits @ 2..) = self.graph.bits(scale) else { return Ok(None) };
+        let most = i64::MAX / bits;
+        let [most, span] = [most, 2 * most + 1].map(|bits| self.graph.constant(Kind::Long, bits));
+        let shifted = self.compute(Op::Binary(Operator::Add), &[value, most], Kind::Long);
+        let fits = self.compute(Op::Below, &[shifted, span], Kind::Int);
+        self.guard(Check::Intrinsic, fits, true, Reason::Speculation(Speculation::FastPath))?;
+        Ok(Some(self.compute(Op::Binary(Operator::Multiply), &[value, scale], Kind::Long)))
+    }
+
     /// That of the method which has called the current one, if it is part of this compilation.
     fn caller_class(&self) -> Option<ClassId> {
         let mut callers = self.scopes.iter().rev().skip(1).map(|scope| scope.flow.method);
@@ -129,6 +145,7 @@ impl Builder<'_, '_> {
                 self.copy_elements(element, arguments, count)?;
                 arguments[0]
             }
+            Special::MultiplyExact if let Some(product) = self.scale_exactly(arguments)? => product,
             Special::FirstArgument => self.profiled_boolean(arguments)?,
             Special::KeepAlive => self.emit(Op::KeepAlive, arguments, None, None),
             Special::CheckIndex => {

@@ -32,7 +32,7 @@ pub(super) struct Header {
     locks: Vec<Value>,
 }
 
-const UNBALANCED: Stop = Stop::Declined("it does not unlock in the reverse order of locking");
+pub(super) const UNBALANCED: Stop = Stop::Declined("it does not unlock in the reverse order of locking");
 
 impl Path {
     pub fn new(block: Block) -> Path {
@@ -184,24 +184,5 @@ impl Builder<'_, '_> {
         };
         let state = self.checkpoint();
         self.emit(poll, &[], None, Some(state));
-    }
-
-    pub(super) fn unlock(&mut self, object: Value) -> Step {
-        let state = match self.path.locks.last() {
-            Some(&latest) if latest == object => None,
-            // The interpreter took it.
-            None if self.request.osr_bci.is_some() && self.scopes.len() == 1 => Some(self.checkpoint()),
-            _ => return Err(UNBALANCED),
-        };
-        self.path.locks.pop();
-        self.emit(Op::Unlock, &[object], None, state);
-        Ok(())
-    }
-
-    /// The object is not null.
-    pub(super) fn lock(&mut self, object: Value) {
-        let state = self.checkpoint();
-        self.emit(Op::Lock, &[object], None, Some(state));
-        self.path.locks.push(object);
     }
 }

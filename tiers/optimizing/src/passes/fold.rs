@@ -21,6 +21,7 @@ pub fn run(graph: &mut Graph, is_subtype: IsSubtype) {
             let simpler = match (node.op, allocated) {
                 (Op::InstanceOf(supertype), Some(class)) => Some(graph.int(is_subtype(class.id, supertype))),
                 (Op::Guard(..), _) if simplify_guard(graph, &mut node) => continue,
+                (Op::KeepAlive, _) if graph.bits(node.arguments[0]).is_some() => continue,
                 _ => simplify(graph, &mut node),
             };
             graph[value] = node;
@@ -58,6 +59,9 @@ fn strip_negations(graph: &Graph, condition: Value, truth: bool) -> (Value, bool
             if graph.bits(zero) == Some(0) && matches!(graph.kind(value), Kind::Int | Kind::Reference) =>
         {
             strip_negations(graph, value, !truth)
+        }
+        (Op::Select, &[value, one, zero]) if graph.bits(one) == Some(1) && graph.bits(zero) == Some(0) => {
+            strip_negations(graph, value, truth)
         }
         _ => (condition, truth),
     }

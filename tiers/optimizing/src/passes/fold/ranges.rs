@@ -60,6 +60,7 @@ fn range_at(graph: &Graph, value: Value, depth: u32) -> Range {
     let known = match node.op {
         Op::Constant(bits) => Some(Range { low: bits, high: bits }),
         Op::Test(_) | Op::Below | Op::InstanceOf(_) => Some(Range::of_type(BasicType::Boolean)),
+        Op::Intrinsic(row) if row.descriptor.ends_with(")Z") => Some(Range::of_type(BasicType::Boolean)),
         Op::Length => Some(Range { low: 0, high: i32::MAX.into() }),
         Op::Load(Place::Field(_, basic_type, _) | Place::Element(basic_type)) => {
             Some(Range::of_type(basic_type))
