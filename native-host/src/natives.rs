@@ -1,5 +1,5 @@
-//! The natives of the class library that only a real operating system can serve. They are here and not in `vm/jdk`,
-//! so that a browser need not download them.
+//! The natives of the class library that only a real operating system or processor can serve. They are here and not
+//! in `vm/jdk`, so that a browser need not download them.
 
 mod datagrams;
 #[cfg(target_os = "linux")]
@@ -7,6 +7,7 @@ mod directories;
 #[cfg(target_os = "linux")]
 mod extended_attributes;
 mod inherited_channel;
+mod kernels;
 mod machine;
 mod mappings;
 mod multicast;
@@ -25,6 +26,7 @@ use siphon_core::Natives;
 pub fn register(natives: &mut Natives) {
     datagrams::register(natives);
     inherited_channel::register(natives);
+    kernels::register(natives);
     machine::register(natives);
     mappings::register(natives);
     multicast::register(natives);

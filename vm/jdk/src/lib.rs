@@ -28,10 +28,13 @@ pub use launcher::{deliver_signal, finish, launch, launch_from, load_plug_ins};
 pub mod native_support {
     pub use crate::agents::define_class;
     pub use crate::natives::files::{close, descriptor, finish, in_background};
+    pub use crate::natives::kernels::{PIECE, in_pieces};
     pub use crate::natives::misc::off_heap::{allocate, free};
     pub use crate::natives::nio::file_dispatcher::{INTERRUPTED, UNAVAILABLE, status};
     pub use crate::natives::nio::unix_native_dispatcher::{OrThrow, fill_attributes, new_listing, open_at};
     pub use crate::natives::platform::addresses::{inet_address, ip_address, socket_address};
     pub use crate::natives::span::{Span, c_string};
     pub use crate::natives::transfer::{Patience, Transfer};
+    pub use crate::natives::zip::checksums::{Checksum, update_checksum, update_checksum_in_pieces};
+    pub use crate::raw::{copy_bytes, slice};
 }

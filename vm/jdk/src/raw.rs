@@ -24,6 +24,7 @@ pub(crate) fn native_area(vm: &mut Vm) -> &mut NativeArea {
 }
 
 /// Lends `count` elements of an array of numbers that are as large as a `T`. Checks for null, and the bounds.
+#[inline]
 pub fn slice<T: Plain>(vm: &mut Vm, array: Ref, from: i32, count: i32) -> Result<&mut [T]> {
     vm.class_of(array.non_null()?);
     let record: Address = vm.read(array.address() + object::CLASS);
