@@ -70,6 +70,15 @@ public class NumberRows {
         doubles("max float", (a, b) -> Math.max((float) a, (float) b));
         doubles("fma double", (a, b) -> Math.fma(a, b, -(a * b)));
         doubles("fma float", (a, b) -> Math.fma((float) a, (float) b, -(float) (a * b)));
+        doubles("remainder double", (a, b) -> a % b);
+        doubles("remainder float", (a, b) -> (float) a % (float) b);
+        doubles("remainder by a constant", (a, b) -> a * b % 360);
+        // These straddle the limits of the quick way: the size of the quotient, and that of the divisor.
+        doubles("remainder of a multiple", (a, b) -> Math.nextAfter(b * (random.nextLong() >> random.nextInt(64)), a) % b);
+        doubles("remainder at any scale", (a, b) -> {
+            int scale = random.nextBoolean() ? -1030 + random.nextInt(70) : 965 + random.nextInt(60);
+            return Math.scalb(a, scale + random.nextInt(56)) % Math.scalb(b, scale);
+        });
         nearly("sin", (a, b) -> Math.sin(a), (a, b) -> StrictMath.sin(a));
         nearly("cos", (a, b) -> Math.cos(a), (a, b) -> StrictMath.cos(a));
         nearly("tan", (a, b) -> Math.tan(a), (a, b) -> StrictMath.tan(a));

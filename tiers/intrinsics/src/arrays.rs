@@ -3,11 +3,11 @@
 //! These loops have no poll. Each passes over an array once, and counts ticks down by its length.
 
 use siphon_classfile::BasicType;
-use siphon_emit::{Assembler, Likelihood, Operand};
+use siphon_emit::{Assembler, Likelihood, Local, Operand};
 use siphon_jit::Helper;
 use siphon_layout::{CARD_SHIFT, CARDS, array, class};
 use wasm_encoder::Instruction::*;
-use wasm_encoder::ValType;
+use wasm_encoder::{MemArg, ValType};
 
 use crate::Call;
 use crate::unsafe_access::{check_linear, may_be_off_heap};
@@ -152,6 +152,7 @@ pub fn hash<'a>(asm: &'a mut Assembler, x: &Call, element: BasicType) -> &'a mut
     let size = asm.size_of(element, count);
     let end = asm.add(start, size).hold();
     asm.charge_for_bytes(size).push(initial).set(hash).push(start).set(next);
+    hash_by_vectors(asm, element, hash, next, end);
     for group in [4, 1] {
         let step = (group * element.size()) as i32;
         let add_group = |asm: &mut Assembler| {
@@ -168,6 +169,38 @@ pub fn hash<'a>(asm: &'a mut Assembler, x: &Call, element: BasicType) -> &'a mut
         asm.repeat_while(|asm| asm.push(next).int(step).op(I32Add).push(end).op(I32LeU), add_group);
     }
     asm.push(hash)
+}
+
+/// Moves `hash` and `next` past all groups of 16 elements. Each lane hashes every fourth element.
+fn hash_by_vectors(asm: &mut Assembler, element: BasicType, hash: Local, next: Local, end: Operand) {
+    const LANES: u32 = 4;
+    const VECTORS: u32 = 4;
+    let step = (VECTORS * LANES * element.size()) as i32;
+    let power = |exponent| 31_i32.wrapping_pow(exponent);
+    let done = asm.label();
+    asm.push(end).push(next).op(I32Sub).int(step).op(I32LtU).branch(done, Likelihood::Unknown);
+
+    let lanes = asm.local(ValType::V128);
+    let again = asm.op(V128Const(0)).push(hash).op(I32x4ReplaceLane(3)).set(lanes).loop_header();
+    asm.op(V128Const(0));
+    for vector in 0..VECTORS {
+        let at = MemArg { offset: (vector * LANES * element.size()).into(), ..UNALIGNED };
+        match element {
+            BasicType::Boolean => asm.push(next).op(V128Load8x8U(at)).op(I32x4ExtendLowI16x8U),
+            BasicType::Byte => asm.push(next).op(V128Load8x8S(at)).op(I32x4ExtendLowI16x8S),
+            BasicType::Char => asm.push(next).op(V128Load16x4U(at)),
+            BasicType::Short => asm.push(next).op(V128Load16x4S(at)),
+            _ => asm.push(next).op(V128Load(at)),
+        };
+        asm.int(power((VECTORS - 1 - vector) * LANES)).op(I32x4Splat).op(I32x4Mul).op(I32x4Add);
+    }
+    asm.push(lanes).int(power(VECTORS * LANES)).op(I32x4Splat).op(I32x4Mul).op(I32x4Add).set(lanes);
+    asm.advance(next, step).push(end).push(next).op(I32Sub).int(step).op(I32GeU);
+    asm.branch(again, Likelihood::Unknown).int(0);
+    for lane in 0..LANES {
+        asm.push(lanes).op(I32x4ExtractLane(lane as u8)).int(power(LANES - 1 - lane)).op(I32Mul).op(I32Add);
+    }
+    asm.set(hash).continue_in(done);
 }
 
 /// `Array.getLength`

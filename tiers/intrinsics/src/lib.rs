@@ -8,8 +8,10 @@
 #![warn(missing_docs)]
 
 mod arrays;
+mod base64;
 mod big_integers;
 mod boxes;
+mod checksums;
 mod numbers;
 mod objects;
 mod recognizer;
@@ -60,6 +62,7 @@ pub struct Intrinsic {
     /// The same for vectors, if Wasm has it.
     pub lanewise: Option<Lanewise>,
     is_on_heap: bool,
+    flag: Option<&'static str>,
     code: Option<Code>,
     fragment: Option<&'static Fragment>,
 }
@@ -169,6 +172,7 @@ impl Intrinsic {
             special: None,
             lanewise: None,
             is_on_heap: false,
+            flag: None,
             code: None,
             fragment: None,
         }
@@ -212,6 +216,11 @@ impl Intrinsic {
     /// Declares that the code handles only some cases, and escapes in the others.
     pub const fn partial(self) -> Intrinsic {
         Intrinsic { is_partial: true, ..self }
+    }
+
+    /// Declares that the row applies only while this `-XX:` flag is on.
+    pub const fn needs_flag(self, flag: &'static str) -> Intrinsic {
+        Intrinsic { flag: Some(flag), ..self }
     }
 
     /// Names a quicker, partial row for the same method, which a tier may try first.

@@ -67,6 +67,18 @@ pub fn multiply_high<'a>(asm: &'a mut Assembler, x: &Call, shift: Instruction) -
     asm.push_all(&carries).op(I64Add).push_all(&[a, c]).op(I64Mul).op(I64Add)
 }
 
+/// Wasm has a fused multiply-add only for vectors.
+pub fn fused_multiply_add<'a>(asm: &'a mut Assembler, x: &Call, kind: Kind) -> &'a mut Assembler {
+    let [splat, multiply_add, first_lane] = match kind {
+        Kind::Float => [F32x4Splat, F32x4RelaxedMadd, F32x4ExtractLane(0)],
+        _ => [F64x2Splat, F64x2RelaxedMadd, F64x2ExtractLane(0)],
+    };
+    for &operand in x.iter() {
+        asm.push(operand).op(splat.clone());
+    }
+    asm.op(multiply_add).op(first_lane)
+}
+
 /// `Math.sin` and its kin. A helper costs much less than a native, and the caller's values stay in their locals.
 pub fn function<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
     let index = math::FUNCTIONS.iter().position(|function| function.0 == x.row.name);

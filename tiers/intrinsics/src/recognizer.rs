@@ -87,6 +87,8 @@ fn look_up(vm: &CompilerInterface, target: MethodId) -> Option<Result<&'static I
         Err("the call's invoke kind does not fit the row's")
     } else if vm.disabled_intrinsics().iter().any(|name| row.is_named(name)) {
         Err("-XX:DisableIntrinsic names it")
+    } else if row.flag.is_some_and(|flag| vm.flag(flag) != Some(FlagValue::Switch(true))) {
+        Err("the engine lacks an instruction for it, or a flag forbids that")
     } else if vm.is_rewritten(target) {
         Err("an agent has changed the method")
     } else {

@@ -9,7 +9,7 @@ use wasm_encoder::ValType;
 use crate::Call;
 use crate::vectors::{UNALIGNED, Vectors, WIDTH};
 
-/// A search for a text compares this many bytes at most for each place. Longer ones need the library's polls.
+/// A search for a text compares this many units at most for each place. Longer ones need the library's polls.
 const MAX_PATTERN_LENGTH: i32 = 256;
 
 fn text(asm: &mut Assembler, array: Operand) -> Operand {
@@ -60,19 +60,58 @@ pub fn index_of_char<'a>(asm: &'a mut Assembler, x: &Call, unit: BasicType) -> &
     asm.op(Select)
 }
 
-/// `StringLatin1.indexOf(value, count, pattern, pattern_count, from)`. It compares the pattern only where its first
-/// and last bytes match.
-pub fn index_of_text<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
-    let [value, count, pattern, pattern_size, from] = [x[0], x[1], x[2], x[3], x[4]];
+/// The offset of the first byte that differs in `size` bytes of `left`, or else `size`. If the units differ, `right`
+/// has the narrower.
+fn mismatch(
+    asm: &mut Assembler,
+    [left, right]: [Operand; 2],
+    size: Operand,
+    units: [BasicType; 2],
+) -> Operand {
+    if units[0] == units[1] {
+        return asm.mismatch(left, right, size);
+    }
+    asm.search(size, |asm, offset| widened(asm.vector_at(left, offset), right, offset).op(I16x8Ne))
+}
+
+/// Gives the vector that would be at an offset if the bytes at the address were chars.
+fn widened(asm: &mut Assembler, address: Operand, offset: Operand) -> &mut Assembler {
+    asm.push(offset).int(1).op(I32ShrU).push(address).op(I32Add).op(V128Load8x8U(UNALIGNED))
+}
+
+/// `StringLatin1.compareToUTF16Values(bytes, chars, byte_count, char_count)`
+pub fn compare_mixed<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
+    let count = asm.minimum(x[2], x[3]).hold();
+    asm.is_outside(x[0], false, Operand::int(0), count).is_outside(x[1], true, Operand::int(0), count);
+    asm.op(I32Or).escape_if(x.otherwise());
+    let [bytes, chars] = [x[0], x[1]].map(|array| text(asm, array));
+    let size = asm.size_of(Char, count);
+    let offset = mismatch(asm, [chars, bytes], size, [Char, Byte]);
+    asm.push(offset).int(1).op(I32ShrU).push(bytes).op(I32Add).op(I32Load8U(UNALIGNED));
+    asm.add(chars, offset).op(I32Load16U(UNALIGNED)).op(I32Sub);
+    asm.push(x[2]).push(x[3]).op(I32Sub).push(offset).push(size).op(I32Ne).op(Select)
+}
+
+/// `indexOf(value, count, pattern, pattern_count, from)`, with the units of the value and of the pattern. It compares
+/// the pattern only where its first and last units match.
+pub fn index_of_text<'a>(asm: &'a mut Assembler, x: &Call, units: [BasicType; 2]) -> &'a mut Assembler {
+    let [value, count, pattern, pattern_count, from] = [x[0], x[1], x[2], x[3], x[4]];
+    let [unit, pattern_unit] = units;
     let zero = Operand::int(0);
-    let last = asm.push(pattern_size).int(1).op(I32Sub).hold();
-    asm.is_outside(value, false, zero, count).is_outside(pattern, false, zero, pattern_size).op(I32Or);
+    let last = asm.push(pattern_count).int(1).op(I32Sub).hold();
+    asm.is_outside(value, unit == Char, zero, count);
+    asm.is_outside(pattern, pattern_unit == Char, zero, pattern_count).op(I32Or);
     asm.push(last).int(MAX_PATTERN_LENGTH).op(I32GeU).op(I32Or).push(from).int(0).op(I32LtS).op(I32Or);
     asm.escape_if(x.otherwise());
-    let value = text(asm, value);
+    let (splat, equal) = if unit == Char { (I16x8Splat, I16x8Eq) } else { (I8x16Splat, I8x16Eq) };
+    let [head, tail] = [zero, last].map(|index| {
+        let address = asm.element_address(pattern_unit, pattern, index);
+        asm.push(address).op(if pattern_unit == Char { I32Load16U(UNALIGNED) } else { I32Load8U(UNALIGNED) });
+        asm.op(splat.clone()).hold_vector()
+    });
     let pattern = text(asm, pattern);
-    let [head, tail] =
-        [zero, last].map(|at| asm.add(pattern, at).op(V128Load8Splat(UNALIGNED)).hold_vector());
+    let pattern_size = asm.size_of(unit, pattern_count);
+    let tail_offset = asm.size_of(unit, last);
     let end = asm.push(count).push(last).op(I32Sub).hold();
     let index = asm.local(ValType::I32);
     let done = asm.label();
@@ -80,19 +119,33 @@ pub fn index_of_text<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler 
 
     let again = asm.push(from).set(index).loop_header();
     asm.push(index).push(end).op(I32GeS).branch(missing, Likelihood::Unknown);
-    let heads = asm.add(value, index.into()).hold();
+    let heads = asm.element_address(unit, value, index.into());
     let places = asm.push(end).push(index).op(I32Sub).hold();
-    let tails = asm.add(heads, last).hold();
-    let skipped = asm.search(places, |asm, offset| {
-        asm.vector_at(heads, offset).push(head).op(I8x16Eq);
-        asm.vector_at(tails, offset).push(tail).op(I8x16Eq).op(V128And)
+    let size = asm.size_of(unit, places);
+    let tails = asm.add(heads, tail_offset).hold();
+    let skipped = asm.search(size, |asm, offset| {
+        asm.vector_at(heads, offset).push(head).op(equal.clone());
+        asm.vector_at(tails, offset).push(tail).op(equal).op(V128And)
     });
-    asm.add(index.into(), skipped).tee(index).push(end).op(I32Eq).branch(missing, Likelihood::Unknown);
+    asm.push(skipped).word(unit.size().ilog2()).op(I32ShrU).push(index).op(I32Add).tee(index);
+    asm.push(end).op(I32Eq).branch(missing, Likelihood::Unknown);
     let candidate = asm.add(heads, skipped).hold();
-    let matched = asm.mismatch(candidate, pattern, pattern_size);
+    let matched = mismatch(asm, [candidate, pattern], pattern_size, units);
     asm.push(matched).push(pattern_size).op(I32Eq).branch(done, Likelihood::Unknown);
     asm.advance(index, 1).jump(again);
     asm.switch_to(done).push(index)
+}
+
+/// `StringUTF16.getChars(value, from, end, destination, to)`
+pub fn get_chars<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
+    let count = asm.push(x[2]).push(x[1]).op(I32Sub).hold();
+    asm.is_outside(x[0], true, x[1], count).is_outside(x[3], false, x[4], count);
+    asm.op(I32Or).escape_if(x.otherwise());
+    let source = asm.element_address(Char, x[0], x[1]);
+    let destination = asm.element_address(Char, x[3], x[4]);
+    let size = asm.size_of(Char, count);
+    asm.write(destination, size, |asm, offset| asm.vector_at(source, offset));
+    asm
 }
 
 /// `StringCoding.countPositives(bytes, from, count)`
@@ -117,9 +170,7 @@ fn ranges(asm: &mut Assembler, x: &Call, units: [BasicType; 2]) -> [Operand; 2] 
 pub fn inflate<'a>(asm: &'a mut Assembler, x: &Call) -> &'a mut Assembler {
     let [source, destination] = ranges(asm, x, [Byte, Char]);
     let size = asm.size_of(Char, x[4]);
-    asm.write(destination, size, |asm, offset| {
-        asm.push(offset).int(1).op(I32ShrU).push(source).op(I32Add).op(V128Load8x8U(UNALIGNED))
-    });
+    asm.write(destination, size, |asm, offset| widened(asm, source, offset));
     asm
 }
 

@@ -11,12 +11,23 @@ use wasm_encoder::Instruction::*;
 use crate::Access::{AllElements, Anything, Elements};
 use crate::Accessor::{self, CompareAndExchange, CompareAndSet, Get, GetAndAdd, GetAndSet, Put};
 use crate::{
-    Access, Intrinsic, Special, arrays, big_integers, numbers, objects, strings, threads, unsafe_access,
+    Access, Intrinsic, Special, arrays, base64, big_integers, checksums, numbers, objects, strings, threads,
+    unsafe_access,
 };
 
 pub fn rows() -> impl Iterator<Item = &'static Intrinsic> {
-    let families =
-        [ARITHMETIC, BITS, ARRAY_LOOPS, STRING_LOOPS, BIG_INTEGER_LOOPS, QUERIES, THREADS, ALLOCATION, HINTS];
+    let families = [
+        ARITHMETIC,
+        BITS,
+        ARRAY_LOOPS,
+        STRING_LOOPS,
+        BIG_INTEGER_LOOPS,
+        ENCODINGS,
+        QUERIES,
+        THREADS,
+        ALLOCATION,
+        HINTS,
+    ];
     families.into_iter().chain(UNSAFE_ACCESS.iter().copied()).flatten()
 }
 
@@ -59,6 +70,10 @@ static ARITHMETIC: &[Intrinsic] = &[
     static_(MATH, LOG10, DOUBLE_TO_DOUBLE).code(numbers::function),
     static_(MATH, CBRT, DOUBLE_TO_DOUBLE).code(numbers::function),
     static_(MATH, POW, DOUBLE_DOUBLE_TO_DOUBLE).code(numbers::power),
+    static_(MATH, FMA, FLOAT_FLOAT_FLOAT_TO_FLOAT)
+        .needs_flag("UseFMA").code(|asm, x| numbers::fused_multiply_add(asm, x, Kind::Float)),
+    static_(MATH, FMA, DOUBLE_DOUBLE_DOUBLE_TO_DOUBLE)
+        .needs_flag("UseFMA").code(|asm, x| numbers::fused_multiply_add(asm, x, Kind::Double)),
     static_(MATH, MULTIPLY_HIGH, LONG_LONG_TO_LONG).code(|asm, x| numbers::multiply_high(asm, x, I64ShrS)),
     static_(MATH, UNSIGNED_MULTIPLY_HIGH, LONG_LONG_TO_LONG).code(|asm, x| numbers::multiply_high(asm, x, I64ShrU)),
     static_(STRICT_MATH, SQRT, DOUBLE_TO_DOUBLE).in_lanes(SquareRoot).code(|asm, x| asm.push_all(x).op(F64Sqrt)),
@@ -160,7 +175,15 @@ static STRING_LOOPS: &[Intrinsic] = &[
         .partial().code(|asm, x| strings::index_of_char(asm, x, Byte)),
     string(STRING_UTF16, INDEX_OF_CHAR, BYTES_INT_INT_INT_TO_INT)
         .partial().code(|asm, x| strings::index_of_char(asm, x, Char)),
-    string(STRING_LATIN1, INDEX_OF, BYTES_INT_BYTES_INT_INT_TO_INT).partial().code(strings::index_of_text),
+    string(STRING_LATIN1, COMPARE_TO_UTF16_VALUES, BYTES_BYTES_INT_INT_TO_INT).partial().code(strings::compare_mixed),
+    string(STRING_LATIN1, INDEX_OF, BYTES_INT_BYTES_INT_INT_TO_INT)
+        .partial().code(|asm, x| strings::index_of_text(asm, x, [Byte, Byte])),
+    string(STRING_UTF16, INDEX_OF_UNSAFE, BYTES_INT_BYTES_INT_INT_TO_INT)
+        .partial().code(|asm, x| strings::index_of_text(asm, x, [Char, Char])),
+    string(STRING_UTF16, INDEX_OF_LATIN1_UNSAFE, BYTES_INT_BYTES_INT_INT_TO_INT)
+        .partial().code(|asm, x| strings::index_of_text(asm, x, [Char, Byte])),
+    string(STRING_UTF16, GET_CHARS, BYTES_INT_INT_CHARS_INT_TO_VOID)
+        .writes(Elements(Char)).partial().code(strings::get_chars),
     string(STRING_CODING, COUNT_POSITIVES, BYTES_INT_INT_TO_INT).partial().code(strings::count_positives),
     string(STRING_LATIN1, INFLATE, BYTES_INT_CHARS_INT_INT_TO_VOID)
         .writes(Elements(Char)).partial().code(strings::inflate),
@@ -171,6 +194,10 @@ static STRING_LOOPS: &[Intrinsic] = &[
         .writes(BYTES).partial().code(|asm, x| strings::compress(asm, x, 0xff)),
     string(STRING_CODING, IMPL_ENCODE_ASCII_ARRAY, CHARS_INT_BYTES_INT_INT_TO_INT)
         .writes(BYTES).partial().code(|asm, x| strings::compress(asm, x, 0x7f)),
+    string(STRING_CODING, IMPL_ENCODE_ISO_ARRAY, BYTES_INT_BYTES_INT_INT_TO_INT)
+        .writes(BYTES).partial().code(|asm, x| strings::compress(asm, x, 0xff)),
+    string(LATIN1_ENCODER, IMPL_ENCODE_ISO_ARRAY, CHARS_INT_BYTES_INT_INT_TO_INT)
+        .writes(BYTES).partial().code(|asm, x| strings::compress(asm, x, 0xff)),
 ];
 
 #[rustfmt::skip]
@@ -179,6 +206,16 @@ static BIG_INTEGER_LOOPS: &[Intrinsic] = &[
         .reads(Elements(Int)).writes(Elements(Int)).partial().loops().code(big_integers::multiply_and_add),
     static_(BIG_INTEGER, IMPL_MULTIPLY_TO_LEN, MULTIPLY_TO_LEN_DESCRIPTOR)
         .reads(Elements(Int)).writes(Elements(Int)).partial().loops().code(big_integers::multiply),
+];
+
+#[rustfmt::skip]
+static ENCODINGS: &[Intrinsic] = &[
+    virtual_(BASE64_ENCODER, ENCODE_BLOCK, ENCODE_BLOCK_DESCRIPTOR)
+        .reads(BYTES).writes(BYTES).partial().loops().code(base64::encode),
+    virtual_(BASE64_DECODER, DECODE_BLOCK, DECODE_BLOCK_DESCRIPTOR)
+        .reads(BYTES).writes(BYTES).partial().loops().code(base64::decode),
+    static_(CRC32, UPDATE, INT_INT_TO_INT).code(checksums::crc32),
+    static_(ADLER32, UPDATE, INT_INT_TO_INT).code(checksums::adler32),
 ];
 
 #[rustfmt::skip]
