@@ -216,6 +216,8 @@ fn loops() -> Result<()> {
             "line 112: loop unrolled: it has no vectors, because another order would round differently",
             "line 118: loop unrolled: it has no vectors, because an iteration needs a value from the one before",
             "because an index does not go up or down with the counter, at line 123",
+            "line 132: loop unrolled: it has no vectors, because its body branches",
+            "line 140: loop unrolled: it has no vectors, because a check has stayed in it",
             "line 127: loop kept: it has no vectors, because Wasm has no vector instruction for what it does",
         ],
     )?;
@@ -223,7 +225,8 @@ fn loops() -> Result<()> {
     for line in [6, 7, 12, 13, 20, 22, 29, 36, 41] {
         outcome.expect_in_stdout(&format!("line {line}: loop removed: it has no effect"))?;
     }
-    outcome.expect(!outcome.stdout.contains("vector"), "no word of vectors")
+    outcome.expect(!outcome.stdout.contains("vector"), "no word of vectors")?;
+    Ok(())
 }
 
 /// `-Xbatch` makes the two runs alike.

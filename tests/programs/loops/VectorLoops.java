@@ -50,7 +50,7 @@ public class VectorLoops {
 
     static void narrow(char[] c, short[] s, byte[] b, int n) {
         for (int i = 0; i < n; i++) {
-            c[i] = (char) (s[i] * 7 - b[i] + i);
+            c[i] = (char) (s[i] * 7 - (b[i] >> 2) + i);
             b[i] = (byte) -c[i];
         }
     }
@@ -58,7 +58,7 @@ public class VectorLoops {
     static void highBits(char[] c, byte[] b, long[] l, int n, int distance) {
         for (int i = 0; i < n; i++) {
             b[i] = (byte) ((b[i] & 0xff) + c[i] >>> distance);
-            l[i] = (l[i] >> distance) * c[i] + (l[i] << 40) + i * 5L;
+            l[i] = (l[i] >> distance) - c[i] + (l[i] << 40) + i;
         }
     }
 
@@ -67,7 +67,7 @@ public class VectorLoops {
             int value = a[i];
             long wide = l[i];
             a[i] = (value & 4) != 0 ? value * 3 : value;
-            l[i] = value < 0 ? wide : -wide;
+            l[i] = (value & 24) < 16 ? wide : -wide;
             flags[i] ^= x[i] <= value;
         }
     }
@@ -127,6 +127,19 @@ public class VectorLoops {
         for (int i = 0; i < n; i++) a[i] /= divisor;
     }
 
+    static int search(int[] a, int n, int below) {
+        int i = 0;
+        for (; i != n; i++) {
+            if (a[i] < below) break;
+            a[i] ^= 1;
+        }
+        return i;
+    }
+
+    static void histogram(byte[] b, int[] counts, int n) {
+        for (int i = 0; i < n; i++) counts[b[i] & 63]++;
+    }
+
     static void fill(Random random) {
         double[] extremes = {Double.NaN, -0.0, 0, 1e300, -1e20, 2.5, -3.5, Double.NEGATIVE_INFINITY, 1e-320, 3e9};
         ints = random.ints(SIZE).toArray();
@@ -169,6 +182,8 @@ public class VectorLoops {
         highBits(chars, bytes, longs, n, shift * 7);
         runningSum(otherInts, n);
         columns(otherInts, ints, n, shift % 4);
+        h = h * 31 + search(otherInts, n, -2_100_000_000);
+        histogram(bytes, otherInts, n);
         divide(ints, n, shift - 2 | 1);
         Object[] all = {ints, otherInts, longs, floats, doubles, otherDoubles, bytes, shorts, chars, booleans};
         return h * 31 + Arrays.deepHashCode(all);
@@ -189,6 +204,12 @@ public class VectorLoops {
             add(ints, otherInts, 90, 23);
         } catch (ArrayIndexOutOfBoundsException e) {
             System.out.println(e.getMessage() + " " + Arrays.hashCode(ints));
+        }
+        int[] counts = new int[60];
+        try {
+            histogram(otherBytes, counts, SIZE);
+        } catch (ArrayIndexOutOfBoundsException e) {
+            System.out.println(e.getMessage() + " " + Arrays.hashCode(counts));
         }
     }
 }

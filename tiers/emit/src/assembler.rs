@@ -84,6 +84,7 @@ pub struct Assembler {
     pub(crate) origins: Origins,
     /// Whether the code may take long without a loop or a call: it allocates or passes over an array.
     pub(crate) has_bulk_work: bool,
+    marks_slow_paths: bool,
     /// Only while it writes a [`Fragment`].
     local_uses: Option<Vec<LocalUse>>,
 }
@@ -101,6 +102,7 @@ impl Assembler {
             tag: None,
             origins: Origins::default(),
             has_bulk_work: false,
+            marks_slow_paths: false,
             local_uses: None,
         }
     }
@@ -126,7 +128,7 @@ impl Assembler {
     pub(crate) fn finish(mut self) -> (Function, Vec<BranchHint>, Vec<Mark>) {
         let selector = self.local(ValType::I32);
         let mut function = Function::new_with_locals_types(self.locals.split_off(self.parameter_count));
-        let (hints, marks) = self.graph.structure(&mut function, selector.0);
+        let (hints, marks) = self.graph.structure(&mut function, selector.0, self.marks_slow_paths);
         (function, hints, marks)
     }
 }
@@ -182,6 +184,11 @@ impl Assembler {
     /// An unlikely [`branch`](Self::branch).
     pub fn escape_if(&mut self, target: Label) -> &mut Self {
         self.branch(target, Likelihood::Unlikely)
+    }
+
+    /// Spends a few bytes on each improbable path that comes back, so that wasmtime moves all of it out of the way.
+    pub fn mark_slow_paths(&mut self) {
+        self.marks_slow_paths = true;
     }
 
     /// Returns what is on the stack.

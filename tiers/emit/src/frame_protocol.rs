@@ -12,7 +12,7 @@ use siphon_jit::{
 };
 use siphon_layout::{UNCHECKED_FRAME_SIZE, global, method, status};
 use wasm_encoder::Instruction::*;
-use wasm_encoder::{BlockType, ValType};
+use wasm_encoder::ValType;
 
 use crate::assembler::Scratch;
 use crate::{Assembler, Label, Likelihood, Local, Mark, Operand};
@@ -263,9 +263,9 @@ impl FrameProtocol {
 
     /// Charges the iterations counted, and goes to `resume` unless the thread must yield at this site.
     pub fn charge(&mut self, asm: &mut Assembler, site: u32, resume: Label) {
-        take_ticks(asm, ITERATIONS_PER_CHARGE).op(If(BlockType::Result(ValType::I32)));
-        asm.word(site).call_helper(Helper::Tick, 1).op(I64Eqz).op(Else).int(1).op(End);
-        asm.int(ITERATIONS_PER_CHARGE).set(self.countdown).branch(resume, Likelihood::Likely);
+        take_ticks(asm.int(ITERATIONS_PER_CHARGE).set(self.countdown), ITERATIONS_PER_CHARGE).op(I32Eqz);
+        asm.branch(resume, Likelihood::Likely);
+        asm.word(site).call_helper(Helper::Tick, 1).op(I64Eqz).branch(resume, Likelihood::Likely);
         self.leave(asm, site);
     }
 

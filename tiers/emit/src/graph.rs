@@ -2,6 +2,7 @@
 //!
 //! Invariant: Wasm's operand stack is empty between blocks. Values pass from one to another in locals.
 
+mod cold;
 mod irreducible;
 mod structure;
 #[cfg(test)]

@@ -102,7 +102,7 @@ impl Lanewise {
             // ANCHOR_END: table
             Lanewise::Subtract => [I8x16Sub, I16x8Sub, I32x4Sub, I64x2Sub, F32x4Sub, F64x2Sub],
             Lanewise::ShiftLeft => [I8x16Shl, I16x8Shl, I32x4Shl, I64x2Shl, Nop, Nop],
-            Lanewise::ShiftRight => [Nop, Nop, I32x4ShrS, I64x2ShrS, Nop, Nop],
+            Lanewise::ShiftRight => [I8x16ShrS, I16x8ShrS, I32x4ShrS, I64x2ShrS, Nop, Nop],
             Lanewise::ShiftRightUnsigned => [Nop, Nop, I32x4ShrU, I64x2ShrU, Nop, Nop],
             Lanewise::And => [V128And, V128And, V128And, V128And, Nop, Nop],
             Lanewise::Or => [V128Or, V128Or, V128Or, V128Or, Nop, Nop],

@@ -20,7 +20,7 @@ use siphon_classfile::Kind;
 use siphon_emit::{Assembler, FrameProtocol, Label, Likelihood, Local, Mark, Operand};
 use siphon_jit::{Compiled, CompilerInterface, Request, Site};
 use siphon_layout::{global, status};
-use wasm_encoder::ValType;
+use wasm_encoder::{Instruction, ValType};
 
 use self::homes::Homes;
 use self::liveness::{Liveness, members};
@@ -81,6 +81,7 @@ pub fn lower(graph: &Graph, vm: &mut CompilerInterface, request: Request) -> (Co
     let liveness = &Liveness::of(graph, cfg);
     let homes = Homes::assign(graph, cfg, liveness);
     let (frame, mut asm) = FrameProtocol::begin(vm, request, homes.frame_size);
+    asm.mark_slow_paths();
     let empty = FixedBitSet::with_capacity(graph.nodes.len());
     let mut lowering = Lowering {
         locals: homes.types.iter().map(|&value_type| asm.local(value_type)).collect(),
@@ -241,8 +242,7 @@ impl Lowering<'_, '_> {
         self.places = places;
         self.live = self.liveness.on_entry[header].clone();
         self.write_body(header);
-        let likelihood = self.likelihood(targets);
-        self.push(condition).branch(labels[0], likelihood).jump(labels[1]);
+        self.branch(condition, targets, labels);
     }
 
     fn is_simple_test(&self, header: Block, targets: [Block; 2]) -> bool {
@@ -255,13 +255,17 @@ impl Lowering<'_, '_> {
             && !targets.iter().all(|target| self.cfg.loop_at(header).blocks.contains(target))
     }
 
-    fn likelihood(&self, targets: [Block; 2]) -> Likelihood {
-        let [first, second] = targets.map(|target| self.graph[target].frequency);
-        match first / (first + second) {
-            ..UNLIKELY => Likelihood::Unlikely,
-            share if share > 1.0 - UNLIKELY => Likelihood::Likely,
-            _ => Likelihood::Unknown,
+    /// The rarer side is the one that takes a jump.
+    fn branch(&mut self, condition: Value, targets: [Block; 2], labels: [Label; 2]) {
+        let frequencies = targets.map(|target| self.graph[target].frequency);
+        let rarer = usize::from(frequencies[0] > frequencies[1]);
+        let is_unlikely = frequencies[rarer] < UNLIKELY * (frequencies[0] + frequencies[1]);
+        self.push(condition);
+        if rarer == 1 {
+            self.asm.op(Instruction::I32Eqz);
         }
+        let likelihood = if is_unlikely { Likelihood::Unlikely } else { Likelihood::Unknown };
+        self.asm.branch(labels[rarer], likelihood).jump(labels[1 - rarer]);
     }
 
     fn write_exit(&mut self, block: Block) {
@@ -272,9 +276,8 @@ impl Lowering<'_, '_> {
                 None => self.wait(block, target, self.asm.current()),
             },
             Exit::Branch(condition, targets) => {
-                let taken = self.asm.label();
-                let likelihood = self.likelihood(targets);
-                let labels = [taken, self.push(condition).branch(taken, likelihood).current()];
+                let labels = [self.asm.label(), self.asm.label()];
+                self.branch(condition, targets, labels);
                 for (target, label) in targets.into_iter().zip(labels) {
                     self.wait(block, target, label);
                 }

@@ -15,6 +15,7 @@ mod linear;
 mod loads;
 mod long_counters;
 mod long_offsets;
+mod loop_tests;
 mod main_loop;
 mod merging;
 mod numbering;
@@ -52,6 +53,7 @@ const HOISTING: Pass = Pass { name: "hoisting", run: |graph, _| hoisting::run(gr
 const LONG_COUNTERS: Pass = Pass { name: "long-counters", run: |graph, _| long_counters::run(graph) };
 const BOUNDS: Pass = Pass { name: "bounds", run: |graph, _| bounds::run(graph) };
 const POLLS: Pass = Pass { name: "polls", run: |graph, _| polls::run(graph) };
+const LOOP_TESTS: Pass = Pass { name: "loop-tests", run: |graph, _| loop_tests::run(graph) };
 const IDLE_LOOPS: Pass = Pass { name: "idle-loops", run: |graph, _| idle_loops::run(graph) };
 pub(crate) const VECTORIZE: Pass = Pass { name: "vectorize", run: |graph, _| vectorize::run(graph) };
 const UNROLL: Pass = Pass { name: "unroll", run: |graph, _| unroll::run(graph) };
@@ -66,7 +68,8 @@ pub const PIPELINE: &[Pass] = &[
     ESCAPE, BLOCKS, FOLD, DEAD_CODE,
     ESCAPE, BLOCKS, FOLD, DEAD_CODE,
     ESCAPE, SELECTS, BLOCKS,
-    HOISTING, LOADS, BLOCKS, LONG_COUNTERS, FOLD, NUMBERING, BOUNDS, HOISTING, IDLE_LOOPS, POLLS,
+    HOISTING, LOADS, BLOCKS, LONG_COUNTERS, FOLD, NUMBERING,
+    LOOP_TESTS, BOUNDS, HOISTING, IDLE_LOOPS, POLLS,
     FOLD, NUMBERING, CONDITIONS, BRANCHES, BLOCKS, MERGING, DEAD_CODE,
     VECTORIZE, UNROLL,
 ];

@@ -6,6 +6,7 @@
 
 use wasm_encoder::{BlockType, BranchHint, Function};
 
+use super::cold::Heat;
 use super::irreducible::make_reducible;
 use super::{Exit, Graph, Label, Likelihood, Mark, PerBlock};
 use crate::ControlFlow;
@@ -16,6 +17,8 @@ enum Step {
     /// A block, with all that it dominates.
     Tree(Label),
     Edge(Label, Label),
+    /// What follows a block's branch, if that is not taken.
+    Otherwise(Label, Label),
     End,
 }
 
@@ -23,6 +26,8 @@ struct Writer<'a> {
     graph: &'a Graph,
     flow: ControlFlow<Label>,
     is_merge: PerBlock<bool>,
+    /// If slow paths are to be [spelled out](super::cold).
+    heat: Option<PerBlock<Heat>>,
     /// The merges that each block is the dominator of, the last in the order first.
     merges: PerBlock<Vec<Label>>,
     /// The next step is last.
@@ -38,8 +43,16 @@ struct Writer<'a> {
 
 impl Graph {
     /// Writes the whole body of a function. `selector` is an `i32` local that nothing else uses.
-    pub fn structure(mut self, function: &mut Function, selector: u32) -> (Vec<BranchHint>, Vec<Mark>) {
+    pub fn structure(
+        mut self,
+        function: &mut Function,
+        selector: u32,
+        marks_slow_paths: bool,
+    ) -> (Vec<BranchHint>, Vec<Mark>) {
         self.skip_empty_blocks();
+        if marks_slow_paths {
+            self.branch_to_the_improbable();
+        }
         let flow = make_reducible(&mut self, selector);
         let mut is_merge = self.per_block(false);
         let mut merges = self.per_block(Vec::new());
@@ -54,6 +67,7 @@ impl Graph {
         }
         let writer = Writer {
             graph: &self,
+            heat: marks_slow_paths.then(|| self.heat(&flow)),
             flow,
             is_merge,
             merges,
@@ -73,8 +87,17 @@ impl Writer<'_> {
     fn write(mut self) -> (Vec<BranchHint>, Vec<Mark>) {
         while let Some(step) = self.steps.pop() {
             match step {
-                Step::Tree(block) => self.write_tree(block),
+                Step::Tree(block) => {
+                    if self.is_merge[block] {
+                        self.mark_if_slow(block);
+                    }
+                    self.write_tree(block);
+                }
                 Step::Edge(from, to) => self.write_edge(from, to),
+                Step::Otherwise(from, to) => {
+                    self.mark_if_slow(from);
+                    self.write_edge(from, to);
+                }
                 Step::End => {
                     self.function.instructions().end();
                     self.depth -= 1;
@@ -114,7 +137,7 @@ impl Writer<'_> {
             }
             Exit::Jump(target) => self.steps.push(Step::Edge(block, target)),
             Exit::Branch([taken, otherwise], likelihood) => {
-                self.steps.push(Step::Edge(block, otherwise));
+                self.steps.push(Step::Otherwise(block, otherwise));
                 self.write_branch(block, taken, likelihood);
             }
             Exit::Table(ref targets) => {
@@ -127,18 +150,39 @@ impl Writer<'_> {
     }
 
     fn write_branch(&mut self, from: Label, to: Label, likelihood: Likelihood) {
+        let likelihood = if self.is(Heat::Detour, from) { Likelihood::Unlikely } else { likelihood };
+        self.hint(likelihood);
+        // To Cranelift, an unlikely `br_if` says that its target is cold, whatever else leads there.
+        let would_mislead = likelihood == Likelihood::Unlikely && self.is(Heat::Hot, to);
+        if let Some(distance) = self.distance(from, to).filter(|_| !would_mislead) {
+            self.function.instructions().br_if(distance);
+        } else {
+            self.function.instructions().if_(BlockType::Empty);
+            self.open();
+            self.steps.push(Step::Edge(from, to));
+        }
+    }
+
+    /// Where one of Cranelift's blocks starts in a slow path, an improbable branch to that very place says so. It costs nothing.
+    fn mark_if_slow(&mut self, block: Label) {
+        if self.is(Heat::Detour, block) {
+            self.function.instructions().block(BlockType::Empty).i32_const(0);
+            self.hint(Likelihood::Unlikely);
+            self.function.instructions().br_if(0).end();
+        }
+    }
+
+    fn is(&self, wanted: Heat, block: Label) -> bool {
+        self.heat.as_ref().is_some_and(|heat| heat[block] == wanted)
+    }
+
+    /// For the instruction that is written next.
+    fn hint(&mut self, likelihood: Likelihood) {
         if likelihood != Likelihood::Unknown {
             self.hints.push(BranchHint {
                 branch_func_offset: self.function.byte_len() as u32,
                 branch_hint_value: (likelihood == Likelihood::Likely).into(),
             });
-        }
-        if let Some(distance) = self.distance(from, to) {
-            self.function.instructions().br_if(distance);
-        } else {
-            self.function.instructions().if_(BlockType::Empty);
-            self.open();
-            self.steps.push(Step::Tree(to));
         }
     }
 

@@ -86,8 +86,13 @@ fn run(code: &[Operator], mut random: Rng) -> Vec<usize> {
 
 /// Gives the control instructions that were written.
 fn check(edges: &[&[usize]]) -> String {
+    written(edges, true);
+    written(edges, false)
+}
+
+fn written(edges: &[&[usize]], marks_slow_paths: bool) -> String {
     let mut function = Function::new([(1, ValType::I32)]);
-    let (hints, _) = graph(edges).structure(&mut function, 0);
+    let (hints, _) = graph(edges).structure(&mut function, 0, marks_slow_paths);
     let bytes = function.into_raw_body();
     let is_branch = |offset: u32| matches!(bytes[offset as usize], 0x04 | 0x0d);
     assert!(hints.iter().all(|hint| is_branch(hint.branch_func_offset)), "a hint is not at an if or a br_if");
@@ -102,6 +107,15 @@ fn check(edges: &[&[usize]]) -> String {
         _ => format!("{operator:?}").split(' ').next().map(str::to_lowercase),
     };
     code[..code.len() - 1].iter().filter_map(word).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn each_part_of_a_slow_path_that_comes_back_has_a_hint() {
+    let edges: &[&[usize]] = &[&[5, 2], &[3, 4], &[5], &[], &[]];
+    assert_eq!(
+        written(edges, true),
+        "block 1 if 2 if 4 return end block i32const brif end 3 br end end 5 return"
+    );
 }
 
 #[test]

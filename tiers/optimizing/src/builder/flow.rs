@@ -46,7 +46,7 @@ struct Edge {
     bci: u16,
     block: usize,
     probability: f32,
-    /// Whether it leaves a loop that has never been seen to end.
+    /// Whether it leaves a loop that has never been seen to end, or is the test that a counted loop is known by.
     is_awaited: bool,
 }
 
@@ -200,7 +200,7 @@ impl Flow {
             for block in (header..self.blocks.len()).filter(|&block| is_inside[block]) {
                 let exits = self.blocks[block].edges.iter_mut().filter(|edge| !is_inside[edge.block]);
                 for edge in exits {
-                    edge.is_awaited |= ending < 1.0 / MAX_REPETITIONS;
+                    edge.is_awaited |= ending < 1.0 / MAX_REPETITIONS || block == header;
                 }
                 for (_, instruction, _) in self.instructions(self.blocks[block].bci) {
                     if let Instruction::Store(_, local) | Instruction::Increment(local, _) = instruction {

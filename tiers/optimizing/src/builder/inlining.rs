@@ -20,6 +20,10 @@ const BUDGETS: [usize; 3] = [1500, 2500, 5000];
 /// Likewise for a path that a smaller share than this of an inlined method's calls take.
 const SLOW_PATH_BUDGET: usize = 300;
 const SLOW_PATH_SHARE: f32 = 0.02;
+/// A method is inlined into itself once, and then again only within these limits.
+const MAX_RECURSIVE_SIZE: usize = 100;
+const MIN_RECURSIVE_FREQUENCY: f32 = 0.08;
+const RECURSIVE_BUDGET: usize = 600;
 const MAX_DEPTH: usize = 15;
 /// Method handles need many levels, which leave next to nothing behind.
 const MAX_FORCED_DEPTH: usize = 40;
@@ -58,7 +62,9 @@ impl Builder<'_, '_> {
             _ if nodes > BUDGETS[2] => Err("the graph is too large already"),
             _ if depth > MAX_FORCED_DEPTH || activations > 8 => Err("the calls are nested too deeply"),
             Advice::Always => Ok("it is marked to be inlined"),
-            _ if activations > 1 => Err("it is recursive, and has been inlined into itself once"),
+            _ if activations > 1 && !self.may_recur_again(method, size) => {
+                Err("it is recursive, and has been inlined into itself")
+            }
             _ if size <= MAX_TRIVIAL_SIZE => Ok("it is trivial"),
             _ if !self.vm.has_run(method) => Err("it has never run"),
             _ if self.unforced_depth() > MAX_DEPTH => Err("the calls are nested too deeply"),
@@ -80,6 +86,15 @@ impl Builder<'_, '_> {
     /// In a long loop even a lazy initialization looks frequent. It must not use up what the common path needs.
     fn is_on_slow_path(&self) -> bool {
         self.scopes[1..].iter().any(|scope| self.frequency() < SLOW_PATH_SHARE * scope.frequency)
+    }
+
+    /// Each level saves a share of a recursive method's calls. Where the method has a loop, they matter less.
+    fn may_recur_again(&self, method: MethodId, size: usize) -> bool {
+        let has_loop = |flow: &Flow| flow.blocks.iter().any(|block| block.repeated.is_some());
+        size <= MAX_RECURSIVE_SIZE
+            && self.frequency() >= MIN_RECURSIVE_FREQUENCY
+            && self.graph.nodes.len() <= RECURSIVE_BUDGET
+            && !self.scopes.iter().any(|scope| scope.flow.method == method && has_loop(&scope.flow))
     }
 
     fn unforced_depth(&self) -> usize {

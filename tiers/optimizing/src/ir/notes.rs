@@ -3,7 +3,7 @@
 //!
 //! Invariant: no note decides what a pass does, and any note may be missing. So a pass that knows nothing of them is still right.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use siphon_jit::{Check, ClassId, CompilerInterface, Fate, FieldId, MethodId};
 
 use super::{Block, Graph, Op, Origin, Question, Value};
@@ -27,6 +27,8 @@ pub(crate) struct Notes {
     pub unproved: FxHashMap<Value, &'static str>,
     /// For a load that would be invariant but for some store or call in its loop, one of those.
     pub overwriters: FxHashMap<Value, Value>,
+    /// The guards that unrolling has made. Those that they are copies of speak for them.
+    pub copies: FxHashSet<Value>,
     /// What has become of the bytecode's loops.
     pub loops: Vec<LoopNote>,
 }

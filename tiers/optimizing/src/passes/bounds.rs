@@ -3,7 +3,7 @@
 //! If an index is [linear](super::linear) in the loop's counter, it is in bounds throughout if it is at both ends of
 //! the counter's range. So two guards before the loop replace one in every iteration.
 
-use siphon_classfile::Kind;
+use siphon_classfile::{Condition, Kind};
 use siphon_jit::{Check, Fate, Speculation};
 
 use super::counted_loop::{self, CountedLoop, Range};
@@ -80,8 +80,14 @@ fn bounds_check(graph: &Graph, guard: Value) -> Option<(Value, Value)> {
     let (Op::Guard(true, _), &[condition]) = (graph[guard].op, &graph[guard].arguments[..]) else {
         return None;
     };
-    let Question::IsInside { index, length, .. } = Question::of(graph, condition)? else { return None };
-    Some((index, length))
+    match (Question::of(graph, condition), graph[condition].op, &graph[condition].arguments[..]) {
+        (Some(Question::IsInside { index, length, .. }), ..) => Some((index, length)),
+        // The program's own `i < array.length`, as in `ArrayList`'s iterator.
+        (_, Op::Test(Condition::Less), &[index, length]) => {
+            (graph[index].op == Op::Parameter && graph[length].op == Op::Length).then_some((index, length))
+        }
+        _ => None,
+    }
 }
 
 /// `for (i = 0; i < a.length; i++)` needs no bet.

@@ -135,7 +135,7 @@ impl CountedLoop {
 
 impl Induction {
     /// For the header's parameter with this index. Whether the step is invariant is still to be seen.
-    fn of(graph: &Graph, repeated: &Loop, index: usize) -> Option<Induction> {
+    pub fn of(graph: &Graph, repeated: &Loop, index: usize) -> Option<Induction> {
         let parameter = graph[repeated.header].parameters[index];
         let passed = |block: Block| graph[block].exit.arguments()[index];
         let next = passed(repeated.latches[0]);

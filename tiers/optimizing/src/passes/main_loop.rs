@@ -8,12 +8,13 @@
 //!           └───────────────────────────↑
 //! ```
 //!
-//! Invariant: the old loop has no poll and no guard, so the main loop needs no state. The old loop's charge pays for both.
+//! Invariant: the old loop has no poll, and its charge pays for both.
 
 use siphon_classfile::{Condition, Kind, Operator};
 
 use super::counted_loop::CountedLoop;
 use super::cursor::Cursor;
+use super::{blocks, branches, dead_code, numbering};
 use crate::ir::{Block, Exit, Graph, Loop, Value};
 
 /// Its blocks are not part of the graph until it is [linked](Self::link).
@@ -24,6 +25,8 @@ pub struct MainLoop {
     pub body: Cursor,
     /// Runs once after it.
     pub exit: Cursor,
+    /// The old loop's new preheader.
+    join: Block,
     /// How many of the old iterations each one does.
     factor: u8,
 }
@@ -33,37 +36,41 @@ pub fn usual_iterations(graph: &Graph, repeated: &Loop) -> f32 {
     graph[repeated.header].frequency / graph[repeated.preheader].frequency - 1.0
 }
 
+/// Cleans up after main loops have been added. No pass comes later that would.
+pub fn tidy(graph: &mut Graph) {
+    branches::remove_impossible_paths(graph);
+    blocks::run(graph);
+    numbering::run(graph);
+    dead_code::run(graph);
+}
+
 impl MainLoop {
     pub fn new(graph: &mut Graph, repeated: &Loop, counted: &CountedLoop, factor: u8) -> MainLoop {
         let once = graph[repeated.preheader].frequency;
         let often = graph[repeated.header].frequency / f32::from(factor);
-        let [entry, header, body, exit] =
-            [once, often + once, often, once].map(|frequency| graph.add_block(frequency));
+        let [entry, header, body, exit, join] =
+            [once, often + once, often, once, once].map(|frequency| graph.add_block(frequency));
+        let parameters = graph[repeated.header].parameters.clone();
+        let joined = parameters.into_iter().map(|old| graph.add_parameter_like(join, old)).collect();
+        graph[join].exit = Exit::Jump(repeated.header, joined);
+        graph[entry].exit = Exit::Jump(header, Vec::new());
         let cursor = |block: Block| Cursor { block, ..counted.before };
-        MainLoop { entry: cursor(entry), header, body: cursor(body), exit: cursor(exit), factor }
+        MainLoop { entry: cursor(entry), header, body: cursor(body), exit: cursor(exit), join, factor }
     }
 
-    /// Adds a parameter to the header. Each iteration must then [pass](Self::link) on a value for it.
+    /// Adds a parameter to the header, for the next of the old header's.
     pub fn carry(&self, graph: &mut Graph, first: Value) -> Value {
-        if graph[self.header].parameters.is_empty() {
-            graph[self.entry.block].exit = Exit::Jump(self.header, Vec::new());
-        }
         graph[self.entry.block].exit.passed().push(first);
         graph.add_parameter_like(self.header, first)
     }
 
+    /// Ends a block by handing over to the old loop, with a value for each of its parameters.
+    pub fn leave(&self, graph: &mut Graph, block: Block, values: Vec<Value>) {
+        graph[block].exit = Exit::Jump(self.join, values);
+    }
+
     /// Puts it before the old loop, whose counter has a constant step. It runs if `is_safe` is not zero.
-    ///
-    /// The header's parameters correspond to the old ones. `next` is for them, and `last` is for the old ones.
-    pub fn link(
-        self,
-        graph: &mut Graph,
-        repeated: &Loop,
-        counted: &CountedLoop,
-        is_safe: Value,
-        next: Vec<Value>,
-        last: Vec<Value>,
-    ) {
+    pub fn link(self, graph: &mut Graph, repeated: &Loop, counted: &CountedLoop, is_safe: Value) {
         let once = graph[repeated.preheader].frequency;
         let first = graph[repeated.preheader].exit.arguments().to_vec();
         let limit = self.limit(graph, counted);
@@ -77,24 +84,20 @@ impl MainLoop {
             Some(1) => has_enough,
             _ => counted.before.binary(graph, Operator::And, has_enough, is_safe),
         };
-        let [bypass, join] = [once / 4.0, once].map(|frequency| graph.add_block(frequency));
+        let bypass = graph.add_block(once / 4.0);
+        self.leave(graph, bypass, first);
         graph[repeated.preheader].exit = Exit::Branch(enters, [self.entry.block, bypass]);
 
         let position = graph[repeated.header].parameters.iter().position(|&old| old == counted.counter);
         let counter = graph[self.header].parameters[position.expect("the counter is a parameter")];
         let test = goes_on(graph, Cursor { block: self.header, ..counted.before }, counter);
         graph[self.header].exit = Exit::Branch(test, [self.body.block, self.exit.block]);
-        graph[self.body.block].exit = Exit::Jump(self.header, next);
 
-        let joined = first.iter().map(|&value| graph.add_parameter_like(join, value)).collect();
-        graph[join].exit = Exit::Jump(repeated.header, joined);
-        graph[bypass].exit = Exit::Jump(join, first);
-        graph[self.exit.block].exit = Exit::Jump(join, last);
-
-        let rest = once * f32::from(self.factor) / 2.0;
-        for &block in &repeated.blocks {
-            graph[block].frequency = if block == repeated.header { rest + once } else { rest };
+        let share = (once * f32::from(self.factor) / 2.0) / (graph[repeated.header].frequency - once);
+        for &block in &repeated.blocks[1..] {
+            graph[block].frequency *= share;
         }
+        graph[repeated.header].frequency = once * (f32::from(self.factor) / 2.0 + 1.0);
     }
 
     /// The first counter from which too few iterations are left. It is worked out as a long, and then clamped.

@@ -14,8 +14,7 @@ use siphon_jit::Fate;
 
 use self::plan::Plan;
 use super::counted_loop::CountedLoop;
-use super::dead_code;
-use super::main_loop::MainLoop;
+use super::main_loop::{self, MainLoop};
 use crate::ir::{Cfg, Graph, Loop, Value};
 
 /// Why a loop is left alone.
@@ -60,7 +59,7 @@ pub fn run(graph: &mut Graph) {
         has_changed |= graph.nodes.len() > node_count;
     }
     if has_changed {
-        dead_code::run(graph);
+        main_loop::tidy(graph);
     }
 }
 
@@ -72,8 +71,8 @@ fn vectorize(graph: &mut Graph, repeated: &Loop) -> Result<u8, Obstacle> {
     let plan = Plan::of(graph, repeated, &counted)?;
     let is_safe = overlaps::test(graph, &counted, &plan)?;
     let main = MainLoop::new(graph, repeated, &counted, plan.count);
-    let (next, last) = widening::fill(graph, repeated, &counted, &plan, &main);
-    main.link(graph, repeated, &counted, is_safe, next, last);
+    widening::fill(graph, repeated, &counted, &plan, &main);
+    main.link(graph, repeated, &counted, is_safe);
     Ok(plan.count)
 }
 // ANCHOR_END: vectorize

@@ -194,6 +194,9 @@ fn vector_arguments<'a>(
             true => Err(Obstacle::at("each iteration shifts by a distance of its own", value)),
             false => Ok(&node.arguments[..1]),
         },
+        Lanewise::Multiply if node.kind == Some(Kind::Long) => {
+            Err(Obstacle::at("most processors multiply longs faster one by one", value))
+        }
         Lanewise::Select if !is_variant(0) => Ok(&node.arguments[1..]),
         _ if node.arguments.iter().any(|&argument| graph.kind(argument) == Kind::Reference) => {
             Err(Obstacle::at("it works on references", value))
@@ -204,6 +207,10 @@ fn vector_arguments<'a>(
 
 /// `Byte` or `Short`, if the loop stores no more bits than those have, and no higher bit affects a lower one.
 fn int_lanes(graph: &Graph, counted: &CountedLoop, nodes: &[Value]) -> Option<BasicType> {
+    let is_signed_element = |value: Value| {
+        counted.is_variant[value]
+            && matches!(graph[value].op.element(), Some(BasicType::Byte | BasicType::Short))
+    };
     let mut bits = 0;
     for node in nodes.iter().map(|&value| &graph[value]) {
         // An induction variable's vector takes a multiplication.
@@ -222,6 +229,10 @@ fn int_lanes(graph: &Graph, counted: &CountedLoop, nodes: &[Value]) -> Option<Ba
             Op::Select if !counted.is_variant[node.arguments[0]] => 0,
             Op::Binary(Operator::Multiply) => 16,
             Op::Binary(Operator::ShiftLeft) => (graph.bits(node.arguments[1])? & 31) + 1,
+            // A byte or a short fits in its lane with its sign, so the bits that come in from the left are right.
+            Op::Binary(Operator::ShiftRight) if is_signed_element(node.arguments[0]) => {
+                (graph.bits(node.arguments[1])? & 31) + 1
+            }
             _ => return None,
         });
     }

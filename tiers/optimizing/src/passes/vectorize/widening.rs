@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use siphon_classfile::{BasicType, Kind, Operator};
 
 use super::plan::{Plan, combination, lanewise};
-use crate::ir::{Graph, Lanewise, Loop, Node, Op, Value};
+use crate::ir::{Exit, Graph, Lanewise, Loop, Node, Op, Value};
 use crate::passes::counted_loop::{CountedLoop, Induction};
 use crate::passes::cursor::Cursor;
 use crate::passes::main_loop::MainLoop;
@@ -27,14 +27,7 @@ struct Widener<'a> {
     masks: FxHashMap<Value, Value>,
 }
 
-/// Gives what an iteration passes to the next, and what the main loop passes to the old one.
-pub fn fill(
-    graph: &mut Graph,
-    repeated: &Loop,
-    counted: &CountedLoop,
-    plan: &Plan,
-    main: &MainLoop,
-) -> (Vec<Value>, Vec<Value>) {
+pub fn fill(graph: &mut Graph, repeated: &Loop, counted: &CountedLoop, plan: &Plan, main: &MainLoop) {
     let parameters = graph[repeated.header].parameters.clone();
     let first = graph[repeated.preheader].exit.arguments().to_vec();
     let passed = graph[repeated.latches[0]].exit.arguments().to_vec();
@@ -60,7 +53,8 @@ pub fn fill(
             last.push(widener.combine_lanes(main.exit, parameter, first[index], carried));
         }
     }
-    (next, last)
+    graph[main.body.block].exit = Exit::Jump(main.header, next);
+    main.leave(graph, main.exit.block, last);
 }
 
 /// The values that go from one iteration to the next.
