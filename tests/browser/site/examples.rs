@@ -143,6 +143,14 @@ const VISITS: &[(&str, &[Step])] = &[
         ],
     ),
     (
+        "vectors",
+        &[
+            Pick(OPTIMIZED, "scale"),
+            Click("#jit-aspects [data-title=Remarks]"),
+            See("#remarks", "it does 4 iterations at once"),
+        ],
+    ),
+    (
         "own-tier",
         &[
             See(".plug-in.is-on", "Toytier, on"),
