@@ -28,13 +28,15 @@ usage: ./x COMMAND
   course ...     list, check, grade and publish the exercises; `./x course help` says how
   doctor         name each tool that is missing, and how to get it
   run ARGS...    build the siphon command and run it, as in `./x run Main.java`
-  build          build target/release/siphon, target/siphon-api.jar and target/site/
+  build          build target/release/siphon with its boot image, target/siphon-api.jar and target/site/
   dist           pack those with the class library and the course, in an archive under target/dist/
   test [FILTER]  run every test; with FILTER, only the command's tests whose names contain it
   test --aarch64 [FILTER]
                  cross-build the command, and run the Java tests with tiers on under qemu-user (Linux only)
   bench [NAME...] [--seconds N] [--native | --browser] [--firefox] [--skip-workloads | --start-up]
-                 time the workloads, a long loop and whole programs beside HotSpot
+                 time the workloads, the everyday jobs, a long loop and whole programs beside HotSpot
+  bench --everyday [NAME...] [--seconds N] [--native | --browser] [--firefox]
+                 time only the everyday jobs, or those with these names
   bench --plug-ins [NAME...] [--native | --browser]
                  time a tier in Java against the same in Rust, and an edit of one in the browser
   bench --scaling [WORD...]

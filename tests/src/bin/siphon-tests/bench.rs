@@ -3,21 +3,19 @@
 //! Times from different machines or days cannot be compared; ratios within one run can. A time counts only
 //! if the run gave OpenJDK's checksum.
 
-use std::fs;
-use std::path::Path;
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use serde_json::{Map, json};
-use siphon_browser::{Brand, Browser};
-use siphon_tests::{
-    Jdk, Outcome, Program, cached_folder, files_below, run, siphon, target_folder, test_data,
-};
+use siphon_browser::Brand;
+use siphon_tests::{Jdk, Outcome, Program, cached_folder, run, test_data};
+
+use crate::vms::{Host, Vm, print_ratios};
 
 #[derive(clap::Args)]
 pub struct Options {
-    /// The workloads to time [default: all, and then a long loop and whole runs]
+    /// The workloads to time, or with --everyday the jobs [default: all of both, a long loop and whole runs]
     names: Vec<String>,
-    /// How long to repeat each workload on each VM
+    /// How long to repeat each workload or job on each VM
     #[arg(long, default_value_t = 3.0)]
     seconds: f64,
     /// Leave out Siphon in Chromium
@@ -38,40 +36,25 @@ pub struct Options {
     /// Only time a tier in Java against the same in Rust, and an edit of one in the browser
     #[arg(long, conflicts_with_all = ["skip_workloads", "start_up", "scaling"])]
     plug_ins: bool,
+    /// Time only the everyday jobs
+    #[arg(long, conflicts_with_all = ["skip_workloads", "start_up", "scaling", "plug_ins"])]
+    everyday: bool,
     /// Time Siphon in Firefox too
     #[arg(long, conflicts_with = "native")]
     firefox: bool,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Host {
-    HotSpot,
-    Native,
-    Browser(Brand),
-}
-
-/// A column of the table.
-#[derive(Clone, Copy, PartialEq)]
-struct Vm {
-    title: &'static str,
-    host: Host,
-    options: &'static [&'static str],
-}
-
-const fn vm(title: &'static str, host: Host, options: &'static [&'static str]) -> Vm {
-    Vm { title, host, options }
-}
-
-const HOTSPOT: Vm = vm("HotSpot", Host::HotSpot, &[]);
-const HOTSPOT_C1: Vm = vm("HotSpot C1", Host::HotSpot, &["-XX:TieredStopAtLevel=1"]);
-const HOTSPOT_INTERPRETER: Vm = vm("HotSpot -Xint", Host::HotSpot, &["-Xint"]);
-const NATIVE_INTERPRETER: Vm = vm("native -Xint", Host::Native, &["-Xint"]);
-const NATIVE_BASELINE: Vm = vm("native baseline", Host::Native, &["-XX:Tiers=baseline"]);
-const NATIVE: Vm = vm("native", Host::Native, &[]);
-const BROWSER: Vm = vm("Chromium", Host::Browser(Brand::Chromium), &[]);
-const FIREFOX: Vm = vm("Firefox", Host::Browser(Brand::Firefox), &[]);
-const BROWSER_INTERPRETER: Vm = vm("Chromium -Xint", Host::Browser(Brand::Chromium), &["-Xint"]);
-const BROWSER_BASELINE: Vm = vm("Chromium baseline", Host::Browser(Brand::Chromium), &["-XX:Tiers=baseline"]);
+const HOTSPOT: Vm = Vm::new("HotSpot", Host::HotSpot, &[]);
+const HOTSPOT_C1: Vm = Vm::new("HotSpot C1", Host::HotSpot, &["-XX:TieredStopAtLevel=1"]);
+const HOTSPOT_INTERPRETER: Vm = Vm::new("HotSpot -Xint", Host::HotSpot, &["-Xint"]);
+const NATIVE_INTERPRETER: Vm = Vm::new("native -Xint", Host::Native, &["-Xint"]);
+const NATIVE_BASELINE: Vm = Vm::new("native baseline", Host::Native, &["-XX:Tiers=baseline"]);
+const NATIVE: Vm = Vm::new("native", Host::Native, &[]);
+const BROWSER: Vm = Vm::new("Chromium", Host::Browser(Brand::Chromium), &[]);
+const FIREFOX: Vm = Vm::new("Firefox", Host::Browser(Brand::Firefox), &[]);
+const BROWSER_INTERPRETER: Vm = Vm::new("Chromium -Xint", Host::Browser(Brand::Chromium), &["-Xint"]);
+const BROWSER_BASELINE: Vm =
+    Vm::new("Chromium baseline", Host::Browser(Brand::Chromium), &["-XX:Tiers=baseline"]);
 
 /// The first is the one that the others are measured against.
 const VMS: [Vm; 10] = [
@@ -103,6 +86,10 @@ pub fn bench(options: &Options) -> Result<()> {
         Host::Browser(Brand::Firefox) => options.firefox,
     });
 
+    if options.everyday {
+        return crate::everyday::report(&options.names, &vms, options.seconds);
+    }
+
     // This comes first, since a child's peak memory is never reported as less than its parent's.
     if options.start_up || options.names.is_empty() {
         crate::start_up::report(!options.browser, !options.native)?;
@@ -112,6 +99,9 @@ pub fn bench(options: &Options) -> Result<()> {
     }
     if !options.skip_workloads {
         report_workloads(options, &vms)?;
+        if options.names.is_empty() {
+            crate::everyday::report(&[], &vms, options.seconds)?;
+        }
     }
     if options.names.is_empty() {
         report_long_loop(&vms)?;
@@ -127,30 +117,32 @@ fn report_workloads(options: &Options, vms: &[Vm]) -> Result<()> {
     Program::precompile(&workloads)?;
     let mut rows = Vec::new();
     for workload in &workloads {
-        let time = |vm: &Vm| {
-            let time = median_milliseconds(workload, vm, options.seconds);
-            match &time {
-                Ok(milliseconds) => eprintln!("{} on {}: {milliseconds} ms", workload.name, vm.title),
-                Err(error) => eprintln!("{} on {} failed: {error:#}", workload.name, vm.title),
-            }
-            time.unwrap_or(f64::NAN)
-        };
-        rows.push(vms.iter().map(time).collect::<Vec<_>>());
+        let time = |vm: &Vm| vm.note_time(&workload.name, median_milliseconds(workload, vm, options.seconds));
+        rows.push((workload.name.clone(), vms.iter().map(time).collect::<Vec<_>>()));
     }
-    print_report(&workloads, vms, &rows);
-    ensure!(rows.iter().flatten().all(|time| !time.is_nan()), "the runs shown as NaN failed");
+    println!("\nMedian time of a round, as a multiple of HotSpot's.\n");
+    print_ratios("Workload", vms, &rows);
+    ensure!(
+        rows.iter().flat_map(|(_, times)| times).all(|time| !time.is_nan()),
+        "the runs shown as NaN failed"
+    );
     Ok(())
 }
 
-fn report_long_loop(vms: &[Vm]) -> Result<()> {
-    let sources = [test_data("src/LongLoop.java")];
-    let classes = cached_folder("long-loop", &sources, |folder| {
+/// The folder with the classes of one source file below `tests/`.
+pub fn compiled(name: &str, source: &str) -> Result<PathBuf> {
+    let sources = [test_data(source)];
+    cached_folder(name, &sources, |folder| {
         run(Jdk::get()?.tool("javac").arg("-d").arg(folder).args(&sources), "")?.expect_exit_code(0).map(drop)
-    })?;
+    })
+}
+
+fn report_long_loop(vms: &[Vm]) -> Result<()> {
+    let classes = compiled("long-loop", "src/LongLoop.java")?;
     println!("\n| One long loop in `main`, against the same loop warmed up | Ratio |\n|---|--:|");
-    for vm in vms.iter().filter(|vm| vm.options.is_empty() && vm.host != Host::HotSpot) {
+    for vm in vms.iter().filter(|vm| vm.is_default_siphon()) {
         let ratio: f64 =
-            run_class(vm, &classes, "LongLoop", &[])?.expect_exit_code(0)?.stdout.trim().parse()?;
+            vm.run_class(&classes, "LongLoop", &[])?.expect_exit_code(0)?.stdout.trim().parse()?;
         println!("| {} | {ratio:.2} |", vm.title);
     }
     Ok(())
@@ -169,7 +161,7 @@ fn choose_workloads(names: &[String]) -> Result<Vec<Program>> {
 fn median_milliseconds(workload: &Program, vm: &Vm, seconds: f64) -> Result<f64> {
     median_in(
         workload,
-        &run_class(vm, &workload.classes()?, "Harness", &[&workload.name, &seconds.to_string()])?,
+        &vm.run_class(&workload.classes()?, "Harness", &[&workload.name, &seconds.to_string()])?,
     )
 }
 
@@ -179,41 +171,4 @@ pub fn median_in(workload: &Program, outcome: &Outcome) -> Result<f64> {
     outcome.expect_exit_code(0)?.expect_in_stdout(&format!("checksum={} ", checksum.trim()))?;
     let median = outcome.stdout.split_whitespace().find_map(|field| field.strip_prefix("median_ms="));
     Ok(median.context("the harness printed no median")?.parse()?)
-}
-
-fn run_class(vm: &Vm, classes: &Path, main: &str, args: &[&str]) -> Result<Outcome> {
-    let mut command = match vm.host {
-        Host::HotSpot => Jdk::get()?.tool("java"),
-        Host::Native => siphon()?,
-        Host::Browser(brand) => return run_in_browser(brand, vm, classes, main, args),
-    };
-    run(command.args(vm.options).arg("-cp").arg(classes).arg(main).args(args), "")
-}
-
-/// Each run has a browser of its own, so that none is alive while another VM is timed.
-fn run_in_browser(brand: Brand, vm: &Vm, classes: &Path, main: &str, args: &[&str]) -> Result<Outcome> {
-    let mut bytes = Map::new();
-    for (name, path) in files_below(classes)? {
-        bytes.insert(name, fs::read(path)?.into());
-    }
-    let request = json!({ "classes": bytes, "mainClass": main, "args": args, "options": vm.options });
-    let outcome = Browser::open_in(brand, target_folder()?.join("site"))?.run(request)?;
-    Ok(Outcome { stdout: outcome.stdout, stderr: outcome.stderr, exit_code: outcome.exit_code })
-}
-
-/// `rows` holds, for each workload, its time on each of `vms`.
-fn print_report(workloads: &[Program], vms: &[Vm], rows: &[Vec<f64>]) {
-    let print_row = |name: &str, times: &[f64]| {
-        let ratios: String = times[1..].iter().map(|time| format!(" {:.2} |", time / times[0])).collect();
-        println!("| {name} | {:.2} |{ratios}", times[0]);
-    };
-    let titles: String = vms[1..].iter().map(|vm| format!(" {} |", vm.title)).collect();
-    println!("\nMedian time of a round, as a multiple of HotSpot's.\n");
-    println!("| Workload | HotSpot, ms |{titles}\n|---|{}", "--:|".repeat(vms.len()));
-    for (workload, times) in workloads.iter().zip(rows) {
-        print_row(&workload.name, times);
-    }
-    let mean =
-        |column: usize| (rows.iter().map(|row| row[column].ln()).sum::<f64>() / rows.len() as f64).exp();
-    print_row("**Geometric mean**", &(0..vms.len()).map(mean).collect::<Vec<_>>());
 }

@@ -2,12 +2,14 @@
 
 mod bench;
 mod bisect;
+mod everyday;
 mod exercise;
 mod export;
 mod fuzz;
 mod plug_ins;
 mod scaling;
 mod start_up;
+mod vms;
 mod whole_runs;
 
 use std::path::PathBuf;
