@@ -25,6 +25,7 @@ mod mutants;
 mod outside;
 mod programs;
 mod sources;
+mod spinning;
 mod streams;
 
 use anyhow::Result;
@@ -46,6 +47,7 @@ fn main() -> Result<()> {
         intrinsics::trials(),
         javac::trials(),
         jni::trials(),
+        spinning::trials(),
         streams::trials(),
         fuzz::trials(),
         mutants::trials(),

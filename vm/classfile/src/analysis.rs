@@ -12,3 +12,4 @@ pub(crate) mod liveness;
 mod lock_pairing;
 pub(crate) mod static_constraints;
 pub(crate) mod subroutines;
+pub(crate) mod waiting;

@@ -34,6 +34,7 @@ pub use access_flags::AccessFlags;
 pub use analysis::frame::Frame;
 pub use analysis::frame_types::FrameTypes;
 pub use analysis::liveness::Liveness;
+pub use analysis::waiting::may_be_waiting;
 pub use attributes::{Attributes, BootstrapMethod, InnerClass, RecordComponent};
 pub use class_file::{ClassFile, Field, Method};
 pub use code::{Code, ExceptionHandler, LineNumber, LocalVariable};

@@ -17,11 +17,13 @@ mod implicit;
 mod quickening;
 mod running;
 mod slow_path;
+mod spinning;
 mod stepping;
 mod unstructured_locking;
 
 pub use helpers::call_helper;
 pub use running::Outcome;
+pub(crate) use spinning::Spinning;
 pub use stepping::visit_site;
 
 use crate::Vm;

@@ -16,6 +16,7 @@ use crate::classes::ClassTable;
 use crate::code::CodeCache;
 use crate::continuations::FreezingPlan;
 use crate::events::{Stepping, Watch};
+use crate::execution::Spinning;
 use crate::frames::{ReferenceMaps, Search};
 use crate::host::{Engine, Host};
 use crate::ids::ThreadId;
@@ -60,6 +61,7 @@ pub struct Vm {
     pub(crate) interned_strings: FxHashMap<Vec<u16>, Address>,
     pub(crate) reference_maps: ReferenceMaps,
     pub(crate) freezing_plan: Option<Box<FreezingPlan>>,
+    pub(crate) spinning: Spinning,
 
     // What has been plugged in.
     pub(crate) natives: Natives,
@@ -149,6 +151,7 @@ impl Vm {
             interned_strings: FxHashMap::default(),
             reference_maps: ReferenceMaps::default(),
             freezing_plan: None,
+            spinning: Spinning::default(),
             natives,
             boot_finder: None,
             probes,

@@ -61,7 +61,7 @@ impl Vm {
                 if !self.scheduler.must_unwind() && self.memory.read::<i32>(global::TICKS) < 0 {
                     self.watch.count_sample(self.method_at(record));
                     self.sample(Request::whole(self.method_at(record)));
-                    self.tick();
+                    self.poll(None);
                     return Control::Resume;
                 }
                 if !self.scheduler.must_unwind() {

@@ -53,7 +53,7 @@ impl Vm {
             // A method with a hot loop will be hot in its next call too.
             self.compile_if_hot(Request::whole(request.method), HOT);
         }
-        self.charge_ticks(lap.next_length);
+        self.charge_ticks_in(lap.next_length, request.osr_bci.map(|bci| (request.method, bci)));
     }
 
     // ANCHOR: replace

@@ -29,10 +29,7 @@ fn run_helper(vm: &mut Vm, helper: Helper, a: u32, b: u32, c: u32, d: u32) -> i6
             vm.run_for_compiled_caller(a, |vm| vm.enter_from_compiled_code(a, b))
         }
         Helper::Deoptimize => vm.leave_compiled_code(a),
-        Helper::Tick => {
-            let has_better_code = matches!(Link::from_word(a), Link::Site(site) if vm.sample_loop(site));
-            (vm.tick() || has_better_code).into()
-        }
+        Helper::Tick => vm.poll_in_compiled_code(Link::from_word(a)).into(),
         Helper::NewException => {
             vm.scheduler.set_top(a);
             vm.new_implicit_exception(ImplicitException::ALL[b as usize], [c, d])
@@ -69,6 +66,14 @@ fn double(low: u32, high: u32) -> f64 {
 }
 
 impl Vm {
+    /// Says whether the code must leave: the thread unwinds, or the loop has better code.
+    fn poll_in_compiled_code(&mut self, link: Link) -> bool {
+        let Link::Site(site) = link else { return self.poll(None) };
+        let has_better_code = !self.spinning.is_watching() && self.sample_loop(site);
+        let place = self.code[site].frames.last().map(|frame| (frame.method, frame.bci));
+        self.poll(place) || has_better_code
+    }
+
     /// The compiled frame that ends at `top` gives up. The driver finds it on top, deoptimizes it, and interprets the
     /// rest of its method. That result is the helper's, and so the compiled function's.
     fn leave_compiled_code(&mut self, top: Address) -> i64 {

@@ -4,6 +4,7 @@ use std::mem::take;
 
 use siphon_layout::{global, status};
 
+use super::spinning::Loop;
 use crate::Vm;
 use crate::events::Event;
 use crate::ids::ThreadId;
@@ -83,6 +84,7 @@ impl Vm {
         if self.java_plug_ins.are_loaded {
             self.enter_world_of_thread();
         }
+        self.spinning.stop_watching();
         self.obey_stepper();
         self.collect_if_due();
         self.sweep_code_if_due();
@@ -115,14 +117,30 @@ impl Vm {
     }
 
     pub(crate) fn charge_ticks(&mut self, ticks: u32) {
+        self.charge_ticks_in(ticks, None);
+    }
+
+    pub(super) fn charge_ticks_in(&mut self, ticks: u32, place: Option<Loop>) {
         if self.scheduler.spend_ticks(ticks) {
-            self.tick();
+            self.poll(place);
         }
+    }
+
+    /// The ticks have run out, in a loop or elsewhere. Says whether the thread must unwind.
+    pub(super) fn poll(&mut self, place: Option<Loop>) -> bool {
+        if self.spinning.is_watching() && self.heap.due_collection().is_none() {
+            self.keep_watch(place);
+        } else if !self.tick()
+            && let Some(place) = place
+        {
+            self.watch_if_suspect(place);
+        }
+        self.scheduler.must_unwind()
     }
 
     // ANCHOR: tick
     /// Starts a new period, and says whether the thread must unwind.
-    pub(super) fn tick(&mut self) -> bool {
+    fn tick(&mut self) -> bool {
         self.scheduler.begin_period();
         self.begin_beat(None);
         self.advance_compiler();
