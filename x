@@ -261,7 +261,11 @@ side_by_side() { "$1" >&2 | "$2"; }
 build_command() {
     say "Building the siphon command"
     cargo build --release
+    install_boot_image
 }
+
+# Then even a first run starts at once. If it cannot be installed, a run builds one in the cache.
+install_boot_image() { "$target/release/siphon" --install-boot-image </dev/null >&2 || true; }
 
 # build_tool NAME [OPTION]: the command's package is named so that what they share has the same features, and is built once.
 build_tool() { cargo build --release --package siphon --package "$1" --bin "$@"; }
@@ -352,6 +356,7 @@ run() {
     local build=(cargo build --release)
     [[ ! -x $target/release/siphon ]] || build+=(--quiet)
     (cd "$root" && "${build[@]}" </dev/null >&2)
+    install_boot_image
     exec "$target/release/siphon" "$@"
 }
 

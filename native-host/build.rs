@@ -19,7 +19,7 @@ const SOURCES: [&str; 12] = [
     "../tiers/emit/src",
     "../tiers/intrinsics/src",
     "src/engine/precompiled.rs",
-    "src/images.rs",
+    "src/images/rehearsing.rs",
 ];
 
 /// The part of JNI that Rust cannot express. wasmtime needs a C compiler too, and no JDK is read.

@@ -35,6 +35,11 @@ cp -RL "$JAVA_HOME"/lib/{modules,tzdb.dat,security,ct.sym,jrt-fs.jar} "$library/
 [[ ! -f $JAVA_HOME/NOTICE ]] || cp "$JAVA_HOME/NOTICE" "$library/"
 chmod -R u+w "$library"
 
+"$folder/bin/siphon" --install-boot-image
+rm "$folder"/lib/siphon/*/lock
+# The command trusts an image only if nobody can write to it who cannot write to the command.
+chmod -R go-w "$folder"
+
 tar -czf "$staging/archive" -C "$staging" "$name"
 mv "$staging/archive" "$target/dist/$name.tar.gz"
 echo "$target/dist/$name.tar.gz"

@@ -26,10 +26,16 @@ void main() throws Exception {
     IO.println(System.getProperty("java.home"));
     IO.println(Instant.EPOCH.atZone(ZoneId.of("Asia/Tokyo")).getHour());
     IO.println(javax.crypto.Cipher.getInstance("AES").getBlockSize());
+    // The boot image was made with the class library in another folder.
+    IO.println(Object.class.getResourceAsStream("Object.class").read());
+    IO.println(Files.size(Path.of(URI.create("jrt:/java.base/java/lang/Object.class"))) > 0);
+    IO.println(java.util.spi.ToolProvider.findFirst("javac").get().run(System.out, System.out, "--release", "17", "Old.java"));
 }
 END
-output=$(env -i HOME="$scratch" ./siphon Main.java)
-[[ $output == "$home/class-library"$'\n9\n16' ]] || fail "the program has printed: $output"
+echo 'class Old { java.util.List<java.sql.Date> dates; }' >Old.java
+output=$(env -i HOME="$scratch" ./siphon Main.java 2>&1)
+[[ $output == "$home/class-library"$'\n9\n16\n202\ntrue\n0' ]] || fail "the program has printed: $output"
+[[ ! -e $scratch/.cache ]] || fail "the first run has not used the archive's boot image"
 
 # course EXPECTED ARGUMENT...: the tool must print that text.
 course() {

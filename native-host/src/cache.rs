@@ -14,8 +14,8 @@ use std::{env, fmt, io};
 use nix::unistd::{Gid, Group, Uid, User};
 use rustix::io::Errno;
 
-const GROUP_WRITES: u32 = 0o020;
-const OTHERS_WRITE: u32 = 0o002;
+pub const GROUP_WRITES: u32 = 0o020;
+pub const OTHERS_WRITE: u32 = 0o002;
 /// In such a folder, as in `/tmp`, only its owner can remove or rename an entry.
 const STICKY: u32 = 0o1000;
 /// As many as Linux follows.

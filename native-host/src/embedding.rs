@@ -187,7 +187,8 @@ fn run(arguments: &[String], exit: &ExitCode) -> Result<i32, String> {
         return Err("an embedded VM takes only options, and no program to run".to_owned());
     }
     command.late_program = Some(serve);
-    let mut vm = crate::launch_built_in(command, &system).map_err(|error| error.message)?;
+    let mut vm = crate::launch_built_in(command, &system, crate::images::FirstRun::Waits)
+        .map_err(|error| error.message)?;
     let code = crate::drive(&mut vm, &system);
     siphon_jdk::finish(&vm);
     Ok(*exit.0.get_or_init(|| code))

@@ -43,7 +43,7 @@ pub fn find(given: Option<&str>) -> Result<String, String> {
 }
 
 /// The archive of `./x dist` has `class-library` beside `bin`. The command may be reached through a link.
-fn bundled() -> Option<PathBuf> {
+pub fn bundled() -> Option<PathBuf> {
     let command = env::current_exe().ok()?.canonicalize().ok()?;
     Some(command.parent()?.parent()?.join("class-library")).filter(|home| home.is_dir())
 }

@@ -30,6 +30,7 @@ use siphon_optimizing::Optimizing;
 use crate::confined::Confined;
 pub use crate::embedding::{Argument, Error, Jvm, Object, Returned};
 use crate::engine::WasmtimeEngine;
+use crate::images::FirstRun;
 use crate::system::{System, posix};
 
 /// Compiled code recurses on the host stack, as far as the engine lets it. Only the pages in use cost memory.
@@ -45,12 +46,19 @@ pub fn plug_ins() -> PlugIns {
 
 /// The `siphon` command itself.
 pub fn main() -> ! {
-    run_on_own_thread(launch_built_in)
+    match images::run_tool(&arguments()) {
+        Some(Ok(())) => process::exit(0),
+        Some(Err(message)) => {
+            eprintln!("{message}");
+            process::exit(1)
+        }
+        None => run_on_own_thread(|command, system| launch_built_in(command, system, FirstRun::GoesAhead)),
+    }
 }
 
 /// Does what this process's arguments say, as the `siphon` command does, and exits.
 pub fn run(plug_ins: impl FnOnce() -> PlugIns + Send + 'static) -> ! {
-    run_on_own_thread(|command, system| launch(command, system, plug_ins()))
+    run_on_own_thread(|command, system| launch(command, system, FirstRun::Waits, plug_ins()))
 }
 
 /// Like [`run`], for Java that is not trusted. It can read the class library and these folders, whose paths are absolute,
@@ -63,7 +71,7 @@ pub fn run_confined(
     prepare: fn(&mut Vm),
 ) -> ! {
     run_on_own_thread(move |command, system| {
-        let mut vm = launch_on(command, system, |java_home| {
+        let mut vm = launch_on(command, system, FirstRun::Waits, |java_home| {
             let confined = Confined::new(system.clone(), java_home, &folders);
             let confined =
                 confined.unwrap_or_else(|error| fail(&format!("cannot read {folders:?}: {error}")));
@@ -109,24 +117,35 @@ fn fail(reason: &str) -> ! {
     process::exit(1)
 }
 
+fn arguments() -> Vec<String> {
+    env::args_os().skip(1).map(|text| text.to_string_lossy().into_owned()).collect()
+}
+
 fn run_command(launch: impl Launcher) {
     let system = Rc::new(System::new().unwrap_or_else(|error| fail(&error.to_string())));
-    let arguments: Vec<String> =
-        env::args_os().skip(1).map(|text| text.to_string_lossy().into_owned()).collect();
-    let vm = CommandLine::parse(&arguments, &*system).and_then(|command| launch(command, &system));
+    let vm = CommandLine::parse(&arguments(), &*system).and_then(|command| launch(command, &system));
     let mut vm = vm.unwrap_or_else(|error| process::exit(error.report(&*system)));
     let exit_code = drive(&mut vm, &system);
     siphon_jdk::finish(&vm);
     process::exit(exit_code)
 }
 
-fn launch(mut command: CommandLine, system: &Rc<System>, plug_ins: PlugIns) -> Result<Vm, LaunchError> {
+fn launch(
+    mut command: CommandLine,
+    system: &Rc<System>,
+    first_run: FirstRun,
+    plug_ins: PlugIns,
+) -> Result<Vm, LaunchError> {
     command.shell = Some(|line| process::Command::new("/bin/sh").args(["-c", line]).status().map(drop));
-    launch_on(command, system, |_| (system.clone(), plug_ins))
+    launch_on(command, system, first_run, |_| (system.clone(), plug_ins))
 }
 
-fn launch_built_in(command: CommandLine, system: &Rc<System>) -> Result<Vm, LaunchError> {
-    let mut vm = launch(command, system, plug_ins())?;
+fn launch_built_in(
+    command: CommandLine,
+    system: &Rc<System>,
+    first_run: FirstRun,
+) -> Result<Vm, LaunchError> {
+    let mut vm = launch(command, system, first_run, plug_ins())?;
     raw::reuse_names(&mut vm);
     Ok(vm)
 }
@@ -135,13 +154,16 @@ fn launch_built_in(command: CommandLine, system: &Rc<System>) -> Result<Vm, Laun
 fn launch_on(
     command: CommandLine,
     system: &System,
+    first_run: FirstRun,
     equip: impl FnOnce(&str) -> (Rc<dyn OperatingSystem>, PlugIns),
 ) -> Result<Vm, LaunchError> {
     let java_home = java_home::find(command.java_home.as_deref()).map_err(LaunchError::new)?;
     let engine = WasmtimeEngine::new(command.options.memory_map().size, command.options.meter_fuel);
     let engine = engine.map_err(|reason| LaunchError::new(format!("Error: {reason}")))?;
     let layer = siphon_jdk::boot_image::layer_for(&command);
-    let image = layer.and_then(|layer| images::get(layer, &java_home, system));
+    let first_run =
+        if siphon_jdk::boot_image::may_be_observed(&command) { FirstRun::Waits } else { first_run };
+    let image = layer.and_then(|layer| images::get(layer, &java_home, first_run, system));
     let (os, plug_ins) = equip(&java_home);
     let plug_ins = plug_ins.bridge(JavaBridge::default());
     siphon_jdk::launch_from(image.as_ref(), command, &java_home, os, Rc::new(engine), plug_ins)

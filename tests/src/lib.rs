@@ -48,10 +48,9 @@ pub fn siphon() -> Result<Command> {
     };
     ensure!(binary.is_file(), "{} is missing: run `cargo build --release`", binary.display());
     let jdk = Jdk::get()?;
-    // The first run builds the boot image, which must count against no test's time and be in no test's output.
+    // Building the boot image must count against no test's time and be in no test's output.
     static FIRST_RUN: Once = Once::new();
-    FIRST_RUN
-        .call_once(|| drop(jdk.command(&binary).args(["com.sun.tools.javac.Main", "--version"]).output()));
+    FIRST_RUN.call_once(|| drop(jdk.command(&binary).arg("--install-boot-image").output()));
     Ok(jdk.command(&binary))
 }
 

@@ -1,7 +1,7 @@
 //! The boot image: what each run has of its own, its compiled code, and the cache that it is kept in.
 
 use std::collections::HashSet;
-use std::os::unix::fs::{MetadataExt, PermissionsExt, lchown, symlink};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt, lchown, symlink};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{fs, thread};
@@ -19,7 +19,7 @@ const FROM_IMAGE: &str = "from the boot image";
 type Test = fn() -> Result<()>;
 
 pub fn trials() -> Vec<Trial> {
-    let tests: [(&str, Test); 10] = [
+    let tests: [(&str, Test); 11] = [
         ("each_run_has_its_own_facts", each_run_has_its_own_facts),
         ("properties_are_as_after_booting", properties_are_as_after_booting),
         ("properties_are_read_when_openjdk_reads_them", properties_are_read_when_openjdk_reads_them),
@@ -27,6 +27,7 @@ pub fn trials() -> Vec<Trial> {
         ("code_tiers_up_and_can_be_switched_off", code_tiers_up_and_can_be_switched_off),
         ("committed_classes_agree_with_their_source", committed_classes_agree_with_their_source),
         ("it_is_built_once_and_again_if_damaged", it_is_built_once_and_again_if_damaged),
+        ("an_installed_image_is_as_safe_as_the_command", an_installed_image_is_as_safe_as_the_command),
         ("without_a_cache_the_library_is_booted", without_a_cache_the_library_is_booted),
         ("a_cache_that_others_could_write_is_not_used", a_cache_that_others_could_write_is_not_used),
         (
@@ -188,15 +189,75 @@ fn committed_classes_agree_with_their_source() -> Result<()> {
     Ok(())
 }
 
-fn it_is_built_once_and_again_if_damaged() -> Result<()> {
-    let cache = TempDir::new()?;
-    let builds = || -> Result<usize> {
-        let outcome = facts(siphon()?.env("XDG_CACHE_HOME", cache.path()), "properties")?;
-        ensure!(!outcome.stderr.contains("warning"), "{}", outcome.stderr);
-        Ok(outcome.expect_in_stdout("java.version")?.stderr.matches(BUILDING).count())
+/// The folder above the command's own.
+fn prefix() -> Result<PathBuf> {
+    let command = Path::new(siphon()?.get_program()).canonicalize()?;
+    Ok(command.ancestors().nth(2).context("the command is in no folder")?.into())
+}
+
+/// The command in a folder of its own, where no image is installed.
+struct BareCommand(TempDir);
+
+impl BareCommand {
+    fn new() -> Result<BareCommand> {
+        let bare = BareCommand(TempDir::new_in(prefix()?)?);
+        fs::create_dir(bare.0.path().join("bin"))?;
+        fs::hard_link(siphon()?.get_program(), bare.0.path().join("bin/siphon"))?;
+        Ok(bare)
+    }
+
+    fn with_cache(&self, cache: &Path) -> Result<Command> {
+        let mut command = Jdk::get()?.command(&self.0.path().join("bin/siphon"));
+        command.env("XDG_CACHE_HOME", cache);
+        Ok(command)
+    }
+}
+
+fn an_installed_image_is_as_safe_as_the_command() -> Result<()> {
+    let bare = BareCommand::new()?;
+    let lib = bare.0.path().join("lib");
+    let mut images = Vec::new();
+    for (name, original) in files_below(&prefix()?.join("lib"))? {
+        if name.ends_with("library.image") {
+            let copy = lib.join(name);
+            fs::DirBuilder::new().recursive(true).mode(0o755).create(copy.parent().context("no folder")?)?;
+            fs::copy(original, &copy)?;
+            images.push(copy);
+        }
+    }
+    // No cache can be made below a file, so an image can only be the installed one.
+    let no_cache = bare.0.path().join("bin/siphon");
+    let is_used = || {
+        let outcome = facts(bare.with_cache(&no_cache)?.args(["-Xbatch", "-XX:+PrintCompilation"]), "hot")?;
+        anyhow::Ok(outcome.stdout.contains(FROM_IMAGE))
     };
-    let at_once = thread::scope(|scope| [(); 4].map(|()| scope.spawn(builds)).map(|run| run.join().unwrap()));
-    ensure!(at_once.into_iter().sum::<Result<usize>>()? == 1, "one of several runs builds it");
+    ensure!(is_used()?, "it is not used");
+
+    set_mode(&lib, 0o1777)?;
+    ensure!(!is_used()?, "it is used from a folder that others can write to");
+    let refusal = run(bare.with_cache(&no_cache)?.arg("--install-boot-image"), "")?;
+    refusal
+        .expect_exit_code(1)?
+        .expect(refusal.stderr.contains("more users can write to it"), "the reason")?;
+    set_mode(&lib, 0o755)?;
+
+    images.iter().try_for_each(|image| set_mode(image, 0o666))?;
+    ensure!(!is_used()?, "it is used though others can write to it");
+    Ok(())
+}
+
+fn it_is_built_once_and_again_if_damaged() -> Result<()> {
+    let bare = BareCommand::new()?;
+    let cache = TempDir::new()?;
+    let messages = || -> Result<String> {
+        let outcome = facts(&mut bare.with_cache(cache.path())?, "properties")?;
+        ensure!(!outcome.stderr.contains("warning"), "{}", outcome.stderr);
+        Ok(outcome.expect_in_stdout("java.version")?.stderr.clone())
+    };
+    let builds = || anyhow::Ok(messages()?.matches(BUILDING).count());
+    ensure!(messages()?.contains("in the background"), "the first run goes ahead");
+    let at_once = thread::scope(|scope| [(); 3].map(|()| scope.spawn(builds)).map(|run| run.join().unwrap()));
+    ensure!(at_once.into_iter().sum::<Result<usize>>()? == 0, "the next runs wait for that image");
 
     let (_, image) = files_below(cache.path())?
         .into_iter()
@@ -225,8 +286,8 @@ fn a_cache_that_others_could_write_is_not_used() -> Result<()> {
     let link = top.join("link");
     fs::create_dir(&parent)?;
     symlink("parent/../parent/cache", &link)?;
-    let start =
-        || facts(siphon()?.env("XDG_CACHE_HOME", &link).args(["-Xbatch", "-XX:+PrintCompilation"]), "hot");
+    let bare = BareCommand::new()?;
+    let start = || facts(bare.with_cache(&link)?.args(["-Xbatch", "-XX:+PrintCompilation"]), "hot");
     let expect_refusal = |path: &Path, flaw: &str| {
         let outcome = start()?;
         ensure!(outcome.stderr.contains(&format!("{} {flaw}", path.display())), "{}", outcome.stderr);
@@ -272,11 +333,12 @@ fn a_jdk_that_others_could_write_is_not_taken_from_the_cache() -> Result<()> {
 fn without_a_cache_the_library_is_booted() -> Result<()> {
     let folder = TempDir::new()?;
     let unused = TempDir::new()?;
+    let bare = BareCommand::new()?;
     // Not even root can make a folder below a file.
     let file = folder.path().join("file");
     fs::write(&file, "")?;
     for (cache, flag) in [(&*file, "-Xshare:auto"), (unused.path(), "-Xshare:off")] {
-        let outcome = facts(siphon()?.env("XDG_CACHE_HOME", cache).arg(flag), "properties")?;
+        let outcome = facts(bare.with_cache(cache)?.arg(flag), "properties")?;
         ensure!(outcome.expect_in_stdout("java.version")?.stderr.is_empty(), "{}", outcome.stderr);
     }
     ensure!(files_below(unused.path())?.is_empty(), "-Xshare:off writes no image");

@@ -3,21 +3,43 @@
 use std::hash::{Hash, Hasher};
 use std::thread;
 
-use wasmtime::{Engine, Module};
+use wasmtime::{Config, Engine, Module};
 
 /// As on Cranelift's usual thread.
 const STACK_SIZE: usize = 64 << 20;
 
+/// The code gains nothing from these. Without them, an image from one x86-64 processor of the last decade fits any other.
+const RARE_FEATURES: [&str; 7] = [
+    "has_avx512bitalg",
+    "has_avx512dq",
+    "has_avx512f",
+    "has_avx512vbmi",
+    "has_avx512vl",
+    "has_avx512vnni",
+    "has_avx_vnni",
+];
+
+fn configuration() -> Config {
+    let mut config = super::configuration();
+    if cfg!(target_arch = "x86_64") {
+        for feature in RARE_FEATURES {
+            // SAFETY: code that leaves a feature unused still runs on a processor that has it.
+            unsafe { config.cranelift_flag_set(feature, "false") };
+        }
+    }
+    config
+}
+
 /// Hashes all that the machine code depends on: wasmtime's version and settings, and the processor's features.
 pub fn hash_target(hasher: &mut impl Hasher) {
-    if let Ok(engine) = &Engine::new(&super::configuration()) {
+    if let Ok(engine) = &Engine::new(&configuration()) {
         engine.precompile_compatibility_hash().hash(hasher);
     }
 }
 
 /// Uses every processor.
 pub fn compile_all(modules: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, String> {
-    let engine = Engine::new(&super::configuration()).map_err(|error| format!("{error:#}"))?;
+    let engine = Engine::new(&configuration()).map_err(|error| format!("{error:#}"))?;
     let share = modules.len().div_ceil(thread::available_parallelism().map_or(1, usize::from)).max(1);
     let compile = |modules: &[Vec<u8>]| -> wasmtime::Result<Vec<Vec<u8>>> {
         modules.iter().map(|module| engine.precompile_module(module)).collect()
@@ -38,7 +60,7 @@ pub fn compile_all(modules: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, String> {
 }
 
 pub(super) fn load(engine: &Engine, code: &[u8]) -> wasmtime::Result<Module> {
-    // SAFETY: the bytes are what `compile_all` gave. They come from a file that only this user could have written,
-    // as `cache::open_private` has checked, and their checksum has been tested.
+    // SAFETY: the bytes are what `compile_all` gave. They come from a file that only those could have written whom this
+    // user trusts, as `images::Folder` has checked, and their checksum has been tested.
     unsafe { Module::deserialize(engine, code) }
 }

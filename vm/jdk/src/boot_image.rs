@@ -8,6 +8,7 @@
 
 mod deferred;
 mod rehearsal;
+mod relocation;
 pub(crate) mod resumption;
 
 use siphon_core::layout::IMAGE_BLOCKS;
@@ -82,11 +83,21 @@ pub fn layer_for(command: &CommandLine) -> Option<Layer> {
     }
 }
 
+/// Whether the command has an option that may show how the VM works, such as a log or a seed. Its first run should then
+/// be like the later ones, and so should not go without an image.
+pub fn may_be_observed(command: &CommandLine) -> bool {
+    command.vm_arguments.iter().any(|option| option.starts_with("-X") || option.starts_with("-verbose"))
+}
+
 /// Gives the bytes of a layer, once its rehearsal has exited with 0. `base` is what that started from.
 pub fn save(vm: Vm, base: Option<&BootImage>, precompile: Precompiler) -> Result<Vec<u8>, String> {
     crate::finish(&vm);
     if resources(&vm).are_in_use() {
         return Err("the rehearsal has left something open".into());
+    }
+    // `ConcurrentHashMap` asks while the library boots, and is told again in each run.
+    if resources(&vm).questions_about_processors.get() > u32::from(base.is_none()) {
+        return Err("the rehearsal has depended on the number of processors".into());
     }
     raw::memory(&vm).fill(IMAGE_BLOCKS, vm.extension::<Environment>().image.index().len() as u32, 0);
     vm.into_image(base, precompile)

@@ -56,6 +56,8 @@ pub(crate) struct Resources {
     pub expects_signal: Cell<bool>,
     /// The [`exit`](crate::os::Child::exit) of each child process, until it has been read.
     pub children: RefCell<FxHashMap<i64, Option<Descriptor>>>,
+    /// How often `availableProcessors` has been called.
+    pub questions_about_processors: Cell<u32>,
     pub statistics: management::Statistics,
     /// `ShowCodeDetailsInExceptionMessages`, if the diagnostic bean has set it.
     pub shows_code_details: Cell<Option<bool>>,

@@ -5,6 +5,7 @@
 
 use siphon_core::{ClassId, Cx, FieldType, Handle, LoaderId, Ref, Result, Vm, arguments};
 
+use super::relocation;
 use crate::environment::{Environment, os};
 
 const SYSTEM: &str = "java/lang/System";
@@ -43,6 +44,9 @@ pub(crate) async fn resume(cx: &mut Cx) -> Result<()> {
     reset(cx, "java/nio/file/spi/FileSystemProvider", "loadingProviders", false);
     reset(cx, VM, "initLevel", 0);
     cx.set(cx.scheduler().thread_object(cx.current_thread()), "threadLocalRandomProbe", 0);
+    let processors = cx.extension::<Environment>().processors();
+    reset(cx, "java/util/concurrent/ConcurrentHashMap", "NCPU", processors as i32);
+    relocation::follow_java_home(cx);
     salt_collections(cx);
     forget_lookups(cx).await?;
 

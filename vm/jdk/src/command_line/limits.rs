@@ -49,9 +49,8 @@ pub(super) fn settle(command: &mut CommandLine, os: &dyn OperatingSystem) -> Res
         _ if flags.use_container_support => None,
         _ => machine::processors(os),
     };
-    // The library asks for these two while it boots, and keeps the answers.
-    command.shuns_image |=
-        !options.finalization || command.processors.is_some_and(|count| count != os.facts().processors);
+    // The library asks for this while it boots, and keeps the answer.
+    command.shuns_image |= !options.finalization;
     Ok(())
 }
 

@@ -8,7 +8,9 @@ pub(super) fn register(natives: &mut Natives) {
     natives
         .class("java/lang/Runtime")
         .native("availableProcessors", |vm: &mut Vm, _: Ref| {
-            vm.extension::<Environment>().processors() as i32
+            let environment = vm.extension::<Environment>();
+            environment.resources.questions_about_processors.update(|count| count.saturating_add(1));
+            environment.processors() as i32
         })
         .native("freeMemory", free_memory)
         .native("totalMemory", |vm: &mut Vm, _: Ref| vm.heap().usage().committed as i64)
