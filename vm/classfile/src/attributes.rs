@@ -14,7 +14,8 @@ use crate::{AccessFlags, ClassFile, Constant, ConstantPool, Field, FormatError, 
 /// Where a list of attributes lies in its class file. Read it through the methods of [`ClassFile`].
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct Attributes {
-    start: u32,
+    /// In bytes from the start of the class file.
+    pub start: u32,
     count: u16,
 }
 

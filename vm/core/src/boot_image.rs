@@ -8,6 +8,7 @@
 //! Invariant: an object of the image never moves and never dies, so compiled code may hold its address.
 
 mod regions;
+mod steps;
 mod tables;
 
 use std::rc::Rc;
@@ -58,9 +59,20 @@ impl Vm {
         self.compile_ahead_of_time(rehearsal, precompile, &mut |bytes| writer.add(bytes))?;
         self.pin_heap();
         self.interpreter.forget_rehearsal(&self.classes);
+        self.wipe_spent_initializers();
         regions::save(&self, &mut writer)?;
         self.save_tables(&mut writer)?;
         Ok(writer.finish())
+    }
+
+    /// They never run again, and are a tenth of all the instructions.
+    fn wipe_spent_initializers(&mut self) {
+        for method in self.classes.methods.values() {
+            let is_spent = method.name.as_str() == "<clinit>" && self.has_lasting_statics(method.class);
+            if is_spent && self.interpreter.is_prepared(method) {
+                self.interpreter.wipe_main_routine(method, &self.classes.known.offsets);
+            }
+        }
     }
 
     /// Makes all that is alive part of the image.

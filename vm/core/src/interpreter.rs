@@ -21,7 +21,7 @@ mod translation;
 pub(crate) use counters::Laps;
 pub(crate) use instruction::{CALL_SIZE, Fp, Pc, SIZE};
 pub(crate) use operations::Op;
-pub(crate) use routines::{Instrumentation, Routines};
+pub(crate) use routines::{Instrumentation, Routines, Stubs};
 use siphon_jit::{MethodId, Options};
 use siphon_layout::{Address, Memory};
 

@@ -10,9 +10,11 @@ use siphon_heap::SavedHeap;
 use siphon_jit::Symbol;
 use siphon_layout::Address;
 
+use super::steps::{from_steps, to_steps};
 use crate::Vm;
 use crate::classes::SavedClasses;
 use crate::image_file::{BootImage, CLASS_FILES, FIELDS, METHODS, ROUTINES, SYMBOLS, TABLES, Writer};
+use crate::interpreter::{Routines, Stubs};
 use crate::jit::SavedCode;
 use crate::lifecycle::await_end_of_run;
 use crate::threads::SavedThreads;
@@ -26,6 +28,7 @@ struct Tables {
     classes: SavedClasses,
     threads: SavedThreads,
     code: SavedCode,
+    stubs: Stubs,
 }
 
 impl Vm {
@@ -34,19 +37,26 @@ impl Vm {
             return Err(format!("the thread \"{}\" is still at work", self.thread_name(thread)));
         }
         let mut class_files = Vec::new();
+        let (routines, stubs) = self.interpreter.routines.save();
+        let mut interned_strings = Vec::from_iter(self.interned_strings.values().copied());
+        // In order, they compress better.
+        interned_strings.sort_unstable();
         let tables = Tables {
             heap: self.heap.save(),
             blocks: self.native_area.blocks().collect(),
-            interned_strings: self.interned_strings.values().copied().collect(),
+            interned_strings,
             classes: self.classes.save(&*self.host, &mut class_files),
             threads: self.scheduler.save(),
             code: self.save_code(),
+            stubs,
         };
         writer.set(TABLES, encode([tables])?)?;
         writer.set(SYMBOLS, encode(Symbol::all_texts())?)?;
+        to_steps(self.classes.fields.values_mut());
+        to_steps(self.classes.methods.values_mut());
         writer.set(FIELDS, encode(self.fields.values())?)?;
         writer.set(METHODS, encode(self.methods.values())?)?;
-        writer.set(ROUTINES, encode([&self.interpreter.routines])?)?;
+        writer.set(ROUTINES, routines)?;
         writer.set(CLASS_FILES, class_files)
     }
 
@@ -55,10 +65,13 @@ impl Vm {
         let tables = Symbol::with_saved(&decode(&texts)?, || -> Result<Tables, String> {
             *self.classes.fields = decode(&image.read_grown(FIELDS)?)?.into();
             *self.classes.methods = decode(&image.read_grown(METHODS)?)?.into();
-            self.interpreter.routines = postcard::from_bytes(&image.read_grown(ROUTINES)?).map_err(misfit)?;
             postcard::from_bytes(&image.read(image.top(TABLES))?).map_err(misfit)
         })?;
         self.handles = Handles::take_deserialized();
+        from_steps(self.classes.fields.values_mut());
+        from_steps(self.classes.methods.values_mut());
+        let routines = Routines::restore(&image.read_grown(ROUTINES)?, tables.stubs);
+        self.interpreter.routines = routines.map_err(misfit)?;
 
         self.heap.restore(tables.heap);
         self.native_area.restore(tables.blocks);

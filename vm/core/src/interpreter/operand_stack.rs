@@ -7,13 +7,12 @@
 //! Invariant: before any instruction, the frame is the JVM's frame at that instruction's [`Position`], except for
 //! the operands that the position lists as unwritten.
 
-use serde::{Deserialize, Serialize};
 use siphon_classfile::Kind;
 
 use super::Op;
 use super::instruction::Decoded;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Position {
     pub bci: u16,
     /// A bit for each of the lowest operand slots, set if the slot holds garbage.

@@ -3,9 +3,10 @@
 //! A method has one main routine. Deoptimization may resume in the middle of a block, where the main routine
 //! expects operands to be elsewhere. So that gets a *stub*: a routine for just the rest of the block.
 
+mod saved;
+
 use std::collections::BTreeMap;
 
-use serde::{Deserialize, Serialize};
 use siphon_classfile::{BasicType, Instruction, Kind, descriptor};
 use siphon_jit::{Body, Dispatch, MethodId};
 use siphon_layout::{Address, METADATA, Memory};
@@ -20,15 +21,17 @@ use crate::ids::RoutineId;
 /// A routine starts at a multiple of this, so that a small table can say whose an instruction is.
 const GRANULE: u32 = 64;
 
-#[derive(Default, Serialize, Deserialize)]
+/// The start of each stub, by its method and its first bci.
+pub(crate) type Stubs = BTreeMap<(MethodId, u16), Address>;
+
+#[derive(Default)]
 pub(crate) struct Routines {
     all: Rows<RoutineId, Routine>,
     /// For each granule of the metadata area.
     owners: Vec<RoutineId>,
-    stubs: BTreeMap<(MethodId, u16), Address>,
+    stubs: Stubs,
 }
 
-#[derive(Serialize, Deserialize)]
 pub(crate) struct Routine {
     pub method: MethodId,
     /// In bytes, with the link.
@@ -49,7 +52,20 @@ pub(crate) struct Instrumentation {
     pub is_literal: bool,
 }
 
+impl Routines {
+    fn add(&mut self, routine: Routine) {
+        let granules = granule_of(routine.start)..granule_of(routine.end() - 1) + 1;
+        let id = self.all.add(routine);
+        self.owners.resize(granules.end.max(self.owners.len()), id);
+        self.owners[granules].fill(id);
+    }
+}
+
 impl Routine {
+    fn end(&self) -> Address {
+        self.start + self.positions.len() as u32 * SIZE
+    }
+
     #[inline]
     pub fn position(&self, pc: Address) -> Position {
         self.positions[((pc - self.start) / SIZE) as usize]
@@ -105,6 +121,13 @@ impl Interpreter {
             self.routines.all[id].blocks = Box::default();
             self.routines.all.free(id);
         }
+    }
+
+    /// Makes a prepared method as if it had never run. Its positions stay, since a stack trace may still refer to them.
+    pub fn wipe_main_routine(&mut self, method: &Method, offsets: &Offsets) {
+        let routine = self.main_routine(method);
+        self.memory.fill(routine.start, routine.end() - routine.start, 0);
+        self.write_first_entry(method, offsets);
     }
 
     /// The instructions of every routine.
@@ -258,11 +281,7 @@ impl Interpreter {
             let target = main.block(jump.target).expect("a jump leads to a block");
             self.memory.write(start + jump.word, target.wrapping_sub(start + jump.instruction));
         }
-        let id = self.routines.all.add(routine);
-        let end = granule_of(start + size - 1) + 1;
-        let owners = &mut self.routines.owners;
-        owners.resize(end.max(owners.len()), id);
-        owners[granule_of(start)..end].fill(id);
+        self.routines.add(routine);
         start
     }
 
