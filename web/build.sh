@@ -7,13 +7,16 @@ cd "$(dirname "$0")/.."
 . web/env.sh
 
 wasm_cargo build -p siphon-engine -p siphon-ui
-# The engine keeps the names of its functions, which make the report of a crash readable.
-wasm-bindgen --target web --no-typescript --out-dir "$site/engine" "$wasm_output/siphon_engine.wasm"
+wasm-bindgen --target web --no-typescript --remove-name-section --out-dir "$site/engine" "$wasm_output/siphon_engine.wasm"
 wasm-bindgen --target web --no-typescript --remove-name-section --out-dir "$site" "$wasm_output/siphon_ui.wasm"
 web/editor/install.sh
 (cd web/editor && node bundle.mjs "$site")
-# Nobody reads the page's generated glue, and a plain host sends it uncompressed.
-web/editor/node_modules/.bin/esbuild "$site/siphon_ui.js" --minify --log-level=error --allow-overwrite \
-    --outfile="$site/siphon_ui.js"
+# A plain host sends scripts uncompressed, and each Worker may fetch its own again. The names stay, for stack traces.
+esbuild() { web/editor/node_modules/.bin/esbuild --log-level=error --allow-overwrite "$@"; }
+esbuild web/engine/js/engine/*.js --minify-whitespace --outdir="$site/engine"
+for glue in "$site/siphon_ui.js" "$site/engine/siphon_engine.js"; do
+    esbuild "$glue" --minify --outfile="$glue"
+done
+cp web/engine/js/siphon.js "$site/"
 [ "${1:-}" = --tool-is-built ] || cargo build --release -p siphon -p siphon-site --bin siphon-site
 "$target/release/siphon-site" build "$site"

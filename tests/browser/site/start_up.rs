@@ -7,16 +7,30 @@ use siphon_browser::Browser;
 
 use crate::host;
 
-#[test]
-fn a_first_program_needs_a_small_download() {
+/// What a browser with an empty cache fetches to run a program: the bytes, and the requests.
+fn first_visit(name: &str, source: &str, expected: &str) -> (usize, usize) {
     let site = host();
     let browser = Browser::at(&site.url).unwrap();
-    let source = r#"class Hi { public static void main(String[] args) { System.out.println("Hi!"); } }"#;
-    assert_eq!(browser.run(json!({ "sources": { "Hi.java": source } })).unwrap().stdout, "Hi!\n");
+    let outcome = browser.run(json!({ "sources": { name: source }, "stdin": "5 bob\n" })).unwrap();
+    assert!(outcome.stdout.contains(expected), "{}{}", outcome.stdout, outcome.stderr);
     let bytes = site.traffic.bytes_sent.load(Relaxed);
     let requests = site.traffic.requests.load(Relaxed);
-    println!("{bytes} bytes in {requests} requests");
-    assert!(bytes < 7_900_000 && requests < 50);
+    println!("{name}: {bytes} bytes in {requests} requests");
+    (bytes, requests)
+}
+
+#[test]
+fn a_first_program_needs_a_small_download() {
+    let source = r#"class Hi { public static void main(String[] args) { System.out.println("Hi!"); } }"#;
+    let (bytes, requests) = first_visit("Hi.java", source, "Hi!\n");
+    assert!(bytes < 7_000_000 && requests < 50);
+}
+
+#[test]
+fn a_typical_program_needs_little_more() {
+    let source = include_str!("../../programs/language/Typical.java");
+    let (bytes, requests) = first_visit("Typical.java", source, "count=42");
+    assert!(bytes <= 8_000_000 && requests < 130);
 }
 
 #[test]

@@ -10,6 +10,9 @@ import { pathToFileURL } from "node:url";
 /** An example has shown what it reads by then, even if it would run for long. */
 const MAX_SLICES = 10;
 
+/** The commonest kinds come first, since a part goes with the first that reads it. */
+const STUDENT_PROGRAMS = ["Console", "Classes", "Algorithms", "Records", "Threads", "TextFiles", "FirstCourse", "Dates"];
+
 /** @type {{ engine: string, folders: Record<string, string>, jdk: object, repository: string, work: string }} */
 const { engine, folders, jdk, repository, work } = JSON.parse(process.argv[2]);
 const module = new WebAssembly.Module(readFileSync(`${engine}/siphon_engine_bg.wasm`));
@@ -89,9 +92,15 @@ const samples = `${repository}/web/site/rehearsal`;
 /** @param {string} name Of a sample that ends by itself. */
 const runSample = async name => (await compileAndRun(compiler, [`${samples}/${name}.java`], Infinity)).reads;
 const groups = [[...await runSample("Hello"), ...await runSample("CompactHello")], compiler.reads()];
-const examples = below(`${repository}/web/examples`).filter(path => statSync(path).isDirectory());
+// A visitor fetches whole bundles, so what one kind of program reads should lie together.
+for (const name of STUDENT_PROGRAMS) {
+    const reads = await runSample(name);
+    groups.push(compiler.reads(), reads);
+}
 const tour = await compileAndRun(compiler, [`${repository}/vm/jdk/java/rehearsal/Tour.java`], Infinity);
-const ordinary = [...tour.reads, ...await runSample("FirstCourse")];
+groups.push(compiler.reads(), tour.reads);
+const examples = below(`${repository}/web/examples`).filter(path => statSync(path).isDirectory());
+const ordinary = [];
 // The assembler is no part of an ordinary program.
 for (const paths of examples.map(below).filter(paths => !paths.some(path => path.endsWith(".j")))) {
     ordinary.push(...(await compileAndRun(compiler, paths.filter(path => path.endsWith(".java")))).reads);

@@ -21,10 +21,7 @@ pub struct Wasm {
     compressed: &'static str,
 }
 
-/// Folders of `web/` whose files go into the site as they are.
-const STATIC_FOLDERS: [&str; 2] = ["ui/static", "engine/js"];
-
-/// Completes `site`, where wasm-bindgen has already put the engine and the page.
+/// Completes `site`, where `web/build.sh` has already put the engine, its scripts and the page.
 pub fn build(java_home: &Path, site: &Path) -> Result<()> {
     let release = fs::read_to_string(java_home.join("release")).unwrap_or_default();
     ensure!(
@@ -83,11 +80,10 @@ impl Wasm {
 }
 
 fn copy_static_files(site: &Path) -> Result<()> {
-    for folder in STATIC_FOLDERS.map(|folder| Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(folder)) {
-        for file in files_below(&folder)? {
-            if file.extension().is_none_or(|extension| extension != "ts") {
-                fs::copy(&file, site.join(file.strip_prefix(&folder)?))?;
-            }
+    let folder = repository().join("web/ui/static");
+    for file in files_below(&folder)? {
+        if file.extension().is_none_or(|extension| extension != "ts") {
+            fs::copy(&file, site.join(file.strip_prefix(&folder)?))?;
         }
     }
     Ok(())

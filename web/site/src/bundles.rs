@@ -9,8 +9,12 @@ use std::collections::BTreeMap;
 
 /// So many bundles are downloaded ahead: one for every run, and one besides for a run from source.
 pub const AHEAD: usize = 2;
-/// Of the others, before compression.
-const BUNDLE_SIZE: u32 = 256 << 10;
+/// Of the others, before compression. Smaller bundles mean more requests; larger ones, more bytes that nobody reads.
+const BUNDLE_SIZE: u32 = 36 << 10;
+/// The last group is all that is kept for when there is no network, and few programs read much of it.
+const LAST_BUNDLE_SIZE: u32 = 64 << 10;
+/// A part of this size is worth a request of its own.
+const LARGE_PART: u32 = 24 << 10;
 
 /// Positions in the image, with lengths.
 pub type Reads = Vec<[u32; 2]>;
@@ -19,27 +23,24 @@ pub type Reads = Vec<[u32; 2]>;
 pub fn bundles(image: &[u8], groups: Vec<Reads>) -> Vec<Vec<u8>> {
     let mut taken = BTreeMap::<u32, u32>::new();
     let mut bundles = Vec::<Reads>::new();
+    let last = groups.len() - 1;
     for (index, reads) in groups.into_iter().enumerate() {
-        bundles.push(Vec::new());
-        let mut size = 0;
-        for [start, length] in joined(reads) {
-            if taken.range(..start + length).next_back().is_some_and(|(_, &end)| end > start) {
-                continue;
-            }
-            if index >= AHEAD && size > BUNDLE_SIZE {
-                bundles.push(Vec::new());
-                size = 0;
-            }
-            taken.insert(start, start + length);
-            let parts = bundles.last_mut().expect("one has been begun");
-            match parts.last_mut() {
-                // The directory is downloaded ahead, so neighbours share a row.
-                Some([first, joined]) if *first + *joined == start => *joined += length,
-                _ => parts.push([start, length]),
-            }
-            size += length;
+        let mut parts = joined(reads);
+        parts.retain(|&[start, length]| {
+            taken.range(..start + length).next_back().is_none_or(|(_, &end)| end <= start)
+        });
+        taken.extend(parts.iter().map(|&[start, length]| (start, start + length)));
+        if index < AHEAD {
+            bundles.push(parts);
+        } else if index < last {
+            let large = parts.extract_if(.., |&mut [_, length]| length >= LARGE_PART);
+            bundles.extend(large.map(|part| vec![part]));
+            bundles.extend(cut(parts, BUNDLE_SIZE));
+        } else {
+            bundles.extend(cut(parts, LAST_BUNDLE_SIZE));
         }
     }
+    bundles.iter_mut().for_each(join_neighbours);
     let rows = (0..)
         .zip(&bundles)
         .flat_map(|(number, parts)| parts.iter().map(move |part| [number, part[0], part[1]]));
@@ -54,6 +55,33 @@ pub fn bundles(image: &[u8], groups: Vec<Reads>) -> Vec<Vec<u8>> {
         bytes
     };
     bundles.iter().map(contents).collect()
+}
+
+fn cut(parts: Reads, limit: u32) -> Vec<Reads> {
+    let mut bundles = Vec::<Reads>::new();
+    let mut size = 0;
+    for part in parts {
+        match bundles.last_mut() {
+            Some(bundle) if size <= limit => bundle.push(part),
+            _ => {
+                bundles.push(vec![part]);
+                size = 0;
+            }
+        }
+        size += part[1];
+    }
+    bundles
+}
+
+/// The directory is downloaded ahead, so neighbours share a row.
+fn join_neighbours(parts: &mut Reads) {
+    parts.dedup_by(|[start, length], [first, joined]| {
+        let follows = *start == *first + *joined;
+        if follows {
+            *joined += *length;
+        }
+        follows
+    });
 }
 
 /// In ascending order, with those that overlap made one.
@@ -83,5 +111,13 @@ mod tests {
             bundles(b"0123456789", groups),
             [[&directory, &b"012367"[..]].concat(), "8".into(), "45".into()]
         );
+    }
+
+    #[test]
+    fn a_large_part_has_a_bundle_of_its_own() {
+        let image = vec![0; 2 * LARGE_PART as usize];
+        let groups = vec![vec![], vec![], vec![[0, 1], [1, LARGE_PART], [LARGE_PART + 1, 2]], vec![]];
+        let sizes: Vec<_> = bundles(&image, groups).iter().map(Vec::len).collect();
+        assert_eq!(sizes[AHEAD..], [LARGE_PART as usize, 3]);
     }
 }

@@ -17,6 +17,8 @@ use crate::{parts, repository};
 /// What decides their contents besides the engine and the JDK, from the top of the repository.
 const SOURCES: [&str; 4] =
     ["vm/jdk/java/classes", "web/examples", "web/site/rehearsal", "web/site/src/bundles.rs"];
+/// About so many are what first visits fetch, and so are worth the time of compressing hard.
+const COMMON_BUNDLES: usize = 200;
 pub const LAYERS: [&str; 2] = ["library.bin", "javac.bin"];
 /// What `ListTypes.java` has printed.
 pub const TYPES: &str = "types.txt";
@@ -61,7 +63,7 @@ pub fn make(java_home: &Path, site: &Path, pack: &Pack) -> Result<String> {
     for (number, bundle) in
         bundles::bundles(&fs::read(java_home.join("lib/modules"))?, groups).iter().enumerate()
     {
-        let compressed = if number < bundles::AHEAD { compress_hard(bundle) } else { compress(bundle) };
+        let compressed = if number < COMMON_BUNDLES { compress_hard(bundle) } else { compress(bundle) };
         fs::write(partial.join(format!("{number}.bin")), compressed?)?;
     }
     fs::remove_dir_all(work)?;

@@ -63,9 +63,17 @@ export interface Setup {
     jdk: object;
     /** The addresses of the files that are fetched on demand, by their kind. */
     folders: Record<string, string>;
-    /** Of the boot image. Like the bundles, the first is for every VM, and the second for the compiler's. */
+    /** Of the boot image. The first is for every VM, and the second for the compiler's. */
     layers: Uint8Array[];
+    /** Those that are downloaded ahead. */
     bundles: Uint8Array[];
+}
+
+/** A bundle as the host has sent it. A Worker tells the page of it, and the page tells the other Workers. */
+export interface Fetched {
+    kind: "fetched";
+    url: string;
+    bytes: Uint8Array;
 }
 
 /** A file in the zlib format, and its size in bytes. */

@@ -1,8 +1,21 @@
-/** @import { Command, Report, Setup } from "./protocol.js" */
+/** @import { Command, Fetched, Report, Setup } from "./protocol.js" */
+
+/** In bytes. Each Worker gets a copy. */
+const MOST_SHARED = 3_000_000;
+
+/**
+ * The first bundles that any Worker has fetched. javac reads many classes that the program then loads, and a host may
+ * not let the browser cache them.
+ * @type {Fetched[]}
+ */
+const shared = [];
+let sharedBytes = 0;
 
 /** A Worker that holds one VM. */
 export class Vm {
     #worker;
+    /** How many of the shared bundles it has been sent. */
+    #sent = 0;
     /**
      * Reports that came while nobody listened.
      * @type {Report[]}
@@ -18,15 +31,14 @@ export class Vm {
     constructor(setup, start) {
         const url = new URL("worker.js", import.meta.url);
         this.#worker = new Worker(url, { type: "module" });
-        this.#worker.onmessage = event => this.#onReport(event.data);
+        this.#worker.onmessage = ({ data }) => data.kind === "fetched" ? share(data) : this.#onReport(data);
         this.#worker.onerror = event => {
             const message = `The VM could not start: ${event.message ?? `${url} did not load`}`;
             this.#onReport({ kind: "failed", message });
         };
         // The Worker gets a copy of each, so it gets no more than it needs.
-        const count = start.kind === "startStandby" ? 1 : 2;
-        const [layers, bundles] = [setup.layers, setup.bundles].map(parts => parts.slice(0, count));
-        this.#worker.postMessage({ ...setup, layers, bundles });
+        const layers = setup.layers.slice(0, start.kind === "startStandby" ? 1 : 2);
+        this.#worker.postMessage({ ...setup, layers });
         this.send(start);
     }
 
@@ -42,6 +54,10 @@ export class Vm {
 
     /** @param {Command} command */
     send(command) {
+        for (const bundle of shared.slice(this.#sent)) {
+            this.#worker.postMessage(bundle);
+        }
+        this.#sent = shared.length;
         this.#worker.postMessage(command);
     }
 
@@ -49,5 +65,13 @@ export class Vm {
     end() {
         this.#onReport = () => {};
         this.#worker.terminate();
+    }
+}
+
+/** @param {Fetched} bundle */
+function share(bundle) {
+    if (sharedBytes < MOST_SHARED && !shared.some(({ url }) => url === bundle.url)) {
+        shared.push(bundle);
+        sharedBytes += bundle.bytes.length;
     }
 }

@@ -3,7 +3,7 @@
 import { Debugger } from "./debugger.js";
 import { Host, initSync, lastWords, makeCompilerRoomy, panicMessage, ranOutOfMemory, trappedInstruction, whereabouts } from "./siphon_engine.js";
 
-/** @import { Command, Setup } from "./protocol.js" */
+/** @import { Command, Fetched, Setup } from "./protocol.js" */
 
 /** In milliseconds. A host that hangs must not hold a run up for good. */
 const PATIENCE = 60_000;
@@ -14,6 +14,8 @@ let host;
 let driver;
 /** @type {import("./siphon_engine.js").Exports} */
 let engine;
+/** @type {Map<string, Uint8Array>} What other Workers have fetched, by its address. */
+const shared = new Map();
 let timer = 0;
 let sliceIsQueued = false;
 
@@ -21,11 +23,13 @@ let sliceIsQueued = false;
 const wakeUp = new MessageChannel();
 wakeUp.port1.onmessage = () => guard(runSlice);
 
-/** @param {MessageEvent<Setup | Command>} event */
+/** @param {MessageEvent<Setup | Fetched | Command>} event */
 self.onmessage = ({ data }) => guard(() => {
     if (data.kind === "setup") {
         engine = initSync({ module: data.module });
-        driver = host = new Host(data.jdk, data.layers, data.bundles, (kind, number) => fetchNow(`${data.folders[kind]}${number}.bin`));
+        driver = host = new Host(data.jdk, data.layers, data.bundles, (kind, number) => getFile(kind, `${data.folders[kind]}${number}.bin`));
+    } else if (data.kind === "fetched") {
+        shared.set(data.url, data.bytes);
     } else {
         if (data.kind === "startCompiler" && data.isRoomy) {
             makeCompilerRoomy();
@@ -55,6 +59,19 @@ function runSlice() {
     } else if (delay !== undefined) {
         timer = setTimeout(queueSlice, delay);
     }
+}
+
+/**
+ * @param {string} kind
+ * @param {string} url
+ */
+function getFile(kind, url) {
+    const known = shared.get(url);
+    const bytes = known ?? fetchNow(url);
+    if (!known && kind === "bundle") {
+        postMessage({ kind: "fetched", url, bytes });
+    }
+    return bytes;
 }
 
 /**
