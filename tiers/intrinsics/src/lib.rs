@@ -61,7 +61,7 @@ pub struct Intrinsic {
     pub special: Option<Special>,
     /// The same for vectors, if Wasm has it.
     pub lanewise: Option<Lanewise>,
-    is_on_heap: bool,
+    is_linear: bool,
     flag: Option<&'static str>,
     code: Option<Code>,
     fragment: Option<&'static Fragment>,
@@ -171,7 +171,7 @@ impl Intrinsic {
             bolder: None,
             special: None,
             lanewise: None,
-            is_on_heap: false,
+            is_linear: false,
             flag: None,
             code: None,
             fragment: None,

@@ -37,20 +37,20 @@ pub enum Accessor {
 }
 
 impl Intrinsic {
-    /// An accessor's row, for a call that is known to touch no more than `access`. If it `is_on_heap`, its object is not
-    /// null. Equal arguments give the same row.
-    pub fn confined_to(&'static self, access: Access, is_on_heap: bool) -> &'static Intrinsic {
+    /// The row for a call that is known to touch no more than `access`. If it `is_linear`, an accessor's address is
+    /// known to be in linear memory. Equal arguments give the same row.
+    pub fn confined_to(&'static self, access: Access, is_linear: bool) -> &'static Intrinsic {
         type Key = (&'static Intrinsic, Access, bool);
         static MADE: Mutex<Vec<(Key, &'static Intrinsic)>> = Mutex::new(Vec::new());
-        let key = (self, access, is_on_heap);
+        let key = (self, access, is_linear);
         let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(&(_, row)) = made.iter().find(|entry| entry.0 == key) {
             return row;
         }
         let confine = |wide: Access| if wide == Access::Nothing { wide } else { access };
         let effects = Effects { reads: confine(self.effects.reads), writes: confine(self.effects.writes) };
-        let is_partial = self.is_partial && !is_on_heap;
-        let row = Box::leak(Box::new(Intrinsic { effects, is_partial, is_on_heap, ..*self }));
+        let is_partial = self.is_partial && !is_linear;
+        let row = Box::leak(Box::new(Intrinsic { effects, is_partial, is_linear, ..*self }));
         made.push((key, row));
         row
     }
@@ -88,7 +88,7 @@ fn check_place(asm: &mut Assembler, object: Operand, offset: Operand, outside: L
 fn address(asm: &mut Assembler, x: &Call, basic_type: BasicType, access: OffHeapAccess) -> Operand {
     let address = asm.local(ValType::I32);
     asm.push(x[1]).push(x[2]).op(I32WrapI64).op(I32Add).set(address);
-    if basic_type == BasicType::Reference || x.row.is_on_heap || !may_be_off_heap(x[2]) {
+    if basic_type == BasicType::Reference || x.row.is_linear || !may_be_off_heap(x[2]) {
         return address.into();
     }
     // A call of the host, even one that is never made, costs a loop its registers.

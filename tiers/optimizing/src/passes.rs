@@ -3,10 +3,12 @@
 mod blocks;
 mod bounds;
 mod branches;
+mod comparisons;
 mod conditions;
 mod counted_loop;
 mod cursor;
 mod dead_code;
+mod dead_stores;
 pub(crate) mod escape;
 pub(crate) mod fold;
 mod hoisting;
@@ -52,12 +54,14 @@ const SELECTS: Pass = Pass { name: "selects", run: |graph, _| selects::run(graph
 const HOISTING: Pass = Pass { name: "hoisting", run: |graph, _| hoisting::run(graph) };
 const LONG_COUNTERS: Pass = Pass { name: "long-counters", run: |graph, _| long_counters::run(graph) };
 const BOUNDS: Pass = Pass { name: "bounds", run: |graph, _| bounds::run(graph) };
+const COMPARISONS: Pass = Pass { name: "comparisons", run: |graph, _| comparisons::run(graph) };
 const POLLS: Pass = Pass { name: "polls", run: |graph, _| polls::run(graph) };
 const LOOP_TESTS: Pass = Pass { name: "loop-tests", run: |graph, _| loop_tests::run(graph) };
 const IDLE_LOOPS: Pass = Pass { name: "idle-loops", run: |graph, _| idle_loops::run(graph) };
 pub(crate) const VECTORIZE: Pass = Pass { name: "vectorize", run: |graph, _| vectorize::run(graph) };
 const UNROLL: Pass = Pass { name: "unroll", run: |graph, _| unroll::run(graph) };
 const MERGING: Pass = Pass { name: "merging", run: |graph, _| merging::run(graph) };
+const DEAD_STORES: Pass = Pass { name: "dead-stores", run: |graph, _| dead_stores::run(graph) };
 const DEAD_CODE: Pass = Pass { name: "dead-code", run: |graph, _| dead_code::run(graph) };
 
 // ANCHOR: pipeline
@@ -69,9 +73,9 @@ pub const PIPELINE: &[Pass] = &[
     ESCAPE, BLOCKS, FOLD, DEAD_CODE,
     ESCAPE, SELECTS, BLOCKS,
     HOISTING, LOADS, BLOCKS, LONG_COUNTERS, FOLD, NUMBERING,
-    LOOP_TESTS, BOUNDS, HOISTING, IDLE_LOOPS, POLLS,
+    LOOP_TESTS, BOUNDS, COMPARISONS, HOISTING, IDLE_LOOPS, POLLS,
     FOLD, NUMBERING, CONDITIONS, BRANCHES, BLOCKS, MERGING, DEAD_CODE,
-    VECTORIZE, UNROLL,
+    VECTORIZE, UNROLL, DEAD_STORES,
 ];
 // ANCHOR_END: pipeline
 

@@ -6,12 +6,18 @@
 //!
 //! Threads are switched only at sites, so a load and a store with none between them are atomic.
 
-use siphon_classfile::{BasicType, Condition, Kind, Operator};
+use siphon_classfile::{BasicType, Condition, InvokeKind, Kind, Operator};
 use siphon_intrinsics::{Access, Accessor, Intrinsic};
-use siphon_jit::{FieldId, well_known};
+use siphon_jit::{Check, FieldId, Reason, Speculation, well_known};
+use siphon_layout::global;
+use wasm_encoder::Instruction::{I64Const, I64ExtendI32U, I64Shl};
 
-use super::Builder;
+use super::{Builder, Step};
 use crate::ir::{Op, Place, Value};
+
+/// It stands for no method, and gives the address that Java has for the start of linear memory.
+static ORIGIN: Intrinsic = Intrinsic::new("jdk/internal/misc/Unsafe", "origin()J", InvokeKind::Static)
+    .code(|asm, _| asm.load_global(global::ORIGIN).op(I64ExtendI32U).op(I64Const(32)).op(I64Shl));
 
 impl Builder<'_, '_> {
     /// The field that an object and an offset name, if it is certain and has this type.
@@ -46,7 +52,8 @@ impl Builder<'_, '_> {
         if let (Accessor::Get, Some(constant)) = (accessor, constant) {
             return self.constant(constant);
         }
-        let old = self.compute(Op::Load(place), &[object], kind);
+        let stored = self.stored_at(place, object, None);
+        let old = stored.unwrap_or_else(|| self.compute(Op::Load(place), &[object], kind));
         let (new, result) = match accessor {
             Accessor::Get | Accessor::Put => return old,
             Accessor::GetAndSet => (operands[0], old),
@@ -62,14 +69,34 @@ impl Builder<'_, '_> {
     }
 
     /// An accessor's row, with no more effects than it can have on this object.
-    pub(super) fn confine(&self, row: &'static Intrinsic, object: Value) -> &'static Intrinsic {
+    pub(super) fn confine(
+        &mut self,
+        row: &'static Intrinsic,
+        object: Value,
+        offset: Value,
+    ) -> Step<&'static Intrinsic> {
         let elements = self.element_type(object).map(Access::Elements);
-        match (elements, self.truth(object)) {
-            (Some(elements), Some(true)) => row.confined_to(elements, true),
-            _ if self.may_access_fields() => row,
-            (_, Some(false)) => row.confined_to(Access::Elements(BasicType::Byte), false),
-            (_, is_object) => row.confined_to(elements.unwrap_or(Access::AllElements), is_object.is_some()),
+        let is_object = self.truth(object);
+        let access = match (elements, is_object) {
+            (Some(elements), Some(true)) => elements,
+            _ if self.may_access_fields() => return Ok(row),
+            (_, Some(false)) => Access::Elements(BasicType::Byte),
+            _ => elements.unwrap_or(Access::AllElements),
+        };
+        if row.is_partial && is_object != Some(true) {
+            self.check_linear(object, offset)?;
         }
+        Ok(row.confined_to(access, row.is_partial || is_object == Some(true)))
+    }
+
+    /// Takes over the row's bet that the place is in linear memory. As a check of bounds, it can be made before a loop.
+    fn check_linear(&mut self, object: Value, offset: Value) -> Step {
+        let [zero, size] = [0, 1 << 32].map(|bits| self.graph.constant(Kind::Long, bits));
+        let origin = self.compute(Op::Intrinsic(&ORIGIN), &[], Kind::Long);
+        let start = self.compute(Op::Select, &[object, zero, origin], Kind::Long);
+        let distance = self.compute(Op::Binary(Operator::Subtract), &[offset, start], Kind::Long);
+        let is_inside = self.compute(Op::Below, &[distance, size], Kind::Int);
+        self.guard(Check::Intrinsic, is_inside, true, Reason::Speculation(Speculation::FastPath))
     }
 
     /// Even with a null object the offset may be a static field's. But buffers and segments only lie over arrays and

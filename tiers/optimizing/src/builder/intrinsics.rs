@@ -46,7 +46,7 @@ impl Builder<'_, '_> {
             return Ok(Err("too little is known about its arguments"));
         }
         let row = match row.special {
-            Some(Special::Accessor(..)) => self.confine(row, call.arguments[1]),
+            Some(Special::Accessor(..)) => self.confine(row, call.arguments[1], call.arguments[2])?,
             Some(Special::ArrayCopy) if let Some(element) = self.element_type(call.arguments[2]) => {
                 row.confined_to(Access::Elements(element), false)
             }

@@ -9,31 +9,41 @@ use super::counted_loop::CountedLoop;
 use super::linear::Linear;
 use crate::ir::{Graph, Op, Value};
 
-/// Together these keep the product of all factors at 2^30 or less.
-const MAX_DEPTH: u32 = 3;
-const MAX_SHIFT: i64 = 10;
+const MAX_DEPTH: u32 = 6;
+/// An int moves by less than 2^32.
+const MAX_WEIGHT: i64 = 1 << 30;
 
 /// The ints that have been widened to make the value, if it is such a long.
 pub fn widened_ints(graph: &Graph, counted: &CountedLoop, value: Value) -> Option<Vec<Value>> {
     let mut ints = Vec::new();
-    (counted.is_variant[value] && gather(graph, counted, value, MAX_DEPTH, &mut ints)).then_some(ints)
+    (weight(graph, counted, value, MAX_DEPTH, &mut ints)? > 0).then_some(ints)
 }
 
-fn gather(graph: &Graph, counted: &CountedLoop, value: Value, depth: u32, ints: &mut Vec<Value>) -> bool {
-    let is_at_most =
-        |value: Value, most: i64| graph.bits(value).is_some_and(|bits| (0..=most).contains(&bits));
-    let parts = match (graph[value].op, &graph[value].arguments[..]) {
-        _ if !counted.is_variant[value] => return true,
-        (Op::Convert(BasicType::Long), &[int]) => {
+/// How far the value moves at most if each of its ints moves by one.
+fn weight(
+    graph: &Graph,
+    counted: &CountedLoop,
+    value: Value,
+    depth: u32,
+    ints: &mut Vec<Value>,
+) -> Option<i64> {
+    let mut of = |part: Value| weight(graph, counted, part, depth.checked_sub(1)?, ints);
+    let total = match (graph[value].op, &graph[value].arguments[..]) {
+        _ if !counted.is_variant[value] => 0,
+        (Op::Convert(BasicType::Long), &[int]) if Linear::is_linear(graph, counted, int) => {
             ints.push(int);
-            return graph.kind(int) == Kind::Int && Linear::is_linear(graph, counted, int);
+            1
         }
-        (Op::Binary(Operator::Add | Operator::Subtract), parts) => parts,
-        (Op::Binary(Operator::Multiply), parts) if is_at_most(parts[1], 1 << MAX_SHIFT) => parts,
-        (Op::Binary(Operator::ShiftLeft), parts) if is_at_most(parts[1], MAX_SHIFT) => parts,
-        _ => return false,
+        (Op::Binary(Operator::Add | Operator::Subtract), &[left, right]) => of(left)? + of(right)?,
+        (Op::Binary(Operator::Multiply), &[left, right]) => {
+            of(left)?.checked_mul(graph.bits(right)?.checked_abs()?)?
+        }
+        (Op::Binary(Operator::ShiftLeft), &[left, right]) => {
+            of(left)? << graph.bits(right).filter(|distance| (0..32).contains(distance))?
+        }
+        _ => return None,
     };
-    depth > 0 && parts.iter().all(|&part| gather(graph, counted, part, depth - 1, ints))
+    (total <= MAX_WEIGHT).then_some(total)
 }
 
 /// Computes, before the loop, what such a long or a linear int is when the counter has this value, which is a long.

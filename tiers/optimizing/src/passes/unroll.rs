@@ -8,6 +8,7 @@
 
 use rustc_hash::FxHashMap;
 use siphon_classfile::{Kind, Operator};
+use siphon_intrinsics::Special;
 use siphon_jit::Fate;
 
 use super::counted_loop::CountedLoop;
@@ -44,7 +45,10 @@ fn is_worthwhile(graph: &Graph, repeated: &Loop) -> bool {
     let is_quick = |node: &Node| match node.op {
         Op::Load(_) | Op::Store(_) | Op::LoadVector(_) | Op::StoreVector(_) | Op::Guard(..) => true,
         Op::Binary(Operator::Divide | Operator::Remainder) => false,
-        Op::Intrinsic(row) if row.lanewise.is_none() => false,
+        Op::KeepAlive => true,
+        Op::Intrinsic(row) if matches!(row.special, Some(Special::Accessor(..))) => node.state.is_none(),
+        // Such as `Math.sin`, which calls the VM.
+        Op::Intrinsic(row) if row.lanewise.is_none() && node.kind == Some(Kind::Double) => false,
         op => op.is_pure(),
     };
     repeated.blocks.len() <= MAX_BLOCKS
