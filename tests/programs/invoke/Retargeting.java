@@ -1,5 +1,5 @@
 // Compiled code takes a call site's target for a constant, and must stop doing so the moment that it is set.
-// modes: +tiered
+// modes: +tiered (the code that is dropped may be of either tier)
 import java.lang.invoke.CallSite;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
