@@ -221,6 +221,13 @@ fn loops() -> Result<()> {
             "line 127: loop kept: it has no vectors, because Wasm has no vector instruction for what it does",
         ],
     )?;
+    let copied = |(line, count): (u32, u32)| {
+        format!("line {line}: loop removed: there is a copy of its body for each of its {count} iterations")
+    };
+    let outcome = remarks_on("ShortLoops", "")?;
+    for remark in [(5, 3), (6, 3), (17, 4)].map(copied) {
+        outcome.expect_in_stdout(&remark)?;
+    }
     let outcome = remarks_on("IdleLoops", "-XX:-UseSuperWord")?;
     for line in [6, 7, 12, 13, 20, 22, 29, 36, 41] {
         outcome.expect_in_stdout(&format!("line {line}: loop removed: it has no effect"))?;

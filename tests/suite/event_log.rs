@@ -125,7 +125,9 @@ fn code() -> Result<()> {
         ensure!(!lit("i == limit")?.is_empty() && !lit("i == limit")?.contains(&"i32.popcnt"));
         let call = code.decisions.iter().find(|call| call.is_intrinsic).context("no intrinsic was used")?;
         let replacement = listing::wasm_of_call(&history, code, &call.caller, call.bci).unwrap_or_default();
-        ensure!(replacement.len() < 6 && replacement.iter().any(|row| row.text == "i32.popcnt"));
+        // An unrolled loop has several.
+        let copies = replacement.iter().filter(|row| row.text == "i32.popcnt").count();
+        ensure!(copies > 0 && replacement.len() < 6 * copies);
     }
     let stages = Stage::all(&first_code(&history, "Watched::loop", "optimizing")?.graphs);
     let removes_point = |stage: &&Stage| {

@@ -21,6 +21,9 @@ use crate::{Assembler, Label, Likelihood, Local, Mark, Operand};
 /// iteration wait for the store of the one before.
 const ITERATIONS_PER_CHARGE: i32 = 128;
 
+/// In bytes of Wasm, without the paths that are improbable.
+const LONG_METHOD: usize = 400;
+
 /// One compiled method's use of its frame on the Java stack. It notes what the entry will have to check.
 pub struct FrameProtocol {
     request: Request,
@@ -436,7 +439,8 @@ impl FrameProtocol {
             asm.escape_if(interpret);
         }
         // A method without any of these ends soon. A short loop never polls, and its method would never be sampled.
-        if self.has_calls || self.has_loops || asm.has_bulk_work {
+        // Nor would a long method, which is not inlined either, and would never get to a higher tier.
+        if self.has_calls || self.has_loops || asm.has_bulk_work || asm.usual_size(self.body) > LONG_METHOD {
             take_ticks(asm, 1).escape_if(interpret);
         }
         if self.is_synchronized && info.access_flags.is_static() {

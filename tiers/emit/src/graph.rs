@@ -142,6 +142,14 @@ impl Graph {
         ControlFlow::of(start, |label| self[label].exit.targets().iter().copied())
     }
 
+    pub fn usual_size(&self, start: Label) -> usize {
+        let usual = |label: Label| match &self[label].exit {
+            Exit::Branch(targets, Likelihood::Unlikely) => targets[1..].iter().copied(),
+            exit => exit.targets().iter().copied(),
+        };
+        ControlFlow::of(start, usual).order.iter().map(|&label| self[label].code.len()).sum()
+    }
+
     fn per_block<T: Clone>(&self, initial: T) -> PerBlock<T> {
         PerBlock(vec![initial; self.0.len()])
     }

@@ -13,6 +13,7 @@ pub(crate) mod escape;
 pub(crate) mod fold;
 mod hoisting;
 mod idle_loops;
+mod iteration;
 mod linear;
 mod loads;
 mod long_counters;
@@ -23,6 +24,7 @@ mod merging;
 mod numbering;
 mod polls;
 mod selects;
+mod short_loops;
 mod strips;
 mod unroll;
 mod vectorize;
@@ -56,6 +58,7 @@ const LONG_COUNTERS: Pass = Pass { name: "long-counters", run: |graph, _| long_c
 const BOUNDS: Pass = Pass { name: "bounds", run: |graph, _| bounds::run(graph) };
 const COMPARISONS: Pass = Pass { name: "comparisons", run: |graph, _| comparisons::run(graph) };
 const POLLS: Pass = Pass { name: "polls", run: |graph, _| polls::run(graph) };
+const SHORT_LOOPS: Pass = Pass { name: "short-loops", run: short_loops::run };
 const LOOP_TESTS: Pass = Pass { name: "loop-tests", run: |graph, _| loop_tests::run(graph) };
 const IDLE_LOOPS: Pass = Pass { name: "idle-loops", run: |graph, _| idle_loops::run(graph) };
 pub(crate) const VECTORIZE: Pass = Pass { name: "vectorize", run: |graph, _| vectorize::run(graph) };
@@ -68,7 +71,7 @@ const DEAD_CODE: Pass = Pass { name: "dead-code", run: |graph, _| dead_code::run
 /// An object that is only held by a removed one can go in the next round, so there are several.
 #[rustfmt::skip]
 pub const PIPELINE: &[Pass] = &[
-    BLOCKS, NUMBERING, LOADS, FOLD, NUMBERING, CONDITIONS, BRANCHES, BLOCKS, DEAD_CODE,
+    BLOCKS, NUMBERING, LOADS, FOLD, NUMBERING, CONDITIONS, BRANCHES, BLOCKS, DEAD_CODE, SHORT_LOOPS,
     ESCAPE, BLOCKS, FOLD, DEAD_CODE,
     ESCAPE, BLOCKS, FOLD, DEAD_CODE,
     ESCAPE, SELECTS, BLOCKS,

@@ -9,6 +9,11 @@ use crate::Label;
 use crate::graph::Exit;
 
 impl Assembler {
+    /// The bytes of the code that can be reached from a block without an unlikely branch.
+    pub(crate) fn usual_size(&self, start: Label) -> usize {
+        self.graph.usual_size(start)
+    }
+
     /// The inverse of [`Local::index`].
     pub fn local_at(&self, index: usize) -> Option<Local> {
         (index < self.locals.len()).then_some(Local(index as u32))

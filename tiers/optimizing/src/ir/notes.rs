@@ -27,8 +27,8 @@ pub(crate) struct Notes {
     pub unproved: FxHashMap<Value, &'static str>,
     /// For a load that would be invariant but for some store or call in its loop, one of those.
     pub overwriters: FxHashMap<Value, Value>,
-    /// The guards that unrolling has made. Those that they are copies of speak for them.
-    pub copies: FxHashSet<Value>,
+    /// Where a loop's body has been copied, the guards that another copy speaks for.
+    pub duplicates: FxHashSet<Value>,
     /// What has become of the bytecode's loops.
     pub loops: Vec<LoopNote>,
 }

@@ -160,3 +160,13 @@ pub fn guard(
     let guard = preheader.append(graph, Op::Guard(true, Reason::Speculation(bet)), &arguments);
     graph.notes.checks.insert(guard, check);
 }
+
+/// Makes the header the last that is left of a counted loop. It must be passed the values with which the loop ends.
+pub fn end_at_once(graph: &mut Graph, repeated: &Loop) {
+    let mut header = std::mem::take(&mut graph[repeated.header]);
+    let after = header.exit.targets().iter().find(|target| !repeated.blocks.contains(target));
+    header.exit = Exit::Jump(*after.expect("a counted loop's test leads out of it"), Vec::new());
+    header.body.retain(|&value| !matches!(graph[value].op, Op::Poll { .. }));
+    header.frequency = graph[repeated.preheader].frequency;
+    graph[repeated.header] = header;
+}

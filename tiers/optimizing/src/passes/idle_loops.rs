@@ -8,10 +8,10 @@ use cranelift_entity::SecondaryMap;
 use siphon_classfile::{Condition, Kind, Operator};
 use siphon_jit::{Fate, Speculation};
 
-use super::counted_loop::CountedLoop;
+use super::counted_loop::{self, CountedLoop};
 use super::hoisting::Preheader;
 use super::{blocks, dead_code, hoisting};
-use crate::ir::{Cfg, Exit, Graph, Loop, Op, Value};
+use crate::ir::{Cfg, Graph, Loop, Op, Value};
 
 pub fn run(graph: &mut Graph) {
     // What is left of an inner loop may be invariant in the outer one, which is then idle too.
@@ -105,10 +105,5 @@ fn remove(graph: &mut Graph, cfg: &Cfg, repeated: &Loop, counted: &CountedLoop, 
         let last = before.binary(graph, Operator::Add, induction.start, distance);
         graph[repeated.preheader].exit.passed()[index] = last;
     }
-    let mut header = std::mem::take(&mut graph[repeated.header]);
-    let after = header.exit.targets().iter().find(|target| !repeated.blocks.contains(target));
-    header.exit = Exit::Jump(*after.expect("a counted loop's test leads out of it"), Vec::new());
-    header.body.retain(|&value| !matches!(graph[value].op, Op::Poll { .. }));
-    header.frequency = graph[repeated.preheader].frequency;
-    graph[repeated.header] = header;
+    counted_loop::end_at_once(graph, repeated);
 }

@@ -14,7 +14,7 @@ pub(super) fn judge(graph: &Graph, names: &Names, node: Value, is_placed: bool) 
     let check = match graph[node].op {
         // The guard that it was made for speaks for it.
         Op::Guard(_, Reason::Speculation(Speculation::InvariantCheck)) => return None,
-        Op::Guard(..) if graph.notes.copies.contains(&node) => return None,
+        Op::Guard(..) if graph.notes.duplicates.contains(&node) => return None,
         Op::Guard(..) => *graph.notes.checks.get(&node)?,
         Op::CheckStore if is_placed => {
             return Some((
