@@ -8,6 +8,7 @@ use super::spinning::Loop;
 use crate::Vm;
 use crate::events::Event;
 use crate::ids::ThreadId;
+use crate::lending::Cx;
 use crate::threads::{Control, Resumption};
 use crate::values::Value;
 
@@ -116,7 +117,7 @@ impl Vm {
         }
     }
 
-    pub(crate) fn charge_ticks(&mut self, ticks: u32) {
+    pub(super) fn charge_ticks(&mut self, ticks: u32) {
         self.charge_ticks_in(ticks, None);
     }
 
@@ -163,5 +164,13 @@ impl Vm {
         };
         self.memory.write(global::STATUS, status::UNWIND);
         Control::Unwound
+    }
+}
+
+impl Cx {
+    /// A task's poll: lets other threads run if the work that it has [charged](Vm::charge_work) has ended its turn.
+    pub async fn poll(&mut self) {
+        self.charge_ticks(0);
+        self.offer_turn().await;
     }
 }

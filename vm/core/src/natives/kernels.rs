@@ -8,7 +8,6 @@ use super::{ClassNatives, Natives};
 use crate::Vm;
 use crate::ids::NativeId;
 use crate::interpreter::Op;
-use crate::lending::Cx;
 use crate::threads::Link;
 use crate::values::{Throw, Thrown};
 
@@ -54,13 +53,5 @@ impl Vm {
     fn is_kernel(&self, method: MethodId) -> bool {
         let method = &self[method];
         !method.access_flags.is_native() && self.natives.kernels.classes.contains(&&*self[method.class].name)
-    }
-}
-
-impl Cx {
-    /// A task's poll: lets other threads run if the work that it has [charged](Vm::charge_work) has ended its turn.
-    pub async fn poll(&mut self) {
-        self.charge_ticks(0);
-        self.offer_turn().await;
     }
 }
