@@ -69,8 +69,8 @@ impl Builder<'_, '_> {
         let graph = &mut self.graph;
         let guard = graph[self.path.block].body[position];
         let Node { arguments, state, origin, .. } = graph[guard].clone();
-        for value in graph[self.path.block].body[position + 1..].to_vec() {
-            graph[value].state = graph[value].state.and(state);
+        for &value in &graph.blocks[self.path.block].body[position + 1..] {
+            graph.nodes[value].state = graph.nodes[value].state.and(state);
         }
         let is_locked =
             graph.nodes.push(Node::new(Op::Intrinsic(&LOCKED_BIT), &arguments, Some(Kind::Int), origin));
