@@ -203,6 +203,7 @@ fn loops() -> Result<()> {
         (91, 2),
         (101, 4),
         (102, 4),
+        (146, 4),
     ];
     let outcome = remarks_on("VectorLoops", "")?;
     for (line, lanes) in vectorized {

@@ -140,6 +140,15 @@ public class VectorLoops {
         for (int i = 0; i < n; i++) counts[b[i] & 63]++;
     }
 
+    static int total, position;
+
+    static void inFields(int[] a, byte[] b, int n) {
+        for (int i = 0; i < n; i++) {
+            total += a[i];
+            b[position++] = (byte) a[i];
+        }
+    }
+
     static void fill(Random random) {
         double[] extremes = {Double.NaN, -0.0, 0, 1e300, -1e20, 2.5, -3.5, Double.NEGATIVE_INFINITY, 1e-320, 3e9};
         ints = random.ints(SIZE).toArray();
@@ -184,6 +193,9 @@ public class VectorLoops {
         columns(otherInts, ints, n, shift % 4);
         h = h * 31 + search(otherInts, n, -2_100_000_000);
         histogram(bytes, otherInts, n);
+        position = shift;
+        inFields(ints, bytes, n);
+        h = h * 31 + total + position;
         divide(ints, n, shift - 2 | 1);
         Object[] all = {ints, otherInts, longs, floats, doubles, otherDoubles, bytes, shorts, chars, booleans};
         return h * 31 + Arrays.deepHashCode(all);

@@ -8,7 +8,7 @@ use siphon_jit::{Advice, Constant, MethodId};
 
 use super::calls::Invocation;
 use super::flow::Flow;
-use super::{Builder, Step, Stop};
+use super::{Builder, Scope, Step, Stop};
 use crate::passes::is_on;
 
 /// In bytes of bytecode.
@@ -54,7 +54,8 @@ impl Builder<'_, '_> {
         let nodes = self.graph.nodes.len();
         let depth = self.scopes.len();
         let activations = self.scopes.iter().filter(|scope| scope.flow.method == method).count();
-        let frequent = (self.scopes[0].flow.peak_frequency() / 100.0).clamp(0.08, 10.0);
+        let frequent =
+            (self.scopes[0].flow.peak_frequency() / 100.0).clamp(0.08, 10.0) * self.recursive_share();
         // ANCHOR: decide
         match self.vm.inlining_advice(method) {
             Advice::Never if !is_on(self.vm, "Inline") => Err("-XX:-Inline forbids it"),
@@ -86,6 +87,14 @@ impl Builder<'_, '_> {
     /// In a long loop even a lazy initialization looks frequent. It must not use up what the common path needs.
     fn is_on_slow_path(&self) -> bool {
         self.scopes[1..].iter().any(|scope| self.frequency() < SLOW_PATH_SHARE * scope.frequency)
+    }
+
+    /// How often the innermost recursive copy runs, or 1. It inlines what the method itself would, however rare it is.
+    fn recursive_share(&self) -> f32 {
+        let is_copy = |&(depth, scope): &(usize, &Scope)| {
+            self.scopes[..depth].iter().any(|outer| outer.flow.method == scope.flow.method)
+        };
+        self.scopes.iter().enumerate().rfind(is_copy).map_or(1.0, |(_, scope)| scope.frequency.min(1.0))
     }
 
     /// Each level saves a share of a recursive method's calls. Where the method has a loop, they matter less.

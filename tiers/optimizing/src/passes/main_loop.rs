@@ -25,6 +25,8 @@ pub struct MainLoop {
     pub body: Cursor,
     /// Runs once after it.
     pub exit: Cursor,
+    /// Whether the old loop must be left at least one iteration.
+    pub leaves_one: bool,
     /// The old loop's new preheader.
     join: Block,
     /// How many of the old iterations each one does.
@@ -55,7 +57,15 @@ impl MainLoop {
         graph[join].exit = Exit::Jump(repeated.header, joined);
         graph[entry].exit = Exit::Jump(header, Vec::new());
         let cursor = |block: Block| Cursor { block, ..counted.before };
-        MainLoop { entry: cursor(entry), header, body: cursor(body), exit: cursor(exit), join, factor }
+        MainLoop {
+            entry: cursor(entry),
+            header,
+            body: cursor(body),
+            exit: cursor(exit),
+            leaves_one: false,
+            join,
+            factor,
+        }
     }
 
     /// Adds a parameter to the header, for the next of the old header's.
@@ -104,7 +114,8 @@ impl MainLoop {
     fn limit(&self, graph: &mut Graph, counted: &CountedLoop) -> Value {
         let before = counted.before;
         let step = graph.bits(counted.step).expect("the step is a constant");
-        let ahead = step * i64::from(self.factor - 1) - i64::from(counted.is_inclusive) * step.signum();
+        let ahead = step * i64::from(self.factor - 1 + u8::from(self.leaves_one))
+            - i64::from(counted.is_inclusive) * step.signum();
         let limit = before.widen(graph, counted.limit);
         let exact = before.binary_with(graph, Operator::Subtract, limit, ahead);
         let wrapped = before.narrow(graph, exact);

@@ -70,7 +70,8 @@ fn vectorize(graph: &mut Graph, repeated: &Loop) -> Result<u8, Obstacle> {
         .ok_or(Obstacle::new("it does not count an int in even steps to a fixed limit"))?;
     let plan = Plan::of(graph, repeated, &counted)?;
     let is_safe = overlaps::test(graph, &counted, &plan)?;
-    let main = MainLoop::new(graph, repeated, &counted, plan.count);
+    let mut main = MainLoop::new(graph, repeated, &counted, plan.count);
+    main.leaves_one = plan.defers_stores;
     widening::fill(graph, repeated, &counted, &plan, &main);
     main.link(graph, repeated, &counted, is_safe);
     Ok(plan.count)

@@ -22,24 +22,28 @@ pub struct Plan {
     pub reductions: Vec<(Value, Value)>,
     /// What ints are computed as. If only their low bits matter, it is a narrower type.
     ints: BasicType,
+    /// Whether stores in fields are left out, so that the old loop must do the last iteration.
+    pub defers_stores: bool,
     /// The number of lanes.
     pub count: u8,
 }
 
 impl Plan {
     pub(super) fn of(graph: &Graph, repeated: &Loop, counted: &CountedLoop) -> Result<Plan, Obstacle> {
-        check_shape(graph, repeated, counted)?;
+        let mut nodes: Vec<Value> =
+            repeated.nodes(graph).filter(|&value| !is_deferred(graph, repeated, counted, value)).collect();
+        let defers_stores = nodes.len() < repeated.nodes(graph).count();
+        check_shape(graph, repeated, counted, &nodes)?;
         let mut is_needed = SecondaryMap::<Value, bool>::new();
         let mut reductions = Vec::new();
         let passed = graph[repeated.latches[0]].exit.arguments();
         for (&parameter, &next) in graph[repeated.header].parameters.iter().zip(passed) {
             if counted.induction(parameter).is_none() {
-                reductions.push((parameter, reduction(graph, repeated, parameter, next)?));
+                reductions.push((parameter, reduction(graph, &nodes, passed, parameter, next)?));
                 is_needed[next] = true;
             }
         }
 
-        let mut nodes: Vec<Value> = repeated.nodes(graph).collect();
         for &value in nodes.iter().rev() {
             is_needed[value] |= matches!(graph[value].op, Op::Store(_));
             if is_needed[value] {
@@ -52,7 +56,7 @@ impl Plan {
 
         let ints =
             int_lanes(graph, counted, &nodes).filter(|_| reductions.is_empty()).unwrap_or(BasicType::Int);
-        let mut plan = Plan { nodes, reductions, ints, count: 0 };
+        let mut plan = Plan { nodes, reductions, ints, defers_stores, count: 0 };
         let values = plan.nodes.iter().flat_map(|value| graph[*value].arguments.iter().chain([value]));
         let kinds = values.filter_map(|&value| graph[value].kind.filter(|_| is_needed[value]));
         let widest = kinds.map(|kind| plan.element(kind).size()).max();
@@ -73,8 +77,20 @@ impl Plan {
     }
 }
 
-fn check_shape(graph: &Graph, repeated: &Loop, counted: &CountedLoop) -> Result<(), Obstacle> {
-    for value in repeated.nodes(graph) {
+/// Whether each iteration stores in the same field, and none loads it, as with a buffer's position. Only the last counts.
+fn is_deferred(graph: &Graph, repeated: &Loop, counted: &CountedLoop, value: Value) -> bool {
+    let Op::Store(place @ Place::Field(..)) = graph[value].op else { return false };
+    !counted.is_variant[graph[value].arguments[0]]
+        && repeated.nodes(graph).all(|other| graph[other].op != Op::Load(place))
+}
+
+fn check_shape(
+    graph: &Graph,
+    repeated: &Loop,
+    counted: &CountedLoop,
+    nodes: &[Value],
+) -> Result<(), Obstacle> {
+    for &value in nodes {
         let reason = match graph[value].op {
             Op::Poll { .. } => continue,
             Op::Call(..) => "it makes a call",
@@ -101,13 +117,18 @@ fn check_shape(graph: &Graph, repeated: &Loop, counted: &CountedLoop) -> Result<
 const NO_INSTRUCTION: &str = "Wasm has no vector instruction for what it does";
 
 /// A reduction is a chain of one operation, whose order does not matter, and whose steps nothing else in the loop sees.
-fn reduction(graph: &Graph, repeated: &Loop, parameter: Value, next: Value) -> Result<Value, Obstacle> {
+fn reduction(
+    graph: &Graph,
+    nodes: &[Value],
+    passed: &[Value],
+    parameter: Value,
+    next: Value,
+) -> Result<Value, Obstacle> {
     let carried = Obstacle::new("an iteration needs a value from the one before");
-    let passed = graph[repeated.latches[0]].exit.arguments();
     let mut chain: Vec<(Value, Lanewise)> = Vec::new();
     let mut current = parameter;
     loop {
-        let uses = repeated.nodes(graph).flat_map(|user| {
+        let uses = nodes.iter().flat_map(|&user| {
             graph[user].arguments.iter().filter(|&&argument| argument == current).map(move |_| user)
         });
         let passes = passed.iter().filter(|&&value| value == current).count();

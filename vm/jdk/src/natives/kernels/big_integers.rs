@@ -117,8 +117,10 @@ impl Number {
     /// Gives the array.
     fn write(self, vm: &mut Vm, limbs: &[Limb]) -> Result<Ref> {
         let digits = slice::<u32>(vm, self.digits, 0, self.count)?;
-        for (place, digit) in digits.iter_mut().rev().enumerate() {
-            *digit = (limbs[place / DIGITS_PER_LIMB] >> (32 * (place % DIGITS_PER_LIMB))) as u32;
+        for (group, &limb) in digits.rchunks_mut(DIGITS_PER_LIMB).zip(limbs) {
+            for (place, digit) in group.iter_mut().rev().enumerate() {
+                *digit = (limb >> (32 * place)) as u32;
+            }
         }
         Ok(self.digits)
     }
