@@ -81,6 +81,9 @@ fn counters() -> Result<()> {
         (branch.taken, branch.not_taken, &*branch.instruction) == (Some(24), Some(13), "ifne 10"),
         "{branch:?}"
     );
+    // A count that wrapped round could make a long loop look like one that never runs.
+    let test = &counters_of(&history, "Watched::loop")?.profile[0];
+    ensure!((test.taken, test.not_taken) == (Some(1), Some(65_535)), "{test:?}");
     let call = &counters_of(&history, "Watched::measure")?.profile[0];
     ensure!(call.receivers.len() == 2 && call.receivers.contains(&"Watched$Circle".into()), "{call:?}");
     Ok(())

@@ -26,7 +26,7 @@ pub enum Receivers {
 }
 
 impl Profile {
-    /// How often the branch at `bci` has been taken, and how often not. The counts wrap at 65,536.
+    /// How often the branch at `bci` has been taken, and how often not. The counts stop at 65,535.
     pub fn branch(&self, bci: u16) -> (u32, u32) {
         self.branches.get(&bci).copied().unwrap_or_default()
     }

@@ -95,10 +95,10 @@ macro_rules! operations {
 #[inline(always)]
 fn branch(pc: Pc, is_taken: bool) -> Pc {
     if is_taken {
-        pc.set_taken(pc.taken().wrapping_add(1));
+        pc.set_taken(pc.taken().saturating_add(1));
         pc.offset(pc.x())
     } else {
-        pc.set_not_taken(pc.not_taken().wrapping_add(1));
+        pc.set_not_taken(pc.not_taken().saturating_add(1));
         pc.next()
     }
 }

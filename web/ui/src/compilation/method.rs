@@ -67,7 +67,7 @@ pub(super) fn page(watched: &Watched, index: usize) -> Html {
             </div>
             {inlining(history, &calls, is_complete)}
             if let Some(counters) = counters.filter(|counters| !counters.profile.is_empty()) {
-                <h4 class="jit-heading">{"Profile "}<span class="note">{"from the interpreter; a count wraps at 65,536"}</span></h4>
+                <h4 class="jit-heading">{"Profile "}<span class="note">{"from the interpreter; a count stops at 65,535"}</span></h4>
                 <table id="profile" class="table">
                     <thead><tr><th>{"Where"}</th><th>{"Instruction"}</th><th>{"Seen"}</th></tr></thead>
                     <tbody>{for counters.profile.iter().take(MAX_ROWS).map(profile_row)}</tbody>

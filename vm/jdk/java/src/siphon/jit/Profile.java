@@ -13,7 +13,7 @@ public record Profile(List<Entry> entries) {
     /// @param receivers none, unless it is a virtual or interface call
     public record Entry(int bci, Branch branch, Receivers receivers) {}
 
-    /// The counts of a branch. They wrap at 65,536.
+    /// The counts of a branch. They stop at 65,535.
     ///
     /// @param taken how often it has jumped
     /// @param notTaken how often it has gone on with the next instruction
