@@ -167,7 +167,7 @@ fn a_compilation_shows_its_code_its_passes_and_its_reasons() {
         page.wait_for("#graph .removed", "−v");
         page.wait_for("#graph .removed", "new[Watched$Point]");
         page.type_into("#pass-slider", END);
-        page.wait_for("#pass", "dead-code");
+        page.wait_for("#pass", "dead-stores");
         assert!(!page.text("#graph").contains("new[") && page.script(header, json!([])) == place);
 
         show_aspect(page, "Inlining");

@@ -31,15 +31,15 @@ class Nests {
 
 /// The tests look for the loads.
 class Fields {
-    static int factor = 3, total;
+    static int factor = 3, total, latest;
 
     static int read(int a) { int s = 0; for (int i = 0; i < 4; i++) s ^= i + a * factor; return s; }
     static int otherWritten(int a) { for (int i = 0; i < 4; i++) total = a += i ^ factor; return a; }
 
     static int written(int a) {
-        total = 0;
         int s = 0;
-        for (int i = 0; i < 4; i++) { s += total; total = a + i; }
+        for (int i = 0; i < 4; i++) { s += latest; latest = a + i; }
+        latest = 0;
         return s;
     }
 }

@@ -77,6 +77,7 @@ pub struct Schedule {
     precedence: Precedence,
     /// The block of each, and its rank among all of them.
     positions: FxHashMap<Test, (Block, usize)>,
+    targets: SecondaryMap<Block, Vec<Block>>,
 }
 
 impl Schedule {
@@ -84,7 +85,12 @@ impl Schedule {
     pub fn of(graph: &Graph) -> Schedule {
         let cfg = Cfg::of(graph);
         let ranked = steps(graph, &cfg).into_iter().enumerate();
+        let mut targets = SecondaryMap::new();
+        for &block in &cfg.order {
+            targets[block] = graph[block].exit.targets().to_vec();
+        }
         Schedule {
+            targets,
             precedence: Precedence::of(graph, &cfg),
             positions: ranked.map(|(rank, (block, step))| (step, (block, rank))).collect(),
         }
@@ -99,6 +105,11 @@ impl Schedule {
         let mut later: BTreeMap<usize, (Block, Test)> = BTreeMap::new();
         for (block, step) in steps(graph, &cfg).into_iter().rev() {
             let Some(&(old_block, old_rank)) = self.positions.get(&step) else { continue };
+            // A block that has been joined with others may end in a later branch on the same value.
+            let was_target = |target: &Block| self.targets[block].contains(target);
+            if matches!(step, Test::Exit(..)) && !graph[block].exit.targets().iter().any(was_target) {
+                continue;
+            }
             if let Test::Node(node) = step {
                 let needed = dependences.needed_by(graph, node);
                 for (_, &(test_block, test)) in later.range(..old_rank) {

@@ -138,6 +138,16 @@ fn the_verifier_names_the_test_that_a_node_has_overtaken() {
 }
 
 #[test]
+fn a_later_branch_on_the_same_value_is_another_test() {
+    let ends = "b3() x1:\n return\nb4() x1:\n return";
+    let load = "v9: int = load[f1:int] v0\n branch v0, b3, b4";
+    let before =
+        format!("b0(v0: reference) x1:\n branch v0, b1, b2\nb2() x1:\n return\nb1() x1:\n {load}\n{ends}");
+    let after = parser::parse(&format!("b0(v0: reference) x1:\n {load}\n{ends}"));
+    assert_eq!(Schedule::of(&parser::parse(&before)).verify_moves(&after), Ok(()));
+}
+
+#[test]
 fn a_node_may_overtake_the_tests_of_other_values() {
     for rest in [
         "guard v1 {}\n check_store v0, v1 {}\n v9: int = load[f1:int] v0",
