@@ -35,7 +35,7 @@ usage: ./x COMMAND
                  cross-build the command, and run the Java tests with tiers on under qemu-user (Linux only)
   bench [NAME...] [--seconds N] [--native | --browser] [--firefox] [--skip-workloads | --start-up]
                  time the workloads, the everyday jobs, a long loop and whole programs beside HotSpot
-  bench --everyday [NAME...] [--seconds N] [--native | --browser] [--firefox]
+  bench --everyday [NAME...] [--seconds N] [--native | --browser]
                  time only the everyday jobs, or those with these names
   bench --plug-ins [NAME...] [--native | --browser]
                  time a tier in Java against the same in Rust, and an edit of one in the browser

@@ -37,7 +37,7 @@ pub struct Options {
     #[arg(long, conflicts_with_all = ["skip_workloads", "start_up", "scaling"])]
     plug_ins: bool,
     /// Time only the everyday jobs
-    #[arg(long, conflicts_with_all = ["skip_workloads", "start_up", "scaling", "plug_ins"])]
+    #[arg(long, conflicts_with_all = ["skip_workloads", "start_up", "scaling", "plug_ins", "firefox"])]
     everyday: bool,
     /// Time Siphon in Firefox too
     #[arg(long, conflicts_with = "native")]

@@ -8,6 +8,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use siphon_browser::Brand;
+
 use crate::bench::compiled;
 use crate::vms::{Host, Vm, print_ratios};
 
@@ -25,7 +27,9 @@ struct Run {
 pub fn report(names: &[String], vms: &[Vm], seconds: f64) -> Result<()> {
     let classes = compiled("everyday", "everyday/Everyday.java")?;
     let mut columns = vec![HOTSPOT];
-    columns.extend(vms.iter().filter(|vm| vm.is_default_siphon()));
+    // Firefox's clock counts whole milliseconds, which is about as long as many rounds take.
+    let has_fine_clock = |vm: &&Vm| !matches!(vm.host, Host::Browser(Brand::Firefox));
+    columns.extend(vms.iter().filter(|vm| vm.is_default_siphon()).filter(has_fine_clock));
 
     let mut rows = Vec::new();
     for job in choose_jobs(&classes, names)? {
