@@ -19,7 +19,7 @@ pub(crate) use map::CodeMap;
 pub(crate) use modules::Module;
 pub(crate) use recipes::Recipe;
 use rustc_hash::{FxHashMap, FxHashSet};
-use siphon_jit::{Assumption, ClassId, Compiled, Location, Request, Resume, Site};
+use siphon_jit::{Assumption, ClassId, Compiled, Location, ReceiverSamples, Request, Resume, Site};
 use siphon_layout::Address;
 pub(crate) use table::{FunctionTable, SavedTable};
 
@@ -58,10 +58,13 @@ pub(crate) struct Compilation {
     pub is_for_plug_ins: bool,
     /// If so, only compiled code calls it.
     pub is_faster_interpreted: bool,
-    /// How many compilations of this request, by this tier, it replaces one after the other.
+    /// How many compilations of this request, by this tier, it replaces one after the other, for other reasons than
+    /// their receivers.
     pub version: u32,
     pub health: Health,
     pub holdings: Holdings,
+    /// What its tier was told of the calls whose receivers it leaves in cells.
+    pub watched: Vec<ReceiverSamples>,
 }
 
 /// What a compilation refers to without keeping it alive, unless it is running. If any of it dies, so must the code.
@@ -84,6 +87,8 @@ pub(crate) struct Health {
     pub is_broken: bool,
     /// Whether its method has been unloaded, so that its request means nothing.
     pub is_orphan: bool,
+    /// How often the cells of its calls have been read.
+    pub samples: u32,
     /// How often it has left for the interpreter, for any reason but to yield.
     pub exits: u32,
     /// How often that was at an instruction that it could not link.

@@ -24,6 +24,7 @@ pub(crate) fn trigger(vm: &Vm, request: Request) -> Option<String> {
         CompileCause::UnlinkedExits(count) => {
             format!("its code had left {} at instructions that were not linked", times(count))
         }
+        CompileCause::Receivers => "samples had shown which classes of receiver its calls have".into(),
         CompileCause::Demand => "the program asked for it".into(),
         other => format!("{other:?}"),
     })

@@ -12,7 +12,7 @@ use siphon_layout::Address;
 use crate::{
     Advice, Assumed, Assumption, Body, BoxCache, CallSite, ClassId, ClassInfo, Constant, Declined, FieldId,
     FieldSite, FlagValue, ImplicitException, InlinedCall, MemberOffsets, MethodId, MethodInfo, NodeOrigin,
-    Profile, Remark, Signature, Site, SourceMark, Speculation, Symbol,
+    Profile, ReceiverSamples, Remark, Signature, Site, SourceMark, Speculation, Symbol,
 };
 
 /// A tier's view of the VM during one compilation. It has the methods of [`Questions`] and [`Output`], and neither
@@ -204,6 +204,10 @@ pub trait Questions {
 
     /// What the interpreter has seen of a method. It is empty if the method has never run.
     fn profile(&self, method: MethodId) -> Profile;
+
+    /// What compiled code has seen of a call. `calls` has the method and the bci of each inlined call that leads to it,
+    /// outermost first, and then its own.
+    fn sampled_receivers(&mut self, calls: &[(MethodId, u16)]) -> ReceiverSamples;
 
     /// In ascending order, instructions that the interpreter is known never to have reached. A tier may treat them
     /// as unlinked. There are none if that has gone wrong too often, or if nothing has had time to run.

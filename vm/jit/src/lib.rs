@@ -56,7 +56,7 @@ pub use options::{
     Rehearsal, names_intrinsic, parse_size,
 };
 pub use policy::{Candidate, Policy, Tiered};
-pub use profile::{Profile, Receivers};
+pub use profile::{Profile, ReceiverSamples, Receivers};
 pub use reports::{Fate, InlinedCall, IntrinsicSummary, NodeOrigin, Remark, SourceMark, Topic};
 pub use signature::Signature;
 pub use site::{BoxCache, FrameState, Location, Reason, Resume, Site, VirtualObject};

@@ -67,6 +67,8 @@ pub struct Options {
     pub use_super_word: bool,
     /// Whether tiers may use Wasm's `relaxed_madd` for `Math.fma`. The VM turns it off if its engine might not fuse.
     pub use_fma: bool,
+    /// Whether compiled code may have the receivers of its calls sampled, and be compiled again for them.
+    pub sample_receivers: bool,
     /// `-Xcomp` is 0.
     pub compile_threshold: u32,
     /// `-Xbatch` is false.
@@ -169,6 +171,7 @@ impl Default for Options {
             do_escape_analysis: true,
             use_super_word: true,
             use_fma: true,
+            sample_receivers: true,
             compile_threshold: 1000,
             background_compilation: true,
             probes: None,

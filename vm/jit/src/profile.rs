@@ -1,6 +1,7 @@
-//! Profiles: what a method's branches and calls have seen in the interpreter.
+//! Profiles: what a method's branches and calls have seen in the interpreter, and what calls see in compiled code.
 
 use rustc_hash::FxHashMap;
+use siphon_layout::Address;
 
 use crate::ClassId;
 
@@ -23,6 +24,17 @@ pub enum Receivers {
     Two(ClassId, ClassId),
     /// More than two: the call is *megamorphic*. The classes are not kept.
     Many,
+}
+
+/// What samples of compiled code have shown of one call, in one place where its method is inlined.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct ReceiverSamples {
+    /// The classes that make up most of its receivers, the most frequent first, each with its percentage. There are
+    /// none if it has too few samples, or if no few classes stand out. Others may come at any time.
+    pub classes: Vec<(ClassId, u32)>,
+    /// Code that stores each receiver's class record here is compiled again if the samples come to say otherwise.
+    /// `None` if the VM has stopped looking.
+    pub cell: Option<Address>,
 }
 
 impl Profile {

@@ -19,6 +19,8 @@ const MIB: u32 = 1 << 20;
 /// What lies below belongs to the host. In the browser that is the core's own Rust data. The first 64 bytes must
 /// stay zero, since compiled code reads the class and the length of null.
 pub const START: Address = 32 * MIB;
+/// Words in which compiled code leaves the class of a call's latest receiver, for the VM to sample.
+pub const RECEIVER_CELLS: std::ops::Range<Address> = START + MIB / 4..DISPATCH_CACHE;
 /// Where the entries of the [`dispatch_cache`] start.
 pub const DISPATCH_CACHE: Address = START + MIB / 2;
 /// One byte for each card of memory. After storing a reference at `a`, set `CARDS[a >> CARD_SHIFT]` to 1.

@@ -1,7 +1,8 @@
 //! Devirtualization: finding out which method a call runs.
 //!
 //! In order of preference: the receiver's class is known; only one method exists in the classes loaded so far,
-//! which costs nothing but an assumption; or the profile has seen one or two classes, which are tested for.
+//! which costs nothing but an assumption; or the profile has seen one or two classes, which are tested for. If it has
+//! seen more, the call is watched, and a later compilation tests for those that samples have found most often.
 
 use siphon_classfile::{Condition, Kind};
 use siphon_jit::{CallSite, Check, ClassId, Dispatch, MethodId, Reason, Receivers, Speculation};
@@ -14,6 +15,17 @@ use crate::ir::{Op, Value};
 /// If the profile has given up, but a type has no more classes than this, a frequent call tests for each.
 const MAX_TESTED_CLASSES: usize = 6;
 const MIN_FREQUENCY_FOR_TESTS: f32 = 0.3;
+const MIN_FREQUENCY_FOR_SAMPLES: f32 = 0.05;
+/// The share of the receivers that is left for classes which have not been seen.
+const UNSEEN: f32 = 0.01;
+
+/// A class that is worth testing for.
+struct Target {
+    class: ClassId,
+    method: MethodId,
+    /// Of all receivers.
+    share: f32,
+}
 
 impl Builder<'_, '_> {
     pub(super) fn dispatch(&mut self, site: CallSite, mut call: Invocation) -> Step {
@@ -47,8 +59,8 @@ impl Builder<'_, '_> {
             return self.call_method(method, call);
         }
         let (classes, bet) = self.likely_classes(resolved, call.arguments[0]);
-        let targets: Vec<(ClassId, MethodId)> =
-            classes.into_iter().filter_map(|class| Some((class, self.vm.select(class, resolved)?))).collect();
+        let target = |(class, share)| Some(Target { class, method: self.vm.select(class, resolved)?, share });
+        let targets: Vec<Target> = classes.into_iter().filter_map(target).collect();
         if targets.is_empty() {
             self.await_profile()?;
             self.vm.report_inlining(
@@ -94,46 +106,83 @@ impl Builder<'_, '_> {
     }
     // ANCHOR_END: only_target
 
-    /// The classes worth testing for, and the bet that no other comes, if that may be made.
-    fn likely_classes(&self, resolved: MethodId, receiver: Value) -> (Vec<ClassId>, Option<Speculation>) {
+    /// The classes worth testing for, each with its share, and the bet that no other comes, if that may be made.
+    fn likely_classes(
+        &mut self,
+        resolved: MethodId,
+        receiver: Value,
+    ) -> (Vec<(ClassId, f32)>, Option<Speculation>) {
+        let holder = self.vm.method(resolved).class;
         let known = self.fact(receiver).class;
-        let (mut classes, bet) = match self.scope().flow.profile.receivers(self.scope().bci) {
+        let receivers = self.scope().flow.profile.receivers(self.scope().bci);
+        let (mut classes, bet) = match receivers {
             Receivers::One(class) => (vec![class], Some(Speculation::ReceiverClass)),
             Receivers::Two(first, second) => (vec![first, second], Some(Speculation::ReceiverPair)),
-            Receivers::Many if self.frequency() >= MIN_FREQUENCY_FOR_TESTS => {
-                let bound = known.unwrap_or(self.vm.method(resolved).class);
-                (self.vm.concrete_subclasses(bound, MAX_TESTED_CLASSES).unwrap_or_default(), None)
-            }
+            Receivers::Many if self.frequency() >= MIN_FREQUENCY_FOR_TESTS => (
+                self.vm.concrete_subclasses(known.unwrap_or(holder), MAX_TESTED_CLASSES).unwrap_or_default(),
+                None,
+            ),
             _ => (Vec::new(), None),
         };
         // The profile is shared by all callers, so it may have classes that cannot come here.
         classes.retain(|&class| known.is_none_or(|known| self.vm.is_subtype(class, known)));
-        (classes, bet.filter(|&bet| self.may_bet(bet)))
+        let bet = bet.filter(|&bet| !classes.is_empty() && self.may_bet(bet));
+        if bet.is_none() && receivers != Receivers::None && self.frequency() >= MIN_FREQUENCY_FOR_SAMPLES {
+            let mut sampled = self.watch(receiver);
+            sampled.retain(|&(class, _)| {
+                known.into_iter().chain([holder]).all(|bound| self.vm.is_subtype(class, bound))
+            });
+            if !sampled.is_empty() {
+                return (sampled, None);
+            }
+        }
+        let share = 0.9 / classes.len() as f32;
+        (classes.into_iter().map(|class| (class, share)).collect(), bet)
+    }
+
+    /// Has the VM sample the current call's receivers, and gives the classes that it has found so far.
+    fn watch(&mut self, receiver: Value) -> Vec<(ClassId, f32)> {
+        let calls: Vec<_> = self.scopes.iter().map(|scope| (scope.flow.method, scope.bci)).collect();
+        let samples = self.vm.sampled_receivers(&calls);
+        if let Some(cell) = samples.cell {
+            let record = self.class_of(receiver);
+            self.emit(Op::Watch(cell), &[record], None, None);
+        }
+        samples
+            .classes
+            .into_iter()
+            .map(|(class, percent)| (class, percent as f32 / 100.0 * (1.0 - UNSEEN)))
+            .collect()
     }
 
     /// Tests for each class in turn, and collects the paths after their calls. With a bet, the last test is a
     /// guard, and the result says that the current path has made its call too.
     fn switch_on_class(
         &mut self,
-        targets: &[(ClassId, MethodId)],
+        targets: &[Target],
         call: &Invocation,
         bet: Option<Speculation>,
         paths: &mut Vec<Path>,
     ) -> Step<bool> {
-        for (index, &(class, method)) in targets.iter().enumerate() {
+        let mut left = 1.0;
+        for (index, &Target { class, method, share }) in targets.iter().enumerate() {
             let records = [self.class_of(call.arguments[0]), self.class_record(class)];
             let is_match = self.compute(Op::Test(Condition::Equal), &records, Kind::Int);
-            let left = (targets.len() - index) as f32;
-            if let Some(bet) = bet.filter(|_| left == 1.0) {
+            if let Some(bet) = bet.filter(|_| index + 1 == targets.len()) {
                 self.drop_implied_cast(call.arguments[0], class);
-                self.guard_receiver(is_match, targets[..index].iter().map(|target| target.0).collect(), bet)?;
+                self.guard_receiver(
+                    is_match,
+                    targets[..index].iter().map(|target| target.class).collect(),
+                    bet,
+                )?;
                 return self.call_method(method, call).map(|()| true);
             }
-            self.fork(is_match, false, 1.0 - 0.9 / left, |builder| {
+            self.fork(is_match, false, 1.0 - share / left, |builder| {
                 builder.call_method(method, call)?;
                 paths.push(builder.path.clone());
                 Err(Stop::Ended)
             })?;
+            left -= share;
         }
         Ok(false)
     }

@@ -69,7 +69,7 @@ impl Op {
             ClassOf | Length | InstanceOf(_) | Mirror | IsInitialized(_) => (Tests::Nothing, Needs::Nothing),
             Vector(..) | Lane(_) => (Tests::Nothing, Needs::Nothing),
             LoadVector(_) | StoreVector(_) => (Tests::Nothing, Needs::Everything),
-            Store(_) | Target(_) | ArrayClass | KeepAlive | UnlockMethod | Threw => {
+            Store(_) | Target(_) | ArrayClass | KeepAlive | Watch(_) | UnlockMethod | Threw => {
                 (Tests::Nothing, Needs::Everything)
             }
             // Running out of memory does not count, since an object that is never made takes none.

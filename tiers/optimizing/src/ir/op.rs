@@ -93,6 +93,8 @@ pub enum Op {
     /// `(ticks)`: one poll for a whole loop.
     Charge,
 
+    /// `(class_record)`: leaves a receiver's class in this cell, for the VM to sample.
+    Watch(Address),
     /// `(operands...)`: the method record for the call with this index in `Graph::call_sites`, or zero.
     Target(u32),
     /// `(method_record, arguments...)`

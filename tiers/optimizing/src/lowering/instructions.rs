@@ -127,6 +127,7 @@ impl Lowering<'_, '_> {
             Op::Poll { .. } => self.poll(value),
             Op::Charge => self.charge(value, x[0]),
 
+            Op::Watch(cell) => _ = asm.store_global(cell, x[0]),
             Op::Target(site) => {
                 let record = asm.select_method(self.vm, &graph.call_sites[site as usize], &x, None);
                 asm.push(record);

@@ -21,7 +21,7 @@ pub fn run(graph: &mut Graph, is_subtype: IsSubtype) {
             let simpler = match (node.op, allocated) {
                 (Op::InstanceOf(supertype), Some(class)) => Some(graph.int(is_subtype(class.id, supertype))),
                 (Op::Guard(..), _) if simplify_guard(graph, &mut node) => continue,
-                (Op::KeepAlive, _) if graph.bits(node.arguments[0]).is_some() => continue,
+                (Op::KeepAlive | Op::Watch(_), _) if graph.bits(node.arguments[0]).is_some() => continue,
                 _ => simplify(graph, &mut node),
             };
             graph[value] = node;

@@ -81,6 +81,7 @@ pub(super) fn register(class: &mut ClassNatives) {
         "fixedAddress"(root: Root) => vm.fixed_address(root.0);
 
         "profile"(method: MethodId) => vm.profile(method);
+        "sampledReceivers"(calls: Vec<(MethodId, u16)>) => vm.sampled_receivers(&calls);
         "untriedInstructions"(method: MethodId) => vm.untried_instructions(method);
         "maySpeculate"(method: MethodId, bci: u16, bet: Speculation) => vm.may_speculate(method, bci, bet);
         "uniqueConcreteMethod"(class: ClassId, resolved: MethodId) => {

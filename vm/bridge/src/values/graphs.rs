@@ -60,7 +60,7 @@ sealed!(Op "ir/Op" {
     Store(place), New(class), NewArray(class, element), NewMultiArray(class), ArrayClass, NewAnyArray,
     CloneArray(element), Box(class, basic_type, offset, cache), NewException(exception), Lock, Unlock, UnlockMethod,
     KeepAlive, Guard(expected, reason), CheckStore, Poll { may_hoist, may_predict_range, may_be_short }, Charge,
-    Target(call_site), Call(sequence, on_throw), Threw, Catch, Rethrow, Intrinsic(row), Vector(operation, lanes),
+    Watch(cell), Target(call_site), Call(sequence, on_throw), Threw, Catch, Rethrow, Intrinsic(row), Vector(operation, lanes),
     Lane(lane), LoadVector(lanes), StoreVector(lanes),
 } else unknown_op, |_, _| never_read::<Result<Op>>());
 

@@ -5,7 +5,8 @@ use siphon_classfile::{AccessFlags, BasicType};
 use siphon_core::compiler::{
     Advice, Assumed, Assumption, BoxCache, CallSite, Candidate, Check, ClassInfo, ClassTest, Constant,
     Dispatch, FieldSite, FrameState, Guard, ImplicitException, Location, MemberOffsets, MethodInfo,
-    NodeOrigin, Profile, Reason, Receivers, Request, Resume, Site, Speculation, VirtualObject,
+    NodeOrigin, Profile, Reason, ReceiverSamples, Receivers, Request, Resume, Site, Speculation,
+    VirtualObject,
 };
 use siphon_core::{Address, ClassId, FieldId, MethodId, Ref, Result, Throw, Value, Vm};
 use siphon_intrinsics::BoxLayout;
@@ -27,6 +28,7 @@ tuples! {
     (method: MethodId, bci: u16) "Position"
     (slot: u16, location: Location) "FrameState$Entry"
     (offset: u32, basic_type: BasicType, location: Location) "VirtualObject$Field"
+    (class: ClassId, percent: u32) "ReceiverSamples$Share"
     (taken: u32, not_taken: u32) "Profile$Branch"
     (bci: u16, branch: (u32, u32), receivers: Receivers) "Profile$Entry"
 }
@@ -43,6 +45,7 @@ records! {
     CallSite "CallSite" { method, dispatch, has_receiver, appendix, initializes }
     FrameState "FrameState" { method, bci, values }
     VirtualObject "VirtualObject" { class, length, fields, cache }
+    ReceiverSamples "ReceiverSamples" { classes, cell }
     Guard "Guard" { check, node, class_test }
     ClassTest "Guard$ClassTest" { classes, is_negated, object }
     NodeOrigin "NodeOrigin" { number, method, bci, note }

@@ -2,7 +2,6 @@
 //!
 //! Such a call has an *entry frame*: just the arguments, and a link to the method's record.
 
-use siphon_jit::Request;
 use siphon_layout::{Address, global, status};
 
 use crate::Vm;
@@ -59,8 +58,7 @@ impl Vm {
                     return self.raise(overflow);
                 }
                 if !self.scheduler.must_unwind() && self.memory.read::<i32>(global::TICKS) < 0 {
-                    self.watch.count_sample(self.method_at(record));
-                    self.sample(Request::whole(self.method_at(record)));
+                    self.sample_entry(self.method_at(record));
                     self.poll(None);
                     return Control::Resume;
                 }

@@ -11,8 +11,8 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
 use siphon_jit::{
-    Assumption, ClassId, Compiled, Declined, InlinedCall, MethodId, NodeOrigin, Output, Request, SourceMark,
-    Tier,
+    Assumption, ClassId, Compiled, Declined, InlinedCall, MethodId, NodeOrigin, Output, ReceiverSamples,
+    Request, SourceMark, Tier,
 };
 
 use self::constants::Constants;
@@ -43,6 +43,7 @@ pub(super) struct Work {
     assumptions: Vec<Assumption>,
     /// The classes from whose methods the code may have copied.
     pub copied: RefCell<Vec<ClassId>>,
+    pub watched: Vec<ReceiverSamples>,
     wishes: Vec<Wish>,
     /// Whether the tier has asked about one.
     heeds_breakpoints: Cell<bool>,
@@ -82,6 +83,7 @@ impl Work {
             holdings: RefCell::default(),
             assumptions: Vec::new(),
             copied: RefCell::default(),
+            watched: Vec::new(),
             wishes: Vec::new(),
             heeds_breakpoints: Cell::new(false),
             has_unlinked_handler: false,

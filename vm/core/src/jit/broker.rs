@@ -15,6 +15,7 @@ mod drafts;
 mod errands;
 mod installing;
 mod on_demand;
+mod receivers;
 mod resolving;
 mod standing;
 mod tiering;
@@ -39,6 +40,7 @@ pub(crate) use worlds::Worlds;
 
 use self::ahead_of_time::ImageCode;
 use self::cold_code::Census;
+use self::receivers::Watches;
 use crate::ids::{CompilationId, TierId};
 
 /// More methods in a module would save little, and make the first of them wait longer.
@@ -68,6 +70,7 @@ pub(crate) struct Broker {
     submitted: Option<Vec<(Signature, u32)>>,
     image_code: ImageCode,
     census: Census,
+    watches: Watches,
     /// Whether it compiles what runs on behalf of plug-ins in Java, and not the program. See `worlds.rs`.
     pub is_for_plug_ins: bool,
     /// Whether calls lead to its code now.
@@ -103,6 +106,8 @@ struct Unit {
     /// Since its code was installed.
     samples: u32,
     invalidations: u32,
+    /// How often it has been compiled again for what its calls have seen. See `receivers.rs`.
+    revisions: u32,
 }
 
 impl Unit {
@@ -134,6 +139,7 @@ impl Broker {
             submitted: None,
             image_code: ImageCode::default(),
             census: Census::default(),
+            watches: Watches::default(),
             is_for_plug_ins: false,
             is_active: true,
         }

@@ -30,6 +30,7 @@ flags! {
     UseAheadOfTimeCode use_ahead_of_time_code "take the class library's hot methods ready compiled from the boot image",
     CompileCommand compile_commands "exclude, compileonly, inline, dontinline or log, a comma, and Class::method",
     Inline inline "let the tiers inline calls",
+    SampleReceivers sample_receivers "find the frequent classes of megamorphic calls in hot code, and compile it again",
     UseSuperWord use_super_word "let the tiers vectorize loops",
     DoEscapeAnalysis do_escape_analysis "let the tiers do without objects that do not escape",
     UseFMA use_fma "compile Math.fma to one instruction, where the engine has it",

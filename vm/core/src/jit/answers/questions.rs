@@ -6,7 +6,7 @@ use siphon_classfile::{BasicType, Kind, Liveness};
 use siphon_jit::{
     Advice, Assumed, Assumption, Body, BoxCache, CallSite, ClassId, ClassInfo, Constant, Declined, Directive,
     FieldId, FieldSite, FlagValue, ImplicitException, MemberOffsets, MethodId, MethodInfo, Options, Profile,
-    Questions, Request, Speculation, Symbol, well_known,
+    Questions, ReceiverSamples, Request, Speculation, Symbol, well_known,
 };
 use siphon_layout::class::{DISPLAY, DISPLAY_LENGTH};
 use siphon_layout::{Address, array};
@@ -360,6 +360,17 @@ impl Questions for Answers<'_> {
 
     fn profile(&self, method: MethodId) -> Profile {
         self.answer("profile", method, self.vm.profile(method))
+    }
+
+    fn sampled_receivers(&mut self, calls: &[(MethodId, u16)]) -> ReceiverSamples {
+        let Some(&(method, bci)) = calls.last() else { return ReceiverSamples::default() };
+        let samples = self.vm.sampled_receivers(self.work.request, calls);
+        // A cell is given to another call once one of these is unloaded.
+        for &(method, _) in calls {
+            self.note_method(method);
+        }
+        self.work.watched.extend(samples.cell.map(|_| samples.clone()));
+        self.answer("sampled_receivers", At(method, bci), samples)
     }
 
     fn untried_instructions(&self, method: MethodId) -> Vec<u16> {

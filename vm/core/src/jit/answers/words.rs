@@ -3,8 +3,8 @@
 //! Only questions whose answers depend on the run so far are noted, and not those about names or layouts.
 
 use siphon_jit::{
-    Advice, CallSite, ClassId, Constant, Dispatch, FieldId, FieldSite, MethodId, Profile, Receivers,
-    Speculation,
+    Advice, CallSite, ClassId, Constant, Dispatch, FieldId, FieldSite, MethodId, Profile, ReceiverSamples,
+    Receivers, Speculation,
 };
 
 use super::Answers;
@@ -85,6 +85,10 @@ words! {
             Some(object) => format!("a constant {}", vm.class_of(object).words(vm)),
             None => "null".into(),
         },
+    };
+    ReceiverSamples: |samples, vm| {
+        let shares = samples.classes.iter().map(|(class, share)| format!("{share}% {}", class.words(vm)));
+        shares.reduce(|all, next| format!("{all}, {next}")).unwrap_or("no class stands out so far".into())
     };
     Profile: |profile, vm| {
         let seen = profile.bcis().into_iter().filter_map(|bci| match (profile.branch(bci), profile.receivers(bci)) {

@@ -191,6 +191,7 @@ impl Vm {
             // The baseline tier has no other cause to leave with an exception.
             health: Health { has_unlinked_handler: true, ..Health::default() },
             holdings: Holdings::default(),
+            watched: Vec::new(),
         });
         self.code.fill_sites(code.first_site, sites, id);
         self.watch.begin_compilation(id);

@@ -124,7 +124,8 @@ impl Vm {
 
     fn next_version(&self, job: Job) -> u32 {
         let previous = self.broker.installed(job.request).map(|old| &self.code[old]);
-        previous.filter(|old| old.tier == job.tier).map_or(0, |old| old.version + 1)
+        let is_revision = self.compile_cause(job.request) == Some(CompileCause::Receivers);
+        previous.filter(|old| old.tier == job.tier).map_or(0, |old| old.version + u32::from(!is_revision))
     }
 
     /// Adds a compilation to the open module, with its place in the table. It has no function yet.
@@ -152,6 +153,7 @@ impl Vm {
             version: self.next_version(job),
             health: Health::default(),
             holdings: Holdings::default(),
+            watched: Vec::new(),
         })
     }
 
@@ -167,6 +169,7 @@ impl Vm {
         self.code[id].holdings = work.take_holdings();
         self.code[id].health.has_unlinked_handler = work.has_unlinked_handler;
         self.code[id].copied = work.copied.take();
+        self.code[id].watched = work.watched.clone();
         let Compilation { request, table_index, .. } = self.code[id];
         batch.add(self.code_name(id), compiled, &self.signature_of(request), table_index);
     }

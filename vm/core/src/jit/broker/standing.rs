@@ -37,6 +37,8 @@ pub enum CompileCause {
     Invalidation,
     /// Its code has left so many times at instructions that were not linked.
     UnlinkedExits(u32),
+    /// Samples of its code have found frequent classes of receiver that it does not expect.
+    Receivers,
     /// The program has asked for it.
     Demand,
 }

@@ -8,7 +8,7 @@ use siphon_jit::{Candidate, Directive, FrameState, MethodId, Request};
 
 use super::{CompileCause, Job, Pause};
 use crate::Vm;
-use crate::ids::{SiteId, TierId};
+use crate::ids::{CompilationId, SiteId, TierId};
 
 /// One sample is worth this much of the compile threshold.
 const THRESHOLD_PER_SAMPLE: u32 = 250;
@@ -107,19 +107,34 @@ impl Vm {
     }
     // ANCHOR_END: sample
 
-    /// Samples the loop at a site, and says whether a higher tier has code for it.
+    /// Samples the code that has used up the ticks at a method's entry.
+    pub(crate) fn sample_entry(&mut self, method: MethodId) {
+        self.watch.count_sample(method);
+        if let Some(running) = self.broker.installed(Request::whole(method)) {
+            self.sample_receivers(running);
+        }
+        self.sample(Request::whole(method));
+    }
+
+    /// Samples the loop at a site, and says whether there is better code for it.
     pub(crate) fn sample_loop(&mut self, site: SiteId) -> bool {
-        let running = self.code[self.code.owner(site)].tier;
+        let owner = self.code.owner(site);
+        let running = self.code[owner].tier;
         let frames = &self.code[site].frames;
         let FrameState { method, bci, .. } = frames[0];
         let is_inlined = frames.len() > 1;
         self.watch.count_sample(method);
+        self.sample_receivers(owner);
 
-        let is_header = self.body_of(method).is_some_and(|body| body.types.is_loop_header(bci));
-        if is_inlined || !is_header || !self.broker.tiers.is_valid(running.above()) {
+        if is_inlined || !self.body_of(method).is_some_and(|body| body.types.is_loop_header(bci)) {
             return false;
         }
         let request = Request { method, osr_bci: Some(bci) };
+        if !self.broker.tiers.is_valid(running.above()) {
+            let is_revised = |newer: CompilationId| newer != owner && self.code[newer].tier == running;
+            return self.code[owner].request == request
+                && self.broker.installed(request).is_some_and(is_revised);
+        }
         self.sample(request);
         self.installed_tier(request) > Some(running)
     }

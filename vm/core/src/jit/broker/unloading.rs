@@ -48,9 +48,9 @@ impl Vm {
         }
         self.code.forget_assumptions_of(&doomed.into_iter().map(|(id, _)| id).collect());
         if !dead.arenas.is_empty() {
-            self.broker.forget(&self.classes, dead);
-            if let Some(other) = self.worlds.other_broker_mut() {
-                other.forget(&self.classes, dead);
+            for broker in [Some(&mut self.broker), self.worlds.other_broker_mut()].into_iter().flatten() {
+                broker.forget(&self.classes, dead);
+                broker.watches.forget_unloaded(&self.classes, self.memory);
             }
             self.errands.forget(&self.classes);
         }

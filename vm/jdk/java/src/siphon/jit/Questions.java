@@ -205,6 +205,10 @@ public sealed class Questions permits CompilerInterface {
     /// What the interpreter has seen of a method. It is empty if the method has never run.
     public native Profile profile(MethodId method);
 
+    /// What compiled code has seen of a call. `calls` has each inlined call that leads to it, outermost first, and then
+    /// the call itself.
+    public native ReceiverSamples sampledReceivers(List<Position> calls);
+
     /// In ascending order, instructions that the interpreter is known never to have reached. A tier may treat them as
     /// unlinked. There are none if that has gone wrong too often, or if nothing has had time to run.
     public native List<Integer> untriedInstructions(MethodId method);

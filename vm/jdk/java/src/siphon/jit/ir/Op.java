@@ -158,6 +158,11 @@ public sealed interface Op {
     /// `(ticks)`: one poll for a whole loop.
     record Charge() implements Op {}
 
+    /// `(classRecord)`: leaves a receiver's class for the VM to sample.
+    ///
+    /// @param cell the address of the word that it is stored in
+    record Watch(int cell) implements Op {}
+
     /// `(operands...)`: the method record for a call, or zero.
     ///
     /// @param callSite the number of what the graph knows of the call
