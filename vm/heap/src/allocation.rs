@@ -10,7 +10,8 @@ impl Heap {
     /// Room for an object, if there is some without a collection. If not, ask for a [`remedy`](Heap::remedy).
     #[inline]
     pub fn try_allocate(&mut self, size: u32) -> Option<Address> {
-        if self.is_overdrawn { None } else { self.allocate_young(size) }
+        let is_used_up = self.occupied_eden().len() >= self.eden_use.size as usize;
+        if self.is_overdrawn || is_used_up { None } else { self.allocate_young(size) }
     }
 
     /// Room for an object, once the [`remedy`](Heap::remedy) is to allocate.

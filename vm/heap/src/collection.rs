@@ -95,8 +95,9 @@ impl Heap {
         let spaces = self.occupied_spaces();
         let before = self.occupancy();
         let allocated_bytes = self.allocated_bytes();
-        let dirty_cards = self.scavenge(roots, fields, is_full);
+        let (dirty_cards, work) = self.scavenge(roots, fields, is_full);
         let promoted = self.old_size() - before.old;
+        self.eden_use.adapt(work);
         self.followed = match self.following {
             Some(Following::Backwards(address)) => Some(address),
             _ => self.followed.and_then(|object| self.after_scavenge(object)),

@@ -13,6 +13,7 @@ mod allocation;
 mod census;
 mod collection;
 mod compact;
+mod eden_use;
 mod following;
 mod free_ranges;
 mod groups;
@@ -40,6 +41,7 @@ pub use saved::SavedHeap;
 use siphon_layout::{self as layout, Address, Memory, MemoryMap, global};
 pub use verification::{ClassRecords, Flaw, Holder};
 
+use crate::eden_use::EdenUse;
 use crate::nursery::{Nursery, Survivors};
 
 const MIB: u32 = 1 << 20;
@@ -62,6 +64,7 @@ pub struct Heap {
     /// The references that are always at one address.
     pub roots: RootTable,
     nursery: Nursery,
+    eden_use: EdenUse,
     survivors: Survivors,
     /// The old space belongs to the boot image up to here.
     image_end: Address,
@@ -124,6 +127,7 @@ impl Heap {
             reserve: map.old_space_reserve,
             roots: RootTable::new(memory),
             nursery,
+            eden_use: EdenUse::new(nursery.eden_size(), !tuning.fills_nursery),
             survivors: Survivors::empty(nursery.survivor_spaces()[0]),
             image_end: layout::OLD_SPACE,
             old_top: layout::OLD_SPACE,

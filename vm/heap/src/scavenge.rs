@@ -16,6 +16,9 @@ use crate::{CARD_SIZE, Heap, ReferenceFields, Roots, Strength};
 
 pub(crate) const FORWARDED: u32 = 1;
 
+/// Finding a reference in a frame takes about as long as copying this much.
+const BYTES_PER_ROOT: u64 = 16;
+
 struct Scavenger<'a> {
     heap: &'a mut Heap,
     memory: Memory,
@@ -30,13 +33,14 @@ struct Scavenger<'a> {
 }
 
 impl Heap {
-    /// Empties eden; with `promote_all`, the whole nursery. Gives the number of dirty cards in the old space.
+    /// Empties eden; with `promote_all`, the whole nursery. Gives the number of dirty cards in the old space, and
+    /// about how many bytes it has handled.
     pub(crate) fn scavenge(
         &mut self,
         roots: &mut impl Roots,
         fields: ReferenceFields,
         promote_all: bool,
-    ) -> u32 {
+    ) -> (u32, u64) {
         let nursery = self.nursery;
         let [first, second] = nursery.survivor_spaces();
         let to_space = if self.survivors.range.start == first { second } else { first };
@@ -65,12 +69,19 @@ impl Heap {
                 object += scavenger.scan(object, card);
             }
         }
-        roots.update(|object| scavenger.evacuate(object));
+        let mut root_count = 0;
+        roots.update(|object| {
+            root_count += 1;
+            scavenger.evacuate(object)
+        });
         scavenger.drain();
         scavenger.process_references(memory, fields);
         self.survivors = scavenger.copies;
         self.empty_eden();
-        dirty_cards.len() as u32
+        let copied = self.survivors.range.len() as u64 + u64::from(self.old_top - old_top);
+        let searched =
+            dirty_cards.len() as u64 * u64::from(CARD_SIZE) + u64::from(self.old_size() / CARD_SIZE / 8);
+        (dirty_cards.len() as u32, copied + searched + BYTES_PER_ROOT * root_count)
     }
 }
 
