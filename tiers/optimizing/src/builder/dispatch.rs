@@ -12,9 +12,7 @@ use super::paths::Path;
 use super::{Builder, Step, Stop};
 use crate::ir::{Op, Value};
 
-/// If the profile has given up, but a type has no more classes than this, a frequent call tests for each.
-const MAX_TESTED_CLASSES: usize = 6;
-const MIN_FREQUENCY_FOR_TESTS: f32 = 0.3;
+/// A rarer call is not watched.
 const MIN_FREQUENCY_FOR_SAMPLES: f32 = 0.05;
 /// The share of the receivers that is left for classes which have not been seen.
 const UNSEEN: f32 = 0.01;
@@ -118,10 +116,6 @@ impl Builder<'_, '_> {
         let (mut classes, bet) = match receivers {
             Receivers::One(class) => (vec![class], Some(Speculation::ReceiverClass)),
             Receivers::Two(first, second) => (vec![first, second], Some(Speculation::ReceiverPair)),
-            Receivers::Many if self.frequency() >= MIN_FREQUENCY_FOR_TESTS => (
-                self.vm.concrete_subclasses(known.unwrap_or(holder), MAX_TESTED_CLASSES).unwrap_or_default(),
-                None,
-            ),
             _ => (Vec::new(), None),
         };
         // The profile is shared by all callers, so it may have classes that cannot come here.

@@ -104,7 +104,9 @@ impl Builder<'_, '_> {
         match element {
             BasicType::Reference if !self.surely_fits(array, value) => {
                 let state = self.checkpoint();
-                self.emit(Op::CheckStore, &[array, value], None, Some(state));
+                let fitting = self.likely_array_class(array, value).map(|class| self.class_record(class));
+                let arguments: Vec<Value> = [array, value].into_iter().chain(fitting).collect();
+                self.emit(Op::CheckStore, &arguments, None, Some(state));
             }
             BasicType::Byte if !matches!(self.graph.bits(value), Some(0 | 1)) => {
                 value = self.byte_or_boolean(array, value)
@@ -124,6 +126,14 @@ impl Builder<'_, '_> {
         self.truth(value) == Some(false)
             || comes_from_it
             || component.is_some_and(|component| self.vm.is_subtype(class, component))
+    }
+
+    /// Most arrays are of just the class that they are declared with. Gives that, if it takes the value.
+    fn likely_array_class(&self, array: Value, value: Value) -> Option<ClassId> {
+        let class = self.fact(value).class.unwrap_or(self.vm.class_for(BasicType::Reference));
+        self.fact(array)
+            .class
+            .filter(|_| self.component(array).is_some_and(|component| self.vm.is_subtype(class, component)))
     }
 
     /// `bastore` serves two classes of array.

@@ -79,7 +79,8 @@ pub enum Op {
     /// `(condition)`: deoptimizes unless the condition's truth is this. With a second argument, it only applies if
     /// that is not zero or null.
     Guard(bool, Reason),
-    /// `(array, value)`: deoptimizes if `aastore` would throw.
+    /// `(array, value)`: deoptimizes if `aastore` would throw. A third argument is the record of a class of arrays
+    /// that surely take the value.
     CheckStore,
     /// Starts each loop, and lets other threads run. It says which bets on the loop have not been lost.
     Poll {

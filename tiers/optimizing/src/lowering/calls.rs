@@ -1,6 +1,6 @@
 //! The nodes that may leave this function for a while: calls, allocations and polls.
 
-use siphon_classfile::{BasicType, Condition, Kind};
+use siphon_classfile::{BasicType, Condition, Kind, Operator};
 use siphon_emit::{Assembler, Label, Likelihood, Operand};
 use siphon_jit::{BoxCache, ClassInfo, Helper, Reason, Resume, Signature, Speculation};
 use siphon_layout::{array, global};
@@ -144,9 +144,9 @@ impl Lowering<'_, '_> {
                     .set(object)
                     .jump(done);
             });
-            self.asm.test(kind, Condition::GreaterOrEqual, content, Operand::Constant(kind, low.into()));
-            self.asm.test(kind, Condition::LessOrEqual, content, Operand::Constant(kind, high.into()));
-            self.asm.op(I32And).branch(cached, Likelihood::Unknown);
+            self.asm.binary(kind, Operator::Subtract, content, Operand::Constant(kind, low.into()));
+            self.asm.push(Operand::Constant(kind, i64::from(high) - i64::from(low)));
+            self.asm.op(if kind == Kind::Long { I64LeU } else { I32LeU }).branch(cached, Likelihood::Unknown);
         }
         self.allocate(value, Operand::word(class.record), Operand::int(0), |asm, slow| {
             asm.allocate_instance(&info, slow)
@@ -182,8 +182,9 @@ impl Lowering<'_, '_> {
                 .asm
                 .test(Kind::Int, Condition::Greater, ticks, Operand::int(MAX_TICKS_OF_SHORT_LOOP))
                 .escape_if(too_long);
-            let yields = lowering.exit(value, Reason::Yield);
-            lowering.asm.call_helper(Helper::Tick, 0).op(I32WrapI64).escape_if(yields);
+            let site = lowering.site(value, Resume::Reexecute(Reason::Yield), &[]);
+            let yields = lowering.aside(|lowering| lowering.frame.leave(&mut lowering.asm, site));
+            lowering.asm.word(site).call_helper(Helper::Tick, 1).op(I32WrapI64).escape_if(yields);
             lowering.restore(&common);
             lowering.asm.jump(resume);
         });

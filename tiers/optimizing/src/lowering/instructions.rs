@@ -119,11 +119,7 @@ impl Lowering<'_, '_> {
             Op::KeepAlive => {}
 
             Op::Guard(expected, reason) => self.guard(value, expected, reason, &x),
-            Op::CheckStore => {
-                let throws = self.exit(value, Reason::Exception);
-                let object = self.vm.class_for(BasicType::Reference);
-                self.asm.check_array_store(x[0], x[1], self.vm.class(object).record, throws);
-            }
+            Op::CheckStore => self.check_store(value, &x),
             Op::Poll { .. } => self.poll(value),
             Op::Charge => self.charge(value, x[0]),
 
@@ -182,6 +178,20 @@ impl Lowering<'_, '_> {
             self.asm.op(I32Eqz);
         }
         self.asm.escape_if(failed).continue_in(done);
+    }
+
+    fn check_store(&mut self, value: Value, operands: &[Operand]) {
+        let throws = self.exit(value, Reason::Exception);
+        let object = self.vm.class(self.vm.class_for(BasicType::Reference)).record;
+        let &[array, stored, fitting] = operands else {
+            return self.asm.check_array_store(operands[0], operands[1], object, throws);
+        };
+        let done = self.asm.label();
+        let other = self.asm.aside(|asm| {
+            asm.check_array_store(array, stored, object, throws);
+            asm.jump(done);
+        });
+        self.asm.class_of(array).push(fitting).op(I32Ne).escape_if(other).continue_in(done);
     }
 
     /// For a sequence that wants a label to fail to, where the builder has shown that it will not.

@@ -1,18 +1,22 @@
 //! Removes branches whose outcome is known, everywhere or on one way in.
 //!
-//! The second kind is *jump threading*. An inlined method that returns a boolean, the result of a comparison or the
-//! number of a pattern leaves paths that meet only to part again. Each can go straight to where its constant would
-//! send it.
+//! The second kind is *jump threading*. An inlined method that returns a boolean, the result of a comparison, the
+//! number of a pattern or perhaps null leaves paths that meet only to part again. Each can go straight to where its
+//! constant would send it, if the code from there on has no other use for the value.
 
 use cranelift_entity::SecondaryMap;
+use smallvec::SmallVec;
 
 use super::fold::{self, truth};
 use crate::ir::{Block, Cfg, Exit, Graph, Op, Value};
 
+/// For each value, the block of each use.
+type Uses = SecondaryMap<Value, SmallVec<[Block; 2]>>;
+
 pub fn run(graph: &mut Graph) {
     remove_impossible_paths(graph);
     let cfg = Cfg::of(graph);
-    let uses = count_uses(graph, &cfg);
+    let uses = find_uses(graph, &cfg);
     for &block in &cfg.order[1..] {
         if matches!(graph[block].exit, Exit::Branch(..) | Exit::Switch(..))
             && only_passes_on(graph, &cfg, &uses, block)
@@ -56,7 +60,7 @@ fn chosen(graph: &Graph, block: Block, tested: Value) -> Option<Block> {
 }
 
 /// Whether all that the block does is to give its one parameter, or a test of it, to its exit.
-fn only_passes_on(graph: &Graph, cfg: &Cfg, uses: &SecondaryMap<Value, u32>, block: Block) -> bool {
+fn only_passes_on(graph: &Graph, cfg: &Cfg, uses: &Uses, block: Block) -> bool {
     let (&[parameter], &[used]) = (&graph[block].parameters[..], graph[block].exit.arguments()) else {
         return false;
     };
@@ -69,19 +73,29 @@ fn only_passes_on(graph: &Graph, cfg: &Cfg, uses: &SecondaryMap<Value, u32>, blo
         }
         _ => false,
     };
-    is_direct && uses[parameter] == 1 && uses[used] == 1 && !cfg.is_header(block)
+    is_direct && (used == parameter || uses[used].len() == 1) && !cfg.is_header(block)
 }
 
-fn thread(graph: &mut Graph, cfg: &Cfg, uses: &SecondaryMap<Value, u32>, block: Block) {
+fn thread(graph: &mut Graph, cfg: &Cfg, uses: &Uses, block: Block) {
     let mut is_threaded = false;
     let mut pending = cfg.predecessors[block].clone();
+    let others = graph[block].exit.targets().to_vec();
+    let parameter = graph[block].parameters[0];
+    let does_without = |target: &Block| {
+        let is_elsewhere =
+            |&user: &Block| others.iter().any(|other| other != target && cfg.dominates(*other, user));
+        uses[parameter].iter().all(|user| *user == block || is_elsewhere(user))
+    };
     while let Some(from) = pending.pop() {
         let passed = graph[from].exit.arguments()[0];
-        if let Some(target) = tested_for(graph, block, passed).and_then(|tested| chosen(graph, block, tested))
-        {
+        let target = tested_for(graph, block, passed).and_then(|tested| chosen(graph, block, tested));
+        if let Some(target) = target.filter(does_without) {
             graph[from].exit = Exit::Jump(target, Vec::new());
             is_threaded = true;
-        } else if graph[from].body.is_empty() && only_passes_on(graph, cfg, uses, from) {
+        } else if graph[from].body.is_empty()
+            && only_passes_on(graph, cfg, uses, from)
+            && uses[passed].len() == 1
+        {
             pending.extend(&cfg.predecessors[from]);
         }
     }
@@ -113,19 +127,19 @@ fn tested_for(graph: &mut Graph, block: Block, passed: Value) -> Option<Value> {
     fold::simplify(graph, &mut node)
 }
 
-fn count_uses(graph: &Graph, cfg: &Cfg) -> SecondaryMap<Value, u32> {
-    let mut uses = SecondaryMap::new();
-    let mut is_counted = SecondaryMap::<_, bool>::new();
+fn find_uses(graph: &Graph, cfg: &Cfg) -> Uses {
+    let mut uses = Uses::new();
+    let mut latest_user = SecondaryMap::<_, Option<Block>>::new();
     for &block in &cfg.order {
         for node in graph[block].body.iter().map(|&value| &graph[value]) {
-            let state = node.state.filter(|&state| !std::mem::replace(&mut is_counted[state], true));
+            let state = node.state.filter(|&state| latest_user[state].replace(block) != Some(block));
             let in_state = state.map(|state| graph.state_values(state));
             for &used in node.arguments.iter().chain(in_state.iter().flatten()) {
-                uses[used] += 1;
+                uses[used].push(block);
             }
         }
         for &used in graph[block].exit.arguments() {
-            uses[used] += 1;
+            uses[used].push(block);
         }
     }
     uses

@@ -115,6 +115,7 @@ fn argument_counts(graph: &Graph, op: Op) -> Result<RangeInclusive<usize>> {
             return require(false, "use addParameter or constant for that").map(|()| 0..=0);
         }
         Guard(..) => return Ok(1..=2),
+        CheckStore => return Ok(2..=3),
         Call(..) | NewMultiArray(_) => return Ok(1..=usize::MAX),
         Target(index) => {
             return require((index as usize) < graph.call_sites.len(), "the graph has no such call")
@@ -125,7 +126,7 @@ fn argument_counts(graph: &Graph, op: Op) -> Result<RangeInclusive<usize>> {
             graph.shapes[index as usize].fields.len()
         }
         IsInitialized(_) | New(_) | UnlockMethod | Poll { .. } | Threw | Catch => 0,
-        Binary(_) | Compare(_) | Test(_) | Below | NewAnyArray | NewException(_) | CheckStore => 2,
+        Binary(_) | Compare(_) | Test(_) | Below | NewAnyArray | NewException(_) => 2,
         Select => 3,
         Load(place) => address(place),
         Store(place) => address(place) + 1,

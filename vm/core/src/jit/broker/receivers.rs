@@ -17,11 +17,11 @@ use crate::classes::ClassTable;
 use crate::code::Compilation;
 use crate::ids::CompilationId;
 
-/// The samples after which code is first reviewed. Each revision waits this much longer.
-const SAMPLES_PER_REVIEW: u32 = 256;
-const MAX_REVISIONS: u32 = 5;
+/// The samples after which code is first reviewed. Each revision waits twice as long.
+const SAMPLES_PER_REVIEW: u32 = 64;
+const MAX_REVISIONS: u32 = 6;
 /// A call with fewer says nothing.
-const MIN_SAMPLES: u32 = 64;
+const MIN_SAMPLES: u32 = 32;
 const MAX_COUNTED_CLASSES: usize = 16;
 const MAX_FREQUENT_CLASSES: usize = 6;
 /// In percent of a call's receivers: what a frequent class has, what they all have together, and how many must be other
@@ -137,7 +137,7 @@ impl Vm {
         }
         let mut is_outdated = false;
         health.samples = health.samples.wrapping_add(1);
-        let period = SAMPLES_PER_REVIEW * (self.broker.unit(request).revisions + 1);
+        let period = SAMPLES_PER_REVIEW << self.broker.unit(request).revisions;
         for ReceiverSamples { classes: told, cell } in watched {
             let Some((cell, tally)) =
                 cell.and_then(|cell| Some((cell, self.broker.watches.tallies.get_mut(&cell)?)))

@@ -145,7 +145,8 @@ public sealed interface Op {
     /// @param reason why it leaves otherwise
     record Guard(boolean expected, Reason reason) implements Op {}
 
-    /// `(array, value)`: deoptimizes if `aastore` would throw.
+    /// `(array, value)`: deoptimizes if `aastore` would throw. A third argument is the record of a class of arrays that
+    /// surely take the value.
     record CheckStore() implements Op {}
 
     /// Starts each loop, and lets other threads run. It says which bets on the loop have not been lost.
