@@ -7,7 +7,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
 use std::{env, fs, io};
 
-const SOURCES: [&str; 12] = [
+const SOURCES: [&str; 13] = [
     "../vm/classfile/src",
     "../vm/core/src",
     "../vm/heap/src",
@@ -18,6 +18,7 @@ const SOURCES: [&str; 12] = [
     "../tiers/baseline/src",
     "../tiers/emit/src",
     "../tiers/intrinsics/src",
+    "src/engine/arguments.rs",
     "src/engine/precompiled.rs",
     "src/images/rehearsing.rs",
 ];

@@ -19,6 +19,8 @@ use wasmtime_environ::obj::ELF_WASMTIME_ADDRMAP;
 use wasmtime_environ::object::read::elf::ElfFile64;
 use wasmtime_environ::object::{Endianness, Object, ObjectSection, ObjectSymbol};
 
+use crate::engine::arguments;
+
 /// One instruction. Addresses count from the start of its function.
 struct Decoded {
     text: String,
@@ -51,7 +53,9 @@ pub fn machine_code(
     if target != ARCH && target == "x86_64" {
         x86_64::assume_recent_processor(&mut config);
     }
-    let bytes = Engine::new(config.profiler(ProfilingStrategy::None))?.precompile_module(module)?;
+    let engine = Engine::new(config.profiler(ProfilingStrategy::None))?;
+    let (module, moves) = arguments::prepare(&engine, module, target == "x86_64")?;
+    let bytes = engine.precompile_module(&module)?;
 
     let file = ElfFile64::<Endianness>::parse(&*bytes)?;
     let section = |name| file.section_by_name(name).and_then(|section| section.data().ok());
@@ -59,7 +63,9 @@ pub fn machine_code(
     let origins: BTreeMap<usize, Option<u32>> = section(ELF_WASMTIME_ADDRMAP)
         .and_then(wasmtime_environ::iterate_address_map)
         .ok_or_else(|| format_err!("the object file has no address map"))?
-        .map(|(address, position)| (address as usize, position.file_offset()))
+        .map(|(address, position)| {
+            (address as usize, position.file_offset().map(|offset| moves.original_offset(offset)))
+        })
         .collect();
 
     let functions = file.symbols().filter_map(|symbol| {

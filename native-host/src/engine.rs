@@ -6,6 +6,7 @@
 //! Invariant: `CALLER` is null, or points to the `Caller` of the innermost helper that is running.
 #![allow(unsafe_code)]
 
+pub mod arguments;
 mod instances;
 mod mapping;
 pub mod precompiled;
@@ -22,11 +23,14 @@ use wasmtime::{
     StoreLimits, ValRaw, WasmBacktrace,
 };
 
+use self::arguments::Moves;
 use self::instances::Instances;
 use self::mapping::Mapping;
 
 /// Wasm traps beyond this depth, which counts the Rust frames in between. The VM's thread must have more.
 const MAX_WASM_STACK: usize = 256 << 20;
+
+const DISGUISES_ARGUMENTS: bool = cfg!(target_arch = "x86_64");
 
 thread_local!(static CALLER: Cell<*mut Caller<'static, StoreLimits>> = const { Cell::new(ptr::null_mut()) });
 
@@ -42,11 +46,13 @@ pub struct WasmtimeEngine {
     /// What the submitted module needs.
     table_size: Cell<u32>,
     first_entry: Cell<Option<u32>>,
+    /// Not if fuel is metered, which is to count a tier's instructions alone.
+    disguises_arguments: bool,
 }
 
 struct CompilerThread {
     requests: Sender<Vec<u8>>,
-    modules: Receiver<wasmtime::Result<Module>>,
+    modules: Receiver<wasmtime::Result<(Module, Moves)>>,
 }
 
 impl WasmtimeEngine {
@@ -75,6 +81,7 @@ impl WasmtimeEngine {
             compiler: OnceCell::new(),
             table_size: Cell::new(0),
             first_entry: Cell::new(None),
+            disguises_arguments: DISGUISES_ARGUMENTS && !meters_fuel,
         })
     }
 
@@ -91,11 +98,13 @@ impl WasmtimeEngine {
         })
     }
 
-    fn instantiate(&self, module: &Module) -> wasmtime::Result<()> {
+    fn instantiate(&self, module: &Module, moves: Moves) -> wasmtime::Result<()> {
         self.entries.borrow_mut().clear();
         let first_entry = self.first_entry.take();
         let table_size = self.table_size.get().into();
-        self.with_store(|store| self.instances.borrow_mut().add(store, module, first_entry, table_size))
+        self.with_store(|store| {
+            self.instances.borrow_mut().add(store, module, moves, first_entry, table_size)
+        })
     }
 
     #[cold]
@@ -120,7 +129,9 @@ impl Engine for WasmtimeEngine {
     fn submit(&self, module: Vec<u8>, table_size: u32) {
         self.table_size.set(table_size);
         self.first_entry.set(instances::first_entry(&module));
-        let compiler = self.compiler.get_or_init(|| CompilerThread::start(self.engine.clone()));
+        let compiler = self
+            .compiler
+            .get_or_init(|| CompilerThread::start(self.engine.clone(), self.disguises_arguments));
         // If the thread has died, `finish` says so.
         compiler.requests.send(module).ok();
     }
@@ -135,14 +146,16 @@ impl Engine for WasmtimeEngine {
         };
         Some(
             module
-                .and_then(|module| self.instantiate(&module))
+                .and_then(|(module, moves)| self.instantiate(&module, moves))
                 .map_err(|error| error.root_cause().to_string()),
         )
     }
 
     fn install_precompiled(&self, code: &[u8], table_size: u32) -> Result<(), String> {
         let add = |module| {
-            self.with_store(|store| self.instances.borrow_mut().add(store, &module, None, table_size.into()))
+            self.with_store(|store| {
+                self.instances.borrow_mut().add(store, &module, Moves::default(), None, table_size.into())
+            })
         };
         precompiled::load(&self.engine, code).and_then(add).map_err(|error| format!("{error:#}"))
     }
@@ -170,8 +183,8 @@ impl Engine for WasmtimeEngine {
                 let frame =
                     trap.downcast_ref::<WasmBacktrace>().and_then(|backtrace| backtrace.frames().first());
                 let name = frame.and_then(|frame| frame.func_name()).unwrap_or("compiled code");
-                let offset = frame.and_then(|frame| frame.module_offset());
-                let instruction = offset.and_then(|offset| trapped_instruction(name, offset as u32));
+                let offset = frame.and_then(|frame| self.instances.borrow().original_offset(frame));
+                let instruction = offset.and_then(|offset| trapped_instruction(name, offset));
                 let place = instruction.map(|instruction| format!(" at {instruction}")).unwrap_or_default();
                 panic!("the {name} trapped{place}: {}", trap.root_cause())
             }
@@ -218,12 +231,16 @@ fn define_helpers(linker: &mut Linker<StoreLimits>, store: &mut Store<StoreLimit
 }
 
 impl CompilerThread {
-    fn start(engine: wasmtime::Engine) -> CompilerThread {
+    fn start(engine: wasmtime::Engine, disguises_arguments: bool) -> CompilerThread {
         let (requests, pending) = mpsc::channel::<Vec<u8>>();
         let (finished, modules) = mpsc::channel();
-        let compile = move || pending.iter().all(|bytes| finished.send(Module::new(&engine, bytes)).is_ok());
+        let compile = move |bytes: Vec<u8>| {
+            let (bytes, moves) = arguments::prepare(&engine, &bytes, disguises_arguments)?;
+            Ok((Module::new(&engine, bytes)?, moves))
+        };
+        let serve = move || pending.iter().all(|bytes| finished.send(compile(bytes)).is_ok());
         // A thread that cannot start drops its channels, like one that has died.
-        thread::Builder::new().name("Cranelift".into()).stack_size(64 << 20).spawn(compile).ok();
+        thread::Builder::new().name("Cranelift".into()).stack_size(64 << 20).spawn(serve).ok();
         CompilerThread { requests, modules }
     }
 }

@@ -9,8 +9,11 @@ use std::collections::HashSet;
 
 use wasmparser::{ElementKind, Operator, Parser, Payload};
 use wasmtime::{
-    AsContextMut, Linker, Module, Ref, RefType, Store, StoreLimits, StoreLimitsBuilder, Table, TableType,
+    AsContextMut, FrameInfo, Linker, Module, Ref, RefType, Store, StoreLimits, StoreLimitsBuilder, Table,
+    TableType,
 };
+
+use super::arguments::Moves;
 
 /// `(module (memory (export "m") 1))`. Only a memory that a module defines comes from our own mapping.
 const MEMORY_MODULE: &[u8] = b"\0asm\x01\0\0\0\x05\x03\x01\0\x01\x07\x05\x01\x01m\x02\0";
@@ -20,7 +23,7 @@ pub struct Instances {
     pub table: Table,
     memory_module: Module,
     /// Each with the first table entry that it fills, unless it is to stay for good.
-    modules: Vec<(Module, Option<u32>)>,
+    modules: Vec<(Module, Moves, Option<u32>)>,
 }
 
 impl Instances {
@@ -47,27 +50,34 @@ impl Instances {
         &mut self,
         mut store: impl AsContextMut<Data = StoreLimits>,
         module: &Module,
+        moves: Moves,
         first_entry: Option<u32>,
         table_size: u64,
     ) -> wasmtime::Result<()> {
         let missing = table_size.saturating_sub(self.table.size(&store));
         self.table.grow(&mut store, missing, Ref::Func(None))?;
         self.linker.instantiate(&mut store, module)?;
-        self.modules.push((module.clone(), first_entry));
+        self.modules.push((module.clone(), moves, first_entry));
         Ok(())
+    }
+
+    /// Where a frame is in the module as the VM has submitted it.
+    pub fn original_offset(&self, frame: &FrameInfo) -> Option<u32> {
+        let (_, moves, _) = self.modules.iter().find(|(module, ..)| Module::same(module, frame.module()))?;
+        Some(moves.original_offset(frame.module_offset()? as u32))
     }
 
     /// The next move leaves the modules that fill these entries behind.
     pub fn forget(&mut self, entries: &[u32]) {
         let entries: HashSet<u32> = entries.iter().copied().collect();
-        self.modules.retain(|(_, first)| !first.is_some_and(|first| entries.contains(&first)));
+        self.modules.retain(|(.., first)| !first.is_some_and(|first| entries.contains(&first)));
     }
 
     /// If this fails, all is as it was.
     pub fn move_to_new_store(&mut self, store: &mut Store<StoreLimits>) -> wasmtime::Result<()> {
         let (mut moved, mut new_store) = Self::in_new_store(self.memory_module.clone())?;
-        for (module, first_entry) in &self.modules {
-            moved.add(&mut new_store, module, *first_entry, self.table.size(&*store))?;
+        for (module, moves, first_entry) in &self.modules {
+            moved.add(&mut new_store, module, moves.clone(), *first_entry, self.table.size(&*store))?;
         }
         *self = moved;
         *store = new_store;

@@ -5,6 +5,8 @@ use std::thread;
 
 use wasmtime::{Config, Engine, Module};
 
+use super::{DISGUISES_ARGUMENTS, arguments};
+
 /// As on Cranelift's usual thread.
 const STACK_SIZE: usize = 64 << 20;
 
@@ -42,7 +44,8 @@ pub fn compile_all(modules: Vec<Vec<u8>>) -> Result<Vec<Vec<u8>>, String> {
     let engine = Engine::new(&configuration()).map_err(|error| format!("{error:#}"))?;
     let share = modules.len().div_ceil(thread::available_parallelism().map_or(1, usize::from)).max(1);
     let compile = |modules: &[Vec<u8>]| -> wasmtime::Result<Vec<Vec<u8>>> {
-        modules.iter().map(|module| engine.precompile_module(module)).collect()
+        let prepared = modules.iter().map(|module| arguments::prepare(&engine, module, DISGUISES_ARGUMENTS));
+        prepared.map(|prepared| engine.precompile_module(&prepared?.0)).collect()
     };
     thread::scope(|scope| {
         let start = |modules| {
