@@ -1,7 +1,8 @@
 //! Entering and leaving monitors.
 //!
 //! Threads are switched only at sites, so no step needs to be atomic. An object's mark says that it is
-//! locked, and the thread's lock stack says by whom. Recursion and contention are left to helpers.
+//! locked, and the thread's lock stack says by whom. Contention is left to helpers, and so is recursion
+//! with another lock in between.
 
 use siphon_jit::Helper;
 use siphon_layout::{global, object};
@@ -10,13 +11,22 @@ use wasm_encoder::Instruction::*;
 use crate::assembler::Scratch;
 use crate::{Assembler, Label, Likelihood, Local, Operand};
 
+/// Marks an entry of the lock stack whose object an earlier entry has locked already.
+const RECURSIVE: i32 = 1;
+
 impl Assembler {
     /// The object must not be null. Escapes if another thread has its lock.
     pub fn lock(&mut self, object: Operand, blocked: Label) {
         let mark = self.scratch(Scratch::Answer);
         let top = self.scratch(Scratch::Address);
         let done = self.label();
-        let slow = self.ask_helper(Helper::TryLock, object, done, blocked);
+        let helper = self.ask_helper(Helper::TryLock, object, done, blocked);
+        let slow = self.aside(|asm| {
+            asm.push(top).int(4).op(I32Sub).load_word(0).int(!RECURSIVE).op(I32And).push(object).op(I32Ne);
+            asm.push(top).load_global(global::LOCK_LIMIT).op(I32GeU).op(I32Or).escape_if(helper);
+            asm.push(top).push(object).int(RECURSIVE).op(I32Or).store_word(0);
+            asm.int(0).push(top).int(4).op(I32Add).store_word(global::LOCK_TOP).jump(done);
+        });
         self.push(object)
             .load_word(object::MARK)
             .tee(mark)
@@ -36,8 +46,12 @@ impl Assembler {
     /// The object must not be null. Escapes if the thread does not have its lock.
     pub fn unlock(&mut self, object: Operand, throws: Label) {
         let done = self.label();
-        let slow = self.ask_helper(Helper::Unlock, object, done, throws);
+        let helper = self.ask_helper(Helper::Unlock, object, done, throws);
         let top = self.latest_lock();
+        let slow = self.aside(|asm| {
+            asm.push(top).load_word(0).push(object).int(RECURSIVE).op(I32Or).op(I32Ne).escape_if(helper);
+            asm.store_global(global::LOCK_TOP, top).jump(done);
+        });
         self.push(object).op(I32Ne).pop_lock(object, top, slow).continue_in(done);
     }
 
@@ -45,10 +59,14 @@ impl Assembler {
     pub fn unlock_latest(&mut self, throws: Label) {
         let latest = self.scratch(Scratch::Key);
         let done = self.label();
-        let slow = self.ask_helper(Helper::UnlockLatest, Operand::NULL, done, throws);
+        let helper = self.ask_helper(Helper::UnlockLatest, Operand::NULL, done, throws);
         let top = self.latest_lock();
-        // A recursive entry is odd, and the word under the first is zero.
-        self.tee(latest).int(1).op(I32And).push(latest).op(I32Eqz).op(I32Or);
+        let slow = self.aside(|asm| {
+            asm.push(latest).int(RECURSIVE).op(I32And).op(I32Eqz).escape_if(helper);
+            asm.store_global(global::LOCK_TOP, top).jump(done);
+        });
+        // The word under the first entry is zero.
+        self.tee(latest).int(RECURSIVE).op(I32And).push(latest).op(I32Eqz).op(I32Or);
         self.pop_lock(latest.into(), top, slow).continue_in(done);
     }
 

@@ -23,7 +23,8 @@ use siphon_layout::{global, status};
 use wasm_encoder::{Instruction, ValType};
 
 use self::homes::Homes;
-use self::liveness::{Liveness, members};
+pub(crate) use self::liveness::Liveness;
+use self::liveness::members;
 use crate::ir::{Block, Cfg, Exit, Graph, Op, State, Value};
 
 /// One side of a branch is moved out of the way if it has less than this share.

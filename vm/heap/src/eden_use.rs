@@ -9,8 +9,8 @@ use crate::MIB;
 const LEAST_SIZE: u32 = 3 * MIB;
 
 /// A scavenge is cheap if it handles less than this share of eden's bytes, and costly if it handles more than that.
-const CHEAP: u32 = 512;
-const COSTLY: u32 = 128;
+const CHEAP: u32 = 64;
+const COSTLY: u32 = 24;
 
 /// In bytes.
 #[derive(Clone, Copy)]

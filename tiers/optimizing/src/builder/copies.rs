@@ -1,15 +1,17 @@
-//! `System.arraycopy` of a few numbers, as loads and stores.
+//! Small copies as loads and stores: `System.arraycopy` of a few numbers, and `Object.clone` of an instance.
 //!
 //! A string concatenation copies each of its literals, and most are short. Their bytes are constants, so only the
 //! stores remain.
 
-use siphon_classfile::{BasicType, Kind, Operator};
-use siphon_jit::{Check, Reason, Speculation};
+use siphon_classfile::{BasicType, Condition, Kind, Operator};
+use siphon_jit::{Check, ClassId, Reason, Speculation, well_known};
+use siphon_layout::object;
 
 use super::{Builder, Step};
 use crate::ir::{Op, Place, Value};
 
 const MAX_COUNT: i64 = 4;
+const MAX_CLONED_SIZE: u32 = 128;
 
 impl Builder<'_, '_> {
     /// How the elements are stored, if it is known to be an array. Booleans count as bytes.
@@ -34,6 +36,33 @@ impl Builder<'_, '_> {
         let values: Vec<Value> = from.into_iter().map(|index| self.element(element, source, index)).collect();
         for (index, value) in to.into_iter().zip(values) {
             self.emit(Op::Store(Place::Element(element)), &[destination, index, value], None, None);
+        }
+        Ok(())
+    }
+
+    /// The class that an object is known or expected to have, if its clone is no more than a few fields copied.
+    pub(super) fn cloned_class(&mut self, original: Value) -> Option<ClassId> {
+        let fact = self.fact(original);
+        let class = fact.class.filter(|_| fact.is_exact || self.may_bet(Speculation::FastPath))?;
+        let cloneable = self.vm.loaded_class(class, &well_known::CLONEABLE)?;
+        let info = self.vm.class(class);
+        let is_plain = info.is_instantiable && info.is_initialized && info.instance_size <= MAX_CLONED_SIZE;
+        (is_plain && self.vm.is_subtype(class, cloneable)).then_some(class)
+    }
+
+    /// Replaces the top operands by the clone.
+    pub(super) fn clone_instance(&mut self, original: Value, class: ClassId, operands: usize) -> Step {
+        let records = [self.class_of(original), self.class_record(class)];
+        let is_exact = self.compute(Op::Test(Condition::Equal), &records, Kind::Int);
+        self.guard(Check::Intrinsic, is_exact, true, Reason::Speculation(Speculation::FastPath))?;
+        self.new_instance(class, operands)?;
+        let [copy] = self.peek();
+        for offset in object::HEADER_SIZE..self.vm.class(class).instance_size {
+            let Some(field) = self.vm.field_with_offset(class, offset) else { continue };
+            let basic_type = BasicType::of(&self.vm.field_descriptor(field));
+            let place = Place::Field(field.as_u32(), basic_type, offset);
+            let value = self.compute(Op::Load(place), &[original], basic_type.kind());
+            self.emit(Op::Store(place), &[copy, value], None, None);
         }
         Ok(())
     }

@@ -199,6 +199,9 @@ impl Builder<'_, '_> {
                 let op = Op::CloneArray(self.vm.class(component).basic_type);
                 self.allocate_like(op, arguments, self.fact(arguments[0]))
             }
+            Special::Clone if allocates && let Some(class) = self.cloned_class(arguments[0]) => {
+                return self.clone_instance(arguments[0], class, call.operands).map(|()| true);
+            }
             _ => return Ok(false),
         };
         self.finish_intrinsic(call, Some(result));

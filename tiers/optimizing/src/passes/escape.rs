@@ -4,6 +4,8 @@
 //! object, which deoptimization builds if it is ever needed. The analysis ignores the order of the code, and is
 //! effective all the same, because the rare paths on which objects escape have become guards.
 
+pub(super) mod joins;
+
 use std::collections::BTreeMap;
 
 use cranelift_entity::SecondaryMap;
@@ -38,6 +40,7 @@ pub fn run(graph: &mut Graph) {
     // Code after a cast that is sure to fail would give an object the fields of another class.
     super::branches::remove_impossible_paths(graph);
     let cfg = Cfg::of(graph);
+    let copies = joins::separate(graph, &cfg);
     let objects = confined_objects(graph, &cfg);
     if objects.is_empty() {
         return;
@@ -50,6 +53,10 @@ pub fn run(graph: &mut Graph) {
         replacer.replace_in(block);
     }
     replacer.replacements.apply(graph);
+    // They were no allocations of the program's, so no remark is to speak of them.
+    for copy in copies {
+        graph[copy].op = Op::Parameter;
+    }
 }
 
 fn confined_objects(graph: &Graph, cfg: &Cfg) -> FxHashSet<Value> {

@@ -9,17 +9,28 @@ use siphon_classfile::{BasicType, Condition, Kind, Operator};
 pub use self::ranges::range;
 use self::ranges::trailing_zeros;
 use super::IsSubtype;
+use super::escape::joins::parameter_classes;
 use crate::ir::{Block, Cfg, Exit, Graph, Node, Op, Place, Replacements, Value};
 
 pub fn run(graph: &mut Graph, is_subtype: IsSubtype) {
     let mut replacements = Replacements::default();
-    for block in Cfg::of(graph).order {
+    let cfg = Cfg::of(graph);
+    let joined = parameter_classes(graph, &cfg);
+    for block in cfg.order {
         for value in std::mem::take(&mut graph[block].body) {
             let mut node = graph[value].clone();
             replacements.update(&mut node.arguments);
-            let allocated = node.arguments.first().and_then(|&object| graph[object].op.allocated_class());
+            if let Op::Guard(..) = node.op {
+                for tested in node.arguments.iter_mut().filter(|tested| joined.contains_key(tested)) {
+                    *tested = graph.int(1);
+                }
+            }
+            let class_of =
+                |object: &Value| graph[*object].op.allocated_class().or(joined.get(object).copied());
+            let allocated = node.arguments.first().and_then(class_of);
             let simpler = match (node.op, allocated) {
                 (Op::InstanceOf(supertype), Some(class)) => Some(graph.int(is_subtype(class.id, supertype))),
+                (Op::ClassOf, Some(class)) => Some(graph.int(class.record as i32)),
                 (Op::Guard(..), _) if simplify_guard(graph, &mut node) => continue,
                 (Op::KeepAlive | Op::Watch(_), _) if graph.bits(node.arguments[0]).is_some() => continue,
                 _ => simplify(graph, &mut node),
@@ -32,6 +43,7 @@ pub fn run(graph: &mut Graph, is_subtype: IsSubtype) {
         }
         if let Exit::Branch(condition, [first, second]) = graph[block].exit {
             let (condition, truth) = strip_negations(graph, replacements.get(condition), true);
+            let condition = if joined.contains_key(&condition) { graph.int(1) } else { condition };
             graph[block].exit =
                 Exit::Branch(condition, if truth { [first, second] } else { [second, first] });
         }
