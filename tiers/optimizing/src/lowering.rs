@@ -29,6 +29,9 @@ use crate::ir::{Block, Cfg, Exit, Graph, Op, State, Value};
 
 /// One side of a branch is moved out of the way if it has less than this share.
 const UNLIKELY: f32 = 0.03;
+/// Likewise if it is one short block that comes back. Then the usual path runs straight on, with no jump over it.
+const UNUSUAL: f32 = 0.25;
+const MAX_DETOUR_NODES: usize = 16;
 /// Values wait in the frame during a loop that makes a call in at least this share of its iterations.
 const FREQUENT_CALLS: f32 = 0.5;
 
@@ -260,13 +263,20 @@ impl Lowering<'_, '_> {
     fn branch(&mut self, condition: Value, targets: [Block; 2], labels: [Label; 2]) {
         let frequencies = targets.map(|target| self.graph[target].frequency);
         let rarer = usize::from(frequencies[0] > frequencies[1]);
-        let is_unlikely = frequencies[rarer] < UNLIKELY * (frequencies[0] + frequencies[1]);
+        let limit = if self.is_short_detour(targets[rarer]) { UNUSUAL } else { UNLIKELY };
+        let is_unlikely = frequencies[rarer] < limit * (frequencies[0] + frequencies[1]);
         self.push(condition);
         if rarer == 1 {
             self.asm.op(Instruction::I32Eqz);
         }
         let likelihood = if is_unlikely { Likelihood::Unlikely } else { Likelihood::Unknown };
         self.asm.branch(labels[rarer], likelihood).jump(labels[1 - rarer]);
+    }
+
+    fn is_short_detour(&self, block: Block) -> bool {
+        let block = &self.graph[block];
+        matches!(block.exit, Exit::Jump(join, _) if self.graph[join].frequency > 2.0 * block.frequency && !self.cfg.is_header(join))
+            && block.body.len() <= MAX_DETOUR_NODES
     }
 
     fn write_exit(&mut self, block: Block) {

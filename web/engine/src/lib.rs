@@ -11,6 +11,7 @@ mod claim;
 mod crash;
 mod debugger;
 mod fuel;
+mod fusing;
 mod images;
 mod insertion;
 mod javac;

@@ -159,6 +159,10 @@ impl Engine for BrowserEngine {
     fn calls_are_costly(&self) -> bool {
         false
     }
+
+    fn fuses_multiply_add(&self) -> bool {
+        crate::fusing::is_fused()
+    }
 }
 
 /// An import cannot be told which helper it is, so each needs a function of its own.

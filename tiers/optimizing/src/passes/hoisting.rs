@@ -5,7 +5,8 @@
 //! storing one object in a different array each time tests that object's class.
 
 use cranelift_entity::SecondaryMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
+use siphon_classfile::Operator;
 use siphon_jit::{Fate, Reason, Speculation};
 
 use crate::ir::{
@@ -125,6 +126,7 @@ fn hoist(graph: &mut Graph, cfg: &Cfg, repeated: &Loop, mut barriers: Barriers) 
     let mut ends_in_doubt: SecondaryMap<Block, bool> = SecondaryMap::new();
     // Once the paths of such a branch have all met again, the doubt is what it was before them.
     let mut was_doubtful = false;
+    let bodies: Vec<Vec<Value>> = repeated.blocks.iter().map(|&block| graph[block].body.clone()).collect();
     for &block in &repeated.blocks {
         let is_always_run = repeated.runs_in_every_iteration(cfg, block);
         let share = graph[block].frequency / graph[repeated.header].frequency;
@@ -202,5 +204,36 @@ fn hoist(graph: &mut Graph, cfg: &Cfg, repeated: &Loop, mut barriers: Barriers) 
         if is_always_run {
             was_doubtful = is_doubtful;
         }
+    }
+    put_back_what_is_cheaper_to_repeat(graph, repeated, bodies);
+}
+
+/// Across a call a value waits in the frame, and storing and loading it costs more than a sum or a comparison. So in a
+/// loop that makes calls, those move only for the sake of a guard or a load. `bodies` are as they were before.
+fn put_back_what_is_cheaper_to_repeat(graph: &mut Graph, repeated: &Loop, bodies: Vec<Vec<Value>>) {
+    let has_call =
+        |block: &&Block| graph[**block].body.iter().any(|&value| matches!(graph[value].op, Op::Call(..)));
+    let calls: f32 = repeated.blocks.iter().filter(has_call).map(|&block| graph[block].frequency).sum();
+    if calls < MIN_SHARE * graph[repeated.header].frequency {
+        return;
+    }
+    let own: FxHashSet<Value> = bodies.iter().flatten().copied().collect();
+    let mut in_loop: FxHashSet<Value> = repeated.nodes(graph).collect();
+    let mut needed = FxHashSet::default();
+    for &value in graph[repeated.preheader].body.iter().rev() {
+        let is_cheap = matches!(
+            graph[value].op,
+            Op::Test(_) | Op::Below | Op::Binary(Operator::Add | Operator::Subtract)
+        );
+        if is_cheap && own.contains(&value) && !needed.contains(&value) {
+            in_loop.insert(value);
+        } else {
+            needed.extend(graph[value].arguments.iter().copied());
+        }
+    }
+    graph[repeated.preheader].body.retain(|value| !in_loop.contains(value));
+    for (&block, mut body) in repeated.blocks.iter().zip(bodies) {
+        body.retain(|value| in_loop.contains(value));
+        graph[block].body = body;
     }
 }
