@@ -7,6 +7,7 @@
 //! had a side effect.
 
 mod accessors;
+mod base_cases;
 mod calls;
 mod checks;
 mod copies;
@@ -79,6 +80,8 @@ struct Scope {
     waiting: Vec<Vec<Path>>,
     headers: FxHashMap<usize, Header>,
     returns: Vec<Path>,
+    /// A block that is not run. The paths to it stay waiting.
+    left_out: Option<usize>,
 }
 
 pub fn build(vm: &mut CompilerInterface, request: Request) -> Result<Graph, Declined> {
@@ -145,6 +148,7 @@ impl Builder<'_, '_> {
             waiting: vec![Vec::new(); flow.blocks.len()],
             headers: FxHashMap::default(),
             returns: Vec::new(),
+            left_out: None,
             flow,
         });
     }
@@ -153,7 +157,8 @@ impl Builder<'_, '_> {
     fn run_method(&mut self) -> Step {
         let flow = self.flow();
         self.queue(self.scopes.len() - 1, 0)?;
-        for (index, block) in flow.blocks.iter().enumerate() {
+        let left_out = self.scope().left_out;
+        for (index, block) in flow.blocks.iter().enumerate().filter(|&(index, _)| Some(index) != left_out) {
             let scope = self.scope_mut();
             scope.block = index;
             scope.bci = block.bci;

@@ -50,9 +50,14 @@ impl Builder<'_, '_> {
         if self.expand_intrinsic(method, call)? {
             return Ok(());
         }
-        if let Some(flow) = self.inlinable(method) {
-            return self.inline(flow, call);
+        match self.inlinable(method) {
+            Some((flow, None)) => self.inline(flow, call),
+            Some((flow, Some(general))) => self.inline_base_case(flow, general, call),
+            None => self.call_without_inlining(method, call),
         }
+    }
+
+    pub(super) fn call_without_inlining(&mut self, method: MethodId, call: &Invocation) -> Step {
         if !self.vm.has_run(method) && self.vm.inlinable_body(method).is_some() {
             self.await_profile()?;
         }

@@ -106,7 +106,8 @@ impl Flow {
         self.spread(0, |_| true).0.into_iter().fold(1.0, f32::max)
     }
 
-    fn instructions(&self, start: u16) -> impl Iterator<Item = (u16, Instruction, u16)> {
+    /// Those of the block that starts here, each with its bci and the next one's.
+    pub fn instructions(&self, start: u16) -> impl Iterator<Item = (u16, Instruction, u16)> {
         let mut position = Some(start);
         std::iter::from_fn(move || {
             let bci = position?;

@@ -9,6 +9,7 @@ use siphon_jit::{Advice, Constant, MethodId};
 use super::calls::Invocation;
 use super::flow::Flow;
 use super::{Builder, Scope, Step, Stop};
+use crate::ir::{State, Value};
 use crate::passes::is_on;
 
 /// In bytes of bytecode.
@@ -24,6 +25,8 @@ const SLOW_PATH_SHARE: f32 = 0.02;
 const MAX_RECURSIVE_SIZE: usize = 100;
 const MIN_RECURSIVE_FREQUENCY: f32 = 0.08;
 const RECURSIVE_BUDGET: usize = 600;
+const RECURSIVE: &str = "it is recursive, and has been inlined into itself";
+const MIN_BASE_CASE_FREQUENCY: f32 = 0.02;
 const MAX_DEPTH: usize = 15;
 /// Method handles need many levels, which leave next to nothing behind.
 const MAX_FORCED_DEPTH: usize = 40;
@@ -31,21 +34,37 @@ const MAX_FORCED_DEPTH: usize = 40;
 const MAX_COMPILED_SIZE: usize = 6000;
 
 impl Builder<'_, '_> {
-    pub(super) fn inlinable(&mut self, method: MethodId) -> Option<Rc<Flow>> {
-        let decision = self.decide(method).and_then(|reason| {
-            let flow = self
-                .flows
-                .entry(method)
-                .or_insert_with(|| Flow::new(self.vm, method, None).ok().map(Rc::new));
-            Ok((flow.clone().ok_or("this tier cannot compile it")?, reason))
-        });
+    /// Gives the callee's flow, and its general case if that is to be [left out](super::base_cases).
+    pub(super) fn inlinable(&mut self, method: MethodId) -> Option<(Rc<Flow>, Option<usize>)> {
+        let decision = match self.decide(method) {
+            Ok(reason) => {
+                self.flow_of(method).map(|flow| (flow, None, reason)).ok_or("this tier cannot compile it")
+            }
+            Err(RECURSIVE) if let Some((flow, general)) = self.with_base_case(method) => {
+                Ok((flow, Some(general), "only its base case, since it is recursive"))
+            }
+            Err(reason) => Err(reason),
+        };
         self.vm.report_inlining(
             self.method(),
             self.scope().bci,
             method,
-            decision.as_ref().map(|decision| decision.1).map_err(|reason| *reason),
+            decision.as_ref().map(|decision| decision.2).map_err(|reason| *reason),
         );
-        decision.ok().map(|(flow, _)| flow)
+        decision.ok().map(|(flow, general, _)| (flow, general))
+    }
+
+    fn flow_of(&mut self, method: MethodId) -> Option<Rc<Flow>> {
+        self.flows.entry(method).or_insert_with(|| Flow::new(self.vm, method, None).ok().map(Rc::new)).clone()
+    }
+
+    fn with_base_case(&mut self, method: MethodId) -> Option<(Rc<Flow>, usize)> {
+        let is_worth_it = self.frequency() >= MIN_BASE_CASE_FREQUENCY
+            && self.graph.nodes.len() <= BUDGETS[0]
+            && !self.vm.method(method).access_flags.is_synchronized()
+            && self.scopes.iter().all(|scope| scope.left_out.is_none());
+        let flow = self.flow_of(method).filter(|_| is_worth_it)?;
+        flow.general_case().map(|general| (flow, general))
     }
 
     /// Either way, gives the reason.
@@ -63,9 +82,7 @@ impl Builder<'_, '_> {
             _ if nodes > BUDGETS[2] => Err("the graph is too large already"),
             _ if depth > MAX_FORCED_DEPTH || activations > 8 => Err("the calls are nested too deeply"),
             Advice::Always => Ok("it is marked to be inlined"),
-            _ if activations > 1 && !self.may_recur_again(method, size) => {
-                Err("it is recursive, and has been inlined into itself")
-            }
+            _ if activations > 1 && !self.may_recur_again(method, size) => Err(RECURSIVE),
             _ if size <= MAX_TRIVIAL_SIZE => Ok("it is trivial"),
             _ if !self.vm.has_run(method) => Err("it has never run"),
             _ if self.unforced_depth() > MAX_DEPTH => Err("the calls are nested too deeply"),
@@ -122,13 +139,20 @@ impl Builder<'_, '_> {
         if let Some(object) = lock {
             self.lock(object);
         }
+        let outer_checkpoint = self.path.checkpoint;
+        let locks = self.path.locks.len() - usize::from(lock.is_some());
+        self.enter_callee(flow, call, lock);
+        let outcome = self.run_method();
+        self.leave_callee(outcome, call, locks, outer_checkpoint)
+    }
+
+    pub(super) fn enter_callee(&mut self, flow: Rc<Flow>, call: &Invocation, lock: Option<Value>) {
+        let info = self.vm.method(flow.method);
         if !info.access_flags.is_static() {
             self.path.facts.insert(call.arguments[0], self.narrowed(call.arguments[0], info.class));
         }
         self.discard(call.operands);
         let caller = self.current_state();
-        let outer_checkpoint = self.path.checkpoint;
-        let locks = self.path.locks.len() - usize::from(lock.is_some());
         self.graph[caller].locks.clear();
         self.scope_mut().slots = std::mem::take(&mut self.path.slots);
         self.push_scope(flow, Some(caller), lock);
@@ -136,9 +160,17 @@ impl Builder<'_, '_> {
             self.push(argument);
         }
         self.path.slots.resize(self.max_locals(), None);
+    }
 
-        let outcome = self.run_method();
-        let returns = self.scopes.pop().expect("it was pushed above").returns;
+    /// Goes on where the callee's returns meet. The caller had so many locks, and this checkpoint.
+    pub(super) fn leave_callee(
+        &mut self,
+        outcome: Step,
+        call: &Invocation,
+        locks: usize,
+        outer_checkpoint: Option<State>,
+    ) -> Step {
+        let returns = self.scopes.pop().expect("the callee has a scope").returns;
         outcome.and_then(|()| self.join(returns))?;
         if self.path.locks.len() != locks {
             return Err(Stop::Declined("a callee returns without unlocking"));
