@@ -1,4 +1,4 @@
-//! What the command prints and logs for a lecture, on `tests/compiler/Demonstrated.java`.
+//! What the command prints and logs for a lecture, mostly on `tests/compiler/Demonstrated.java`.
 
 use std::collections::BTreeSet;
 
@@ -22,6 +22,8 @@ pub fn trials() -> Vec<Trial> {
         nursery_sizes,
         logging_flags,
         receivers,
+        watched_calls,
+        base_cases_and_joins,
         escapes,
         checks,
         loops,
@@ -132,6 +134,50 @@ fn receivers() -> Result<()> {
         outcome.expect_in_stdout("is bimorphic: Demonstrated$Square, and now Demonstrated$Circle")?;
     }
     Ok(())
+}
+
+/// It checks the result against OpenJDK's.
+fn crowded(options: &str) -> Result<Outcome> {
+    let apart = "-XX:CompileCommand=dontinline,Crowded::first -XX:CompileCommand=dontinline,Crowded::second";
+    let outcome = launch(
+        &mut siphon()?,
+        &format!("-Xbatch -XX:Tiers=optimizing -XX:+HideLibrary {apart} {options} Crowded"),
+    )?;
+    outcome.expect_exit_code(0)?.expect_in_stdout("-637179080 -393216 4073002214600")?;
+    Ok(outcome)
+}
+
+/// Each caller inlines just the classes that it brings, and `second` follows when those change.
+fn watched_calls() -> Result<()> {
+    let options = "-XX:+PrintCompilation -XX:+PrintInlining";
+    let outcome = crowded(options)?;
+    let revisions = outcome.stdout.split_inclusive("bytes of Wasm): samples had shown which classes");
+    let inlined = |revision: &str| {
+        let (before, heading) = revision.rsplit_once("optimizing Crowded::")?;
+        let decisions = before.rsplit("bytes of Wasm").next()?;
+        let classes = ["Add", "Flip", "Triple"].map(|class| (class, format!("${class}::apply inlined")));
+        let classes = classes.iter().filter(|(_, text)| decisions.contains(text)).map(|entry| entry.0);
+        heading.ends_with("classes").then(|| {
+            format!("{}: {:?}", heading.split(' ').next().unwrap_or_default(), Vec::from_iter(classes))
+        })
+    };
+    let found: BTreeSet<String> = revisions.filter_map(inlined).collect();
+    let expected = [r#"first: ["Add"]"#, r#"second: ["Flip"]"#, r#"second: ["Flip", "Triple"]"#];
+    ensure!(found == expected.map(String::from).into(), "{found:?}");
+    let outcome = crowded(&format!("{options} -XX:-SampleReceivers"))?;
+    outcome.expect(!outcome.stdout.contains("::apply inlined"), "no guess at a class").map(drop)
+}
+
+fn base_cases_and_joins() -> Result<()> {
+    let outcome = crowded("-XX:+PrintInlining -XX:+PrintEscapeAnalysis")?;
+    expect_all(
+        &outcome,
+        &[
+            "Crowded::leaves inlined: only its base case",
+            "line 46: new Crowded$Pair removed",
+            "line 48: new Crowded$Pair removed",
+        ],
+    )
 }
 
 fn escapes() -> Result<()> {

@@ -17,8 +17,9 @@ use crate::classes::ClassTable;
 use crate::code::Compilation;
 use crate::ids::CompilationId;
 
-/// The samples after which code is first reviewed. Each revision waits twice as long.
-const SAMPLES_PER_REVIEW: u32 = 64;
+/// Code is first reviewed after this many times the samples that take it to a higher tier, or when its calls may have
+/// enough. Each revision waits twice as long.
+const THRESHOLDS_PER_REVIEW: u32 = 16;
 const MAX_REVISIONS: u32 = 6;
 /// A call with fewer says nothing.
 const MIN_SAMPLES: u32 = 32;
@@ -131,13 +132,14 @@ impl Vm {
 
     /// This code has used up the ticks.
     pub(crate) fn sample_receivers(&mut self, id: CompilationId) {
+        let first_period = (THRESHOLDS_PER_REVIEW * self.sample_threshold()).max(MIN_SAMPLES);
         let Compilation { request, tier, ref watched, ref mut health, .. } = self.code[id];
         if watched.is_empty() || self.broker.installed(request) != Some(id) {
             return;
         }
         let mut is_outdated = false;
         health.samples = health.samples.wrapping_add(1);
-        let period = SAMPLES_PER_REVIEW << self.broker.unit(request).revisions;
+        let period = first_period.saturating_mul(1 << self.broker.unit(request).revisions);
         for ReceiverSamples { classes: told, cell } in watched {
             let Some((cell, tally)) =
                 cell.and_then(|cell| Some((cell, self.broker.watches.tallies.get_mut(&cell)?)))
