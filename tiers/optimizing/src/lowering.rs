@@ -34,6 +34,8 @@ const UNUSUAL: f32 = 0.25;
 const MAX_DETOUR_NODES: usize = 16;
 /// Values wait in the frame during a loop that makes a call in at least this share of its iterations.
 const FREQUENT_CALLS: f32 = 0.5;
+/// With fewer, such as along a hash table's chain, a loop is not worth moving values for.
+const FEW_ITERATIONS: f32 = 2.5;
 
 const MAX_REPEATED_NODES: usize = 4;
 
@@ -197,6 +199,9 @@ impl Lowering<'_, '_> {
     fn choose_places_in_loop(&self, header: Block, places: &mut Places) {
         let graph = self.graph;
         let repeated = self.cfg.loop_at(header);
+        if graph[header].frequency < FEW_ITERATIONS * graph[repeated.preheader].frequency {
+            return;
+        }
         let mut used = FixedBitSet::with_capacity(graph.nodes.len());
         let mut calls = 0.0;
         for block in repeated.blocks.iter().map(|&block| &graph[block]) {

@@ -4,7 +4,7 @@
 
 use std::rc::Rc;
 
-use siphon_jit::{Advice, Constant, MethodId};
+use siphon_jit::{Advice, Constant, MethodId, well_known};
 
 use super::calls::Invocation;
 use super::flow::Flow;
@@ -72,6 +72,7 @@ impl Builder<'_, '_> {
         let size = self.vm.inlinable_body(method).ok_or("it is native or abstract")?.code.bytecode.len();
         let nodes = self.graph.nodes.len();
         let depth = self.scopes.len();
+        let is_constructor = self.vm.method(method).name == well_known::INIT;
         let activations = self.scopes.iter().filter(|scope| scope.flow.method == method).count();
         let frequent =
             (self.scopes[0].flow.peak_frequency() / 100.0).clamp(0.08, 10.0) * self.recursive_share();
@@ -91,11 +92,14 @@ impl Builder<'_, '_> {
             _ if nodes > SLOW_PATH_BUDGET && self.is_on_slow_path() => Err("the call is rare"),
             _ if size <= MAX_SMALL_SIZE => Ok("it is small"),
             _ if size > MAX_FREQUENT_SIZE => Err("it is too large"),
-            _ if self.frequency() < frequent => Err("it is not small, and the call is not frequent"),
+            _ if self.frequency() < frequent && !is_constructor => {
+                Err("it is not small, and the call is not frequent")
+            }
             _ if nodes > BUDGETS[0] => Err("the graph is too large already"),
             _ if activations == 0 && self.vm.compiled_size(method) > MAX_COMPILED_SIZE => {
                 Err("its own optimized code is large")
             }
+            _ if self.frequency() < frequent => Ok("it is a constructor, and its object might not escape"),
             _ => Ok("the call is frequent"),
         }
         // ANCHOR_END: decide
