@@ -136,12 +136,12 @@ fn receivers() -> Result<()> {
     Ok(())
 }
 
-/// It checks the result against OpenJDK's.
+/// The numbers are those that OpenJDK prints.
 fn crowded(options: &str) -> Result<Outcome> {
     let apart = "-XX:CompileCommand=dontinline,Crowded::first -XX:CompileCommand=dontinline,Crowded::second";
     let outcome = launch(
         &mut siphon()?,
-        &format!("-Xbatch -XX:Tiers=optimizing -XX:+HideLibrary {apart} {options} Crowded"),
+        &format!("-Xbatch -XX:Tiers=optimizing -XX:+CheckTiers -XX:+HideLibrary {apart} {options} Crowded"),
     )?;
     outcome.expect_exit_code(0)?.expect_in_stdout("-637179080 -393216 4073002214600")?;
     Ok(outcome)

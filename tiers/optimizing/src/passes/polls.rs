@@ -28,7 +28,8 @@ pub fn run(graph: &mut Graph) {
         cfg.loops().iter().filter(|repeated| !repeated.blocks[1..].iter().any(|&block| cfg.is_header(block)))
     {
         let mut nodes = repeated.blocks.iter().flat_map(|&block| &graph[block].body);
-        if nodes.any(|&value| may_take_long(graph, value)) {
+        // A watched call is sampled at polls, and needs more than one for a whole loop.
+        if nodes.any(|&value| may_take_long(graph, value) || matches!(graph[value].op, Op::Watch(_))) {
             continue;
         }
         let Some(mut counted) = CountedLoop::of(graph, repeated) else { continue };

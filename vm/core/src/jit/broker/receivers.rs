@@ -103,7 +103,8 @@ impl Watches {
     pub fn forget_unloaded(&mut self, classes: &ClassTable, memory: Memory) {
         for (&cell, tally) in &mut self.tallies {
             memory.write(cell, 0);
-            tally.classes.retain(|entry| classes.has_class(entry.0));
+            let unloaded = tally.classes.extract_if(.., |entry| !classes.has_class(entry.0));
+            tally.total -= unloaded.map(|entry| entry.1).sum::<u32>();
         }
         let is_dead = |calls: &Calls, _: &mut Address| calls.iter().any(|call| classes.is_unloaded(call.0));
         for (_, cell) in self.cells.extract_if(is_dead) {
